@@ -1,0 +1,55 @@
+use std::num::NonZeroUsize;
+use std::thread;
+
+use clap::Args;
+use evalatin::recipe::{Override, Recipe, Size};
+use evalatin::report::OutputFormat;
+use evalatin::run::{DeviceChoice, Runner};
+use evalatin::task::Dataset;
+
+use super::Result;
+
+/// The options that `train` and `reproduce` share.
+#[derive(Debug, Args)]
+pub struct TrainingOptions {
+    /// Train small networks on part of the data; nothing is stored as a submission
+    #[arg(long)]
+    pub quick: bool,
+
+    /// Where networks run: auto, cpu, cuda or cuda:N
+    #[arg(long, default_value = "auto")]
+    device: DeviceChoice,
+
+    /// The seed, in place of the recipe's
+    #[arg(long, value_parser = clap::value_parser!(i64).range(0..))]
+    seed: Option<i64>,
+
+    /// Change a setting of the recipes that have it, as in network.hidden=100; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<Override>,
+
+    /// How many steps run at a time, each on one thread [default: the number of cores]
+    #[arg(long, short)]
+    jobs: Option<NonZeroUsize>,
+
+    /// How to write the tables
+    #[arg(long, value_enum, default_value_t)]
+    pub format: OutputFormat,
+}
+
+impl TrainingOptions {
+    pub fn find(&self, reference: &str) -> Result<Recipe> {
+        Ok(Recipe::find(reference, if self.quick { Size::Quick } else { Size::Full })?)
+    }
+
+    pub fn apply_to(&self, recipes: &[Recipe]) -> Result<Vec<Recipe>> {
+        let seed = self.seed.map(|seed| Override { key: "seed".into(), value: seed.into() });
+        let overrides: Vec<_> = self.overrides.iter().cloned().chain(seed).collect();
+        Ok(Recipe::with_overrides(recipes, &overrides)?)
+    }
+
+    pub fn runner<'a>(&self, dataset: &'a Dataset) -> Runner<'a> {
+        let jobs = self.jobs.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        Runner { dataset, device: self.device, jobs }
+    }
+}

@@ -1,0 +1,199 @@
+use std::iter;
+use std::ops::Range;
+
+use super::Task;
+
+/// What CoNLL-U writes in a column that has no value.
+pub const BLANK: &str = "_";
+
+/// The forms, lemmas and tags of a CoNLL-U file.
+///
+/// All strings share one buffer, which keeps a word under 40 bytes. Offsets are 32 bits wide;
+/// [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES) keeps them in range.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    name: String,
+    strings: String,
+    words: Vec<WordEntry>,
+    multiwords: Vec<MultiwordEntry>,
+    sentence_ends: Vec<u32>,
+}
+
+#[derive(Clone, Debug)]
+struct WordEntry {
+    /// Where the form, the lemma and the tag start, and where the tag ends.
+    bounds: [u32; 4],
+    line: u32,
+}
+
+#[derive(Clone, Debug)]
+struct MultiwordEntry {
+    form: Range<usize>,
+    words: Range<usize>,
+    line: u32,
+}
+
+/// A syntactic word: a line whose ID is a plain number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Word<'a> {
+    /// The form, byte for byte.
+    pub form: &'a str,
+    /// The lemma, or [`BLANK`].
+    pub lemma: &'a str,
+    /// The tag, or [`BLANK`]. A file may hold strings here that are no [`Upos`](super::Upos).
+    pub upos: &'a str,
+    /// The line of the file, from 1.
+    pub line: u32,
+}
+
+impl<'a> Word<'a> {
+    /// The word's label in one task.
+    pub fn label(&self, task: Task) -> &'a str {
+        match task {
+            Task::Lemma => self.lemma,
+            Task::Pos => self.upos,
+        }
+    }
+}
+
+/// A piece of the running text: one word, or a multiword token such as `uirumque` over `uirum que`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token<'a> {
+    /// The form, byte for byte.
+    pub form: &'a str,
+    /// The indices of its words in the document.
+    pub words: Range<usize>,
+    /// Whether it has a line of its own, with a range for its ID.
+    pub is_multiword: bool,
+    /// The line of the file, from 1.
+    pub line: u32,
+}
+
+impl Document {
+    pub(super) fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    /// How messages name this document; usually its path.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// All words, in order.
+    pub fn words(&self) -> impl ExactSizeIterator<Item = Word<'_>> {
+        (0..self.words.len()).map(|index| self.word(index))
+    }
+
+    /// The word at an index, which must be in range.
+    pub fn word(&self, index: usize) -> Word<'_> {
+        let entry = &self.words[index];
+        let [form, lemma, upos, end] = entry.bounds.map(|offset| offset as usize);
+        Word {
+            form: &self.strings[form..lemma],
+            lemma: &self.strings[lemma..upos],
+            upos: &self.strings[upos..end],
+            line: entry.line,
+        }
+    }
+
+    /// The word indices of each sentence.
+    pub fn sentences(&self) -> impl Iterator<Item = Range<usize>> {
+        let ends = self.sentence_ends.iter().map(|&end| end as usize);
+        iter::once(0).chain(ends.clone()).zip(ends).map(|(start, end)| start..end)
+    }
+
+    /// The tokens over a range of words that starts and ends at token boundaries.
+    pub fn tokens(&self, words: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+        let first = self.multiwords.partition_point(|entry| entry.words.start < words.start);
+        let mut multiwords = self.multiwords[first..].iter().peekable();
+        let mut next = words.start;
+        iter::from_fn(move || {
+            if next >= words.end {
+                return None;
+            }
+            let token = match multiwords.next_if(|entry| entry.words.start == next) {
+                Some(entry) => Token {
+                    form: &self.strings[entry.form.clone()],
+                    words: entry.words.clone(),
+                    is_multiword: true,
+                    line: entry.line,
+                },
+                None => {
+                    let Word { form, line, .. } = self.word(next);
+                    Token { form, words: next..next + 1, is_multiword: false, line }
+                }
+            };
+            next = token.words.end;
+            Some(token)
+        })
+    }
+
+    /// All tokens, in order.
+    pub fn all_tokens(&self) -> impl Iterator<Item = Token<'_>> {
+        self.tokens(0..self.words.len())
+    }
+
+    /// Whether any word has a label in this task.
+    pub fn has_labels(&self, task: Task) -> bool {
+        self.words().any(|word| word.label(task) != BLANK)
+    }
+
+    /// A copy of some sentences, each given by its word indices. Words keep their line numbers.
+    pub fn excerpt(&self, sentences: &[Range<usize>]) -> Self {
+        self.copy(sentences.iter().cloned(), |index| self.word(index))
+    }
+
+    /// A copy in which `labels` gives the lemma and the tag for each word index.
+    pub fn relabelled<'a>(&'a self, labels: impl Fn(usize) -> (&'a str, &'a str)) -> Self {
+        self.copy(self.sentences(), |index| {
+            let (lemma, upos) = labels(index);
+            Word { lemma, upos, ..self.word(index) }
+        })
+    }
+
+    fn copy<'a>(
+        &self,
+        sentences: impl Iterator<Item = Range<usize>>,
+        word: impl Fn(usize) -> Word<'a>,
+    ) -> Self {
+        let mut copy = Self::new(&self.name);
+        for sentence in sentences {
+            for token in self.tokens(sentence) {
+                if token.is_multiword {
+                    copy.push_multiword(token.form, token.words.len(), token.line);
+                }
+                token.words.for_each(|index| copy.push_word(word(index)));
+            }
+            copy.end_sentence();
+        }
+        copy
+    }
+
+    pub(super) fn push_word(&mut self, word: Word<'_>) {
+        let bounds = ["", word.form, word.lemma, word.upos].map(|field| {
+            self.strings.push_str(field);
+            self.strings.len() as u32
+        });
+        self.words.push(WordEntry { bounds, line: word.line });
+    }
+
+    /// Declares that the next `words` words form one token.
+    pub(super) fn push_multiword(&mut self, form: &str, words: usize, line: u32) {
+        let start = self.strings.len();
+        self.strings.push_str(form);
+        self.multiwords.push(MultiwordEntry {
+            form: start..self.strings.len(),
+            words: self.words.len()..self.words.len() + words,
+            line,
+        });
+    }
+
+    pub(super) fn end_sentence(&mut self) {
+        self.sentence_ends.push(self.words.len() as u32);
+    }
+}
+
+/// Whether a character is in Unicode's category Zs, which scoring ignores in forms.
+pub(crate) fn is_space_separator(c: char) -> bool {
+    c.is_whitespace() && !c.is_control() && !matches!(c, '\u{2028}' | '\u{2029}')
+}

@@ -1,0 +1,20 @@
+//! Annotated and blind text, and CoNLL-U.
+
+mod document;
+mod fault;
+mod quirk;
+mod read;
+mod sentence;
+mod task;
+mod upos;
+mod write;
+
+pub use document::{BLANK, Document, Token, Word};
+pub use fault::{ConlluError, Fault};
+pub use quirk::{Quirk, Quirks};
+pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES};
+pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};
+pub use task::Task;
+pub use upos::Upos;
+
+pub(crate) use document::is_space_separator;

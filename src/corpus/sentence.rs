@@ -1,0 +1,125 @@
+//! What systems see: labelled sentences to learn from, and blind text to label.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ConlluError, Document, Fault, Upos};
+use crate::storage::Digest;
+
+/// A word with its gold labels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LabelledWord {
+    /// The form.
+    pub form: String,
+    /// The lemma.
+    pub lemma: String,
+    /// The tag.
+    pub upos: Upos,
+}
+
+/// A sentence with its gold labels.
+pub type Sentence = Vec<LabelledWord>;
+
+/// Sentences of forms and nothing else, so that gold labels cannot reach a system.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlindText {
+    /// The forms of each sentence.
+    pub sentences: Vec<Vec<String>>,
+}
+
+impl BlindText {
+    /// The forms of labelled sentences.
+    pub fn of(sentences: &[Sentence]) -> Self {
+        let forms = |sentence: &Sentence| sentence.iter().map(|word| word.form.clone()).collect();
+        Self { sentences: sentences.iter().map(forms).collect() }
+    }
+
+    /// All forms, in order.
+    pub fn forms(&self) -> impl Iterator<Item = &str> {
+        self.sentences.iter().flatten().map(String::as_str)
+    }
+
+    /// The digest of the forms, one a line. Stored predictions name their text by it.
+    pub fn digest(&self) -> Digest {
+        Digest::of(self.forms().flat_map(|form| [form, "\n"]).collect::<String>())
+    }
+}
+
+impl Document {
+    /// The forms alone.
+    pub fn blind(&self) -> BlindText {
+        let form = |index| self.word(index).form.to_owned();
+        BlindText { sentences: self.sentences().map(|words| words.map(form).collect()).collect() }
+    }
+
+    /// The sentences, for training. Every word must have a tag.
+    pub fn labelled(&self) -> Result<Vec<Sentence>, ConlluError> {
+        let labelled = |index| {
+            let word = self.word(index);
+            let upos = Upos::from_name(word.upos).ok_or_else(|| ConlluError {
+                file: self.name().to_owned(),
+                line: Some(word.line),
+                fault: Fault::UnknownTag(word.upos.to_owned()),
+                after_a_word: true,
+            })?;
+            Ok(LabelledWord { form: word.form.to_owned(), lemma: word.lemma.to_owned(), upos })
+        };
+        self.sentences().map(|words| words.map(labelled).collect()).collect()
+    }
+}
+
+/// The training set, divided into what a model learns from and what it is selected on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TrainingData {
+    /// The sentences to learn from.
+    pub train: Vec<Sentence>,
+    /// The held-out sentences.
+    pub validation: Vec<Sentence>,
+}
+
+impl TrainingData {
+    /// Keeps the share `used` of each document's sentences, and holds out the share `held_out` of those.
+    ///
+    /// Sentences are ranked by a digest of their position. The division thus depends on no seed and
+    /// no random number generator, and all systems are validated on the same sentences.
+    pub fn divide(documents: Vec<Vec<Sentence>>, used: f64, held_out: f64) -> Self {
+        let mut data = Self::default();
+        for (document, sentences) in documents.into_iter().enumerate() {
+            let kept = (sentences.len() as f64 * used).ceil();
+            let validation = (kept * held_out).round() as usize;
+            let mut ranked: Vec<_> = sentences.into_iter().enumerate().collect();
+            ranked.sort_by_cached_key(|(index, _)| Digest::of(format!("{document}:{index}")));
+            let mut ranked = ranked.into_iter().map(|(_, sentence)| sentence).take(kept as usize);
+            data.validation.extend(ranked.by_ref().take(validation));
+            data.train.extend(ranked);
+        }
+        data
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn document(name: &str, sentences: usize) -> Vec<Sentence> {
+        let word = |index| LabelledWord {
+            form: format!("{name}{index}"),
+            lemma: name.to_owned(),
+            upos: Upos::X,
+        };
+        (0..sentences).map(|index| vec![word(index)]).collect()
+    }
+
+    #[test]
+    fn each_document_gives_its_share_and_no_sentence_is_on_both_sides() {
+        let data = TrainingData::divide(vec![document("a", 100), document("b", 30)], 1.0, 0.1);
+        let held_out = |name| data.validation.iter().filter(|s| s[0].lemma == name).count();
+        assert_eq!((held_out("a"), held_out("b"), data.train.len()), (10, 3, 117));
+        assert!(data.validation.iter().all(|sentence| !data.train.contains(sentence)));
+    }
+
+    #[test]
+    fn a_share_of_the_data_keeps_the_proportions() {
+        let data = TrainingData::divide(vec![document("a", 100)], 0.2, 0.1);
+        assert_eq!((data.train.len(), data.validation.len()), (18, 2));
+    }
+}

@@ -1,0 +1,87 @@
+//! Progress on stderr: bars on a terminal, plain lines in a log.
+
+use std::cell::Cell;
+use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
+
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+/// How often a bar writes a line where it cannot be drawn.
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+/// Where long work reports how far it is.
+#[derive(Clone, Debug)]
+pub struct Progress {
+    bars: MultiProgress,
+    audience: Audience,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Audience {
+    Terminal,
+    Log,
+    Nobody,
+}
+
+impl Progress {
+    /// Reports on stderr.
+    pub fn stderr() -> Self {
+        let audience = if io::stderr().is_terminal() { Audience::Terminal } else { Audience::Log };
+        Self { bars: MultiProgress::new(), audience }
+    }
+
+    /// Reports nothing.
+    pub fn silent() -> Self {
+        let bars = MultiProgress::with_draw_target(ProgressDrawTarget::hidden());
+        Self { bars, audience: Audience::Nobody }
+    }
+
+    /// Writes a line that stays.
+    pub fn say(&self, line: impl AsRef<str>) {
+        if self.audience != Audience::Nobody {
+            // A closed stderr is no reason to abandon hours of training.
+            let _ = self.bars.suspend(|| writeln!(io::stderr(), "{}", line.as_ref()));
+        }
+    }
+
+    /// Starts a bar, which disappears when it is dropped.
+    pub fn bar(&self, label: &str) -> Bar<'_> {
+        let style = ProgressStyle::with_template("{prefix:32} {bar:24} {percent:>3}% {msg}")
+            .expect("the template is valid");
+        let bar =
+            self.bars.add(ProgressBar::new(1).with_style(style).with_prefix(label.to_owned()));
+        Bar { progress: self, bar, logged: Cell::new(Instant::now()) }
+    }
+}
+
+/// The progress of one piece of work.
+#[derive(Debug)]
+pub struct Bar<'a> {
+    progress: &'a Progress,
+    bar: ProgressBar,
+    logged: Cell<Instant>,
+}
+
+impl Bar<'_> {
+    /// Shows that `done` of `total` units of `stage` are finished.
+    pub fn set(&self, stage: &str, done: u64, total: u64) {
+        self.bar.set_length(total);
+        self.bar.set_position(done);
+        self.bar.set_message(stage.to_owned());
+        if self.progress.audience == Audience::Log && self.logged.get().elapsed() > LOG_INTERVAL {
+            self.logged.set(Instant::now());
+            self.say(&format!("{stage}, {}%", 100 * done / total.max(1)));
+        }
+    }
+
+    /// Writes a line that stays, under this bar's label.
+    pub fn say(&self, line: &str) {
+        self.progress.say(format!("{}: {line}", self.bar.prefix()));
+    }
+}
+
+impl Drop for Bar<'_> {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

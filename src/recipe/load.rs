@@ -1,0 +1,158 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use toml::{Table, Value};
+
+use super::overrides::{keys, merge};
+use super::{Architecture, Override, Settings, Unseen};
+use crate::storage::{FileError, Folder};
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
+
+/// A chain of `extends` that is longer than this is taken for a loop.
+const MAX_DEPTH: usize = 16;
+
+/// A system's name and settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Recipe {
+    /// The file's stem, followed by `+quick` and `+key=value` for each change made to it, so that a
+    /// variant never passes for the recipe itself.
+    pub name: String,
+    /// The settings.
+    pub settings: Settings,
+}
+
+/// Whether a recipe's `[quick]` table applies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Size {
+    /// The recipe as it stands.
+    Full,
+    /// Small networks on part of the data.
+    Quick,
+}
+
+/// A recipe that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum RecipeError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("no recipe is called {0:?}; give the path of a .toml file, or one of: {known}", known = Recipe::built_in().join(", "))]
+    Unknown(String),
+    #[error("recipe {recipe}: {}", cause.trim_end())]
+    Invalid { recipe: String, cause: String },
+    #[error("there is no setting {key:?} to set; the settings are: {}", known.join(", "))]
+    UnknownKey { key: String, known: Vec<String> },
+}
+
+impl Recipe {
+    /// The names of the recipes in the binary, sorted.
+    pub fn built_in() -> Vec<&'static str> {
+        let stems = BUILT_IN.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
+        stems.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// A built-in recipe by name, or a file by a path that ends in `.toml`.
+    pub fn find(reference: &str, size: Size) -> Result<Self, RecipeError> {
+        let mut table = read(reference, Path::new(""), 0)?;
+        let stem = Path::new(reference).file_stem().unwrap_or_default().to_string_lossy();
+        let quick = match table.remove("quick") {
+            Some(Value::Table(quick)) => quick,
+            Some(_) => return Err(invalid(reference, "`quick` must be a table")),
+            None => Table::new(),
+        };
+        let full = Self::parse(stem.to_string(), &table)?;
+        // The quick settings are checked in a full run too, so that a slip in them shows at once.
+        merge(&mut table, quick);
+        let quick = Self::parse(format!("{stem}+quick"), &table)?;
+        Ok(match size {
+            Size::Full => full,
+            Size::Quick => quick,
+        })
+    }
+
+    /// Applies each override to the recipes that have its key. At least one must have it.
+    pub fn with_overrides(
+        recipes: &[Self],
+        overrides: &[Override],
+    ) -> Result<Vec<Self>, RecipeError> {
+        let tables = recipes.iter().map(Self::table).collect::<Result<Vec<_>, _>>()?;
+        let known: BTreeSet<_> = tables.iter().flat_map(keys).collect();
+        if let Some(Override { key, .. }) =
+            overrides.iter().find(|change| !known.contains(&change.key))
+        {
+            return Err(RecipeError::UnknownKey {
+                key: key.clone(),
+                known: known.into_iter().collect(),
+            });
+        }
+        // The last of several values for a key wins, and the order of keys does not change the name.
+        let overrides: BTreeMap<_, _> =
+            overrides.iter().map(|change| (&change.key, change)).collect();
+        let apply = |(recipe, mut table): (&Self, Table)| {
+            let mut name = recipe.name.clone();
+            for change in overrides.values() {
+                if let Some(value) =
+                    change.target(&mut table).filter(|value| **value != change.value)
+                {
+                    *value = change.value.clone();
+                    let label = change.to_string().replace(',', "_");
+                    name.push('+');
+                    name.extend(
+                        label.chars().filter(|&c| c.is_alphanumeric() || "-_.=".contains(c)),
+                    );
+                }
+            }
+            Self::parse(name, &table)
+        };
+        recipes.iter().zip(tables).map(apply).collect()
+    }
+
+    fn table(&self) -> Result<Table, RecipeError> {
+        Table::try_from(&self.settings).map_err(|cause| invalid(&self.name, cause))
+    }
+
+    fn parse(name: String, table: &Table) -> Result<Self, RecipeError> {
+        let settings: Settings = table.clone().try_into().map_err(|cause| invalid(&name, cause))?;
+        if let Architecture::Bacon(bacon) = &settings.architecture
+            && bacon.prediction.draws.get() > 1
+            && bacon.prediction.unseen != Unseen::UntrainedRow
+        {
+            return Err(invalid(
+                &name,
+                "several draws need `unseen = \"untrained-row\"`; nothing else is random",
+            ));
+        }
+        Ok(Self { name, settings })
+    }
+}
+
+/// A recipe's table, laid over those that it extends. A path is relative to `folder`.
+fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeError> {
+    let text = if reference.ends_with(".toml") {
+        Folder::Disk(folder.to_owned()).read_text(reference)?
+    } else if Recipe::built_in().contains(&reference) {
+        Folder::BuiltIn(&BUILT_IN).read_text(&format!("{reference}.toml"))?
+    } else {
+        return Err(RecipeError::Unknown(reference.to_owned()));
+    };
+    let mut table: Table = text.parse().map_err(|cause| invalid(reference, cause))?;
+    match table.remove("extends") {
+        None => Ok(table),
+        Some(_) if depth >= MAX_DEPTH => {
+            Err(invalid(reference, "its `extends` leads back to itself"))
+        }
+        Some(Value::String(base)) => {
+            let path = folder.join(reference);
+            let mut lower = read(&base, path.parent().unwrap_or(folder), depth + 1)?;
+            merge(&mut lower, table);
+            Ok(lower)
+        }
+        Some(_) => Err(invalid(reference, "`extends` must name a recipe or a .toml file")),
+    }
+}
+
+fn invalid(recipe: &str, cause: impl ToString) -> RecipeError {
+    RecipeError::Invalid { recipe: recipe.to_owned(), cause: cause.to_string() }
+}

@@ -1,0 +1,154 @@
+//! The tables that tell how runs went: training, cost and spread.
+
+use super::scores::accuracy_cells;
+use super::{Cell, Column, Results, Table};
+use crate::corpus::Task;
+use crate::score::TextScores;
+use crate::submission::{Record, StepRecord, Training};
+
+impl Results<'_> {
+    /// Each run's validation accuracy, epochs, device, time and commit.
+    pub fn runs(&self) -> Table {
+        let row = |(system, Record { training, provenance, .. }): &(String, Record)| {
+            let (model, vectors): (Vec<_>, Vec<_>) = provenance
+                .steps
+                .iter()
+                .partition(|step| matches!(&*step.step, "training" | "prediction"));
+            let minutes = |steps: &[&StepRecord]| {
+                Cell::figure(steps.iter().map(|step| step.seconds / 60.0).reduce(|a, b| a + b))
+            };
+            let of_network = |cell| if training.epochs.is_empty() { Cell::Missing } else { cell };
+            let [lemma, pos] = task_cells(&training.validation);
+            vec![
+                Cell::text(system),
+                lemma,
+                pos,
+                of_network(Cell::Count(training.epochs.len() as u64)),
+                training.best_epoch.map_or(Cell::Missing, |epoch| Cell::Count(epoch as u64)),
+                of_network(Cell::text(if training.stopped_early { "yes" } else { "no" })),
+                model.first().map_or(Cell::Missing, |step| Cell::text(&step.device)),
+                minutes(&vectors),
+                minutes(&model),
+                model.first().map_or(Cell::Missing, |step| Cell::text(short_commit(&step.commit))),
+            ]
+        };
+        let headings = [
+            "System",
+            "Validation lemma",
+            "Validation POS",
+            "Epochs",
+            "Kept",
+            "Stopped early",
+            "Device",
+            "Vector minutes",
+            "Model minutes",
+            "Commit",
+        ];
+        Table {
+            title: format!("Runs on {}", self.manifest.title),
+            columns: headings.map(Column::new).into(),
+            rows: self.runs.iter().map(row).collect(),
+            notes: vec!["Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.".into()],
+        }
+    }
+
+    /// The spread of each run that has several draws.
+    pub fn draws(&self) -> Table {
+        let mut rows = Vec::new();
+        for (system, record) in self.runs.iter().filter(|(_, record)| record.draws.len() > 1) {
+            for (task, split) in Task::ALL
+                .iter()
+                .flat_map(|&task| self.manifest.splits.iter().map(move |split| (task, split)))
+            {
+                let Some(figures) = record
+                    .draws
+                    .iter()
+                    .map(|draw| draw.mean(split, task))
+                    .collect::<Option<Vec<_>>>()
+                else {
+                    continue;
+                };
+                let count = figures.len() as f64;
+                let mean = figures.iter().sum::<f64>() / count;
+                let variance = figures.iter().map(|figure| (figure - mean).powi(2)).sum::<f64>()
+                    / (count - 1.0);
+                let published = self
+                    .published_beside(record)
+                    .and_then(|published| published.of(task).get(&split.name));
+                rows.push(vec![
+                    Cell::text(system),
+                    Cell::text(task),
+                    Cell::text(&split.name),
+                    Cell::Count(figures.len() as u64),
+                    Cell::figure(figures.iter().copied().reduce(f64::min)),
+                    Cell::Figure(mean),
+                    Cell::figure(figures.iter().copied().reduce(f64::max)),
+                    Cell::Figure(variance.sqrt()),
+                    Cell::figure(published.copied()),
+                ]);
+            }
+        }
+        let headings =
+            ["System", "Task", "Split", "Draws", "Lowest", "Mean", "Highest", "SD", "Published"];
+        Table {
+            title: format!("Spread over draws on {}", self.manifest.title),
+            columns: headings.map(Column::new).into(),
+            rows,
+            notes: vec![
+                "SD is the sample standard deviation. The other tables show the first draw.".into(),
+                self.signature(),
+            ],
+        }
+    }
+}
+
+/// The losses and the validation accuracy after each epoch.
+pub fn learning_curve(title: &str, training: &Training) -> Table {
+    let rows = (1..).zip(&training.epochs).map(|(number, epoch)| {
+        let [lemma, pos] = task_cells(&epoch.validation);
+        vec![
+            Cell::Count(number),
+            Cell::Precise(epoch.train_loss),
+            Cell::Precise(epoch.validation_loss),
+            lemma,
+            pos,
+        ]
+    });
+    Table {
+        title: format!("Learning curve of {title}"),
+        columns: ["Epoch", "Training loss", "Validation loss", "Lemma", "POS"]
+            .map(Column::new)
+            .into(),
+        rows: rows.collect(),
+        notes: training
+            .best_epoch
+            .iter()
+            .map(|epoch| format!("The weights of epoch {epoch} were kept."))
+            .collect(),
+    }
+}
+
+/// A trained model's accuracy on the held-out sentences.
+pub fn validation(title: &str, training: &Training) -> Table {
+    let row = |task| {
+        [Cell::text(task)]
+            .into_iter()
+            .chain(accuracy_cells(training.validation.get(&task).copied()))
+            .collect()
+    };
+    Table {
+        title: format!("Validation of {title}"),
+        columns: ["Task", "Correct", "Total", "Accuracy"].map(Column::new).into(),
+        rows: Task::ALL.map(row).into(),
+        notes: Vec::new(),
+    }
+}
+
+fn task_cells(scores: &TextScores) -> [Cell; 2] {
+    Task::ALL.map(|task| Cell::figure(scores.get(&task).map(|accuracy| accuracy.percent())))
+}
+
+fn short_commit(commit: &str) -> String {
+    let dirty = if commit.ends_with("-dirty") { "-dirty" } else { "" };
+    commit.chars().take(7).chain(dirty.chars()).collect()
+}

@@ -1,0 +1,80 @@
+use crate::score::SCORER_VERSION;
+use crate::storage::Digest;
+
+/// A table, before it has a format.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    /// The title.
+    pub title: String,
+    /// The columns.
+    pub columns: Vec<Column>,
+    /// The rows, each with a cell for each column.
+    pub rows: Vec<Vec<Cell>>,
+    /// Lines to print under it.
+    pub notes: Vec<String>,
+}
+
+/// A column of a table.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Its name in CSV and JSON.
+    pub key: String,
+    /// Its heading where people read it.
+    pub heading: String,
+}
+
+impl Column {
+    /// A column whose key is its heading in lower case, with `_` for spaces.
+    pub fn new(heading: &str) -> Self {
+        Self { key: heading.to_lowercase().replace(' ', "_"), heading: heading.to_owned() }
+    }
+}
+
+/// A value in a table.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// Any text. Each format escapes it.
+    Text(String),
+    /// A whole number.
+    Count(u64),
+    /// A number with two decimals.
+    Figure(f64),
+    /// A number with four decimals.
+    Precise(f64),
+    /// A number with two decimals and a sign.
+    Difference(f64),
+    /// No value: a dash, or nothing in CSV and `null` in JSON.
+    Missing,
+}
+
+impl Cell {
+    /// A text cell.
+    pub fn text(text: impl ToString) -> Self {
+        Self::Text(text.to_string())
+    }
+
+    /// A figure, if there is one.
+    pub fn figure(figure: Option<f64>) -> Self {
+        figure.map_or(Self::Missing, Self::Figure)
+    }
+
+    /// The cell as it is shown, before escaping.
+    pub(super) fn shown(&self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text.clone()),
+            Self::Count(count) => Some(count.to_string()),
+            Self::Figure(figure) => Some(format!("{figure:.2}")),
+            Self::Precise(figure) => Some(format!("{figure:.4}")),
+            Self::Difference(difference) => Some(format!("{difference:+.2}")),
+            Self::Missing => None,
+        }
+    }
+}
+
+/// Says what a table's figures can be compared with.
+pub(super) fn signature(manifest: &str, gold: &Digest) -> String {
+    format!(
+        "Signature: {manifest}, gold {}, mean over texts, scorer {SCORER_VERSION}.",
+        gold.short()
+    )
+}

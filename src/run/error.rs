@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use super::WorkerError;
+use crate::storage::FileError;
+use crate::submission::{ScoringError, StoreError};
+use crate::system::SystemError;
+use crate::task::{DataError, ManifestError};
+use crate::vectors::SkipGramError;
+
+/// A run that did not finish. Finished steps stay in the cache, and the next run goes on from them.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum RunError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Vectors(#[from] SkipGramError),
+    #[error(transparent)]
+    Worker(#[from] WorkerError),
+    #[error(transparent)]
+    System(#[from] SystemError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Scoring(#[from] ScoringError),
+    #[error("{}: {cause}; correct the file, or the corpus's `format` in the manifest", path.display())]
+    Markup { path: PathBuf, cause: quick_xml::Error },
+    #[error("{recipe} needs raw text, and the manifest lists none; add a `raw` corpus to it")]
+    NoRawText { recipe: String },
+    #[error("{recipe} is left with no {part} sentences; change `data.share` or `data.validation`")]
+    NoSentences { recipe: String, part: &'static str },
+    #[error("two different recipes are called {0}; rename one")]
+    SameName(String),
+}

@@ -1,0 +1,18 @@
+//! Turns recipes into results: the plan of steps, its execution, and the worker that runs networks.
+
+mod device;
+mod error;
+mod plan;
+pub mod protocol;
+mod raw_corpus;
+mod runner;
+mod runtime;
+mod schedule;
+mod step;
+mod worker;
+
+pub use device::DeviceChoice;
+pub use error::RunError;
+pub use runner::{Runner, Trained};
+pub use runtime::{Flavour, Runtime, RuntimeError};
+pub use worker::WorkerError;

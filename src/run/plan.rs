@@ -1,0 +1,165 @@
+//! The steps that recipes need. A step's folder is named by a digest of its inputs, so recipes share
+//! the steps that they have in common, and a changed input never meets an old result.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::RunError;
+use crate::corpus::BlindText;
+use crate::recipe::{Architecture, Fraction, Recipe};
+use crate::storage::Digest;
+use crate::task::Dataset;
+use crate::vectors::{SkipGram, Unit};
+
+/// What a step makes.
+#[derive(Debug)]
+pub(super) enum Action<'a> {
+    Corpus(Fraction),
+    /// Needs the corpus.
+    Vectors(Unit, &'a SkipGram),
+    /// Needs the recipe's vectors.
+    Train(&'a Recipe),
+    /// Needs the model, and then the recipe's vectors.
+    Predict(&'a Recipe, &'a [BlindText]),
+}
+
+impl Action<'_> {
+    pub(super) fn name(&self) -> &'static str {
+        match self {
+            Self::Corpus(_) => "corpus",
+            Self::Vectors(Unit::Word, _) => "word-vectors",
+            Self::Vectors(Unit::Grapheme, _) => "grapheme-vectors",
+            Self::Train(_) => "training",
+            Self::Predict(..) => "prediction",
+        }
+    }
+
+    /// Raise a step's revision when its code gives other results, so that no cache serves the old ones.
+    fn revision(&self) -> u32 {
+        match self {
+            Self::Corpus(_) | Self::Vectors(..) | Self::Train(_) | Self::Predict(..) => 1,
+        }
+    }
+
+    pub(super) fn label(&self) -> String {
+        match self {
+            Self::Train(recipe) | Self::Predict(recipe, _) => {
+                format!("{} {}", self.name(), recipe.name)
+            }
+            _ => self.name().to_owned(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Step<'a> {
+    pub(super) action: Action<'a>,
+    pub(super) needs: Vec<usize>,
+    pub(super) folder: PathBuf,
+    /// The digests of the data that this step reads itself.
+    pub(super) data: BTreeMap<String, Digest>,
+    key: Digest,
+}
+
+/// Steps, each after those that it needs.
+#[derive(Debug)]
+pub(super) struct Plan<'a> {
+    dataset: &'a Dataset,
+    pub(super) steps: Vec<Step<'a>>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(dataset: &'a Dataset) -> Self {
+        Self { dataset, steps: Vec::new() }
+    }
+
+    /// Adds the steps that train a recipe's model, and returns the last.
+    pub(super) fn training(&mut self, recipe: &'a Recipe) -> Result<usize, RunError> {
+        let vectors = self.vectors(recipe)?;
+        let mut inputs = json!(recipe.settings);
+        if let Some(settings) = inputs.as_object_mut() {
+            settings
+                .retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces" | "modality"));
+        }
+        let data =
+            BTreeMap::from([("training".to_owned(), self.dataset.manifest.training_digest()?)]);
+        Ok(self.add(Action::Train(recipe), vectors, data, inputs))
+    }
+
+    /// Adds the steps that label the test texts by a recipe, and returns the last.
+    pub(super) fn prediction(
+        &mut self,
+        recipe: &'a Recipe,
+        texts: &'a [BlindText],
+    ) -> Result<usize, RunError> {
+        let model = self.training(recipe)?;
+        let needs = [&[model][..], &self.steps[model].needs].concat();
+        let inputs = json!([recipe.settings, Digest::of_json(&texts)]);
+        Ok(self.add(Action::Predict(recipe, texts), needs, BTreeMap::new(), inputs))
+    }
+
+    /// A step and all that lead to it, in the order of the plan.
+    pub(super) fn ancestry(&self, step: usize) -> Vec<usize> {
+        let mut steps: Vec<_> =
+            self.steps[step].needs.iter().flat_map(|&need| self.ancestry(need)).collect();
+        steps.push(step);
+        steps.sort_unstable();
+        steps.dedup();
+        steps
+    }
+
+    fn vectors(&mut self, recipe: &'a Recipe) -> Result<Vec<usize>, RunError> {
+        let Architecture::Bacon(bacon) = &recipe.settings.architecture else {
+            return Ok(Vec::new());
+        };
+        let manifest = &self.dataset.manifest;
+        if manifest.raw.is_empty() {
+            return Err(RunError::NoRawText { recipe: recipe.name.clone() });
+        }
+        let mut data = BTreeMap::new();
+        for raw in &manifest.raw {
+            data.extend(
+                manifest.checksums(&raw.source)?.map(|list| (raw.source.clone(), list.digest())),
+            );
+        }
+        let formats: Vec<_> = manifest.raw.iter().map(|raw| (&raw.source, raw.format)).collect();
+        let corpus = self.add(
+            Action::Corpus(bacon.corpus.share),
+            Vec::new(),
+            data,
+            json!([formats, bacon.corpus]),
+        );
+        let sets = [(Unit::Word, &bacon.word_vectors), (Unit::Grapheme, &bacon.grapheme_vectors)];
+        let add = |(unit, settings)| {
+            self.add(
+                Action::Vectors(unit, settings),
+                vec![corpus],
+                BTreeMap::new(),
+                json!(settings),
+            )
+        };
+        Ok(sets.into_iter().map(add).collect())
+    }
+
+    fn add(
+        &mut self,
+        action: Action<'a>,
+        needs: Vec<usize>,
+        data: BTreeMap<String, Digest>,
+        inputs: Value,
+    ) -> usize {
+        let needed: Vec<_> = needs.iter().map(|&need| &self.steps[need].key).collect();
+        let key = Digest::of_json(&(action.name(), action.revision(), needed, &data, inputs));
+        self.steps.iter().position(|step| step.key == key).unwrap_or_else(|| {
+            let folder = self.dataset.fetcher.cache.steps().join(format!(
+                "{}-{}",
+                action.name(),
+                key.short()
+            ));
+            self.steps.push(Step { action, needs, folder, data, key });
+            self.steps.len() - 1
+        })
+    }
+}

@@ -1,0 +1,159 @@
+//! Starts `evalatin-worker`. A process per job gives each its own threads and random state, and lets
+//! the harness survive a crash in native code.
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+
+use super::protocol::{self, Event, Identity, Job};
+use super::{DeviceChoice, Runtime, RuntimeError};
+use crate::progress::Bar;
+use crate::storage::{At, Cache, FileError, Lock, write_json};
+
+const PROGRAM: &str = "evalatin-worker";
+const INSTALL: &str =
+    "in a checkout, run `LIBTORCH=\"$(evalatin setup)\" cargo install --locked --path systems`";
+
+/// A worker that cannot be started, or that failed.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum WorkerError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Runtime(#[from] RuntimeError),
+    #[error(
+        "neural systems need {PROGRAM}, which is neither beside evalatin nor on the PATH; {INSTALL}"
+    )]
+    Missing,
+    #[error("{} does not start or is not of this release ({cause}); {INSTALL}", path.display())]
+    Unusable { path: PathBuf, cause: String },
+    #[error(
+        "CUDA device {index} was asked for, but {gpus} are available; on a machine with a GPU run `evalatin setup --gpu`, or else use `--device cpu`"
+    )]
+    NoCuda { index: usize, gpus: usize },
+    #[error("the worker failed ({status}): {last_words}\nits log is {}", log.display())]
+    Failed { status: ExitStatus, last_words: String, log: PathBuf },
+}
+
+/// A worker that is known to start, and the device that it will use.
+#[derive(Debug)]
+pub(super) struct Worker {
+    program: Program,
+    pub(super) commit: String,
+    pub(super) gpu: Option<usize>,
+}
+
+impl Worker {
+    pub(super) fn find(cache: &Cache, device: DeviceChoice) -> Result<Self, WorkerError> {
+        let program = Program::find(cache)?;
+        let Identity { commit, gpus, .. } = program.identify()?;
+        let gpu = match device {
+            DeviceChoice::Cpu => None,
+            DeviceChoice::Auto => (gpus > 0).then_some(0),
+            DeviceChoice::Cuda(index) if index < gpus => Some(index),
+            DeviceChoice::Cuda(index) => return Err(WorkerError::NoCuda { index, gpus }),
+        };
+        Ok(Self { program, commit, gpu })
+    }
+
+    /// Runs a job in `folder`, whose lock the caller holds.
+    pub(super) fn run(
+        &self,
+        job: &Job,
+        folder: &Path,
+        lock: &Lock,
+        bar: &Bar,
+    ) -> Result<(), WorkerError> {
+        let (job_file, log) = (folder.join(protocol::JOB), folder.join("worker.log"));
+        write_json(&job_file, job)?;
+        // If we are killed, the worker ends at its next report. With the lock as its stdin, it keeps
+        // other runs out of the folder until then.
+        let mut command = self.program.command();
+        command.arg(folder).stdin(lock.share().at(folder)?).stderr(File::create(&log).at(&log)?);
+        let mut child = command.stdout(Stdio::piped()).spawn().at(&self.program.path)?;
+        let lines = BufReader::new(child.stdout.take().expect("stdout is piped")).lines();
+        for line in lines.map_while(Result::ok) {
+            match serde_json::from_str(&line) {
+                Ok(Event::Progress { stage, done, total }) => bar.set(&stage, done, total),
+                Ok(Event::Note(note)) => bar.say(&note),
+                // Native libraries print too.
+                Err(_) => bar.say(&line),
+            }
+        }
+        let status = child.wait().at(&self.program.path)?;
+        if !status.success() {
+            return Err(WorkerError::Failed {
+                status,
+                last_words: first_line(&fs::read(&log).at(&log)?),
+                log,
+            });
+        }
+        Ok(fs::remove_file(&job_file).at(&job_file)?)
+    }
+}
+
+#[derive(Debug)]
+struct Program {
+    path: PathBuf,
+    library_path: OsString,
+}
+
+impl Program {
+    fn find(cache: &Cache) -> Result<Self, WorkerError> {
+        let beside_us = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
+        let search_path = env::var_os("PATH").unwrap_or_default();
+        let folders = beside_us
+            .into_iter()
+            .chain(env::split_paths(&search_path).filter(|folder| folder.is_absolute()));
+        let path = folders
+            .map(|folder| folder.join(PROGRAM))
+            .find(|path| path.is_file())
+            .ok_or(WorkerError::Missing)?;
+
+        let mut library_path = Runtime::find(cache)?.root().join("lib").into_os_string();
+        if let Some(inherited) =
+            env::var_os("LD_LIBRARY_PATH").filter(|inherited| !inherited.is_empty())
+        {
+            library_path.push(":");
+            library_path.push(inherited);
+        }
+        Ok(Self { path, library_path })
+    }
+
+    fn command(&self) -> Command {
+        let mut command = Command::new(&self.path);
+        command.env("LD_LIBRARY_PATH", &self.library_path);
+        // These networks are too small to gain from threads, and one thread makes runs repeatable.
+        command.envs([("OMP_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1")]);
+        command
+    }
+
+    fn identify(&self) -> Result<Identity, WorkerError> {
+        let unusable = |cause: String| WorkerError::Unusable { path: self.path.clone(), cause };
+        let output = self
+            .command()
+            .arg("--identify")
+            .output()
+            .map_err(|cause| unusable(cause.to_string()))?;
+        if !output.status.success() {
+            return Err(unusable(first_line(&output.stderr)));
+        }
+        match serde_json::from_slice::<Identity>(&output.stdout) {
+            Ok(identity) if identity.version == crate::VERSION => Ok(identity),
+            Ok(identity) => Err(unusable(format!("it is version {}", identity.version))),
+            Err(cause) => Err(unusable(cause.to_string())),
+        }
+    }
+}
+
+/// The worker's own message if it left one, or else what native code said first. libtorch follows
+/// its errors with pages of backtrace.
+fn first_line(log: &[u8]) -> String {
+    let log = String::from_utf8_lossy(log);
+    let own = log.lines().find_map(|line| line.strip_prefix("error: "));
+    own.unwrap_or(&log.trim().lines().take(2).collect::<Vec<_>>().join(" ")).to_owned()
+}

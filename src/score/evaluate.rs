@@ -1,0 +1,143 @@
+use std::path::PathBuf;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::align::{MAX_MULTIWORD_SPAN, SpanTooLong, align, common_spans};
+use super::conventions::Recoverable;
+use super::surface::Surface;
+use super::{Accuracy, Counts, Mismatch, TextScores};
+use crate::corpus::{BLANK, ConlluError, Document, Task, Upos};
+use crate::storage::FileError;
+
+/// Files that cannot be given a score.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ScoreError {
+    #[error(transparent)]
+    Conllu(#[from] ConlluError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Mismatch(#[from] Box<Mismatch>),
+    #[error(
+        "{file}:{line}: the gold file has no annotation: every lemma and tag is `_`; the arguments may be swapped (gold comes first), or this is a blind test file"
+    )]
+    BlindGold { file: String, line: u32 },
+    #[error(
+        "{file}:{line}: overlapping multiword tokens run on for more than the limit of {MAX_MULTIWORD_SPAN} words; check their ID ranges"
+    )]
+    SpanTooLong { file: String, line: u32 },
+    #[error("{}: nothing was found: no file there holds CoNLL-U; name the folder of the system's output", .0.display())]
+    NothingFound(PathBuf),
+    #[error(
+        "{first} and {second} both hold the {task} labels of {text}, and they differ; keep one run in a folder"
+    )]
+    TwoRuns { first: String, second: String, task: Task, text: String },
+}
+
+/// A system's file measured against the gold file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evaluation {
+    /// Tokens with equal spans.
+    pub tokens: Counts,
+    /// Sentences with equal spans.
+    pub sentences: Counts,
+    /// Aligned words.
+    pub words: Counts,
+    /// Aligned words with the right tag.
+    pub upos: Counts,
+    /// Aligned words with the right lemma. A gold lemma `_` matches any.
+    pub lemmas: Counts,
+    /// The accuracy in each task for which both files have labels.
+    pub scores: TextScores,
+    /// What a user should know to read the counts rightly, a line each.
+    pub notes: Vec<String>,
+}
+
+/// Scores a system's file as the organisers' scorer does, except that Unicode normal forms are equal.
+pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreError> {
+    if !Task::ALL.iter().any(|&task| gold.has_labels(task)) {
+        let line = gold.words().next().map_or(1, |word| word.line);
+        return Err(ScoreError::BlindGold { file: gold.name().to_owned(), line });
+    }
+    let (gold_surface, system_surface) = (Surface::of(gold), Surface::of(system));
+    if let Some(mismatch) = Mismatch::between(&gold_surface, &system_surface) {
+        return Err(mismatch.into());
+    }
+
+    let (mut aligned, mut tags, mut lemmas) = (0, 0, 0);
+    let (mut renormalised, mut recoverable) = (None, Recoverable::default());
+    align(&gold_surface, &system_surface, |g, s| {
+        let (right, given) = (gold.word(g), system.word(s));
+        aligned += 1;
+        tags += u64::from(right.upos == given.upos);
+        if right.lemma == given.lemma || right.lemma == BLANK {
+            lemmas += 1;
+        } else if right.lemma.nfd().eq(given.lemma.nfd()) {
+            lemmas += 1;
+            renormalised.get_or_insert(given.line);
+        } else {
+            recoverable.record(right.lemma, given.lemma);
+        }
+    })
+    .map_err(|SpanTooLong(word)| ScoreError::SpanTooLong {
+        file: system.name().to_owned(),
+        line: system.word(word).line,
+    })?;
+
+    let (total, predicted) = (gold.words().len() as u64, system.words().len() as u64);
+    let mut notes = Vec::new();
+    if !gold_surface.is_spelt_like(&system_surface) {
+        notes.push("forms are in another Unicode normal form than the gold's; the organisers' scorer would refuse this file".into());
+    } else if let Some(line) = renormalised {
+        notes.push(format!("lemmas are in another Unicode normal form than the gold's (line {line}); the organisers' scorer would count this file differently"));
+    }
+    if aligned < total.max(predicted) {
+        notes.push(format!(
+            "the tokenisation differs: {} of {total} gold words and {} of {predicted} system words did not align; those gold words count as wrong",
+            total - aligned,
+            predicted - aligned
+        ));
+    }
+    notes.extend(stray_tags(system));
+    notes.extend(recoverable.note(total));
+
+    let mut scores = TextScores::new();
+    for (task, correct) in [(Task::Lemma, lemmas), (Task::Pos, tags)] {
+        if system.has_labels(task) && gold.has_labels(task) {
+            scores.insert(task, Accuracy { correct, total });
+        } else if system.has_labels(task) {
+            notes.push(format!("the gold file has no {} labels, so {task} has no meaningful score; the arguments may be swapped", task.column()));
+        }
+    }
+    let words = |correct, aligned| Counts { correct, gold: total, predicted, aligned };
+    Ok(Evaluation {
+        tokens: Counts {
+            correct: common_spans(gold_surface.tokens(), system_surface.tokens()),
+            gold: gold_surface.tokens().count() as u64,
+            predicted: system_surface.tokens().count() as u64,
+            aligned: None,
+        },
+        sentences: Counts {
+            correct: common_spans(gold_surface.sentences(), system_surface.sentences()),
+            gold: gold.sentences().count() as u64,
+            predicted: system.sentences().count() as u64,
+            aligned: None,
+        },
+        words: words(aligned, None),
+        upos: words(tags, Some(aligned)),
+        lemmas: words(lemmas, Some(aligned)),
+        scores,
+        notes,
+    })
+}
+
+fn stray_tags(system: &Document) -> Option<String> {
+    let mut strays =
+        system.words().filter(|word| word.upos != BLANK && Upos::from_name(word.upos).is_none());
+    let first = strays.next()?;
+    let (tag, line, count) = (first.upos, first.line, 1 + strays.count());
+    Some(format!(
+        "{tag:?} (line {line}) is no Universal Dependencies tag; words with such tags: {count}"
+    ))
+}

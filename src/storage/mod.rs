@@ -1,0 +1,15 @@
+//! Files: digests, atomic writes, locks, the per-user cache and the folders built into the binary.
+
+mod cache;
+mod digest;
+mod file;
+mod folder;
+mod format;
+
+pub use cache::{Cache, Lock, NoCacheError};
+pub use digest::Digest;
+pub use file::{
+    At, FileError, publish_folder, read_json, staging_folder, write_atomically, write_json,
+};
+pub use folder::Folder;
+pub use format::Format;

@@ -1,0 +1,73 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{StoreError, Submission, check_name};
+use crate::corpus::{BLANK, Task};
+use crate::storage::{At, FileError};
+use crate::task::{DataError, Dataset};
+
+/// The team and the run number that the organisers' file names carry.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// The team's name.
+    pub team: String,
+    /// Which of the team's systems this is, from 1.
+    pub number: u32,
+}
+
+/// A submission that could not be exported.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ExportError {
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{} exists with other contents, so nothing was written; move it away or choose another folder", .0.display())]
+    WouldOverwrite(PathBuf),
+}
+
+/// Writes one CoNLL-U file for each text and attempted task, and returns their paths.
+///
+/// They are named `task_subtask_docName_teamName_systemID_modality.conllu`, and have `_` in the other
+/// task's column, as the organisers ask.
+pub fn export(
+    submission: &Submission,
+    dataset: &Dataset,
+    run: &Run,
+    out: &Path,
+) -> Result<Vec<PathBuf>, ExportError> {
+    check_name(&run.team)?;
+    let suffix = format!(
+        "{}_{}_{}.conllu",
+        run.team.replace('_', "-"),
+        run.number,
+        submission.record.modality
+    );
+    let mut files = Vec::new();
+    for split in &dataset.manifest.splits {
+        for text in &split.texts {
+            let blind = dataset.blind(text)?;
+            let labelled = submission.predictions(0, &blind.blind())?.fill_in(&blind);
+            for task in Task::ALL.into_iter().filter(|&task| labelled.has_labels(task)) {
+                let one_task = labelled.relabelled(|index| match task {
+                    Task::Lemma => (labelled.word(index).lemma, BLANK),
+                    Task::Pos => (BLANK, labelled.word(index).upos),
+                });
+                let path = out.join(format!("{task}_{}_{}_{suffix}", split.name, text.name));
+                let contents = one_task.to_string();
+                if path.exists() && fs::read(&path).at(&path)? != contents.as_bytes() {
+                    return Err(ExportError::WouldOverwrite(path));
+                }
+                files.push((path, contents));
+            }
+        }
+    }
+    fs::create_dir_all(out).at(out)?;
+    for (path, contents) in &files {
+        fs::write(path, contents).at(path)?;
+    }
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}

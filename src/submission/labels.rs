@@ -1,0 +1,106 @@
+//! The lines of a predictions file; `docs/submissions.md` describes them.
+//!
+//! A lemma is stored as an edit of its form. That keeps the texts out of the repository, and most
+//! words take one of a few edits, which compress well.
+
+use super::{Hypothesis, Probability};
+use crate::corpus::{BLANK, Upos};
+
+/// Marks an edit of the form as it is written.
+const AS_WRITTEN: char = '+';
+/// Marks an edit of the form with A to Z in lower case. Unicode's case tables change; ASCII's do not.
+const LOWERED: char = '-';
+
+pub(super) fn encode(form: &str, hypotheses: &[Hypothesis]) -> String {
+    let encode_one = |Hypothesis { lemma, upos, probability }: &Hypothesis| {
+        format!(
+            "{} {} {}",
+            upos.map_or(BLANK, Upos::name),
+            probability.map_or(BLANK.to_owned(), |probability| probability.0.to_string()),
+            lemma.as_ref().map_or(BLANK.to_owned(), |lemma| edit(form, lemma)),
+        )
+    };
+    hypotheses.iter().map(encode_one).collect::<Vec<_>>().join("\t")
+}
+
+/// None if the line is malformed, or does not fit the form.
+pub(super) fn decode(form: &str, line: &str) -> Option<Vec<Hypothesis>> {
+    fn optional<T>(field: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Option<T>> {
+        if field == BLANK { Some(None) } else { parse(field).map(Some) }
+    }
+    let decode_one = |hypothesis: &str| {
+        let mut fields = hypothesis.splitn(3, ' ');
+        Some(Hypothesis {
+            upos: optional(fields.next()?, Upos::from_name)?,
+            probability: optional(fields.next()?, |digits| digits.parse().ok().map(Probability))?,
+            lemma: optional(fields.next()?, |edit| apply(form, edit))?,
+        })
+    };
+    line.split('\t').map(decode_one).collect()
+}
+
+fn edit(form: &str, lemma: &str) -> String {
+    let shared = |stem: &str| stem.chars().zip(lemma.chars()).take_while(|(a, b)| a == b).count();
+    let (as_written, lowered) = (shared(form), shared(&form.to_ascii_lowercase()));
+    let (mark, kept) =
+        if lowered > as_written { (LOWERED, lowered) } else { (AS_WRITTEN, as_written) };
+    let ending: String = lemma.chars().skip(kept).collect();
+    format!("{}{mark}{ending}", form.chars().count() - kept)
+}
+
+fn apply(form: &str, edit: &str) -> Option<String> {
+    let (cut, marked) = edit.split_at(edit.find([AS_WRITTEN, LOWERED])?);
+    let kept = form.chars().count().checked_sub(cut.parse().ok()?)?;
+    let stem =
+        if marked.starts_with(LOWERED) { form.to_ascii_lowercase() } else { form.to_owned() };
+    Some(stem.chars().take(kept).chain(marked.chars().skip(1)).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn a_line_holds_no_more_of_the_lemma_than_the_form_lacks() {
+        let hypothesis = |lemma: &str, upos, probability| Hypothesis {
+            lemma: Some(lemma.to_owned()),
+            upos: Some(upos),
+            probability: Some(Probability(probability)),
+        };
+        let hypotheses =
+            [hypothesis("lego", Upos::Verb, 9000), hypothesis("Legit", Upos::Propn, 12)];
+        assert_eq!(encode("Legit", &hypotheses), "VERB 9000 2-o\tPROPN 12 0+");
+    }
+
+    #[test]
+    fn an_edit_that_cuts_more_than_the_form_is_refused() {
+        assert_eq!(decode("et", "CCONJ _ 3+"), None);
+    }
+
+    fn hypotheses() -> impl Strategy<Value = Vec<Hypothesis>> {
+        use proptest::option::of;
+        let parts = (
+            of("[aAbé_ +-]{1,5}"),
+            of(proptest::sample::select(&Upos::ALL[..])),
+            of(0..=10_000_u16),
+        );
+        let one = parts.prop_map(|(lemma, upos, p)| Hypothesis {
+            lemma,
+            upos,
+            probability: p.map(Probability),
+        });
+        proptest::collection::vec(one, 1..4)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn edits_rebuild_every_lemma(form in "[aAbéÉ_ +-]{1,6}", hypotheses in hypotheses()) {
+            prop_assert_eq!(decode(&form, &encode(&form, &hypotheses)), Some(hypotheses));
+        }
+    }
+}

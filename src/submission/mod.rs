@@ -1,0 +1,16 @@
+//! A system's predictions on a test set: storing, loading and exporting them.
+
+mod export;
+mod labels;
+mod prediction;
+mod record;
+mod scoring;
+mod store;
+
+pub use export::{ExportError, Run, export};
+pub use prediction::{Hypothesis, Predictions, Probability};
+pub use record::{Epoch, Modality, Provenance, Record, StepRecord, TextRecord, Training};
+pub use scoring::{ScoringError, score_predictions};
+pub use store::{Store, StoreError, Submission};
+
+pub(crate) use store::check_name;

@@ -1,0 +1,124 @@
+//! `submission.json`: everything about a submission but its labels.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::score::{Scorecard, TextScores};
+use crate::storage::{Digest, Format};
+
+/// A submission's counts, and how it came about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The version of the submission's format.
+    pub format: Format<1>,
+    /// The name of the task's manifest.
+    pub manifest: String,
+    /// The digest of the gold files that the counts were taken against.
+    pub gold: Digest,
+    /// What the system was allowed to learn from.
+    pub modality: Modality,
+    /// The system whose published figures stand beside this one's.
+    pub reproduces: Option<String>,
+    /// The texts, in the order of the predictions files.
+    pub texts: Vec<TextRecord>,
+    /// The counts of each draw. The first draw is the submission's result; most systems have no other.
+    pub draws: Vec<Scorecard>,
+    /// The course of training.
+    pub training: Training,
+    /// What it takes to repeat the run.
+    pub provenance: Provenance,
+}
+
+impl Record {
+    /// The counts of the submission's result.
+    pub fn scorecard(&self) -> &Scorecard {
+        // The store refuses a record without draws.
+        &self.draws[0]
+    }
+}
+
+/// What a system may learn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Modality {
+    /// No annotated data but the training set. Raw text is allowed.
+    Closed,
+    /// Any annotated data.
+    Open,
+}
+
+impl fmt::Display for Modality {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Closed => "closed",
+            Self::Open => "open",
+        })
+    }
+}
+
+/// A text that a submission labels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextRecord {
+    /// Its name in the manifest.
+    pub name: String,
+    /// How many words it has.
+    pub words: usize,
+    /// The digest of its forms.
+    pub forms: Digest,
+}
+
+/// The course of a training run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Training {
+    /// The learning curve. It is empty for a system that only counts.
+    pub epochs: Vec<Epoch>,
+    /// The epoch, from 1, whose weights were kept.
+    pub best_epoch: Option<usize>,
+    /// Whether patience ran out before the last allowed epoch.
+    pub stopped_early: bool,
+    /// The kept model's accuracy on the held-out sentences.
+    pub validation: TextScores,
+}
+
+/// One point of a learning curve.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    /// The mean loss of the epoch's batches.
+    pub train_loss: f64,
+    /// The loss on the held-out sentences after it.
+    pub validation_loss: f64,
+    /// The accuracy on the held-out sentences after it.
+    pub validation: TextScores,
+    /// Where it ran: `cpu` or `cuda:N`.
+    pub device: String,
+    /// Its wall-clock time.
+    pub seconds: f64,
+}
+
+/// What it takes to repeat a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The name of the recipe.
+    pub recipe: String,
+    /// Every setting of the recipe, the seed among them, after overrides.
+    pub settings: serde_json::Value,
+    /// The digests of the training set and of each raw corpus that was used.
+    pub data: BTreeMap<String, Digest>,
+    /// The steps that led to the predictions.
+    pub steps: Vec<StepRecord>,
+}
+
+/// How one step of a plan ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepRecord {
+    /// What it made.
+    pub step: String,
+    /// The commit of the code that ran it, with `-dirty` if that had uncommitted changes.
+    pub commit: String,
+    /// Where it ran: `cpu` or `cuda:N`.
+    pub device: String,
+    /// Its wall-clock time on one thread, summed over resumptions.
+    pub seconds: f64,
+}

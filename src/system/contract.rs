@@ -1,0 +1,85 @@
+use std::error::Error;
+use std::num::NonZeroUsize;
+
+use crate::corpus::{BlindText, Sentence, Task};
+use crate::score::TextScores;
+use crate::submission::{Hypothesis, Predictions};
+
+/// Something that labels Latin.
+pub trait System {
+    /// The tasks that it attempts.
+    fn tasks(&self) -> Vec<Task>;
+
+    /// For each word, from one to `n_best` hypotheses, the best first, each with a label in exactly
+    /// the attempted tasks. A sentence's labels do not depend on the other sentences.
+    fn predict(
+        &mut self,
+        text: &BlindText,
+        n_best: NonZeroUsize,
+    ) -> Result<Predictions, SystemError>;
+}
+
+/// A system that gave no usable predictions.
+#[derive(Debug, thiserror::Error)]
+pub enum SystemError {
+    /// The system reported a failure of its own.
+    #[error(transparent)]
+    Failed(Box<dyn Error + Send + Sync>),
+    /// The predictions do not keep the promises of [`System::predict`].
+    #[error("the system broke its contract: {0}")]
+    Contract(String),
+}
+
+impl SystemError {
+    /// Wraps a system's own error.
+    pub fn failed(cause: impl Error + Send + Sync + 'static) -> Self {
+        Self::Failed(Box::new(cause))
+    }
+}
+
+/// Calls [`System::predict`], and checks that the answer has the promised shape.
+pub fn predict(
+    system: &mut dyn System,
+    text: &BlindText,
+    n_best: NonZeroUsize,
+) -> Result<Predictions, SystemError> {
+    let predictions = system.predict(text, n_best)?;
+    let (given, words) = (predictions.0.len(), text.forms().count());
+    if given != words {
+        return Err(SystemError::Contract(format!("it labelled {given} of {words} words")));
+    }
+    let tasks = system.tasks();
+    let is_well_formed = |Hypothesis { lemma, upos, .. }: &Hypothesis| {
+        lemma.is_some() == tasks.contains(&Task::Lemma)
+            && upos.is_some() == tasks.contains(&Task::Pos)
+            && lemma
+                .as_ref()
+                .is_none_or(|lemma| !lemma.is_empty() && !lemma.contains(['\t', '\n', '\r']))
+    };
+    for (form, hypotheses) in text.forms().zip(&predictions.0) {
+        let keeps_promises = (1..=n_best.get()).contains(&hypotheses.len())
+            && hypotheses.is_sorted_by(|a, b| a.probability >= b.probability)
+            && hypotheses.iter().all(is_well_formed);
+        if !keeps_promises {
+            return Err(SystemError::Contract(format!("for {form:?} it gave {hypotheses:?}")));
+        }
+    }
+    Ok(predictions)
+}
+
+/// A system's accuracy on held-out sentences. It is empty if there are none.
+pub fn validate(
+    system: &mut dyn System,
+    sentences: &[Sentence],
+) -> Result<TextScores, SystemError> {
+    let predictions = predict(system, &BlindText::of(sentences), NonZeroUsize::MIN)?;
+    let accuracy = |task| {
+        let pairs = sentences.iter().flatten().zip(&predictions.0);
+        let verdicts = pairs.map(|(gold, hypotheses)| match task {
+            Task::Lemma => hypotheses[0].lemma.as_ref() == Some(&gold.lemma),
+            Task::Pos => hypotheses[0].upos == Some(gold.upos),
+        });
+        (task, verdicts.collect())
+    };
+    Ok(system.tasks().into_iter().filter(|_| !sentences.is_empty()).map(accuracy).collect())
+}

@@ -1,0 +1,9 @@
+//! The trait that every system stands behind, and the systems that need no libtorch.
+
+mod contract;
+mod lookup;
+mod stored;
+
+pub use contract::{System, SystemError, predict, validate};
+pub use lookup::Lookup;
+pub use stored::Stored;

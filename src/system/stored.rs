@@ -1,0 +1,32 @@
+use std::num::NonZeroUsize;
+
+use super::{System, SystemError};
+use crate::corpus::{BlindText, Task};
+use crate::submission::{Predictions, Submission};
+
+/// Replays one draw of a stored submission. It knows only the texts that it was run on.
+#[derive(Clone, Copy, Debug)]
+pub struct Stored<'a> {
+    /// The submission.
+    pub submission: &'a Submission,
+    /// The draw, from 0.
+    pub draw: usize,
+}
+
+impl System for Stored<'_> {
+    fn tasks(&self) -> Vec<Task> {
+        let scorecard = self.submission.record.scorecard();
+        Task::ALL.into_iter().filter(|&task| scorecard.attempts(task)).collect()
+    }
+
+    fn predict(
+        &mut self,
+        text: &BlindText,
+        n_best: NonZeroUsize,
+    ) -> Result<Predictions, SystemError> {
+        let mut predictions =
+            self.submission.predictions(self.draw, text).map_err(SystemError::failed)?;
+        predictions.0.iter_mut().for_each(|hypotheses| hypotheses.truncate(n_best.get()));
+        Ok(predictions)
+    }
+}

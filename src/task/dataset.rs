@@ -1,0 +1,140 @@
+use std::borrow::Cow;
+use std::io;
+use std::path::PathBuf;
+
+use super::{
+    Checksums, DownloadError, Erratum, FetchError, Fetcher, Manifest, ManifestError, Origin,
+    Source, Text,
+};
+use crate::corpus::{BLANK, ConlluError, Document, Sentence};
+use crate::storage::{At, Digest, FileError, Folder};
+
+/// A task's data, fetched on first use and checked against the manifest at each reading.
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    /// The task.
+    pub manifest: Manifest,
+    /// Where its sources come from.
+    pub fetcher: Fetcher,
+}
+
+/// Data that cannot be had or cannot be trusted.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum DataError {
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
+    #[error(transparent)]
+    Fetch(#[from] FetchError),
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Conllu(#[from] ConlluError),
+    #[error("{} does not have the manifest's checksum; restore it, or if it is in the cache, delete its source's folder there to fetch it again", .0.display())]
+    Altered(PathBuf),
+    #[error("{}:{}: the line does not hold {:?}; correct the erratum in the manifest", path.display(), erratum.line, erratum.replace)]
+    StaleErratum { path: PathBuf, erratum: Erratum },
+}
+
+impl DataError {
+    /// Whether the data is missing only because there is neither a mirror nor a network.
+    pub fn is_offline(&self) -> bool {
+        matches!(self, Self::Fetch(FetchError::Download(DownloadError::Offline { .. })))
+    }
+}
+
+impl Dataset {
+    /// The files of a source that the manifest names, fetched if need be.
+    pub fn source(&self, name: &str) -> Result<SourceFiles<'_>, DataError> {
+        let source = &self.manifest.sources[name];
+        let checksums = self.manifest.checksums(name)?;
+        let folder = match (&source.from, &checksums) {
+            (Origin::Archive(_) | Origin::Files(_), Some(checksums)) => {
+                Folder::Disk(self.fetcher.fetch(name, source, checksums)?)
+            }
+            _ => self.manifest.home().clone(),
+        };
+        Ok(SourceFiles { source, folder, checksums })
+    }
+
+    /// Fetches each raw corpus that is not in the cache.
+    pub fn fetch_raw(&self) -> Result<(), DataError> {
+        self.manifest.raw.iter().try_for_each(|raw| self.source(&raw.source).map(drop))
+    }
+
+    /// A test text with its gold labels. For scoring only.
+    pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
+        self.annotated(&text.gold, &[])
+    }
+
+    /// A test text without labels.
+    pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
+        let document = self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?;
+        Ok(document.relabelled(|_| (BLANK, BLANK)))
+    }
+
+    /// The sentences of each training file, with its errata applied.
+    pub fn training(&self) -> Result<Vec<Vec<Sentence>>, DataError> {
+        let files = self.manifest.training.iter();
+        files.map(|entry| Ok(self.annotated(&entry.file, &entry.errata)?.labelled()?)).collect()
+    }
+
+    fn annotated(&self, file: &str, errata: &[Erratum]) -> Result<Document, DataError> {
+        let files = self.source(&self.manifest.annotated)?;
+        let path = files.path(file);
+        let mut bytes = files.read(file)?;
+        for erratum in errata {
+            let text = io::read_to_string(&*bytes).at(&path)?;
+            let stale = || DataError::StaleErratum { path: path.clone(), erratum: erratum.clone() };
+            bytes = repair(&text, erratum).ok_or_else(stale)?.into_bytes().into();
+        }
+        Ok(Document::read(&path.display().to_string(), &*bytes)?.0)
+    }
+}
+
+fn repair(text: &str, erratum: &Erratum) -> Option<String> {
+    let mut lines: Vec<_> = text.split_inclusive('\n').collect();
+    let line = lines.get_mut(erratum.line.checked_sub(1)?)?;
+    let (before, after) = line.split_once(&erratum.replace)?;
+    let repaired = [before, &erratum.with, after].concat();
+    *line = &repaired;
+    Some(lines.concat())
+}
+
+/// The files of one source, ready to read.
+#[derive(Debug)]
+pub struct SourceFiles<'a> {
+    source: &'a Source,
+    folder: Folder,
+    checksums: Option<Checksums>,
+}
+
+impl SourceFiles<'_> {
+    /// The listed files, sorted by path.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.checksums.iter().flat_map(Checksums::files)
+    }
+
+    /// How messages name a file.
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path(&self.locate(file))
+    }
+
+    /// The contents of a file, which must have its listed checksum.
+    pub fn read(&self, file: &str) -> Result<Cow<'static, [u8]>, DataError> {
+        let bytes = self.folder.read(&self.locate(file))?;
+        match &self.checksums {
+            Some(list) if list.get(file) != Some(&Digest::of(&bytes)) => {
+                Err(DataError::Altered(self.path(file)))
+            }
+            _ => Ok(bytes),
+        }
+    }
+
+    fn locate(&self, file: &str) -> String {
+        match &self.source.from {
+            Origin::Folder(folder) => self.source.inside(folder, file),
+            Origin::Archive(_) | Origin::Files(_) => file.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,301 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+
+use super::{Checksums, Paper, Published, is_plain_name};
+use crate::storage::{Digest, FileError, Folder, Format};
+
+static EVALATIN_2020: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/gold");
+static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
+
+const FILE: &str = "manifest.toml";
+
+/// Everything about a shared task except its data. `docs/manifests.md` describes the file.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    /// The version of the file's format.
+    pub format: Format<1>,
+    /// The name that submissions record.
+    pub name: String,
+    /// The name that tables show.
+    pub title: String,
+    /// The source of the training and test files.
+    pub annotated: String,
+    /// Where files come from, by name.
+    pub sources: BTreeMap<String, Source>,
+    /// The training set.
+    pub training: Vec<TrainingFile>,
+    /// The test set.
+    pub splits: Vec<Split>,
+    /// Unlabelled text for training vectors.
+    #[serde(default)]
+    pub raw: Vec<RawCorpus>,
+    /// Published accuracies.
+    #[serde(default)]
+    pub published: Vec<Published>,
+    /// The layouts of papers' tables.
+    #[serde(default)]
+    pub papers: Vec<Paper>,
+    /// The folder that the manifest's own paths start from.
+    #[serde(skip, default = "unplaced")]
+    home: Folder,
+}
+
+fn unplaced() -> Folder {
+    Folder::Disk(PathBuf::new())
+}
+
+/// A pinned set of files.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    /// Who made the data.
+    pub credit: String,
+    /// The data's licence.
+    pub licence: String,
+    /// Where the files come from.
+    pub from: Origin,
+    /// The `sha256sum` list of its files, beside the manifest. Only a folder can do without.
+    pub checksums: Option<String>,
+    /// Its archive's file name in `EVALATIN_MIRROR`.
+    pub mirror: Option<String>,
+    /// The folder of the repository that paths start from.
+    #[serde(default)]
+    pub within: String,
+}
+
+/// Where a source's files come from.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// The URL of a `.tar.gz` with one top folder.
+    Archive(String),
+    /// A URL under which each file has its own.
+    Files(String),
+    /// A folder, relative to the manifest, that is read in place.
+    Folder(String),
+}
+
+/// A file of the training set.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TrainingFile {
+    /// Its path in the annotated source.
+    pub file: String,
+    /// Repairs made as it is read.
+    #[serde(default)]
+    pub errata: Vec<Erratum>,
+}
+
+/// A declared repair of one line.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Erratum {
+    /// The line, from 1.
+    pub line: usize,
+    /// Text that the line must hold.
+    pub replace: String,
+    /// What takes the place of its first occurrence.
+    pub with: String,
+}
+
+/// A group of test texts that gets one figure.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Split {
+    /// The name in CSV, JSON and file names.
+    pub name: String,
+    /// The heading in tables.
+    pub title: String,
+    /// Its texts.
+    pub texts: Vec<Text>,
+}
+
+/// A test text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Text {
+    /// The name in tables and file names.
+    pub name: String,
+    /// The path of its annotated file in the annotated source.
+    pub gold: String,
+    /// The path of its blind file. Without one, systems get the forms of the gold file.
+    pub blind: Option<String>,
+}
+
+/// A source whose every file is unlabelled text.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RawCorpus {
+    /// The source.
+    pub source: String,
+    /// The markup of its files.
+    pub format: RawFormat,
+}
+
+/// The markup of raw text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RawFormat {
+    /// None.
+    Plain,
+    /// Each line starts with a `<citation>`.
+    Tesserae,
+    /// TEI XML.
+    Tei,
+}
+
+/// A manifest that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum ManifestError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{}: {cause}", path.display())]
+    Invalid { path: PathBuf, cause: String },
+}
+
+impl Manifest {
+    /// The name of the EvaLatin 2020 manifest.
+    pub const EVALATIN_2020: &str = "evalatin-2020";
+    /// The name of the built-in sample's manifest.
+    pub const SAMPLE: &str = "sample";
+
+    /// A built-in manifest by name, or else a manifest file or the folder that holds `manifest.toml`.
+    pub fn find(name_or_path: &Path) -> Result<Self, ManifestError> {
+        match name_or_path.to_str() {
+            Some(Self::EVALATIN_2020) => Self::load(Folder::BuiltIn(&EVALATIN_2020), FILE),
+            Some(Self::SAMPLE) => Self::load(Folder::BuiltIn(&SAMPLE), FILE),
+            _ if name_or_path.is_dir() => Self::load(Folder::Disk(name_or_path.into()), FILE),
+            _ => Self::load(
+                Folder::Disk(name_or_path.parent().unwrap_or(name_or_path).into()),
+                &name_or_path.file_name().unwrap_or_default().to_string_lossy(),
+            ),
+        }
+    }
+
+    fn load(home: Folder, file: &str) -> Result<Self, ManifestError> {
+        let path = home.path(file);
+        let invalid = |cause: String| ManifestError::Invalid { path: path.clone(), cause };
+        let parsed: Self =
+            toml::from_str(&home.read_text(file)?).map_err(|e| invalid(e.to_string()))?;
+        parsed.check().map_err(invalid)?;
+        Ok(Self { home, ..parsed })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if self.splits.is_empty() || self.splits.iter().any(|split| split.texts.is_empty()) {
+            return Err("a task needs a split, and each split needs a text".into());
+        }
+        let mut places = BTreeSet::new();
+        let splits = self.splits.iter().map(|split| &split.name);
+        if let Some(name) =
+            splits.chain(self.texts().map(|text| &text.name)).find(|&name| !places.insert(name))
+        {
+            return Err(format!("{name:?} names more than one split or text"));
+        }
+        let mut names = places.iter().copied().chain(self.sources.keys()).chain([&self.name]);
+        if let Some(name) = names.find(|name| !is_plain_name(name)) {
+            return Err(format!(
+                "the name {name:?} goes into file names; use letters, digits and `-_.`"
+            ));
+        }
+        let mut used = self.raw.iter().map(|raw| &raw.source).chain([&self.annotated]);
+        if let Some(name) = used.find(|&name| !self.sources.contains_key(name)) {
+            return Err(format!("no source is called {name:?}"));
+        }
+        for (name, source) in &self.sources {
+            let in_place = matches!(source.from, Origin::Folder(_)) && *name == self.annotated;
+            if source.checksums.is_none() && !in_place {
+                return Err(format!("source {name:?} needs `checksums`, the list of its files"));
+            }
+        }
+        let mut cited =
+            self.published.iter().flat_map(|row| row.lemma.keys().chain(row.pos.keys()));
+        if let Some(name) = cited.find(|name| !places.contains(name)) {
+            return Err(format!("a published figure is for {name:?}, which is no split or text"));
+        }
+        for table in self.papers.iter().flat_map(|paper| &paper.tables) {
+            let complete = table.rows.iter().all(|row| {
+                row.labels.len() == table.headings.len()
+                    && table.columns.iter().all(|column| table.locate(row, column).is_some())
+            });
+            if !complete {
+                return Err(format!(
+                    "in {:?}, each row needs a label per heading, and each cell a system, a task and `on`",
+                    table.title
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// All test texts, split by split.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.splits.iter().flat_map(|split| &split.texts)
+    }
+
+    /// The published figures of a system.
+    pub fn published_for(&self, system: &str) -> Option<&Published> {
+        self.published.iter().find(|row| row.system == system)
+    }
+
+    /// The folder that the manifest's own paths start from.
+    pub(super) fn home(&self) -> &Folder {
+        &self.home
+    }
+
+    /// The list of a source's files, if it has one.
+    pub fn checksums(&self, source: &str) -> Result<Option<Checksums>, ManifestError> {
+        let Some(list) = &self.sources[source].checksums else { return Ok(None) };
+        let invalid = |cause| ManifestError::Invalid { path: self.home.path(list), cause };
+        self.home.read_text(list)?.parse().map(Some).map_err(invalid)
+    }
+
+    /// Identifies the gold test files. Counts compare only under one such digest.
+    pub fn gold_digest(&self) -> Result<Digest, ManifestError> {
+        let digests = self.annotated_digests(self.texts().map(|text| &text.gold))?;
+        let names = self.texts().map(|text| &text.name);
+        Ok(Digest::of_json(&names.zip(digests).collect::<BTreeMap<_, _>>()))
+    }
+
+    /// Identifies the training files and their errata.
+    pub fn training_digest(&self) -> Result<Digest, ManifestError> {
+        let digests = self.annotated_digests(self.training.iter().map(|entry| &entry.file))?;
+        let errata = self.training.iter().map(|entry| &entry.errata);
+        Ok(Digest::of_json(&digests.iter().zip(errata).collect::<Vec<_>>()))
+    }
+
+    /// Needs no download: a listed source gives the digests, and any other lies beside the manifest.
+    fn annotated_digests<'a>(
+        &self,
+        files: impl Iterator<Item = &'a String>,
+    ) -> Result<Vec<Digest>, ManifestError> {
+        let source = &self.sources[&self.annotated];
+        let checksums = self.checksums(&self.annotated)?;
+        files
+            .map(|file| match (&checksums, &source.from) {
+                (None, Origin::Folder(folder)) => {
+                    Ok(Digest::of(self.home.read(&source.inside(folder, file))?))
+                }
+                _ => checksums.as_ref().and_then(|list| list.get(file)).cloned().ok_or_else(|| {
+                    ManifestError::Invalid {
+                        path: self.home.path(source.checksums.as_deref().unwrap_or(FILE)),
+                        cause: format!("{file:?} has no checksum"),
+                    }
+                }),
+            })
+            .collect()
+    }
+}
+
+impl Source {
+    /// The path or URL of one of the source's files, given that of the repository's top.
+    pub(super) fn inside(&self, top: &str, file: &str) -> String {
+        let parts = [top, &self.within, file].map(|part| part.trim_end_matches('/'));
+        parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+    }
+}

@@ -1,0 +1,25 @@
+//! A shared task: its manifest, its published figures, and getting its data.
+
+mod checksums;
+mod dataset;
+mod download;
+mod fetch;
+mod manifest;
+mod published;
+
+pub use checksums::Checksums;
+pub use dataset::{DataError, Dataset, SourceFiles};
+pub use download::{DownloadError, Patience};
+pub use fetch::{FetchError, Fetcher};
+pub use manifest::{
+    Erratum, Manifest, ManifestError, Origin, RawCorpus, RawFormat, Source, Split, Text,
+    TrainingFile,
+};
+pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
+
+/// Whether a name can serve as a file name on any platform, and so cannot lead out of a folder.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.len() <= 200
+        && name.chars().all(|c| c.is_alphanumeric() || "-_.+=".contains(c))
+}

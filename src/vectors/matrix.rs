@@ -1,0 +1,125 @@
+//! Rows of `f32`, the arithmetic on them, and their file format.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::{fs, io};
+
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::pages::Pages;
+use crate::storage::{At, FileError, write_atomically};
+
+/// The key of our JSON in a safetensors file's metadata.
+const HEADER: &str = "evalatin";
+
+#[derive(Debug)]
+pub(super) struct Matrix {
+    pub(super) width: usize,
+    pub(super) values: Pages<f32>,
+}
+
+impl Matrix {
+    #[inline(always)]
+    pub(super) fn row(&self, index: u32) -> &[f32] {
+        &self.values[index as usize * self.width..][..self.width]
+    }
+
+    #[inline(always)]
+    pub(super) fn row_mut(&mut self, index: u32) -> &mut [f32] {
+        &mut self.values[index as usize * self.width..][..self.width]
+    }
+
+    /// Starts to load a row into the processor's cache. Training reads rows at random from
+    /// hundreds of megabytes, and would otherwise spend most of its time waiting for them.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "there is no safe prefetch")]
+    pub(super) fn prefetch(&self, index: u32) {
+        #[cfg(target_arch = "x86_64")]
+        for cache_line in self.row(index).chunks(16) {
+            use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+            // SAFETY: the instruction is part of SSE, which every x86-64 has, and only a hint.
+            unsafe { _mm_prefetch::<_MM_HINT_T1>(cache_line.as_ptr().cast()) };
+        }
+    }
+
+    /// Sets `mean` to the mean of some rows, or to zero if there are none.
+    #[inline(always)]
+    pub(super) fn mean_of(&self, rows: &[u32], mean: &mut [f32]) {
+        mean.fill(0.0);
+        let share = 1.0 / rows.len() as f32;
+        for &row in rows {
+            add_scaled(mean, share, self.row(row));
+        }
+    }
+}
+
+/// The sum runs in fixed lanes and without fused multiply-adds. That lets the compiler vectorise it,
+/// and gives the same bits on every processor.
+#[inline(always)]
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    const LANES: usize = 16;
+    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut lanes = [0.0; LANES];
+    for (a, b) in a_blocks.iter().zip(b_blocks) {
+        for lane in 0..LANES {
+            lanes[lane] += a[lane] * b[lane];
+        }
+    }
+    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+#[inline(always)]
+pub(super) fn add_scaled(sum: &mut [f32], scale: f32, term: &[f32]) {
+    for (sum, term) in sum.iter_mut().zip(term) {
+        *sum += scale * term;
+    }
+}
+
+/// Writes named matrices and a header as safetensors, atomically.
+pub(super) fn save(
+    path: &Path,
+    header: &impl Serialize,
+    matrices: &[(&str, &Matrix)],
+) -> Result<(), FileError> {
+    write_atomically(path, |partial| {
+        let metadata = HashMap::from([(HEADER.to_owned(), serde_json::to_string(header)?)]);
+        let views = matrices.iter().map(|&(name, Matrix { width, values })| {
+            let shape = vec![values.len() / width, *width];
+            Ok((name, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&values[..]))?))
+        });
+        views
+            .collect::<Result<Vec<_>, _>>()
+            .and_then(|views| {
+                let views = views.iter().map(|(name, view)| (name, view));
+                safetensors::serialize_to_file(views, &Some(metadata), partial)
+            })
+            .map_err(io::Error::other)
+    })
+}
+
+/// Reads what [`save`] wrote.
+pub(super) fn load<H: DeserializeOwned, const N: usize>(
+    path: &Path,
+    names: [&str; N],
+) -> Result<(H, [Matrix; N]), FileError> {
+    let bytes = fs::read(path).at(path)?;
+    let parts = || {
+        let (_, metadata) = SafeTensors::read_metadata(&bytes).ok()?;
+        let header = metadata.metadata().as_ref()?.get(HEADER)?.clone();
+        let tensors = SafeTensors::deserialize(&bytes).ok()?;
+        let matrices = names.iter().map(|name| {
+            let view = tensors.tensor(name).ok()?;
+            let floats = view.data().as_chunks().0;
+            let values =
+                Pages::filled(floats.len(), floats.iter().copied().map(f32::from_le_bytes));
+            Some(Matrix { width: *view.shape().get(1)?, values })
+        });
+        Some((header, matrices.collect::<Option<Vec<_>>>()?.try_into().ok()?))
+    };
+    let damaged = || io::Error::other("the file is damaged; delete its folder to train it again");
+    let (header, matrices) = parts().ok_or_else(damaged).at(path)?;
+    Ok((serde_json::from_str(&header).at(path)?, matrices))
+}
