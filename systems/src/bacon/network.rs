@@ -1,0 +1,86 @@
+use evalatin::recipe::BaconNetwork;
+use tch::Tensor;
+
+use crate::nn::{BiLstm, Lstm, Mode, Parameters, Sequences};
+
+/// Sentences as tensors. Each distinct word, or *type*, is looked up and spelt once.
+#[derive(Debug)]
+pub(super) struct Batch {
+    /// `[types]`: the row in the word table; any row, for an unseen word.
+    pub(super) rows: Tensor,
+    /// `[unseen]` and `[unseen, d_w]`: the types outside the vocabulary, and their vectors.
+    pub(super) unseen: Option<(Tensor, Tensor)>,
+    /// `[graphemes]`: the types' graphemes, one type after another.
+    pub(super) graphemes: Tensor,
+    pub(super) spellings: Sequences,
+    /// `[types, 1]`: 0 for a word that preprocessing emptied, and else 1.
+    pub(super) is_spelt: Tensor,
+    /// `[words]`: each word's type.
+    pub(super) types: Tensor,
+    pub(super) sentences: Sequences,
+}
+
+/// Section 4.3 of the paper, with the depth and the dropout of the released code.
+#[derive(Debug)]
+pub(super) struct Network {
+    words: Tensor,
+    graphemes: Tensor,
+    speller: Lstm,
+    grapheme_dropout: f64,
+    context: BiLstm,
+    output_weight: Tensor,
+    output_bias: Tensor,
+}
+
+impl Network {
+    /// Starts from the tables `[vocabulary, d_w]` and `[inventory, d_g]`, which are trained further.
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        settings: &BaconNetwork,
+        words: Tensor,
+        graphemes: Tensor,
+        tags: i64,
+    ) -> Self {
+        let (d_w, d_g, d_h) = (words.size()[1], graphemes.size()[1], settings.hidden.get() as i64);
+        Self {
+            words: parameters.add("words", words),
+            graphemes: parameters.add("graphemes", graphemes),
+            speller: Lstm::new(parameters, "speller", d_g, d_g),
+            grapheme_dropout: settings.grapheme_dropout.get(),
+            context: BiLstm::new(
+                parameters,
+                "context",
+                [d_w + d_g, d_h],
+                settings.layers.get(),
+                settings.dropout.get(),
+            ),
+            output_weight: parameters.uniform("output.weight", &[tags, 2 * d_h], 2 * d_h),
+            output_bias: parameters.uniform("output.bias", &[tags], 2 * d_h),
+        }
+    }
+
+    /// The scores of the tags: `[words, tags]`.
+    pub(super) fn forward(&self, batch: &Batch, mode: Mode) -> Tensor {
+        let (padding_row, scale_by_frequency, sparse_gradient) = (-1, false, true);
+        let mut vectors = Tensor::embedding(
+            &self.words,
+            &batch.rows,
+            padding_row,
+            scale_by_frequency,
+            sparse_gradient,
+        );
+        if let Some((types, replacements)) = &batch.unseen {
+            vectors = vectors.index_copy(0, types, replacements); // [types, d_w]
+        }
+        let states = self
+            .speller
+            .forward(&self.graphemes.index_select(0, &batch.graphemes), &batch.spellings);
+        let spellings = states.index_select(0, &batch.spellings.last_items) * &batch.is_spelt; // [types, d_g]
+        let spellings = spellings
+            .index_select(0, &batch.types)
+            .dropout(self.grapheme_dropout, mode == Mode::Train);
+        let words = Tensor::cat(&[vectors.index_select(0, &batch.types), spellings], 1); // [words, d_w + d_g]
+        let states = self.context.forward(&words, &batch.sentences, mode); // [words, 2 d_h]
+        states.linear(&self.output_weight, Some(&self.output_bias))
+    }
+}

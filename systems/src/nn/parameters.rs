@@ -1,0 +1,82 @@
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+
+use evalatin::storage::{At, FileError, write_atomically};
+use tch::{Device, Kind, Tensor};
+
+/// Tensors by name. Their order is fixed, so that their files and updates are repeatable.
+#[derive(Debug, Default)]
+pub struct Tensors(pub BTreeMap<String, Tensor>);
+
+impl Tensors {
+    /// Writes safetensors, atomically. The file names no device.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        let on_host: Vec<_> =
+            self.0.iter().map(|(name, tensor)| (name, tensor.to(Device::Cpu))).collect();
+        write_atomically(path, |partial| {
+            Tensor::write_safetensors(&on_host, partial).map_err(io::Error::other)
+        })
+    }
+
+    /// Reads safetensors onto the CPU.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let named = Tensor::read_safetensors(path).map_err(damaged).at(path)?;
+        Ok(Self(named.into_iter().collect()))
+    }
+
+    /// Copies of the tensors, apart from any graph.
+    pub fn copied(&self) -> Self {
+        Self(self.0.iter().map(|(name, tensor)| (name.clone(), tensor.detach().copy())).collect())
+    }
+
+    /// Overwrites each tensor, in place, with the one of its name in `source`.
+    pub fn overwrite(&self, source: &Self) -> io::Result<()> {
+        for (name, tensor) in &self.0 {
+            let values = source.0.get(name).filter(|values| values.size() == tensor.size());
+            tensor.detach().copy_(
+                values.ok_or_else(|| damaged(format!("{name} is missing or has another shape")))?,
+            );
+        }
+        Ok(())
+    }
+}
+
+fn damaged(cause: impl ToString) -> io::Error {
+    io::Error::other(format!(
+        "the file is damaged ({}); delete its folder to train again",
+        cause.to_string()
+    ))
+}
+
+/// The weights of a network.
+#[derive(Debug)]
+pub struct Parameters {
+    /// The weights. They share their storage with the layers that use them.
+    pub tensors: Tensors,
+    /// Where they are.
+    pub device: Device,
+}
+
+impl Parameters {
+    /// No weights yet.
+    pub fn new(device: Device) -> Self {
+        Self { tensors: Tensors::default(), device }
+    }
+
+    /// Adds a weight that is uniform in ±1/√`fan`, as in PyTorch's linear and recurrent layers.
+    ///
+    /// It is drawn on the CPU, so that a seed gives the same start on every device.
+    pub fn uniform(&mut self, name: &str, shape: &[i64], fan: i64) -> Tensor {
+        let bound = (fan as f64).sqrt().recip();
+        self.add(name, Tensor::empty(shape, (Kind::Float, Device::Cpu)).uniform_(-bound, bound))
+    }
+
+    /// Adds a weight with the given values.
+    pub fn add(&mut self, name: &str, values: Tensor) -> Tensor {
+        let weight = values.to(self.device).set_requires_grad(true);
+        let clash = self.tensors.0.insert(name.to_owned(), weight.shallow_clone());
+        assert!(clash.is_none(), "two weights are called {name}");
+        weight
+    }
+}

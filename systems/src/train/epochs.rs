@@ -1,0 +1,130 @@
+use std::path::Path;
+use std::time::Instant;
+
+use evalatin::corpus::{Sentence, TrainingData};
+use evalatin::random::stream;
+use evalatin::recipe::Schedule;
+use evalatin::run::protocol::{Event, device_name};
+use evalatin::storage::At;
+use evalatin::submission::{Epoch, Training};
+use evalatin::system::{System, validate};
+use rand::Rng;
+use rand::seq::SliceRandom;
+use tch::{Device, Kind, Tensor};
+
+use super::checkpoint::Checkpoint;
+use crate::Error;
+use crate::nn::{Mode, Parameters};
+
+const CHECKPOINT: &str = "checkpoint.safetensors";
+
+/// Takes reports of progress. An error from it ends the work.
+pub type Report<'a> = &'a mut dyn FnMut(Event) -> Result<(), Error>;
+
+/// A system that learns by gradient descent.
+pub trait Trainable: System {
+    /// What a batch is made of.
+    type Example;
+
+    /// The weights.
+    fn parameters(&self) -> &Parameters;
+
+    /// The examples that some sentences give.
+    fn examples(&self, sentences: &[Sentence]) -> Vec<Self::Example>;
+
+    /// The mean loss of a batch's examples.
+    fn loss(&self, batch: &[&Self::Example], mode: Mode) -> Tensor;
+}
+
+/// Trains until the validation loss stops falling, and leaves the system with its best weights.
+///
+/// A checkpoint goes into `folder` after each epoch, and training goes on from one that is there.
+/// All randomness in an epoch comes from the seed and the epoch's number, so the result does not
+/// depend on where training was broken off.
+pub fn train<T: Trainable>(
+    system: &mut T,
+    data: &TrainingData,
+    schedule: &Schedule,
+    seed: u64,
+    folder: &Path,
+    report: Report,
+) -> Result<Training, Error> {
+    let path = folder.join(CHECKPOINT);
+    let (examples, held_out) = (system.examples(&data.train), system.examples(&data.validation));
+    let mut state = Checkpoint::resume(&path, &system.parameters().tensors)?;
+    if !state.epochs.is_empty() {
+        report(Event::Note(format!("resuming after epoch {}", state.epochs.len())))?;
+    }
+    while !is_over(&state.epochs, schedule) {
+        let (number, started) = (state.epochs.len() + 1, Instant::now());
+        let mut rng = stream(seed, number as u64);
+        tch::manual_seed(rng.random());
+        let mut order: Vec<_> = examples.iter().collect();
+        order.shuffle(&mut rng);
+
+        let Parameters { tensors: weights, device } = system.parameters();
+        let batches = order.chunks(schedule.batch_size.get());
+        let total = batches.len() as u64;
+        // Summed on the device, so that no step waits for the host.
+        let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
+        for (done, batch) in (0..).zip(batches) {
+            report(Event::Progress { stage: format!("epoch {number}"), done, total })?;
+            let loss = system.loss(batch, Mode::Train);
+            state.optimiser.step(weights, &loss, schedule.learning_rate.get());
+            loss_sum += loss.detach();
+        }
+        let (train_loss, validation_loss) =
+            (loss_sum.double_value(&[]) / total as f64, mean_loss(system, &held_out));
+        if !(train_loss + validation_loss).is_finite() {
+            return Err(Error::Diverged(number));
+        }
+        let device =
+            device_name(if let Device::Cuda(index) = *device { Some(index) } else { None });
+        let validation = validate(system, &data.validation)?;
+        let accuracies: String = validation
+            .iter()
+            .map(|(task, score)| format!(", {task} {:.2}", score.percent()))
+            .collect();
+        let seconds = started.elapsed().as_secs_f64();
+        state.epochs.push(Epoch { train_loss, validation_loss, validation, device, seconds });
+
+        let weights = &system.parameters().tensors;
+        if best_epoch(&state.epochs) == number {
+            state.best_weights = weights.copied();
+        }
+        state.save(&path, weights)?;
+        report(Event::Note(format!(
+            "epoch {number} in {seconds:.0} s: validation loss {validation_loss:.4}{accuracies}"
+        )))?;
+    }
+    system.parameters().tensors.overwrite(&state.best_weights).at(&path)?;
+    let best = best_epoch(&state.epochs);
+    Ok(Training {
+        best_epoch: Some(best),
+        stopped_early: state.epochs.len() < schedule.max_epochs.get(),
+        validation: state.epochs[best - 1].validation.clone(),
+        epochs: state.epochs,
+    })
+}
+
+fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example]) -> f64 {
+    let _no_graph = tch::no_grad_guard();
+    let examples: Vec<_> = examples.iter().collect();
+    let sums = examples
+        .chunks(16)
+        .map(|batch| system.loss(batch, Mode::Evaluate).double_value(&[]) * batch.len() as f64);
+    sums.sum::<f64>() / examples.len() as f64
+}
+
+/// The first epoch, from 1, with the lowest validation loss; 0 before the first.
+fn best_epoch(epochs: &[Epoch]) -> usize {
+    let numbered = (1..).zip(epochs);
+    numbered
+        .min_by(|(_, a), (_, b)| a.validation_loss.total_cmp(&b.validation_loss))
+        .map_or(0, |(number, _)| number)
+}
+
+fn is_over(epochs: &[Epoch], schedule: &Schedule) -> bool {
+    epochs.len() >= schedule.max_epochs.get()
+        || epochs.len() - best_epoch(epochs) >= schedule.patience.get()
+}
