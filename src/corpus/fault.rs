@@ -34,6 +34,10 @@ pub enum Fault {
     FileTooLarge,
     #[error("the line is over the limit of {} MiB; CoNLL-U has one word a line", MAX_LINE_BYTES >> 20)]
     LineTooLong,
+    #[error(
+        "this is a folder, where one file belongs; to score a folder, give it as the only argument"
+    )]
+    Folder,
     #[error("this line is not UTF-8; save the file as UTF-8")]
     NotUtf8,
     #[error(

@@ -21,10 +21,10 @@ impl Document {
         let name = path.display().to_string();
         let open = || {
             let file = File::open(path)?;
-            if file.metadata()?.len() > MAX_FILE_BYTES {
-                Err(Fault::FileTooLarge)
-            } else {
-                Ok(file)
+            match file.metadata()? {
+                metadata if metadata.is_dir() => Err(Fault::Folder),
+                metadata if metadata.len() > MAX_FILE_BYTES => Err(Fault::FileTooLarge),
+                _ => Ok(file),
             }
         };
         match open() {

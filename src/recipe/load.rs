@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Architecture, Override, Settings, Unseen};
+use super::{Architecture, Bacon, Override, Settings, Unseen};
 use crate::storage::{FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
@@ -94,7 +94,7 @@ impl Recipe {
             let mut name = recipe.name.clone();
             for change in overrides.values() {
                 if let Some(value) =
-                    change.target(&mut table).filter(|value| **value != change.value)
+                    change.target(&mut table).filter(|value| change.differs_from(value))
                 {
                     *value = change.value.clone();
                     let label = change.to_string().replace(',', "_");
@@ -114,7 +114,8 @@ impl Recipe {
     }
 
     fn parse(name: String, table: &Table) -> Result<Self, RecipeError> {
-        let settings: Settings = table.clone().try_into().map_err(|cause| invalid(&name, cause))?;
+        let settings: Settings =
+            table.clone().try_into().map_err(|cause| invalid(&name, with_key(table, cause)))?;
         if let Architecture::Bacon(bacon) = &settings.architecture
             && bacon.prediction.draws.get() > 1
             && bacon.prediction.unseen != Unseen::UntrainedRow
@@ -151,6 +152,18 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
         }
         Some(_) => Err(invalid(reference, "`extends` must name a recipe or a .toml file")),
     }
+}
+
+/// serde forgets the key of a fault inside a flattened enum. Parsing the architecture's own tables
+/// directly finds the same fault with its key.
+fn with_key(table: &Table, fault: toml::de::Error) -> String {
+    let mut own = table.clone();
+    own.retain(|key, value| value.is_table() && key != "data");
+    let direct = match table.get("architecture").and_then(Value::as_str) {
+        Some("bacon") => own.try_into::<Bacon>().err(),
+        _ => None,
+    };
+    direct.unwrap_or(fault).to_string().trim_end().replace('\n', " ")
 }
 
 fn invalid(recipe: &str, cause: impl ToString) -> RecipeError {

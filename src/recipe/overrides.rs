@@ -13,6 +13,14 @@ pub struct Override {
 }
 
 impl Override {
+    /// Whether this changes a value. The integer 1 does not change 1.0.
+    pub(super) fn differs_from(&self, value: &Value) -> bool {
+        match (&self.value, value) {
+            (Value::Integer(ours), Value::Float(theirs)) => *ours as f64 != *theirs,
+            (ours, theirs) => ours != theirs,
+        }
+    }
+
     /// The value that this overrides in a recipe's table, if it has the key.
     pub(super) fn target<'a>(&self, table: &'a mut Table) -> Option<&'a mut Value> {
         let mut parts = self.key.split('.');

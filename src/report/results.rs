@@ -133,7 +133,7 @@ impl<'a> Results<'a> {
             for line in &lines {
                 let figures: Vec<_> =
                     splits.iter().flat_map(|split| self.compare(line, task, &split.name)).collect();
-                if line.record.is_some() || figures.iter().any(|cell| *cell != Cell::Missing) {
+                if figures.iter().any(|cell| *cell != Cell::Missing) {
                     rows.push([vec![Cell::text(task), Cell::text(line.system)], figures].concat());
                 }
             }

@@ -14,8 +14,7 @@ use crate::progress::Bar;
 use crate::storage::{At, Cache, FileError, Lock, write_json};
 
 const PROGRAM: &str = "evalatin-worker";
-const INSTALL: &str =
-    "in a checkout, run `LIBTORCH=\"$(evalatin setup)\" cargo install --locked --path systems`";
+const INSTALL: &str = "install it with `LIBTORCH=\"$(evalatin setup)\" cargo install --locked --git URL evalatin-systems`, where URL is evalatin's repository";
 
 /// A worker that cannot be started, or that failed.
 #[derive(Debug, thiserror::Error)]

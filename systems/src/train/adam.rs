@@ -74,7 +74,8 @@ impl Adam {
                     mean *= BETA_1;
                     square *= BETA_2;
                 }
-                let mut denominator = square.sqrt();
+                // `sqrt` goes to MKL, which takes a slow path for zeros: the rows of unused words.
+                let mut denominator = square.rsqrt().reciprocal_();
                 denominator *= root_scale;
                 denominator += offset;
                 let _ = weight.addcdiv_(&mean, &denominator);
