@@ -1,0 +1,53 @@
+# Tests and runs share the release profile, because each profile compiles libtorch's bindings anew.
+CARGO_FLAGS := --release --locked --workspace
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+EVALATIN := $(TARGET)/release/evalatin
+
+ifneq ($(wildcard ../shared/mirror),)
+export EVALATIN_MIRROR ?= $(abspath ../shared/mirror)
+endif
+
+# Runs a command with LIBTORCH set, after installing the runtime if need be.
+WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
+
+.PHONY: build harness reproduce test lint tables dist test-install bench
+
+build: harness
+	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
+
+harness:
+	cargo build $(CARGO_FLAGS) --bin evalatin
+
+reproduce: build
+	$(EVALATIN) reproduce --quick
+
+test: dist
+	@$(EVALATIN) fetch > /dev/null || echo "The task's data is absent; the tests that need it are skipped."
+	$(WITH_RUNTIME) cargo test $(CARGO_FLAGS) --no-fail-fast
+	$(WITH_RUNTIME) tests/install.sh archive $(ARCHIVE)
+
+lint: harness
+	cargo fmt --all --check
+	$(WITH_RUNTIME) cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
+
+# Rewrites the tables in README.md and REPRODUCE.md from the stored submissions.
+tables:
+	UPDATE_TABLES=1 cargo test --release --locked --test harness docs
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+PACKAGE := evalatin-$(VERSION)-$(shell uname -m)-linux
+ARCHIVE := dist/$(PACKAGE).tar.gz
+
+dist: build
+	rm -rf dist/$(PACKAGE)
+	mkdir -p dist/$(PACKAGE)
+	cp -R $(EVALATIN) $(EVALATIN)-worker *.md LICENSE-* docs recipes dist/$(PACKAGE)
+	tar -C dist -czf $(ARCHIVE) $(PACKAGE)
+	rm -r dist/$(PACKAGE)
+
+# Installs the last commit with `cargo install --git`. It builds from nothing, so `test` leaves it out.
+test-install: harness
+	$(WITH_RUNTIME) tests/install.sh git "file://$(CURDIR)"
+
+bench: harness
+	bench/score.sh $(EVALATIN)
