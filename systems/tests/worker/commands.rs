@@ -1,0 +1,130 @@
+//! `evalatin` and its worker together. Both must be built, as `cargo test --workspace` sees to.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+
+/// Long enough that a kill after the first epoch comes before the last.
+const TRAIN: &str = "train bacon --quick --set data.share=1 --set schedule.max_epochs=60 --set schedule.patience=60 --set network.hidden=8";
+
+fn evalatin(home: &Path, arguments: &str) -> Command {
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_evalatin-worker")).with_file_name("evalatin"));
+    command.args(arguments.split(' ')).args(["--manifest", "sample"]).current_dir(home);
+    command
+        .env("EVALATIN_CACHE", home)
+        .env("LIBTORCH", env!("LIBTORCH"))
+        .env_remove("LD_LIBRARY_PATH");
+    command.env("CUDA_VISIBLE_DEVICES", "").stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// The stdout and stderr of a command that succeeded.
+#[track_caller]
+fn succeeded(output: std::io::Result<Output>) -> [String; 2] {
+    let Output { status, stdout, stderr } = output.unwrap();
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(status.success(), "{stderr}");
+    [stdout, stderr]
+}
+
+fn steps(home: &Path, kind: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(home.join("steps")).unwrap().map(Result::unwrap);
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(kind))
+        .map(|entry| entry.path())
+        .collect()
+}
+
+fn weights(home: &Path) -> Vec<u8> {
+    fs::read(steps(home, "training")[0].join("model.safetensors")).unwrap()
+}
+
+fn started_until_an_epoch_ends(home: &Path) -> Child {
+    let mut run = evalatin(home, TRAIN).process_group(0).spawn().unwrap();
+    let mut lines = BufReader::new(run.stderr.as_mut().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("validation loss")));
+    run
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_weights_of_an_unbroken_one() {
+    let [unbroken, broken] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [curve, _] = succeeded(evalatin(unbroken.path(), TRAIN).output());
+
+    // First the harness alone, which leaves its worker an orphan; then both.
+    let mut run = started_until_an_epoch_ends(broken.path());
+    run.kill().unwrap();
+    run.wait().unwrap();
+    let mut run = started_until_an_epoch_ends(broken.path());
+    succeeded(Command::new("bash").args(["-c", &format!("kill -KILL -- -{}", run.id())]).output());
+    run.wait().unwrap();
+    fs::write(
+        steps(broken.path(), "training")[0].join("checkpoint.safetensors.partial"),
+        "cut off",
+    )
+    .unwrap();
+
+    let [resumed_curve, log] = succeeded(evalatin(broken.path(), TRAIN).output());
+    assert!(log.contains("resuming after epoch") && log.contains("epoch 60 in"), "{log}");
+    assert_eq!(resumed_curve, curve);
+    assert!(weights(broken.path()) == weights(unbroken.path()));
+}
+
+#[test]
+fn two_runs_at_once_do_each_step_once() {
+    let home = tempfile::tempdir().unwrap();
+    let runs = [(); 2].map(|()| evalatin(home.path(), "train bacon --quick").spawn().unwrap());
+    let [[first, first_log], [second, second_log]] =
+        runs.map(|run| succeeded(run.wait_with_output()));
+    let log = first_log + &second_log;
+    assert_eq!((log.matches("done in").count(), log.matches("reused").count()), (4, 4), "{log}");
+    assert_eq!(first, second);
+}
+
+#[test]
+fn recipes_share_the_steps_whose_inputs_are_equal() {
+    let home = tempfile::tempdir().unwrap();
+    let count = || {
+        ["corpus", "word-vectors", "training", "prediction"]
+            .map(|kind| steps(home.path(), kind).len())
+    };
+    let tiny = "--set word_vectors.width=8 --set network.hidden=8 --set schedule.max_epochs=1";
+    succeeded(evalatin(home.path(), &format!("reproduce bacon bacon-released {tiny}")).output());
+    assert_eq!(count(), [1, 1, 1, 2]);
+    let [draws, _] = succeeded(evalatin(home.path(), "table --draws --format csv").output());
+    assert!(draws.contains(",pos,sample-verse,10,"), "{draws}");
+
+    succeeded(evalatin(home.path(), &format!("train bacon {tiny} --seed 2")).output());
+    assert_eq!(count(), [1, 1, 2, 2]);
+    let models: Vec<_> = steps(home.path(), "training")
+        .iter()
+        .map(|step| fs::read(step.join("model.safetensors")).unwrap())
+        .collect();
+    assert!(models[0] != models[1], "the seed matters");
+}
+
+#[test]
+fn every_recipe_runs_quick_and_stores_nothing() {
+    let home = tempfile::tempdir().unwrap();
+    let [table, _] = succeeded(evalatin(home.path(), "reproduce --quick --format csv").output());
+    for recipe in evalatin::recipe::Recipe::built_in() {
+        assert!(table.contains(&format!("pos,{recipe}+quick,")), "{table}");
+    }
+    assert!(!home.path().join("submissions").exists());
+}
+
+#[test]
+fn asking_for_cuda_without_it_is_an_error() {
+    let home = tempfile::tempdir().unwrap();
+    let Output { status, stderr, .. } =
+        evalatin(home.path(), "train bacon --device cuda").output().unwrap();
+    assert_eq!(status.code(), Some(1));
+    assert!(
+        String::from_utf8(stderr)
+            .unwrap()
+            .contains("CUDA device 0 was asked for, but 0 are available")
+    );
+}
