@@ -85,6 +85,7 @@ impl Document {
     }
 
     /// The word at an index, which must be in range.
+    #[inline(always)]
     pub fn word(&self, index: usize) -> Word<'_> {
         let entry = &self.words[index];
         let [form, lemma, upos, end] = entry.bounds.map(|offset| offset as usize);
@@ -170,10 +171,11 @@ impl Document {
     }
 
     pub(super) fn push_word(&mut self, word: Word<'_>) {
-        let bounds = ["", word.form, word.lemma, word.upos].map(|field| {
+        let mut bounds = [self.strings.len() as u32; 4];
+        for (end, field) in bounds[1..].iter_mut().zip([word.form, word.lemma, word.upos]) {
             self.strings.push_str(field);
-            self.strings.len() as u32
-        });
+            *end = self.strings.len() as u32;
+        }
         self.words.push(WordEntry { bounds, line: word.line });
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use memchr::{memchr_iter, memchr2};
 
 use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_space_separator};
 
@@ -66,25 +67,27 @@ impl Layout {
 
     /// The wanted fields of a line, and how many fields it has.
     fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
-        let mut fields = [BLANK; 4];
-        let (mut found, mut start, mut overflows) = (0, 0, false);
-        // Fields are a few bytes long, too short for `str::split` to repay its set-up.
-        let tabs = line.bytes().enumerate().filter(|&(_, byte)| byte == b'\t').map(|(at, _)| at);
-        for end in tabs.chain([line.len()]) {
-            if let Some(slot) = self.wanted.iter().position(|&column| column == Some(found)) {
-                fields[slot] = &line[start..end];
-            }
-            overflows |= found >= self.width && !line[start..end].trim().is_empty();
-            (found, start) = (found + 1, end + 1);
-        }
-        let too_few = self.wanted.iter().flatten().any(|&column| column >= found);
+        let found = 1 + memchr_iter(b'\t', line.as_bytes()).count();
+        let needed = 1 + self.wanted.into_iter().flatten().max().unwrap_or(0);
+        let too_few = found < needed;
+        let overflows = found > self.width
+            && line.split('\t').skip(self.width).any(|extra| !extra.trim().is_empty());
         if found == 1 || (too_few && line.trim().contains(' ')) {
-            Err(Fault::NoTabs(opening(line)))
-        } else if too_few || overflows {
-            Err(Fault::ColumnCount { found, expected: self.width })
-        } else {
-            Ok((fields, found))
+            return Err(Fault::NoTabs(opening(line)));
         }
+        if too_few || overflows {
+            return Err(Fault::ColumnCount { found, expected: self.width });
+        }
+        let (mut fields, mut start) = ([BLANK; 4], 0);
+        // Fields are a few bytes long, too short for `str::split` to repay its set-up.
+        for (column, field) in line.as_bytes().split(|&byte| byte == b'\t').take(needed).enumerate()
+        {
+            if let Some(slot) = self.wanted.iter().position(|&wanted| wanted == Some(column)) {
+                fields[slot] = &line[start..start + field.len()];
+            }
+            start += field.len() + 1;
+        }
+        Ok((fields, found))
     }
 }
 
@@ -92,6 +95,7 @@ struct Parser {
     document: Document,
     quirks: Quirks,
     layout: Layout,
+    is_rearranged: bool,
     line: u32,
     /// The ID of the sentence's latest word; 0 between sentences.
     last_id: u32,
@@ -110,6 +114,7 @@ impl Parser {
             document: Document::new(name),
             quirks: Quirks::default(),
             layout: Layout::STANDARD,
+            is_rearranged: false,
             line: 0,
             last_id: 0,
             multiword_end: 0,
@@ -158,10 +163,8 @@ impl Parser {
             self.note(Quirk::ByteOrderMark);
             line = rest;
         }
-        if line.contains('\0') {
-            Err(Fault::NulBytes)
-        } else if line.contains('\r') {
-            Err(Fault::CarriageReturn)
+        if memchr2(b'\0', b'\r', line.as_bytes()).is_some() {
+            Err(if line.contains('\0') { Fault::NulBytes } else { Fault::CarriageReturn })
         } else if let Some(comment) = line.strip_prefix('#') {
             self.read_comment(comment)
         } else if line.trim_start().is_empty() {
@@ -182,23 +185,27 @@ impl Parser {
             && key.trim() == "global.columns"
         {
             self.layout = Layout::declared(names)?;
+            self.is_rearranged = self.layout != Layout::STANDARD;
         }
         Ok(())
     }
 
     fn read_columns(&mut self, line: &str) -> Result<(), Fault> {
         let ([id, form, lemma, upos], width) = self.layout.split(line)?;
-        if width != Layout::STANDARD.width || self.layout != Layout::STANDARD {
+        if width != Layout::STANDARD.width || self.is_rearranged {
             self.note(Quirk::ColumnLayout);
         }
         let number =
             |digits: &str| digits.trim().parse::<u32>().map_err(|_| Fault::BadId(opening(id)));
-        let (first, last) = match (number(id), id.split_once('-'), id.split_once('.')) {
-            (Ok(only), ..) => (only, None),
-            (_, Some((first, last)), _) => (number(first)?, Some(number(last)?)),
+        let (first, last) = if let Ok(only) = id.parse() {
+            (only, None)
+        } else if let Some((first, last)) = id.split_once('-') {
+            (number(first)?, Some(number(last)?))
+        } else if let Some((word, node)) = id.split_once('.') {
             // An empty node is no part of the text.
-            (_, _, Some((word, node))) => return number(word).and(number(node)).map(drop),
-            (Err(fault), None, None) => return Err(fault),
+            return number(word).and(number(node)).map(drop);
+        } else {
+            (number(id)?, None)
         };
         let expected = self.last_id + 1;
         let bad_range = last.is_some_and(|last| last < first || first <= self.multiword_end);
