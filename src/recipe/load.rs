@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Architecture, Bacon, Override, Settings, Unseen};
+use super::{Architecture, Bacon, Override, Settings, Transducer, Unseen};
 use crate::storage::{FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
@@ -97,6 +97,7 @@ impl Recipe {
                     change.target(&mut table).filter(|value| change.differs_from(value))
                 {
                     *value = change.value.clone();
+                    expand_schedule(&mut table).map_err(|cause| invalid(&name, cause))?;
                     let label = change.to_string().replace(',', "_");
                     name.push('+');
                     name.extend(
@@ -139,6 +140,7 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
         return Err(RecipeError::Unknown(reference.to_owned()));
     };
     let mut table: Table = text.parse().map_err(|cause| invalid(reference, cause))?;
+    expand_schedule(&mut table).map_err(|cause| invalid(reference, cause))?;
     match table.remove("extends") {
         None => Ok(table),
         Some(_) if depth >= MAX_DEPTH => {
@@ -154,6 +156,17 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
     }
 }
 
+/// Replaces `schedule = "NAME"` with the built-in schedule of that name.
+fn expand_schedule(table: &mut Table) -> Result<(), String> {
+    let Some(Value::String(name)) = table.get("schedule") else { return Ok(()) };
+    let text = Folder::BuiltIn(&BUILT_IN).read_text(&format!("schedules/{name}.toml"));
+    let text =
+        text.map_err(|_| format!("no schedule is called {name:?}; use `fast` or `paper`"))?;
+    let schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
+    table.insert("schedule".into(), schedule.into());
+    Ok(())
+}
+
 /// serde forgets the key of a fault inside a flattened enum. Parsing the architecture's own tables
 /// directly finds the same fault with its key.
 fn with_key(table: &Table, fault: toml::de::Error) -> String {
@@ -161,6 +174,7 @@ fn with_key(table: &Table, fault: toml::de::Error) -> String {
     own.retain(|key, value| value.is_table() && key != "data");
     let direct = match table.get("architecture").and_then(Value::as_str) {
         Some("bacon") => own.try_into::<Bacon>().err(),
+        Some("transducer") => own.try_into::<Transducer>().err(),
         _ => None,
     };
     direct.unwrap_or(fault).to_string().trim_end().replace('\n', " ")

@@ -17,6 +17,7 @@ impl Override {
     pub(super) fn differs_from(&self, value: &Value) -> bool {
         match (&self.value, value) {
             (Value::Integer(ours), Value::Float(theirs)) => *ours as f64 != *theirs,
+            (name, Value::Table(schedule)) => schedule.get("name") != Some(name),
             (ours, theirs) => ours != theirs,
         }
     }
@@ -25,7 +26,7 @@ impl Override {
     pub(super) fn target<'a>(&self, table: &'a mut Table) -> Option<&'a mut Value> {
         let mut parts = self.key.split('.');
         let first = table.get_mut(parts.next()?)?;
-        parts.try_fold(first, |value, part| value.get_mut(part)).filter(|value| !value.is_table())
+        parts.try_fold(first, |value, part| value.get_mut(part))
     }
 }
 
@@ -65,7 +66,11 @@ pub(super) fn merge(lower: &mut Table, upper: Table) {
 /// The dotted keys of all values in a table.
 pub(super) fn keys(table: &Table) -> Vec<String> {
     let below = |(key, value): (&String, &Value)| match value {
-        Value::Table(table) => keys(table).iter().map(|inner| format!("{key}.{inner}")).collect(),
+        Value::Table(table) => {
+            let inner = keys(table).into_iter().map(|inner| format!("{key}.{inner}"));
+            // A schedule can also be set whole, by its name.
+            inner.chain((key == "schedule").then(|| key.clone())).collect()
+        }
         _ => vec![key.clone()],
     };
     table.iter().flat_map(below).collect()

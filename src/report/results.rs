@@ -92,14 +92,39 @@ impl<'a> Results<'a> {
             row.labels.iter().map(Cell::text).chain(cells).collect()
         });
         let rows: Vec<Vec<_>> = rows.collect();
+        let cells = || {
+            layout.rows.iter().flat_map(|row| {
+                layout.columns.iter().filter_map(|column| layout.locate(row, column))
+            })
+        };
+        let is_shown = |name: &str| cells().any(|(system, ..)| system == name);
         let has_gaps = rows.iter().flatten().any(|cell| *cell == Cell::Missing);
         let gaps = has_gaps.then(|| "A dash marks a system without a stored run.".to_owned());
         Table {
             title: layout.title.clone(),
             columns,
             rows,
-            notes: gaps.into_iter().chain([self.signature()]).collect(),
+            notes: gaps
+                .into_iter()
+                .chain(self.schedules(is_shown))
+                .chain([self.signature()])
+                .collect(),
         }
+    }
+
+    /// Says which schedule trained each shown network, and which of them stopped early.
+    fn schedules(&self, is_shown: impl Fn(&str) -> bool) -> Option<String> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (system, record) in self.runs.iter().filter(|(system, _)| is_shown(system)) {
+            if let Some(schedule) = record.provenance.schedule() {
+                let end =
+                    if record.training.stopped_early { "stopped early" } else { "all epochs" };
+                groups.entry(format!("{schedule}, {end}")).or_default().push(system.as_str());
+            }
+        }
+        let groups: Vec<_> =
+            groups.iter().map(|(how, systems)| format!("{how} ({})", systems.join(", "))).collect();
+        (!groups.is_empty()).then(|| format!("Schedules: {}.", groups.join("; ")))
     }
 
     pub(super) fn signature(&self) -> String {
@@ -147,7 +172,12 @@ impl<'a> Results<'a> {
         let cite = |(source, systems): (_, Vec<_>)| {
             format!("Published, for {}: {source}.", systems.join(", "))
         };
-        let notes = sources.into_iter().map(cite).chain([self.signature()]).collect();
+        let notes = sources
+            .into_iter()
+            .map(cite)
+            .chain(self.schedules(|_| true))
+            .chain([self.signature()])
+            .collect();
         Table { title: title.to_owned(), columns, rows, notes }
     }
 

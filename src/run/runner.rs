@@ -11,7 +11,7 @@ use super::step::{training_data, training_in};
 use super::worker::Worker;
 use super::{DeviceChoice, RunError};
 use crate::corpus::BlindText;
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Settings};
 use crate::storage::{Format, read_json};
 use crate::submission::{
     Predictions, Provenance, Record, Store, TextRecord, Training, score_predictions,
@@ -60,9 +60,7 @@ impl Runner<'_> {
             if recipes.iter().any(|other| other.name == recipe.name && other != recipe) {
                 return Err(RunError::SameName(recipe.name.clone()));
             }
-            store
-                .map(|store| store.check_vacant(&recipe.name, &json!(recipe.settings)))
-                .transpose()?;
+            store.map(|store| store.check_vacant(&recipe.name, &recipe.settings)).transpose()?;
         }
         let blind = |text| Ok(self.dataset.blind(text)?.blind());
         let texts =
@@ -80,7 +78,7 @@ impl Runner<'_> {
                 read_json(&plan.steps[end].folder.join(PREDICTIONS))?;
             let record = self.record(recipe, &plan, end, &texts, &draws)?;
             if let Some(store) = store {
-                let folder = store.save(&recipe.name, &record, &texts, &draws)?;
+                let folder = store.save::<Settings>(&recipe.name, &record, &texts, &draws)?;
                 self.dataset.fetcher.progress.say(format!("stored {}", folder.display()));
             }
             records[index].get_or_init(|| record);

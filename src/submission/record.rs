@@ -110,6 +110,13 @@ pub struct Provenance {
     pub steps: Vec<StepRecord>,
 }
 
+impl Provenance {
+    /// The name of the schedule that trained the network, if there is one.
+    pub fn schedule(&self) -> Option<&str> {
+        self.settings["schedule"]["name"].as_str()
+    }
+}
+
 /// How one step of a plan ran.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepRecord {

@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
+use serde::de::DeserializeOwned;
 
 use super::{Predictions, Record, labels};
 use crate::corpus::BlindText;
@@ -88,7 +89,13 @@ impl Store {
     }
 
     /// Fails if saving a run with these settings would replace anything but a run with the same.
-    pub fn check_vacant(&self, name: &str, settings: &serde_json::Value) -> Result<(), StoreError> {
+    ///
+    /// Settings are compared as `S`, so a key that was added since, with a default, is no difference.
+    pub fn check_vacant<S: DeserializeOwned + PartialEq>(
+        &self,
+        name: &str,
+        settings: &S,
+    ) -> Result<(), StoreError> {
         check_name(name)?;
         let folder = self.folder.join(name);
         if !folder.exists() {
@@ -97,7 +104,10 @@ impl Store {
         if Submission::is_in(&folder) {
             let Record { manifest, provenance, draws, .. } = Submission::open(&folder)?.record;
             let only_ours = fs::read_dir(&folder).at(&folder)?.count() <= 1 + draws.len();
-            if only_ours && manifest == self.manifest && provenance.settings == *settings {
+            if only_ours
+                && manifest == self.manifest
+                && S::deserialize(provenance.settings).is_ok_and(|stored| stored == *settings)
+            {
                 return Ok(());
             }
         }
@@ -107,7 +117,7 @@ impl Store {
     /// Stores a submission atomically, and returns its folder.
     ///
     /// `draws` holds, for each draw, the predictions for each of `texts`.
-    pub fn save(
+    pub fn save<S: DeserializeOwned + PartialEq>(
         &self,
         name: &str,
         record: &Record,
@@ -117,7 +127,7 @@ impl Store {
         check_name(name)?;
         let folder = self.folder.join(name);
         let _lock = Lock::acquire(&folder, || ())?;
-        self.check_vacant(name, &record.provenance.settings)?;
+        self.check_vacant(name, &S::deserialize(&record.provenance.settings).at(&folder)?)?;
         let staged = staging_folder(&folder)?;
         let json = serde_json::to_string_pretty(record).at(&folder)? + "\n";
         fs::write(staged.path().join(RECORD), json).at(&folder)?;

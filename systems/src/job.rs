@@ -1,50 +1,78 @@
+use std::num::NonZeroUsize;
 use std::path::Path;
 
+use evalatin::corpus::BlindText;
 use evalatin::recipe::Architecture;
 use evalatin::run::protocol::{Event, Job, PREDICTIONS, TRAINING, Work};
 use evalatin::storage::write_json;
-use evalatin::system::predict;
+use evalatin::system::{System, predict};
 use evalatin::vectors::Vectors;
 use tch::Device;
 
-use crate::Error;
-use crate::bacon::{Model, Tagger};
 use crate::train::{Report, train};
+use crate::{Error, bacon, transducer};
 
 /// Carries out a job, and leaves its results in `folder`.
 pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
-    let (Architecture::Bacon(bacon), [words, graphemes]) =
-        (&job.settings.architecture, &job.vectors[..])
-    else {
-        return Err(Error::UnknownJob);
-    };
     let (seed, device) = (job.settings.seed, job.gpu.map_or(Device::Cpu, Device::Cuda));
-    let words = Vectors::load(words)?;
-    match &job.work {
-        Work::Train(data) => {
-            let model =
-                Model::new(&bacon.network, data, &words, &Vectors::load(graphemes)?, seed, device);
-            let mut tagger = Tagger::with_fasttext(&model, &words);
-            let training = train(&mut tagger, data, &bacon.schedule, seed, folder, report)?;
+    let vectors =
+        job.vectors.iter().map(|folder| Vectors::load(folder)).collect::<Result<Vec<_>, _>>()?;
+    let training = match (&job.settings.architecture, &vectors[..], &job.work) {
+        (Architecture::Bacon(settings), [words, graphemes], Work::Train(data)) => {
+            let model = bacon::Model::new(&settings.network, data, words, graphemes, seed, device);
+            let mut tagger = bacon::Tagger::with_fasttext(&model, words);
+            let training = train(&mut tagger, data, &settings.schedule, seed, folder, report)?;
             model.save(folder)?;
-            Ok(write_json(&folder.join(TRAINING), &training)?)
+            training
         }
-        Work::Predict { model, texts } => {
-            let (model, prediction) = (Model::load(model, device)?, &bacon.prediction);
-            let mut draws = vec![Vec::new(); prediction.draws.get()];
-            for (draw, predictions) in draws.iter_mut().enumerate() {
-                let mut tagger = Tagger::for_draw(&model, prediction.unseen, &words, seed, draw);
-                let stage = format!("draw {} of {}", draw + 1, prediction.draws);
-                for (done, text) in (0..).zip(texts) {
-                    report(Event::Progress {
-                        stage: stage.clone(),
-                        done,
-                        total: texts.len() as u64,
-                    })?;
-                    predictions.push(predict(&mut tagger, text, prediction.n_best)?);
-                }
-            }
-            Ok(write_json(&folder.join(PREDICTIONS), &draws)?)
+        (Architecture::Bacon(settings), [words, _], Work::Predict { model, texts }) => {
+            let (model, prediction) = (bacon::Model::load(model, device)?, &settings.prediction);
+            let draw = |draw| bacon::Tagger::for_draw(&model, prediction.unseen, words, seed, draw);
+            return label(
+                (0..prediction.draws.get()).map(draw).collect(),
+                texts,
+                prediction.n_best,
+                folder,
+                report,
+            );
+        }
+        (Architecture::Transducer(settings), [], Work::Train(data)) => {
+            let model = transducer::Model::new(&settings.network, data, seed, device);
+            let mut greedy = transducer::Analyser { model: &model, beam: NonZeroUsize::MIN };
+            let training = train(&mut greedy, data, &settings.schedule, seed, folder, report)?;
+            model.save(folder)?;
+            training
+        }
+        (Architecture::Transducer(settings), [], Work::Predict { model, texts }) => {
+            let (model, prediction) =
+                (&transducer::Model::load(model, device)?, &settings.prediction);
+            let analyser = transducer::Analyser { model, beam: prediction.beam };
+            return label(vec![analyser], texts, prediction.n_best, folder, report);
+        }
+        _ => return Err(Error::UnknownJob),
+    };
+    Ok(write_json(&folder.join(TRAINING), &training)?)
+}
+
+/// Labels the texts with each draw of a system.
+fn label(
+    mut draws: Vec<impl System>,
+    texts: &[BlindText],
+    n_best: NonZeroUsize,
+    folder: &Path,
+    report: Report,
+) -> Result<(), Error> {
+    let (mut predictions, total) = (Vec::new(), (draws.len() * texts.len()) as u64);
+    for system in &mut draws {
+        for text in texts {
+            report(Event::Progress {
+                stage: "labelling".into(),
+                done: predictions.len() as u64,
+                total,
+            })?;
+            predictions.push(predict(system, text, n_best)?);
         }
     }
+    let by_draw: Vec<_> = predictions.chunks(texts.len()).collect();
+    Ok(write_json(&folder.join(PREDICTIONS), &by_draw)?)
 }

@@ -9,6 +9,7 @@ mod error;
 mod job;
 pub mod nn;
 pub mod train;
+pub mod transducer;
 
 pub use error::Error;
 pub use job::run_job;

@@ -3,17 +3,14 @@ use std::path::Path;
 
 use evalatin::corpus::{TrainingData, Upos};
 use evalatin::recipe::BaconNetwork;
-use evalatin::storage::{At, FileError, Format, read_json, write_json};
+use evalatin::storage::{FileError, Format};
 use evalatin::vectors::Vectors;
 use evalatin::vectors::graphemes::{INVENTORY, key};
 use serde::{Deserialize, Serialize};
 use tch::{Device, Kind, Tensor};
 
 use super::network::Network;
-use crate::nn::{Parameters, Tensors};
-
-const DESCRIPTION: &str = "model.json";
-const WEIGHTS: &str = "model.safetensors";
+use crate::nn::Parameters;
 
 /// The grapheme table has a row for each symbol, and after those one for any other.
 pub(super) const OTHER_GRAPHEME: usize = INVENTORY.len();
@@ -76,21 +73,19 @@ impl Model {
 
     /// Reads the model in a folder, whichever device trained it.
     pub fn load(folder: &Path, device: Device) -> Result<Self, FileError> {
-        let description: Description = read_json(&folder.join(DESCRIPTION))?;
+        let description: Description = Parameters::description(folder)?;
         let zeros =
             |rows: usize, width| Tensor::zeros([rows as i64, width], (Kind::Float, Device::Cpu));
         let words = zeros(description.vocabulary.len(), description.word_width);
         let graphemes = zeros(OTHER_GRAPHEME + 1, description.grapheme_width);
         let model = Self::assemble(description, words, graphemes, device);
-        let weights = folder.join(WEIGHTS);
-        model.parameters.tensors.overwrite(&Tensors::load(&weights)?).at(&weights)?;
+        model.parameters.load(folder)?;
         Ok(model)
     }
 
     /// Writes the model into a folder.
     pub fn save(&self, folder: &Path) -> Result<(), FileError> {
-        self.parameters.tensors.save(&folder.join(WEIGHTS))?;
-        write_json(&folder.join(DESCRIPTION), &self.description)
+        self.parameters.save(folder, &self.description)
     }
 
     fn assemble(

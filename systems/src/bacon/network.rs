@@ -1,7 +1,7 @@
 use evalatin::recipe::BaconNetwork;
 use tch::Tensor;
 
-use crate::nn::{BiLstm, Lstm, Mode, Parameters, Sequences};
+use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, Sequences};
 
 /// Sentences as tensors. Each distinct word, or *type*, is looked up and spelt once.
 #[derive(Debug)]
@@ -28,8 +28,7 @@ pub(super) struct Network {
     speller: Lstm,
     grapheme_dropout: f64,
     context: BiLstm,
-    output_weight: Tensor,
-    output_bias: Tensor,
+    output: Linear,
 }
 
 impl Network {
@@ -54,8 +53,7 @@ impl Network {
                 settings.layers.get(),
                 settings.dropout.get(),
             ),
-            output_weight: parameters.uniform("output.weight", &[tags, 2 * d_h], 2 * d_h),
-            output_bias: parameters.uniform("output.bias", &[tags], 2 * d_h),
+            output: Linear::new(parameters, "output", 2 * d_h, tags),
         }
     }
 
@@ -81,6 +79,6 @@ impl Network {
             .dropout(self.grapheme_dropout, mode == Mode::Train);
         let words = Tensor::cat(&[vectors.index_select(0, &batch.types), spellings], 1); // [words, d_w + d_g]
         let states = self.context.forward(&words, &batch.sentences, mode); // [words, 2 d_h]
-        states.linear(&self.output_weight, Some(&self.output_bias))
+        self.output.forward(&states)
     }
 }

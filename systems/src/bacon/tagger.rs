@@ -1,4 +1,3 @@
-use std::collections::HashMap;
 use std::iter;
 use std::num::NonZeroUsize;
 
@@ -16,7 +15,7 @@ use tch::{Kind, Reduction, Tensor};
 use super::Model;
 use super::model::OTHER_GRAPHEME;
 use super::network::Batch;
-use crate::nn::{Mode, Parameters, Sequences};
+use crate::nn::{Mode, Parameters, Sequences, distinct, indices};
 use crate::train::Trainable;
 
 const SENTENCES_PER_PREDICTION: usize = 32;
@@ -73,20 +72,12 @@ impl<'a> Tagger<'a> {
     }
 
     fn batch(&self, sentences: &[&[String]]) -> Batch {
-        let (mut distinct, mut numbers) = (Vec::new(), HashMap::new());
-        let number = |key| {
-            *numbers.entry(key).or_insert_with(|| {
-                distinct.push(key);
-                distinct.len() as i64 - 1
-            })
-        };
-        let types: Vec<_> = sentences.iter().copied().flatten().map(number).collect();
-
+        let (keys, types) = distinct(sentences.iter().copied().flatten());
         let (mut rows, mut unseen_types, mut unseen_vectors) = (Vec::new(), Vec::new(), Vec::new());
         let (mut graphemes, mut lengths, mut is_spelt) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, key) in (0_i64..).zip(distinct) {
+        for (number, key) in keys.into_iter().enumerate() {
             let row = self.model.description.vocabulary.binary_search(key).ok();
-            rows.push(row.unwrap_or(0) as i64);
+            rows.push(row.unwrap_or(0));
             if row.is_none() {
                 unseen_types.push(number);
                 unseen_vectors.extend(match &self.unseen {
@@ -99,13 +90,13 @@ impl<'a> Tagger<'a> {
                 .chars()
                 .map(|symbol| INVENTORY.find(symbol))
                 .chain(key.is_empty().then_some(None));
-            graphemes.extend(spelling.map(|row| row.unwrap_or(OTHER_GRAPHEME) as i64));
+            graphemes.extend(spelling.map(|row| row.unwrap_or(OTHER_GRAPHEME)));
             lengths.push(key.len().max(1));
             is_spelt.push(f32::from(!key.is_empty()));
         }
 
         let device = self.model.parameters.device;
-        let indices = |values: &[i64]| Tensor::from_slice(values).to(device);
+        let indices = |values: &[usize]| indices(values.iter().copied(), device);
         let matrix =
             |values: &[f32], width| Tensor::from_slice(values).view([-1, width]).to(device);
         Batch {
@@ -133,13 +124,11 @@ impl<'a> Tagger<'a> {
         let tags = &self.model.description.tags;
         let n_best = n_best.min(tags.len());
         let scores = self.model.network.forward(&self.batch(sentences), Mode::Evaluate);
-        let (probabilities, indices) =
+        let (probabilities, ranked) =
             scores.softmax(1, Kind::Double).topk(n_best as i64, 1, true, true);
-        let (probabilities, indices) = (
-            Vec::<f64>::try_from(probabilities.view(-1))?,
-            Vec::<i64>::try_from(indices.view(-1))?,
-        );
-        let hypotheses = iter::zip(probabilities, indices).map(|(probability, index)| Hypothesis {
+        let (probabilities, ranked) =
+            (Vec::<f64>::try_from(probabilities.view(-1))?, Vec::<i64>::try_from(ranked.view(-1))?);
+        let hypotheses = iter::zip(probabilities, ranked).map(|(probability, index)| Hypothesis {
             lemma: None,
             upos: Some(tags[index as usize]),
             // Without rivals, a probability would only triple the size of a submission.

@@ -39,26 +39,53 @@ impl Lstm {
     fn run(&self, items: &Tensor, sequences: &Sequences, padding: &Padding) -> Tensor {
         // libtorch does not check an LSTM's shapes on the CPU, and a wrong one corrupts the heap.
         assert_eq!(items.size(), [sequences.items, self.input]);
-        let grid = items.index_select(0, &padding.item_of_cell).view([
-            sequences.longest,
-            sequences.count,
-            self.input,
-        ]);
-        let zero = Tensor::zeros([1, sequences.count, self.hidden], (items.kind(), items.device()));
-        let (has_biases, layers, dropout, bidirectional, batch_first) =
-            (true, 1, 0.0, false, false);
-        let keeps_activations = grid.requires_grad();
-        let (states, _, _) = grid.lstm(
-            &[&zero, &zero],
-            &self.weights.each_ref(),
-            has_biases,
-            layers,
-            dropout,
-            keeps_activations,
-            bidirectional,
-            batch_first,
-        );
-        states.reshape([-1, self.hidden]).index_select(0, &padding.cell_of_item)
+        let cells = items.index_select(0, &padding.item_of_cell);
+        let sizes: Vec<_> = sequences.grids.iter().map(|[time, count]| time * count).collect();
+        let zero =
+            Tensor::zeros([1, sequences.grids[0][1], self.hidden], (items.kind(), items.device()));
+        let (mut state, mut outputs) = ([zero.shallow_clone(), zero], Vec::new());
+        for (cells, &[time, count]) in cells.split_with_sizes(sizes, 0).iter().zip(&sequences.grids)
+        {
+            let (has_biases, layers, dropout, bidirectional, batch_first) =
+                (true, 1, 0.0, false, false);
+            let keeps_activations = cells.requires_grad();
+            let (output, hidden, cell) = cells.view([time, count, self.input]).lstm(
+                &state.map(|part| part.narrow(1, 0, count)).each_ref(),
+                &self.weights.each_ref(),
+                has_biases,
+                layers,
+                dropout,
+                keeps_activations,
+                bidirectional,
+                batch_first,
+            );
+            state = [hidden, cell];
+            outputs.push(output.reshape([-1, self.hidden]));
+        }
+        Tensor::cat(&outputs, 0).index_select(0, &padding.cell_of_item)
+    }
+
+    /// The share of the gates, `[rows, 4 × hidden]`, that comes from a part of the input which starts
+    /// at column `offset`. A search projects each part once, and adds the shares at each step.
+    pub fn project(&self, part: &Tensor, offset: i64) -> Tensor {
+        part.linear(&self.weights[0].narrow(1, offset, part.size()[1]), None::<Tensor>)
+    }
+
+    /// The hidden and the cell state before the first step: `[rows, hidden]` each.
+    pub fn start(&self, rows: i64) -> [Tensor; 2] {
+        [(); 2].map(|()| {
+            Tensor::zeros([rows, self.hidden], (self.weights[0].kind(), self.weights[0].device()))
+        })
+    }
+
+    /// One step, given the sum of the shares from [`project`](Self::project).
+    pub fn step(&self, projected: &Tensor, [hidden, cell]: &[Tensor; 2]) -> [Tensor; 2] {
+        let [_, recurrent, input_bias, recurrent_bias] = &self.weights;
+        let gates = hidden.linear(recurrent, Some(input_bias + recurrent_bias)) + projected;
+        let [input, forget, candidate, output] =
+            [0, 1, 2, 3].map(|gate| gates.narrow(1, gate * self.hidden, self.hidden));
+        let cell = forget.sigmoid() * cell + input.sigmoid() * candidate.tanh();
+        [output.sigmoid() * cell.tanh(), cell]
     }
 }
 
@@ -112,12 +139,12 @@ mod tests {
         let mut parameters = Parameters::new(Device::Cpu);
         let ours = BiLstm::new(&mut parameters, "lstm", [3, 4], 2, 0.5);
         let weights: Vec<_> = ours.layers.iter().flatten().flat_map(|lstm| &lstm.weights).collect();
-        let items = Tensor::randn([8, 3], (Kind::Float, Device::Cpu));
+        let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));
         let batched =
-            ours.forward(&items, &Sequences::new(&[2, 5, 1], Device::Cpu), Mode::Evaluate);
+            ours.forward(&items, &Sequences::new(&[20, 2, 40, 1], Device::Cpu), Mode::Evaluate);
 
         let zero = Tensor::zeros([4, 1, 4], (Kind::Float, Device::Cpu));
-        let alone = items.split_with_sizes([2, 5, 1], 0).into_iter().map(|sequence| {
+        let alone = items.split_with_sizes([20, 2, 40, 1], 0).into_iter().map(|sequence| {
             sequence
                 .unsqueeze(1)
                 .lstm(&[&zero, &zero], &weights, true, 2, 0.0, false, true, false)

@@ -2,8 +2,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use evalatin::storage::{At, FileError, write_atomically};
+use evalatin::storage::{At, FileError, read_json, write_atomically, write_json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
+
+const DESCRIPTION: &str = "model.json";
+const WEIGHTS: &str = "model.safetensors";
 
 /// Tensors by name. Their order is fixed, so that their files and updates are repeatable.
 #[derive(Debug, Default)]
@@ -70,6 +75,23 @@ impl Parameters {
     pub fn uniform(&mut self, name: &str, shape: &[i64], fan: i64) -> Tensor {
         let bound = (fan as f64).sqrt().recip();
         self.add(name, Tensor::empty(shape, (Kind::Float, Device::Cpu)).uniform_(-bound, bound))
+    }
+
+    /// Writes the weights, and a description from which the network can be built, into a folder.
+    pub fn save(&self, folder: &Path, description: &impl Serialize) -> Result<(), FileError> {
+        self.tensors.save(&folder.join(WEIGHTS))?;
+        write_json(&folder.join(DESCRIPTION), description)
+    }
+
+    /// The description that [`save`](Self::save) wrote.
+    pub fn description<T: DeserializeOwned>(folder: &Path) -> Result<T, FileError> {
+        read_json(&folder.join(DESCRIPTION))
+    }
+
+    /// Takes the values that [`save`](Self::save) wrote, whichever device they came from.
+    pub fn load(&self, folder: &Path) -> Result<(), FileError> {
+        let path = folder.join(WEIGHTS);
+        self.tensors.overwrite(&Tensors::load(&path)?).at(&path)
     }
 
     /// Adds a weight with the given values.

@@ -6,7 +6,7 @@ use evalatin::submission::Epoch;
 use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
-use super::adam::Adam;
+use super::optimiser::Optimiser;
 use crate::nn::Tensors;
 
 /// The tensor that holds the [`History`], as the bytes of its JSON.
@@ -23,7 +23,7 @@ struct History {
 /// kill can leave the two at different epochs.
 #[derive(Debug)]
 pub(super) struct Checkpoint {
-    pub(super) optimiser: Adam,
+    pub(super) optimiser: Optimiser,
     pub(super) best_weights: Tensors,
     pub(super) epochs: Vec<Epoch>,
 }
@@ -32,7 +32,7 @@ impl Checkpoint {
     /// Sets the weights from the file and returns the rest of it; without a file, the state at the start.
     pub(super) fn resume(path: &Path, weights: &Tensors) -> Result<Self, FileError> {
         let mut checkpoint = Self {
-            optimiser: Adam::new(weights),
+            optimiser: Optimiser::new(weights),
             best_weights: weights.copied(),
             epochs: Vec::new(),
         };
@@ -60,12 +60,12 @@ impl Checkpoint {
 
     /// Views of all tensors, under their names in the file.
     fn tensors(&self, weights: &Tensors) -> Tensors {
-        let Adam { means, squares, .. } = &self.optimiser;
+        let Optimiser { memory, squares, .. } = &self.optimiser;
         let groups = [
             ("weights", weights),
             ("best", &self.best_weights),
-            ("adam.mean", means),
-            ("adam.square", squares),
+            ("memory", memory),
+            ("squares", squares),
         ];
         let named = groups.into_iter().flat_map(|(group, tensors)| {
             tensors.0.iter().map(move |(name, tensor)| (format!("{group}/{name}"), tensor.detach()))

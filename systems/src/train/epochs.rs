@@ -3,8 +3,9 @@ use std::time::Instant;
 
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::random::stream;
-use evalatin::recipe::Schedule;
+use evalatin::recipe::{Schedule, Selection};
 use evalatin::run::protocol::{Event, device_name};
+use evalatin::score::Accuracy;
 use evalatin::storage::At;
 use evalatin::submission::{Epoch, Training};
 use evalatin::system::{System, validate};
@@ -13,6 +14,7 @@ use rand::seq::SliceRandom;
 use tch::{Device, Kind, Tensor};
 
 use super::checkpoint::Checkpoint;
+use super::optimiser::Update;
 use crate::Error;
 use crate::nn::{Mode, Parameters};
 
@@ -32,11 +34,21 @@ pub trait Trainable: System {
     /// The examples that some sentences give.
     fn examples(&self, sentences: &[Sentence]) -> Vec<Self::Example>;
 
+    /// Examples for one later epoch, if the system makes them anew from its present weights.
+    fn fresh_examples(&self, _sentences: &[Sentence]) -> Option<Vec<Self::Example>> {
+        None
+    }
+
+    /// A batch draws its examples from one bucket, or from two that adjoin.
+    fn bucket(_example: &Self::Example) -> usize {
+        0
+    }
+
     /// The mean loss of a batch's examples.
     fn loss(&self, batch: &[&Self::Example], mode: Mode) -> Tensor;
 }
 
-/// Trains until the validation loss stops falling, and leaves the system with its best weights.
+/// Trains until validation shows no more gain, and leaves the system with its best weights.
 ///
 /// A checkpoint goes into `folder` after each epoch, and training goes on from one that is there.
 /// All randomness in an epoch comes from the seed and the epoch's number, so the result does not
@@ -59,22 +71,30 @@ pub fn train<T: Trainable>(
         let (number, started) = (state.epochs.len() + 1, Instant::now());
         let mut rng = stream(seed, number as u64);
         tch::manual_seed(rng.random());
-        let mut order: Vec<_> = examples.iter().collect();
+        let fresh = if number > 1 { system.fresh_examples(&data.train) } else { None };
+        let mut order: Vec<_> = fresh.as_ref().unwrap_or(&examples).iter().collect();
         order.shuffle(&mut rng);
+        order.sort_by_key(|example| T::bucket(example));
+        let mut batches: Vec<_> = order.chunks(schedule.batch_size.get()).collect();
+        batches.shuffle(&mut rng);
 
         let Parameters { tensors: weights, device } = system.parameters();
-        let batches = order.chunks(schedule.batch_size.get());
         let total = batches.len() as u64;
         // Summed on the device, so that no step waits for the host.
         let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
         for (done, batch) in (0..).zip(batches) {
             report(Event::Progress { stage: format!("epoch {number}"), done, total })?;
             let loss = system.loss(batch, Mode::Train);
-            state.optimiser.step(weights, &loss, schedule.learning_rate.get());
+            let rate = schedule.rate((number - 1) as f64 + done as f64 / total as f64);
+            state.optimiser.step(
+                weights,
+                &loss,
+                Update { kind: schedule.optimiser, rate, clip: schedule.clip },
+            );
             loss_sum += loss.detach();
         }
         let (train_loss, validation_loss) =
-            (loss_sum.double_value(&[]) / total as f64, mean_loss(system, &held_out));
+            (loss_sum.double_value(&[]) / total as f64, mean_loss(system, &held_out, schedule));
         if !(train_loss + validation_loss).is_finite() {
             return Err(Error::Diverged(number));
         }
@@ -89,7 +109,7 @@ pub fn train<T: Trainable>(
         state.epochs.push(Epoch { train_loss, validation_loss, validation, device, seconds });
 
         let weights = &system.parameters().tensors;
-        if best_epoch(&state.epochs) == number {
+        if best_epoch(&state.epochs, schedule) == number {
             state.best_weights = weights.copied();
         }
         state.save(&path, weights)?;
@@ -98,7 +118,7 @@ pub fn train<T: Trainable>(
         )))?;
     }
     system.parameters().tensors.overwrite(&state.best_weights).at(&path)?;
-    let best = best_epoch(&state.epochs);
+    let best = best_epoch(&state.epochs, schedule);
     Ok(Training {
         best_epoch: Some(best),
         stopped_early: state.epochs.len() < schedule.max_epochs.get(),
@@ -107,24 +127,27 @@ pub fn train<T: Trainable>(
     })
 }
 
-fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example]) -> f64 {
+fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example], schedule: &Schedule) -> f64 {
     let _no_graph = tch::no_grad_guard();
-    let examples: Vec<_> = examples.iter().collect();
+    let mut examples: Vec<_> = examples.iter().collect();
+    examples.sort_by_key(|example| T::bucket(example));
     let sums = examples
-        .chunks(16)
+        .chunks(schedule.batch_size.get())
         .map(|batch| system.loss(batch, Mode::Evaluate).double_value(&[]) * batch.len() as f64);
     sums.sum::<f64>() / examples.len() as f64
 }
 
-/// The first epoch, from 1, with the lowest validation loss; 0 before the first.
-fn best_epoch(epochs: &[Epoch]) -> usize {
-    let numbered = (1..).zip(epochs);
-    numbered
-        .min_by(|(_, a), (_, b)| a.validation_loss.total_cmp(&b.validation_loss))
-        .map_or(0, |(number, _)| number)
+/// The first of the best epochs, from 1; 0 before there is any.
+fn best_epoch(epochs: &[Epoch], schedule: &Schedule) -> usize {
+    let badness = |epoch: &Epoch| match schedule.select {
+        Selection::Loss => epoch.validation_loss,
+        Selection::Accuracy => -epoch.validation.values().copied().sum::<Accuracy>().percent(),
+    };
+    let numbered = (1..).zip(epochs.iter().map(badness));
+    numbered.min_by(|(_, a), (_, b)| a.total_cmp(b)).map_or(0, |(number, _)| number)
 }
 
 fn is_over(epochs: &[Epoch], schedule: &Schedule) -> bool {
     epochs.len() >= schedule.max_epochs.get()
-        || epochs.len() - best_epoch(epochs) >= schedule.patience.get()
+        || epochs.len() - best_epoch(epochs, schedule) >= schedule.patience.get()
 }

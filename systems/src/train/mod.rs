@@ -1,7 +1,7 @@
 //! The one training loop. It owns shuffling, validation, patience and checkpoints.
 
-mod adam;
 mod checkpoint;
 mod epochs;
+mod optimiser;
 
 pub use epochs::{Report, Trainable, train};

@@ -1,4 +1,7 @@
 //! Tests that need libtorch. They train tiny networks on the sample task.
 
+mod bacon;
 mod commands;
-mod systems;
+mod contract;
+mod support;
+mod transducer;

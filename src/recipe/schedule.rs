@@ -1,0 +1,75 @@
+use std::num::NonZeroUsize;
+
+use serde::{Deserialize, Serialize};
+
+use super::Fraction;
+
+/// How the training loop runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Schedule {
+    /// What tables call it.
+    pub name: String,
+    /// The optimiser.
+    pub optimiser: OptimiserKind,
+    /// Its rate. AdaDelta as published has none, which is a rate of 1.
+    pub learning_rate: Fraction,
+    /// The share of `max_epochs`, at their end, over which the rate falls linearly to zero.
+    pub decay: Fraction,
+    /// The limit on the gradient's norm, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<f64>,
+    /// Examples in a batch.
+    pub batch_size: NonZeroUsize,
+    /// The most epochs.
+    pub max_epochs: NonZeroUsize,
+    /// Training stops after this many epochs without a better model.
+    pub patience: NonZeroUsize,
+    /// What makes a model better.
+    pub select: Selection,
+}
+
+impl Schedule {
+    /// The rate after this many epochs, which need not be whole.
+    pub fn rate(&self, epochs: f64) -> f64 {
+        let left = 1.0 - epochs / self.max_epochs.get() as f64;
+        self.learning_rate.get() * (left / self.decay.get()).min(1.0)
+    }
+}
+
+/// A rule for updating weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OptimiserKind {
+    /// Adam, with PyTorch's defaults.
+    Adam,
+    /// AdaDelta, with DyNet's defaults.
+    Adadelta,
+}
+
+/// What the kept epoch is best at, on the held-out sentences.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Selection {
+    /// The lowest loss.
+    Loss,
+    /// The most correct labels, over the attempted tasks.
+    Accuracy,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_rate_holds_and_then_falls_to_zero() {
+        let mut schedule: Schedule =
+            toml::from_str(include_str!("../../recipes/schedules/paper.toml")).unwrap();
+        assert_eq!([0.0, 59.9].map(|epochs| schedule.rate(epochs)), [1.0, 1.0]);
+        schedule.decay = 0.5.try_into().unwrap();
+        assert_eq!(
+            [0.0, 30.0, 45.0, 60.0].map(|epochs| schedule.rate(epochs)),
+            [1.0, 1.0, 0.5, 0.0]
+        );
+    }
+}

@@ -1,0 +1,129 @@
+//! Edit actions, and the oracle that derives them from a form and its lemma.
+
+use std::cmp::Reverse;
+use std::iter;
+
+/// What the decoder does next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    /// Write the character under the pointer, and move on.
+    Copy,
+    /// Move on.
+    Step,
+    /// Write this character, and stay.
+    Insert(char),
+    /// Stop; valid only past the form's end. In a single decoder the number is the tag's, and else 0.
+    End(usize),
+}
+
+/// A lemma in the making.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tape {
+    pub(super) pointer: usize,
+    pub(super) written: String,
+}
+
+impl Action {
+    pub(super) fn advances(self) -> bool {
+        matches!(self, Self::Copy | Self::Step)
+    }
+
+    pub(super) fn is_valid(self, at_end: bool) -> bool {
+        match self {
+            Self::Copy | Self::Step => !at_end,
+            Self::Insert(_) => true,
+            Self::End(_) => at_end,
+        }
+    }
+}
+
+impl Tape {
+    /// The tape after a valid action.
+    pub(super) fn after(&self, action: Action, form: &[char]) -> Self {
+        let mut written = self.written.clone();
+        match action {
+            Action::Copy => written.push(form[self.pointer]),
+            Action::Insert(character) => written.push(character),
+            Action::Step | Action::End(_) => {}
+        }
+        Self { pointer: self.pointer + usize::from(action.advances()), written }
+    }
+}
+
+/// The actions that turn a form into its lemma, less the final [`Action::End`].
+///
+/// The two are laid over each other so that their longest common substring coincides. Equal columns
+/// are copied, and each stretch between those steps first and inserts afterwards.
+pub(super) fn oracle(form: &[char], lemma: &[char]) -> Vec<Action> {
+    let run = |(f, l): (usize, usize)| {
+        form[f..].iter().zip(&lemma[l..]).take_while(|(a, b)| a == b).count()
+    };
+    let starts = (0..form.len()).flat_map(|f| (0..lemma.len()).map(move |l| (f, l)));
+    let (in_form, in_lemma) = starts.min_by_key(|&start| Reverse(run(start))).unwrap_or((0, 0));
+
+    let shifted = |word: &[char], gaps| {
+        iter::repeat_n(None, gaps).chain(word.iter().copied().map(Some)).collect::<Vec<_>>()
+    };
+    let (upper, lower) = (
+        shifted(form, in_lemma.saturating_sub(in_form)),
+        shifted(lemma, in_form.saturating_sub(in_lemma)),
+    );
+    let (mut actions, mut insertions) = (Vec::new(), Vec::new());
+    for column in 0..upper.len().max(lower.len()) {
+        let [read, write] = [&upper, &lower].map(|row| row.get(column).copied().flatten());
+        if read == write {
+            actions.append(&mut insertions);
+            actions.push(Action::Copy);
+        } else {
+            actions.extend(read.map(|_| Action::Step));
+            insertions.extend(write.map(Action::Insert));
+        }
+    }
+    [actions, insertions].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn chars(word: &str) -> Vec<char> {
+        word.chars().collect()
+    }
+
+    #[test]
+    fn the_oracle_aligns_by_the_longest_common_substring() {
+        let spell = |action| match action {
+            Action::Insert(character) => character,
+            Action::Copy => '=',
+            _ => '-',
+        };
+        for (form, lemma, expected) in [
+            ("legit", "lego", "===--o"),
+            ("Scribere", "scribo", "-s====---o"),
+            ("est", "sum", "-=-um"),
+            ("ab", "cd", "--cd"),
+        ] {
+            assert_eq!(
+                oracle(&chars(form), &chars(lemma)).into_iter().map(spell).collect::<String>(),
+                expected
+            );
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn oracle_actions_are_valid_and_rebuild_the_lemma(form in "[abcλ]{0,8}", lemma in "[abcλ]{0,8}") {
+            let (form, mut tape) = (chars(&form), Tape::default());
+            for action in oracle(&form, &chars(&lemma)) {
+                prop_assert!(action.is_valid(tape.pointer == form.len()));
+                tape = tape.after(action, &form);
+            }
+            prop_assert_eq!(tape, Tape { pointer: form.len(), written: lemma });
+        }
+    }
+}
