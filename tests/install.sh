@@ -32,6 +32,6 @@ esac
 
 printf '1\tcano\tcano\tVERB\t_\t_\t_\t_\t_\t_\n\n' > "$home/line.conllu"
 expect 'Lemmas     |    100.00' score line.conllu line.conllu
-expect 'bacon-released' table
+expect 'lookup' table
 expect 'Validation of bacon+quick' train bacon --quick --manifest sample
 echo "The installation from $2 scores, prints the table and trains."

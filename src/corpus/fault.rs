@@ -79,3 +79,8 @@ pub enum Fault {
     )]
     UnknownTag(String),
 }
+
+/// As much of a text as a message should quote.
+pub(super) fn opening(text: &str) -> String {
+    text.chars().take(40).collect()
+}

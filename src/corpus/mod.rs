@@ -2,6 +2,7 @@
 
 mod document;
 mod fault;
+mod layout;
 mod quirk;
 mod read;
 mod sentence;

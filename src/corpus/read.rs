@@ -8,6 +8,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr_iter, memchr2};
 
+use super::fault::opening;
+use super::layout::Layout;
 use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_space_separator};
 
 /// The longest line that is read. EvaLatin's longest has about 2 kB.
@@ -15,6 +17,9 @@ pub const MAX_LINE_BYTES: u64 = 1 << 20;
 
 /// The largest file that is read: some 12 million words. EvaLatin's largest has about 2 MB.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Input is read in blocks of this size, and then on to the end of a line.
+const BLOCK_BYTES: u64 = 1 << 16;
 
 impl Document {
     /// Reads a CoNLL-U file.
@@ -45,57 +50,10 @@ impl Document {
     }
 }
 
-/// Which columns hold ID, FORM, LEMMA and UPOS, and how many there are in all.
-#[derive(Clone, Copy, PartialEq)]
-struct Layout {
-    wanted: [Option<usize>; 4],
-    width: usize,
-}
-
-impl Layout {
-    const STANDARD: Self = Self { wanted: [Some(0), Some(1), Some(2), Some(3)], width: 10 };
-
-    /// The layout that a CoNLL-U Plus header declares.
-    fn declared(names: &str) -> Result<Self, Fault> {
-        let column = |wanted| names.split_whitespace().position(|name| name == wanted);
-        let required = |name| column(name).map(Some).ok_or(Fault::MissingColumn(name));
-        Ok(Self {
-            wanted: [required("ID")?, required("FORM")?, column("LEMMA"), column("UPOS")],
-            width: names.split_whitespace().count(),
-        })
-    }
-
-    /// The wanted fields of a line, and how many fields it has.
-    fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
-        let found = 1 + memchr_iter(b'\t', line.as_bytes()).count();
-        let needed = 1 + self.wanted.into_iter().flatten().max().unwrap_or(0);
-        let too_few = found < needed;
-        let overflows = found > self.width
-            && line.split('\t').skip(self.width).any(|extra| !extra.trim().is_empty());
-        if found == 1 || (too_few && line.trim().contains(' ')) {
-            return Err(Fault::NoTabs(opening(line)));
-        }
-        if too_few || overflows {
-            return Err(Fault::ColumnCount { found, expected: self.width });
-        }
-        let (mut fields, mut start) = ([BLANK; 4], 0);
-        // Fields are a few bytes long, too short for `str::split` to repay its set-up.
-        for (column, field) in line.as_bytes().split(|&byte| byte == b'\t').take(needed).enumerate()
-        {
-            if let Some(slot) = self.wanted.iter().position(|&wanted| wanted == Some(column)) {
-                fields[slot] = &line[start..start + field.len()];
-            }
-            start += field.len() + 1;
-        }
-        Ok((fields, found))
-    }
-}
-
 struct Parser {
     document: Document,
     quirks: Quirks,
     layout: Layout,
-    is_rearranged: bool,
     line: u32,
     /// The ID of the sentence's latest word; 0 between sentences.
     last_id: u32,
@@ -113,8 +71,7 @@ impl Parser {
         Self {
             document: Document::new(name),
             quirks: Quirks::default(),
-            layout: Layout::STANDARD,
-            is_rearranged: false,
+            layout: Layout::standard(),
             line: 0,
             last_id: 0,
             multiword_end: 0,
@@ -131,23 +88,19 @@ impl Parser {
             self.quirks.record(Quirk::ByteOrderMark, 1);
         }
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        let mut input = BufReader::with_capacity(1 << 16, decoded);
-        let (mut bytes, mut total) = (Vec::new(), 0);
+        let mut input = BufReader::new(decoded);
+        let (mut block, mut total) = (Vec::new(), 0);
         loop {
-            bytes.clear();
-            let length = input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes)?;
-            if length == 0 {
+            block.clear();
+            input.by_ref().take(BLOCK_BYTES).read_to_end(&mut block)?;
+            input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut block)?;
+            total += block.len() as u64;
+            if block.is_empty() {
                 break;
-            }
-            self.line += 1;
-            total += length as u64;
-            if total > MAX_FILE_BYTES {
+            } else if total > MAX_FILE_BYTES {
                 return Err(Fault::FileTooLarge);
             }
-            if length as u64 > MAX_LINE_BYTES {
-                return Err(Fault::LineTooLong);
-            }
-            self.read_line(str::from_utf8(&bytes).map_err(|_| Fault::NotUtf8)?)?;
+            self.read_block(&block)?;
         }
         if self.in_sentence() {
             self.note(Quirk::NoFinalBlankLine);
@@ -156,16 +109,40 @@ impl Parser {
         Ok(())
     }
 
-    fn read_line(&mut self, line: &str) -> Result<(), Fault> {
-        let mut line = line.trim_end_matches(['\r', '\n']);
+    /// Reads whole lines. Checking a block is much faster than checking each of its lines.
+    fn read_block(&mut self, block: &[u8]) -> Result<(), Fault> {
+        let valid = str::from_utf8(block)
+            .unwrap_or_else(|_| block.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
+        let unterminated = (!block.ends_with(b"\n")).then_some(block.len());
+        let has_controls = memchr2(b'\0', b'\r', block).is_some();
+        let mut start = 0;
+        for end in memchr_iter(b'\n', block).chain(unterminated) {
+            self.line += 1;
+            if (end - start) as u64 > MAX_LINE_BYTES {
+                return Err(Fault::LineTooLong);
+            }
+            let Some(line) = valid.get(start..end) else { return Err(Fault::NotUtf8) };
+            let line = line.trim_end_matches('\r');
+            if has_controls && memchr2(b'\0', b'\r', line.as_bytes()).is_some() {
+                return Err(if line.contains('\0') {
+                    Fault::NulBytes
+                } else {
+                    Fault::CarriageReturn
+                });
+            }
+            self.read_line(line)?;
+            start = end + 1;
+        }
+        Ok(())
+    }
+
+    fn read_line(&mut self, mut line: &str) -> Result<(), Fault> {
         // Files joined with `cat` keep their marks in the middle.
         if let Some(rest) = line.strip_prefix('\u{feff}') {
             self.note(Quirk::ByteOrderMark);
             line = rest;
         }
-        if memchr2(b'\0', b'\r', line.as_bytes()).is_some() {
-            Err(if line.contains('\0') { Fault::NulBytes } else { Fault::CarriageReturn })
-        } else if let Some(comment) = line.strip_prefix('#') {
+        if let Some(comment) = line.strip_prefix('#') {
             self.read_comment(comment)
         } else if line.trim_start().is_empty() {
             if !line.is_empty() {
@@ -185,14 +162,13 @@ impl Parser {
             && key.trim() == "global.columns"
         {
             self.layout = Layout::declared(names)?;
-            self.is_rearranged = self.layout != Layout::STANDARD;
         }
         Ok(())
     }
 
     fn read_columns(&mut self, line: &str) -> Result<(), Fault> {
         let ([id, form, lemma, upos], width) = self.layout.split(line)?;
-        if width != Layout::STANDARD.width || self.is_rearranged {
+        if width != self.layout.width || !self.layout.is_standard {
             self.note(Quirk::ColumnLayout);
         }
         let number =
@@ -237,6 +213,9 @@ impl Parser {
     }
 
     fn label<'a>(&mut self, field: &'a str) -> &'a str {
+        if let [b'!'..=b'~', .., b'!'..=b'~'] = field.as_bytes() {
+            return field;
+        }
         let label = field.trim();
         if label.len() != field.len() {
             self.note(Quirk::PaddedLabel);
@@ -287,7 +266,7 @@ impl Parser {
         if self.non_tags > self.tags
             && let Some((line, found)) = self.first_non_tag.take()
         {
-            let column = self.layout.wanted[3].map_or(0, |index| index + 1);
+            let column = self.layout.tag_column();
             return Err(self.refuse(Some(line), Fault::NoTags { column, found }));
         }
         Ok((self.document, self.quirks))
@@ -301,9 +280,4 @@ impl Parser {
         let after_a_word = self.document.words().len() > 0;
         ConlluError { file: self.document.name().to_owned(), line, fault, after_a_word }
     }
-}
-
-/// As much of a text as a message should quote.
-fn opening(text: &str) -> String {
-    text.chars().take(40).collect()
 }

@@ -6,7 +6,7 @@ use super::align::{MAX_MULTIWORD_SPAN, SpanTooLong, align, common_spans};
 use super::conventions::Recoverable;
 use super::surface::Surface;
 use super::{Accuracy, Counts, Mismatch, TextScores};
-use crate::corpus::{BLANK, ConlluError, Document, Task, Upos};
+use crate::corpus::{BLANK, ConlluError, Document, Task, Upos, Word};
 use crate::storage::FileError;
 
 /// Files that cannot be given a score.
@@ -66,11 +66,15 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
     }
 
     let (mut aligned, mut tags, mut lemmas) = (0, 0, 0);
-    let (mut renormalised, mut recoverable) = (None, Recoverable::default());
+    let (mut strays, mut renormalised, mut recoverable) = (None, None, Recoverable::default());
     align(&gold_surface, &system_surface, |g, s| {
         let (right, given) = (gold.word(g), system.word(s));
         aligned += 1;
-        tags += u64::from(right.upos == given.upos);
+        if right.upos == given.upos {
+            tags += 1;
+        } else if given.upos != BLANK && Upos::from_name(given.upos).is_none() {
+            strays.get_or_insert((given, 0)).1 += 1;
+        }
         if right.lemma == given.lemma || right.lemma == BLANK {
             lemmas += 1;
         } else if right.lemma.nfd().eq(given.lemma.nfd()) {
@@ -87,7 +91,7 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
 
     let (total, predicted) = (gold.words().len() as u64, system.words().len() as u64);
     let mut notes = Vec::new();
-    if !gold_surface.is_spelt_like(&system_surface) {
+    if gold_surface.beyond_ascii != system_surface.beyond_ascii {
         notes.push("forms are in another Unicode normal form than the gold's; the organisers' scorer would refuse this file".into());
     } else if let Some(line) = renormalised {
         notes.push(format!("lemmas are in another Unicode normal form than the gold's (line {line}); the organisers' scorer would count this file differently"));
@@ -99,7 +103,9 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
             predicted - aligned
         ));
     }
-    notes.extend(stray_tags(system));
+    if let Some((Word { upos, line, .. }, count)) = strays {
+        notes.push(format!("{upos:?} (line {line}) is no Universal Dependencies tag; words that are wrong for such tags: {count}"));
+    }
     notes.extend(recoverable.note(total));
 
     let mut scores = TextScores::new();
@@ -130,14 +136,4 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         scores,
         notes,
     })
-}
-
-fn stray_tags(system: &Document) -> Option<String> {
-    let mut strays =
-        system.words().filter(|word| word.upos != BLANK && Upos::from_name(word.upos).is_none());
-    let first = strays.next()?;
-    let (tag, line, count) = (first.upos, first.line, 1 + strays.count());
-    Some(format!(
-        "{tag:?} (line {line}) is no Universal Dependencies tag; words with such tags: {count}"
-    ))
 }

@@ -22,24 +22,28 @@ pub(super) struct Surface<'a> {
     pub(super) document: &'a Document,
     /// The tokens without spaces, in NFD: the normal form that survives concatenation.
     pub(super) characters: String,
+    /// The characters outside ASCII as they were written, which tell normal forms apart.
+    pub(super) beyond_ascii: String,
     pub(super) words: Vec<Place>,
 }
 
 impl<'a> Surface<'a> {
     pub(super) fn of(document: &'a Document) -> Self {
-        let mut characters = String::new();
+        let (mut characters, mut beyond_ascii) = (String::new(), String::new());
         let mut words = Vec::with_capacity(document.words().len());
         for token in document.all_tokens() {
             let start = characters.len() as u32;
             if token.form.bytes().all(|byte| byte.is_ascii_graphic()) {
                 characters.push_str(token.form);
             } else {
-                characters.extend(without_spaces(token.form).nfd());
+                let kept = token.form.chars().filter(|&c| !is_space_separator(c));
+                beyond_ascii.extend(kept.clone().filter(|c| !c.is_ascii()));
+                characters.extend(kept.nfd());
             }
             let span = Span { start, end: characters.len() as u32 };
             words.extend(token.words.map(|_| Place { span, in_multiword: token.is_multiword }));
         }
-        Self { document, characters, words }
+        Self { document, characters, beyond_ascii, words }
     }
 
     pub(super) fn tokens(&self) -> impl Iterator<Item = Span> {
@@ -52,16 +56,4 @@ impl<'a> Surface<'a> {
             end: self.words[words.end - 1].span.end,
         })
     }
-
-    /// Whether two surfaces with equal characters are equal before normalisation too.
-    pub(super) fn is_spelt_like(&self, other: &Self) -> bool {
-        let spelling = |document: &'a Document| {
-            document.all_tokens().flat_map(|token| without_spaces(token.form))
-        };
-        self.characters.is_ascii() || spelling(self.document).eq(spelling(other.document))
-    }
-}
-
-fn without_spaces(form: &str) -> impl Iterator<Item = char> {
-    form.chars().filter(|&c| !is_space_separator(c))
 }

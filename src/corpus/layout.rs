@@ -1,0 +1,75 @@
+use std::iter;
+
+use super::fault::opening;
+use super::{BLANK, Fault};
+
+const WANTED: [&str; 4] = ["ID", "FORM", "LEMMA", "UPOS"];
+const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
+
+/// Which columns of a file hold ID, FORM, LEMMA and UPOS.
+#[derive(Debug)]
+pub(super) struct Layout {
+    /// For each column up to the last wanted one, its place in [`WANTED`].
+    slots: Vec<Option<usize>>,
+    pub(super) width: usize,
+    pub(super) is_standard: bool,
+}
+
+impl Layout {
+    pub(super) fn standard() -> Self {
+        Self::declared(STANDARD).expect("the standard has ID and FORM")
+    }
+
+    /// The layout that a CoNLL-U Plus header declares.
+    pub(super) fn declared(names: &str) -> Result<Self, Fault> {
+        let names: Vec<_> = names.split_whitespace().collect();
+        if let Some(missing) = WANTED[..2].iter().find(|name| !names.contains(name)) {
+            return Err(Fault::MissingColumn(missing));
+        }
+        let mut slots: Vec<_> =
+            names.iter().map(|name| WANTED.iter().position(|wanted| wanted == name)).collect();
+        while slots.pop_if(|slot| slot.is_none()).is_some() {}
+        Ok(Self { slots, width: names.len(), is_standard: names.join(" ") == STANDARD })
+    }
+
+    /// The number, from 1, of the column of tags.
+    pub(super) fn tag_column(&self) -> usize {
+        self.slots.iter().position(|&slot| slot == Some(3)).map_or(0, |index| index + 1)
+    }
+
+    /// The wanted fields of a line, and how many fields it has.
+    #[inline]
+    pub(super) fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
+        let (mut fields, mut found, mut start) = ([BLANK; 4], 0, 0);
+        tabs(line.as_bytes()).chain([line.len()]).for_each(|end| {
+            if let Some(&Some(slot)) = self.slots.get(found) {
+                fields[slot] = &line[start..end];
+            }
+            (found, start) = (found + 1, end + 1);
+        });
+        let too_few = found < self.slots.len();
+        if found == 1 || (too_few && line.trim().contains(' ')) {
+            return Err(Fault::NoTabs(opening(line)));
+        }
+        let has_content = |field: &str| !field.trim().is_empty();
+        if too_few || (found > self.width && line.split('\t').skip(self.width).any(has_content)) {
+            return Err(Fault::ColumnCount { found, expected: self.width });
+        }
+        Ok((fields, found))
+    }
+}
+
+/// The positions of a line's tabs. Fields are a few bytes long, so a search for each tab spends its
+/// time on set-up and mispredicted branches; marking all tabs as bits has neither.
+#[inline]
+fn tabs(line: &[u8]) -> impl Iterator<Item = usize> {
+    line.chunks(64).enumerate().flat_map(|(index, chunk)| {
+        let mut bits =
+            chunk.iter().rev().fold(0_u64, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
+        iter::from_fn(move || {
+            let position = (bits != 0).then(|| 64 * index + bits.trailing_zeros() as usize);
+            bits &= bits.wrapping_sub(1);
+            position
+        })
+    })
+}
