@@ -7,20 +7,36 @@ pub struct Fetch {
     /// Also fetch the raw corpora, which only vectors need
     #[arg(long)]
     raw: bool,
+
+    /// Print the paths of the blind test files instead
+    #[arg(long)]
+    blind: bool,
+
+    /// Print the paths of the training files instead, which are as published, without the errata
+    #[arg(long, conflicts_with = "blind")]
+    training: bool,
 }
 
 impl Fetch {
-    /// Prints the path of each gold file, for use with `evalatin score GOLD SYSTEM`.
     pub fn run(self, context: &Context) -> Result {
-        let dataset = context.dataset()?;
-        let annotated = dataset.source(&context.manifest.annotated)?;
+        let (dataset, manifest) = (context.dataset()?, &context.manifest);
+        let annotated = dataset.source(&manifest.annotated)?;
         if self.raw {
             dataset.fetch_raw()?;
         }
-        let paths = context
-            .manifest
-            .texts()
-            .map(|text| format!("{}\n", annotated.path(&text.gold).display()));
-        context.print(&paths.collect::<String>())
+        let files: Vec<_> = if self.training {
+            manifest.training.iter().map(|entry| &entry.file).collect()
+        } else if self.blind {
+            let files: Option<_> = manifest.texts().map(|text| text.blind.as_ref()).collect();
+            files.ok_or("the manifest does not give each text a `blind` file")?
+        } else {
+            manifest.texts().map(|text| &text.gold).collect()
+        };
+        context.print(
+            &files
+                .iter()
+                .map(|file| format!("{}\n", annotated.path(file).display()))
+                .collect::<String>(),
+        )
     }
 }

@@ -1,14 +1,23 @@
 //! The command line: one file a command. Results go to stdout, and everything else to stderr.
 
+mod check;
+mod claims;
+mod compare;
+mod completions;
 mod context;
+mod errors;
 mod export;
 mod fetch;
+mod import;
+mod leaks;
+mod report;
 mod reproduce;
 mod score;
 mod setup;
 mod table;
 mod train;
 mod training_options;
+mod validate;
 
 use std::path::PathBuf;
 
@@ -47,9 +56,25 @@ enum Command {
     Score(score::Score),
     /// Print stored results beside the published ones
     Table(table::Table),
+    /// Rank systems, with intervals and paired significance tests
+    Compare(compare::Compare),
+    /// Show where a system fails, or what it changes against another
+    Errors(errors::Errors),
+    /// Check the papers' claims against the data and the stored runs
+    Claims(claims::Claims),
+    /// Write one self-contained HTML page of results, plots and errors
+    Report(report::Report),
+    /// Compare scores with a snapshot, and fail on a regression
+    Check(check::Check),
+    /// List all problems of a submission, using only the blind files
+    Validate(validate::Validate),
+    /// Store a folder of CoNLL-U as a submission
+    Import(import::Import),
+    /// Tell how much of each test text a corpus contains
+    Leaks(leaks::Leaks),
     /// Train systems, label the test texts, and store and score the results
     Reproduce(reproduce::Reproduce),
-    /// Train one system and report on validation data; the test texts are not read
+    /// Train one system and report on validation data, without scoring the test texts
     Train(train::Train),
     /// Write a stored system's predictions as CoNLL-U, named by the organisers' convention
     Export(export::Export),
@@ -57,6 +82,8 @@ enum Command {
     Fetch(fetch::Fetch),
     /// Install libtorch for the neural systems, and print its folder
     Setup(setup::Setup),
+    /// Print completions for a shell
+    Completions(completions::Completions),
 }
 
 impl Cli {
@@ -65,6 +92,15 @@ impl Cli {
         match self.command {
             Command::Score(command) => command.run(&context),
             Command::Table(command) => command.run(&context),
+            Command::Compare(command) => command.run(&context),
+            Command::Errors(command) => command.run(&context),
+            Command::Claims(command) => command.run(&context),
+            Command::Report(command) => command.run(&context),
+            Command::Check(command) => command.run(&context),
+            Command::Validate(command) => command.run(&context),
+            Command::Import(command) => command.run(&context),
+            Command::Leaks(command) => command.run(&context),
+            Command::Completions(command) => command.run(&context),
             Command::Reproduce(command) => command.run(&context),
             Command::Train(command) => command.run(&context),
             Command::Export(command) => command.run(&context),

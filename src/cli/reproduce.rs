@@ -39,7 +39,7 @@ impl Reproduce {
             self.systems.iter().map(|system| find(system)).collect::<Result<_>>()?;
         if recipes.is_empty() {
             recipes = Recipe::built_in().into_iter().map(find).collect::<Result<_>>()?;
-            recipes.retain(|recipe| recipe.settings.modality == Modality::Closed);
+            recipes.retain(|recipe| recipe.settings.modality() == Modality::Closed);
         }
         self.options.apply_to(&recipes)
     }

@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use clap::Args;
 use evalatin::corpus::{Document, Task};
 use evalatin::report::{self, OutputFormat, render};
-use evalatin::score::{Scorecard, evaluate, score_files};
-use evalatin::submission::Submission;
+use evalatin::score::evaluate;
 
 use super::{Context, Result};
 
@@ -63,37 +63,11 @@ impl Score {
     }
 
     fn submission(&self, context: &Context) -> Result {
-        let (name, scorecard) = if self.first.exists() && !Submission::is_in(&self.first) {
-            self.files(context)?
-        } else {
-            let submission = context.submission(&self.first)?;
-            let scorecard = submission.rescore(0, &context.dataset()?)?;
-            (submission.name, scorecard)
-        };
-        let manifest = &context.manifest;
-        scorecard.gaps(manifest).iter().for_each(|gap| context.note(gap));
-        let table = report::scorecard(&name, &scorecard, manifest, &manifest.gold_digest()?);
+        let (dataset, manifest) = (context.dataset()?, &context.manifest);
+        let output = context.outputs(&dataset, slice::from_ref(&self.first))?.1.remove(0);
+        context.note_gaps(&output);
+        let table =
+            report::scorecard(&output.name, &output.scorecard, manifest, &manifest.gold_digest()?);
         context.print(&render(&[table], self.format.unwrap_or_default()))
-    }
-
-    fn files(&self, context: &Context) -> Result<(String, Scorecard)> {
-        let path = &self.first;
-        if context.store.get(&path.to_string_lossy()).is_ok() {
-            context.note(format!(
-                "scoring the files in ./{}, not the stored system of that name",
-                path.display()
-            ));
-        }
-        let dataset = context.dataset()?;
-        let gold =
-            context.manifest.texts().map(|text| Ok((text.name.as_str(), dataset.gold(text)?)));
-        let scorecard =
-            score_files(path, &gold.collect::<Result<Vec<_>>>()?, |note| context.note(note))?;
-        // `.` and `..` have a name only once they are resolved.
-        let name = path
-            .file_name()
-            .map(Into::into)
-            .or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()));
-        Ok((name.unwrap_or_default().to_string_lossy().into_owned(), scorecard))
     }
 }

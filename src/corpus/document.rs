@@ -134,9 +134,14 @@ impl Document {
         self.tokens(0..self.words.len())
     }
 
+    /// Each word's label in one task.
+    pub fn labels(&self, task: Task) -> impl Iterator<Item = &str> {
+        self.words().map(move |word| word.label(task))
+    }
+
     /// Whether any word has a label in this task.
     pub fn has_labels(&self, task: Task) -> bool {
-        self.words().any(|word| word.label(task) != BLANK)
+        self.labels(task).any(|label| label != BLANK)
     }
 
     /// A copy of some sentences, each given by its word indices. Words keep their line numbers.
@@ -188,6 +193,14 @@ impl Document {
             words: self.words.len()..self.words.len() + words,
             line,
         });
+    }
+
+    /// Shortens the last multiword token to the words that it has so far.
+    pub(super) fn close_multiword(&mut self) {
+        if let Some(last) = self.multiwords.last_mut() {
+            last.words.end = last.words.end.min(self.words.len());
+        }
+        self.multiwords.pop_if(|last| last.words.is_empty());
     }
 
     pub(super) fn end_sentence(&mut self) {

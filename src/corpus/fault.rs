@@ -1,3 +1,4 @@
+use std::path::Path;
 use std::{fmt, io};
 
 use super::{MAX_FILE_BYTES, MAX_LINE_BYTES};
@@ -13,6 +14,16 @@ pub struct ConlluError {
     pub fault: Fault,
     /// Whether a well-formed word came before the fault, which marks the file as meant for CoNLL-U.
     pub after_a_word: bool,
+}
+
+impl ConlluError {
+    /// Whether the file looks like a README, a log or running text, and not like damaged CoNLL-U.
+    pub fn is_other_kind_of_file(&self) -> bool {
+        let extension = Path::new(&self.file).extension().unwrap_or_default().to_string_lossy();
+        !extension.to_lowercase().starts_with("conll")
+            && !self.after_a_word
+            && !matches!(self.fault, Fault::Io(_))
+    }
 }
 
 impl fmt::Display for ConlluError {

@@ -52,7 +52,11 @@ impl Layout {
             return Err(Fault::NoTabs(opening(line)));
         }
         let has_content = |field: &str| !field.trim().is_empty();
-        if too_few || (found > self.width && line.split('\t').skip(self.width).any(has_content)) {
+        // Published CoNLL-U Plus, such as LASLA, has more columns at the end than it declares.
+        let overflows = self.is_standard
+            && found > self.width
+            && line.split('\t').skip(self.width).any(has_content);
+        if too_few || overflows {
             return Err(Fault::ColumnCount { found, expected: self.width });
         }
         Ok((fields, found))

@@ -3,6 +3,7 @@
 mod document;
 mod fault;
 mod layout;
+mod parser;
 mod quirk;
 mod read;
 mod sentence;
@@ -13,7 +14,7 @@ mod write;
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault};
 pub use quirk::{Quirk, Quirks};
-pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES};
+pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES, Salvage};
 pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};
 pub use task::Task;
 pub use upos::Upos;

@@ -49,6 +49,11 @@ impl Quirks {
         self.0.is_empty()
     }
 
+    /// Whether the organisers' scorer stops at one of them, rather than miscounting.
+    pub fn stop_the_organisers(&self) -> bool {
+        self.iter().any(|(quirk, _)| quirk.stops_the_organisers())
+    }
+
     /// The quirks, and the first line of each.
     pub fn iter(&self) -> impl Iterator<Item = (Quirk, u32)> {
         self.0.iter().map(|(&quirk, &line)| (quirk, line))
@@ -61,11 +66,11 @@ impl fmt::Display for Quirks {
             .iter()
             .map(|(quirk, line)| format!("{} (line {line})", quirk.description()))
             .collect();
-        let verdict = if self.iter().any(|(quirk, _)| quirk.stops_the_organisers()) {
+        let verdict = if self.stop_the_organisers() {
             "refuse this file"
         } else {
             "count this file differently"
         };
-        write!(f, "read despite {}; the organisers' scorer would {verdict}", list.join(", "))
+        write!(f, "it has {}; the organisers' scorer would {verdict}", list.join(", "))
     }
 }

@@ -1,5 +1,6 @@
-//! The CoNLL-U reader. It forgives what has one possible meaning and refuses the rest.
+//! From bytes to lines: encodings, limits, and what happens after a fault.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
@@ -8,9 +9,8 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use memchr::{memchr_iter, memchr2};
 
-use super::fault::opening;
-use super::layout::Layout;
-use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_space_separator};
+use super::parser::Parser;
+use super::{ConlluError, Document, Fault, Quirk, Quirks};
 
 /// The longest line that is read. EvaLatin's longest has about 2 kB.
 pub const MAX_LINE_BYTES: u64 = 1 << 20;
@@ -21,74 +21,95 @@ pub const MAX_FILE_BYTES: u64 = 512 << 20;
 /// Input is read in blocks of this size, and then on to the end of a line.
 const BLOCK_BYTES: u64 = 1 << 16;
 
+/// A salvage keeps no more faults than this.
+const MAX_FAULTS: usize = 10_000;
+
+/// What could be read of a file, and all that is wrong with it.
+#[derive(Debug)]
+pub struct Salvage {
+    /// The words. One from a faulty line has its form and no labels.
+    pub document: Document,
+    /// The harmless departures.
+    pub quirks: Quirks,
+    /// The faults, in the order of the file.
+    pub faults: Vec<ConlluError>,
+    /// Whether the file was read to its end.
+    pub is_whole: bool,
+}
+
 impl Document {
     /// Reads a CoNLL-U file.
     pub fn open(path: &Path) -> Result<(Self, Quirks), ConlluError> {
-        let name = path.display().to_string();
-        let open = || {
-            let file = File::open(path)?;
-            match file.metadata()? {
-                metadata if metadata.is_dir() => Err(Fault::Folder),
-                metadata if metadata.len() > MAX_FILE_BYTES => Err(Fault::FileTooLarge),
-                _ => Ok(file),
-            }
-        };
-        match open() {
-            Ok(file) => Self::read(&name, file),
-            Err(fault) => Err(Parser::new(&name).refuse(None, fault)),
-        }
+        Reader::run(&path.display().to_string(), open(path), AfterFault::Stop).into_result()
     }
 
     /// Reads CoNLL-U in UTF-8, or in UTF-16 with a byte-order mark. Messages call it `name`.
     pub fn read(name: &str, input: impl Read) -> Result<(Self, Quirks), ConlluError> {
-        let mut parser = Parser::new(name);
-        match parser.consume(input) {
-            Ok(()) => parser.finish(),
-            Err(fault @ (Fault::Io(_) | Fault::FileTooLarge)) => Err(parser.refuse(None, fault)),
-            Err(fault) => Err(parser.refuse(Some(parser.line), fault)),
-        }
+        Reader::run(name, Ok(input), AfterFault::Stop).into_result()
+    }
+
+    /// Reads a file on past its faults. The result is for diagnosis, never for scoring or training.
+    pub fn salvage(path: &Path) -> Salvage {
+        Reader::run(&path.display().to_string(), open(path), AfterFault::Resume)
+    }
+
+    /// As [`salvage`](Self::salvage), from any input. Messages call it `name`.
+    pub fn salvage_from(name: &str, input: impl Read) -> Salvage {
+        Reader::run(name, Ok(input), AfterFault::Resume)
     }
 }
 
-struct Parser {
-    document: Document,
-    quirks: Quirks,
-    layout: Layout,
-    line: u32,
-    /// The ID of the sentence's latest word; 0 between sentences.
-    last_id: u32,
-    /// The last ID that the sentence's latest multiword token covers.
-    multiword_end: u32,
-    /// How many columns the latest word had.
-    last_width: Option<usize>,
-    tags: usize,
-    non_tags: usize,
-    first_non_tag: Option<(u32, String)>,
+impl Salvage {
+    fn into_result(self) -> Result<(Document, Quirks), ConlluError> {
+        self.faults.into_iter().next().map_or(Ok((self.document, self.quirks)), Err)
+    }
 }
 
-impl Parser {
-    fn new(name: &str) -> Self {
-        Self {
-            document: Document::new(name),
-            quirks: Quirks::default(),
-            layout: Layout::standard(),
-            line: 0,
-            last_id: 0,
-            multiword_end: 0,
-            last_width: None,
-            tags: 0,
-            non_tags: 0,
-            first_non_tag: None,
-        }
+fn open(path: &Path) -> Result<File, Fault> {
+    let file = File::open(path)?;
+    match file.metadata()? {
+        metadata if metadata.is_dir() => Err(Fault::Folder),
+        metadata if metadata.len() > MAX_FILE_BYTES => Err(Fault::FileTooLarge),
+        _ => Ok(file),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum AfterFault {
+    Stop,
+    Resume,
+}
+
+struct Reader {
+    parser: Parser,
+    after_fault: AfterFault,
+    faults: Vec<ConlluError>,
+}
+
+impl Reader {
+    fn run(name: &str, input: Result<impl Read, Fault>, after_fault: AfterFault) -> Salvage {
+        let mut reader = Self { parser: Parser::new(name), after_fault, faults: Vec::new() };
+        let outcome = input.and_then(|input| reader.consume(input));
+        let (Self { parser, mut faults, .. }, is_whole) = (reader, outcome.is_ok());
+        faults.extend(match outcome {
+            Ok(()) => parser.overall_fault(),
+            Err(fault @ (Fault::Io(_) | Fault::Folder | Fault::FileTooLarge)) => {
+                Some(parser.error(None, fault))
+            }
+            Err(fault) => Some(parser.error(Some(parser.line), fault)),
+        });
+        // Unfinished, the document could lack the words of its last multiword token.
+        let document = if is_whole { parser.document } else { Document::new(name) };
+        Salvage { document, quirks: parser.quirks, faults, is_whole }
     }
 
     fn consume(&mut self, input: impl Read) -> Result<(), Fault> {
         let mut input = BufReader::new(input);
         if Encoding::for_bom(input.fill_buf()?).is_some() {
-            self.quirks.record(Quirk::ByteOrderMark, 1);
+            self.parser.quirks.record(Quirk::ByteOrderMark, 1);
         }
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        let mut input = BufReader::new(decoded);
+        let mut input =
+            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input));
         let (mut block, mut total) = (Vec::new(), 0);
         loop {
             block.clear();
@@ -96,188 +117,51 @@ impl Parser {
             input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut block)?;
             total += block.len() as u64;
             if block.is_empty() {
-                break;
+                return self.parser.end_input().or_else(|fault| self.survive(fault, ""));
             } else if total > MAX_FILE_BYTES {
                 return Err(Fault::FileTooLarge);
             }
             self.read_block(&block)?;
         }
-        if self.in_sentence() {
-            self.note(Quirk::NoFinalBlankLine);
-            self.end_sentence()?;
-        }
-        Ok(())
     }
 
     /// Reads whole lines. Checking a block is much faster than checking each of its lines.
     fn read_block(&mut self, block: &[u8]) -> Result<(), Fault> {
-        let valid = str::from_utf8(block)
-            .unwrap_or_else(|_| block.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-        let unterminated = (!block.ends_with(b"\n")).then_some(block.len());
+        let text = str::from_utf8(block).ok();
         let has_controls = memchr2(b'\0', b'\r', block).is_some();
+        let unterminated = (!block.ends_with(b"\n")).then_some(block.len());
         let mut start = 0;
         for end in memchr_iter(b'\n', block).chain(unterminated) {
-            self.line += 1;
+            self.parser.line += 1;
             if (end - start) as u64 > MAX_LINE_BYTES {
                 return Err(Fault::LineTooLong);
             }
-            let Some(line) = valid.get(start..end) else { return Err(Fault::NotUtf8) };
-            let line = line.trim_end_matches('\r');
-            if has_controls && memchr2(b'\0', b'\r', line.as_bytes()).is_some() {
-                return Err(if line.contains('\0') {
-                    Fault::NulBytes
-                } else {
-                    Fault::CarriageReturn
-                });
-            }
-            self.read_line(line)?;
+            let decoded = match text {
+                Some(text) => Cow::Borrowed(&text[start..end]),
+                None => String::from_utf8_lossy(&block[start..end]),
+            };
+            let line = decoded.trim_end_matches('\r');
+            let outcome = match &decoded {
+                Cow::Owned(_) => Err(Fault::NotUtf8),
+                _ if has_controls && line.contains('\0') => Err(Fault::NulBytes),
+                _ if has_controls && line.contains('\r') => Err(Fault::CarriageReturn),
+                _ => self.parser.read_line(line),
+            };
+            outcome.or_else(|fault| self.survive(fault, line))?;
             start = end + 1;
         }
         Ok(())
     }
 
-    fn read_line(&mut self, mut line: &str) -> Result<(), Fault> {
-        // Files joined with `cat` keep their marks in the middle.
-        if let Some(rest) = line.strip_prefix('\u{feff}') {
-            self.note(Quirk::ByteOrderMark);
-            line = rest;
+    #[cold]
+    fn survive(&mut self, fault: Fault, line: &str) -> Result<(), Fault> {
+        if self.after_fault == AfterFault::Stop {
+            return Err(fault);
         }
-        if let Some(comment) = line.strip_prefix('#') {
-            self.read_comment(comment)
-        } else if line.trim_start().is_empty() {
-            if !line.is_empty() {
-                self.note(Quirk::SpacesOnBlankLine);
-            }
-            self.end_sentence()
-        } else {
-            self.read_columns(line)
+        if self.faults.len() < MAX_FAULTS {
+            self.faults.push(self.parser.error(Some(self.parser.line), fault));
         }
-    }
-
-    fn read_comment(&mut self, comment: &str) -> Result<(), Fault> {
-        if self.in_sentence() {
-            self.note(Quirk::CommentInSentence);
-        }
-        if let Some((key, names)) = comment.split_once('=')
-            && key.trim() == "global.columns"
-        {
-            self.layout = Layout::declared(names)?;
-        }
+        self.parser.resume_after(line);
         Ok(())
-    }
-
-    fn read_columns(&mut self, line: &str) -> Result<(), Fault> {
-        let ([id, form, lemma, upos], width) = self.layout.split(line)?;
-        if width != self.layout.width || !self.layout.is_standard {
-            self.note(Quirk::ColumnLayout);
-        }
-        let number =
-            |digits: &str| digits.trim().parse::<u32>().map_err(|_| Fault::BadId(opening(id)));
-        let (first, last) = if let Ok(only) = id.parse() {
-            (only, None)
-        } else if let Some((first, last)) = id.split_once('-') {
-            (number(first)?, Some(number(last)?))
-        } else if let Some((word, node)) = id.split_once('.') {
-            // An empty node is no part of the text.
-            return number(word).and(number(node)).map(drop);
-        } else {
-            (number(id)?, None)
-        };
-        let expected = self.last_id + 1;
-        let bad_range = last.is_some_and(|last| last < first || first <= self.multiword_end);
-        if first != expected || bad_range {
-            return Err(Fault::IdOutOfOrder { found: opening(id), expected });
-        }
-        if form.chars().all(is_space_separator) {
-            return Err(Fault::EmptyForm);
-        }
-        if let Some(last) = last {
-            self.multiword_end = last;
-            self.document.push_multiword(form, (last - first) as usize + 1, self.line);
-            return Ok(());
-        }
-
-        // Trailing columns may be left off, but a short line with its tag one column early has
-        // lost a column from the middle.
-        if let Some(expected) = self.last_width.replace(width)
-            && width < expected.min(self.layout.width)
-            && upos == BLANK
-            && Upos::from_name(lemma).is_some()
-        {
-            return Err(Fault::ColumnCount { found: width, expected });
-        }
-        let (lemma, upos) = (self.label(lemma), self.tag(upos));
-        self.last_id = first;
-        self.document.push_word(Word { form, lemma, upos, line: self.line });
-        Ok(())
-    }
-
-    fn label<'a>(&mut self, field: &'a str) -> &'a str {
-        if let [b'!'..=b'~', .., b'!'..=b'~'] = field.as_bytes() {
-            return field;
-        }
-        let label = field.trim();
-        if label.len() != field.len() {
-            self.note(Quirk::PaddedLabel);
-        }
-        if label.is_empty() { BLANK } else { label }
-    }
-
-    fn tag<'a>(&mut self, field: &'a str) -> &'a str {
-        let label = self.label(field);
-        if label == BLANK {
-            return label;
-        }
-        let tag = Upos::from_name(label).or_else(|| {
-            Upos::from_name(&label.to_ascii_uppercase()).inspect(|_| self.note(Quirk::TagCase))
-        });
-        match tag {
-            Some(_) => self.tags += 1,
-            None => {
-                self.non_tags += 1;
-                self.first_non_tag.get_or_insert_with(|| (self.line, opening(label)));
-            }
-        }
-        tag.map_or(label, |tag| tag.name())
-    }
-
-    fn in_sentence(&self) -> bool {
-        self.last_id > 0 || self.multiword_end > 0
-    }
-
-    fn end_sentence(&mut self) -> Result<(), Fault> {
-        if self.multiword_end > self.last_id {
-            return Err(Fault::UnfinishedMultiword(self.last_id + 1));
-        }
-        if self.in_sentence() {
-            self.document.end_sentence();
-        } else {
-            self.note(Quirk::ExtraBlankLine);
-        }
-        (self.last_id, self.multiword_end) = (0, 0);
-        Ok(())
-    }
-
-    fn finish(mut self) -> Result<(Document, Quirks), ConlluError> {
-        if self.document.words().len() == 0 {
-            return Err(self.refuse(None, Fault::Empty));
-        }
-        // A majority decides, because a few Latin lemmas (`num`, `X`) look like tags.
-        if self.non_tags > self.tags
-            && let Some((line, found)) = self.first_non_tag.take()
-        {
-            let column = self.layout.tag_column();
-            return Err(self.refuse(Some(line), Fault::NoTags { column, found }));
-        }
-        Ok((self.document, self.quirks))
-    }
-
-    fn note(&mut self, quirk: Quirk) {
-        self.quirks.record(quirk, self.line);
-    }
-
-    fn refuse(&self, line: Option<u32>, fault: Fault) -> ConlluError {
-        let after_a_word = self.document.words().len() > 0;
-        ConlluError { file: self.document.name().to_owned(), line, fault, after_a_word }
     }
 }

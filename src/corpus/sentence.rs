@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConlluError, Document, Fault, Upos};
+use super::{BLANK, ConlluError, Document, Fault, Upos, Word};
 use crate::storage::Digest;
 
 /// A word with its gold labels.
@@ -31,6 +31,22 @@ impl BlindText {
     pub fn of(sentences: &[Sentence]) -> Self {
         let forms = |sentence: &Sentence| sentence.iter().map(|word| word.form.clone()).collect();
         Self { sentences: sentences.iter().map(forms).collect() }
+    }
+
+    /// The text as a document without labels. Messages call it `name`.
+    pub fn document(&self, name: &str) -> Document {
+        let (mut document, mut line) = (Document::new(name), 0);
+        for forms in self.sentences.iter().filter(|forms| !forms.is_empty()) {
+            // Lines are numbered as the document is written: two comments, the words, a blank line.
+            line += 2;
+            for form in forms {
+                line += 1;
+                document.push_word(Word { form, lemma: BLANK, upos: BLANK, line });
+            }
+            document.end_sentence();
+            line += 1;
+        }
+        document
     }
 
     /// All forms, in order.

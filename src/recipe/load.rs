@@ -1,5 +1,5 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
@@ -21,6 +21,8 @@ pub struct Recipe {
     pub name: String,
     /// The settings.
     pub settings: Settings,
+    /// The folder that the settings' paths start from: the file's, or else the working folder.
+    pub folder: PathBuf,
 }
 
 /// Whether a recipe's `[quick]` table applies.
@@ -57,15 +59,16 @@ impl Recipe {
     pub fn find(reference: &str, size: Size) -> Result<Self, RecipeError> {
         let mut table = read(reference, Path::new(""), 0)?;
         let stem = Path::new(reference).file_stem().unwrap_or_default().to_string_lossy();
+        let folder = &Path::new(".").join(Path::new(reference).parent().unwrap_or(Path::new("")));
         let quick = match table.remove("quick") {
             Some(Value::Table(quick)) => quick,
             Some(_) => return Err(invalid(reference, "`quick` must be a table")),
             None => Table::new(),
         };
-        let full = Self::parse(stem.to_string(), &table)?;
+        let full = Self::parse(stem.to_string(), folder, &table)?;
         // The quick settings are checked in a full run too, so that a slip in them shows at once.
         merge(&mut table, quick);
-        let quick = Self::parse(format!("{stem}+quick"), &table)?;
+        let quick = Self::parse(format!("{stem}+quick"), folder, &table)?;
         Ok(match size {
             Size::Full => full,
             Size::Quick => quick,
@@ -105,7 +108,7 @@ impl Recipe {
                     );
                 }
             }
-            Self::parse(name, &table)
+            Self::parse(name, &recipe.folder, &table)
         };
         recipes.iter().zip(tables).map(apply).collect()
     }
@@ -114,7 +117,7 @@ impl Recipe {
         Table::try_from(&self.settings).map_err(|cause| invalid(&self.name, cause))
     }
 
-    fn parse(name: String, table: &Table) -> Result<Self, RecipeError> {
+    fn parse(name: String, folder: &Path, table: &Table) -> Result<Self, RecipeError> {
         let settings: Settings =
             table.clone().try_into().map_err(|cause| invalid(&name, with_key(table, cause)))?;
         if let Architecture::Bacon(bacon) = &settings.architecture
@@ -126,7 +129,7 @@ impl Recipe {
                 "several draws need `unseen = \"untrained-row\"`; nothing else is random",
             ));
         }
-        Ok(Self { name, settings })
+        Ok(Self { name, settings, folder: folder.components().collect() })
     }
 }
 

@@ -1,26 +1,44 @@
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Bacon, Transducer};
 use crate::storage::Format;
 use crate::submission::Modality;
+use crate::system::CommandSettings;
 
 /// Every setting of a system.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     /// The version of the recipe's format.
     pub format: Format<1>,
-    /// What the system may learn from.
-    pub modality: Modality,
     /// The system whose published figures stand beside this one's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reproduces: Option<String>,
     /// Seeds the initial weights, the order of batches and dropout.
+    #[serde(default = "first_seed")]
     pub seed: u64,
     /// How the training set is used.
+    #[serde(default)]
     pub data: DataSettings,
     /// The kind of system, and the settings that only it has.
     #[serde(flatten)]
     pub architecture: Architecture,
+}
+
+fn first_seed() -> u64 {
+    1
+}
+
+impl Settings {
+    /// Follows from what the system is trained on. Only of an outside command must it be declared.
+    pub fn modality(&self) -> Modality {
+        match &self.architecture {
+            Architecture::Command { command } => command.modality,
+            _ if self.data.extra.is_empty() => Modality::Closed,
+            _ => Modality::Open,
+        }
+    }
 }
 
 /// A kind of system.
@@ -33,12 +51,17 @@ pub enum Architecture {
     Bacon(Box<Bacon>),
     /// Wu & Nicolai's edit transducer.
     Transducer(Box<Transducer>),
+    /// A program of the user's.
+    Command {
+        /// How it is run.
+        command: CommandSettings,
+    },
 }
 
 impl Architecture {
     /// Whether it trains and predicts in the worker.
     pub fn needs_libtorch(&self) -> bool {
-        !matches!(self, Self::Lookup {})
+        !matches!(self, Self::Lookup {} | Self::Command { .. })
     }
 }
 
@@ -70,10 +93,18 @@ impl TryFrom<f64> for Fraction {
 
 /// How the training set is used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct DataSettings {
     /// The share of each document's sentences that is used at all.
     pub share: Fraction,
     /// The share of those that is held out.
     pub validation: Fraction,
+    /// More annotated CoNLL-U to train on: files or folders, relative to the recipe.
+    pub extra: Vec<PathBuf>,
+}
+
+impl Default for DataSettings {
+    fn default() -> Self {
+        Self { share: Fraction::WHOLE, validation: Fraction(0.1), extra: Vec::new() }
+    }
 }

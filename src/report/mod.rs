@@ -1,11 +1,19 @@
 //! Tables: what goes into them, and their five formats.
 
+mod checks;
+mod errors;
+mod html;
+mod rankings;
 mod render;
 mod results;
 mod runs;
 mod scores;
 mod table;
 
+pub use checks::{claims, leaks, moves, problems};
+pub use errors::{ErrorAnalysis, Section};
+pub use html::{page, published_plot};
+pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render};
 pub use results::{Results, StaleCounts};
 pub use runs::{learning_curve, validation};

@@ -34,13 +34,13 @@ pub fn render(tables: &[Table], format: OutputFormat) -> String {
 
 impl Table {
     /// Whether each column holds numbers, and so is aligned to the right.
-    fn numeric(&self) -> impl Iterator<Item = bool> {
+    pub(super) fn numeric(&self) -> impl Iterator<Item = bool> {
         (0..self.columns.len())
             .map(|column| !self.rows.iter().any(|row| matches!(row[column], Cell::Text(_))))
     }
 
     /// The headings and then each row, for people to read.
-    fn grid(&self, escape: fn(&str) -> String) -> (Vec<String>, Vec<Vec<String>>) {
+    pub(super) fn grid(&self, escape: fn(&str) -> String) -> (Vec<String>, Vec<Vec<String>>) {
         let show = |cell: &Cell| match cell {
             Cell::Text(text) => escape(text),
             _ => cell.shown().unwrap_or("-".to_owned()),

@@ -3,17 +3,16 @@
 use super::scores::accuracy_cells;
 use super::{Cell, Column, Results, Table};
 use crate::corpus::Task;
-use crate::score::TextScores;
+use crate::score::{Spread, TextScores};
 use crate::submission::{Record, StepRecord, Training};
 
 impl Results<'_> {
     /// Each run's validation accuracy, epochs, device, time and commit.
     pub fn runs(&self) -> Table {
         let row = |(system, Record { training, provenance, .. }): &(String, Record)| {
-            let (model, vectors): (Vec<_>, Vec<_>) = provenance
-                .steps
-                .iter()
-                .partition(|step| matches!(&*step.step, "training" | "prediction"));
+            let (model, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
+                !matches!(&*step.step, "corpus" | "word-vectors" | "grapheme-vectors")
+            });
             let minutes = |steps: &[&StepRecord]| {
                 Cell::figure(steps.iter().map(|step| step.seconds / 60.0).reduce(|a, b| a + b))
             };
@@ -30,6 +29,10 @@ impl Results<'_> {
                 model.first().map_or(Cell::Missing, |step| Cell::text(&step.device)),
                 minutes(&vectors),
                 minutes(&model),
+                model
+                    .iter()
+                    .find_map(|step| step.peak_bytes)
+                    .map_or(Cell::Missing, |bytes| Cell::Count(bytes.div_ceil(1_000_000))),
                 model.first().map_or(Cell::Missing, |step| Cell::text(short_commit(&step.commit))),
             ]
         };
@@ -44,6 +47,7 @@ impl Results<'_> {
             "Device",
             "Vector minutes",
             "Model minutes",
+            "Peak MB",
             "Commit",
         ];
         Table {
@@ -62,18 +66,14 @@ impl Results<'_> {
                 .iter()
                 .flat_map(|&task| self.manifest.splits.iter().map(move |split| (task, split)))
             {
-                let Some(figures) = record
+                let figures = record
                     .draws
                     .iter()
                     .map(|draw| draw.mean(split, task))
-                    .collect::<Option<Vec<_>>>()
-                else {
+                    .collect::<Option<Vec<_>>>();
+                let Some(spread) = figures.and_then(|figures| Spread::of(&figures)) else {
                     continue;
                 };
-                let count = figures.len() as f64;
-                let mean = figures.iter().sum::<f64>() / count;
-                let variance = figures.iter().map(|figure| (figure - mean).powi(2)).sum::<f64>()
-                    / (count - 1.0);
                 let published = self
                     .published_beside(record)
                     .and_then(|published| published.of(task).get(&split.name));
@@ -81,11 +81,11 @@ impl Results<'_> {
                     Cell::text(system),
                     Cell::text(task),
                     Cell::text(&split.name),
-                    Cell::Count(figures.len() as u64),
-                    Cell::figure(figures.iter().copied().reduce(f64::min)),
-                    Cell::Figure(mean),
-                    Cell::figure(figures.iter().copied().reduce(f64::max)),
-                    Cell::Figure(variance.sqrt()),
+                    Cell::Count(spread.count as u64),
+                    Cell::Figure(spread.lowest),
+                    Cell::Figure(spread.mean),
+                    Cell::Figure(spread.highest),
+                    Cell::figure(spread.deviation),
                     Cell::figure(published.copied()),
                 ]);
             }

@@ -1,4 +1,4 @@
-use crate::score::SCORER_VERSION;
+use crate::score::{Accuracy, SCORER_VERSION};
 use crate::storage::Digest;
 
 /// A table, before it has a format.
@@ -12,6 +12,29 @@ pub struct Table {
     pub rows: Vec<Vec<Cell>>,
     /// Lines to print under it.
     pub notes: Vec<String>,
+}
+
+impl Table {
+    /// A table without notes, whose columns' keys follow from their headings.
+    pub fn new(
+        title: impl ToString,
+        headings: &[&str],
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        let columns = headings.iter().copied().map(Column::new).collect();
+        Self {
+            title: title.to_string(),
+            columns,
+            rows: rows.into_iter().collect(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The table with one more note.
+    pub fn with_note(mut self, note: impl ToString) -> Self {
+        self.notes.push(note.to_string());
+        self
+    }
 }
 
 /// A column of a table.
@@ -51,6 +74,11 @@ impl Cell {
     /// A text cell.
     pub fn text(text: impl ToString) -> Self {
         Self::Text(text.to_string())
+    }
+
+    /// An accuracy in percent, unless it is of no words.
+    pub fn percent(accuracy: Accuracy) -> Self {
+        Self::figure((accuracy.total > 0).then(|| accuracy.percent()))
     }
 
     /// A figure, if there is one.

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use super::WorkerError;
+use crate::corpus::ConlluError;
 use crate::storage::FileError;
 use crate::submission::{ScoringError, StoreError};
 use crate::system::SystemError;
@@ -33,6 +34,14 @@ pub enum RunError {
     NoRawText { recipe: String },
     #[error("{recipe} is left with no {part} sentences; change `data.share` or `data.validation`")]
     NoSentences { recipe: String, part: &'static str },
+    #[error(transparent)]
+    Conllu(#[from] ConlluError),
+    #[error(
+        "{0} is an outside command, which has nothing to train; run it with `evalatin reproduce`"
+    )]
+    NotTrainable(String),
+    #[error("{}: no file there ends in .conllu or .conllup; correct `data.extra`", .0.display())]
+    NoExtraData(PathBuf),
     #[error("two different recipes are called {0}; rename one")]
     SameName(String),
 }

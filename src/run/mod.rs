@@ -9,6 +9,7 @@ mod runner;
 mod runtime;
 mod schedule;
 mod step;
+mod training_set;
 mod worker;
 
 pub use device::DeviceChoice;

@@ -2,14 +2,16 @@
 //! the steps that they have in common, and a changed input never meets an old result.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::RunError;
+use super::training_set::TrainingSet;
 use crate::corpus::BlindText;
 use crate::recipe::{Architecture, Fraction, Recipe};
-use crate::storage::Digest;
+use crate::storage::{At, Digest};
+use crate::system::CommandSettings;
 use crate::task::Dataset;
 use crate::vectors::{SkipGram, Unit};
 
@@ -20,9 +22,11 @@ pub(super) enum Action<'a> {
     /// Needs the corpus.
     Vectors(Unit, &'a SkipGram),
     /// Needs the recipe's vectors.
-    Train(&'a Recipe),
+    Train(&'a Recipe, TrainingSet),
     /// Needs the model, and then the recipe's vectors.
     Predict(&'a Recipe, &'a [BlindText]),
+    /// Never reused, since we cannot see what the command reads.
+    Command(&'a Recipe, &'a CommandSettings, &'a [BlindText]),
 }
 
 impl Action<'_> {
@@ -31,21 +35,26 @@ impl Action<'_> {
             Self::Corpus(_) => "corpus",
             Self::Vectors(Unit::Word, _) => "word-vectors",
             Self::Vectors(Unit::Grapheme, _) => "grapheme-vectors",
-            Self::Train(_) => "training",
+            Self::Train(..) => "training",
             Self::Predict(..) => "prediction",
+            Self::Command(..) => "command",
         }
     }
 
     /// Raise a step's revision when its code gives other results, so that no cache serves the old ones.
     fn revision(&self) -> u32 {
         match self {
-            Self::Corpus(_) | Self::Vectors(..) | Self::Train(_) | Self::Predict(..) => 1,
+            Self::Corpus(_)
+            | Self::Vectors(..)
+            | Self::Train(..)
+            | Self::Predict(..)
+            | Self::Command(..) => 1,
         }
     }
 
     pub(super) fn label(&self) -> String {
         match self {
-            Self::Train(recipe) | Self::Predict(recipe, _) => {
+            Self::Train(recipe, _) | Self::Predict(recipe, _) | Self::Command(recipe, ..) => {
                 format!("{} {}", self.name(), recipe.name)
             }
             _ => self.name().to_owned(),
@@ -77,15 +86,21 @@ impl<'a> Plan<'a> {
 
     /// Adds the steps that train a recipe's model, and returns the last.
     pub(super) fn training(&mut self, recipe: &'a Recipe) -> Result<usize, RunError> {
+        if let Architecture::Command { .. } = recipe.settings.architecture {
+            return Err(RunError::NotTrainable(recipe.name.clone()));
+        }
         let vectors = self.vectors(recipe)?;
+        let set = TrainingSet::assemble(recipe, self.dataset)?;
         let mut inputs = json!(recipe.settings);
         if let Some(settings) = inputs.as_object_mut() {
-            settings
-                .retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces" | "modality"));
+            settings.retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces"));
         }
-        let data =
-            BTreeMap::from([("training".to_owned(), self.dataset.manifest.training_digest()?)]);
-        Ok(self.add(Action::Train(recipe), vectors, data, inputs))
+        // Extra files count by their contents, not by their paths.
+        if let Some(data) = inputs["data"].as_object_mut() {
+            data.shift_remove("extra");
+        }
+        let data = set.digests.clone();
+        Ok(self.add(Action::Train(recipe, set), vectors, data, inputs))
     }
 
     /// Adds the steps that label the test texts by a recipe, and returns the last.
@@ -94,6 +109,16 @@ impl<'a> Plan<'a> {
         recipe: &'a Recipe,
         texts: &'a [BlindText],
     ) -> Result<usize, RunError> {
+        if let Architecture::Command { command } = &recipe.settings.architecture {
+            let place = path::absolute(&recipe.folder).at(&recipe.folder)?;
+            let inputs = json!([command, place.to_string_lossy(), Digest::of_json(&texts)]);
+            return Ok(self.add(
+                Action::Command(recipe, command, texts),
+                Vec::new(),
+                BTreeMap::new(),
+                inputs,
+            ));
+        }
         let model = self.training(recipe)?;
         let needs = [&[model][..], &self.steps[model].needs].concat();
         let inputs = json!([recipe.settings, Digest::of_json(&texts)]);

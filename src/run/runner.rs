@@ -2,12 +2,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use serde::Deserialize;
 use serde_json::json;
 
 use super::plan::{Action, Plan};
 use super::protocol::PREDICTIONS;
 use super::schedule::run_graph;
-use super::step::{training_data, training_in};
+use super::step::training_in;
 use super::worker::Worker;
 use super::{DeviceChoice, RunError};
 use crate::corpus::BlindText;
@@ -16,7 +17,7 @@ use crate::storage::{Format, read_json};
 use crate::submission::{
     Predictions, Provenance, Record, Store, TextRecord, Training, score_predictions,
 };
-use crate::task::{Dataset, Text};
+use crate::task::Dataset;
 
 /// Trains and scores recipes on one task.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ pub struct Trained {
 }
 
 impl Runner<'_> {
-    /// Trains a recipe's model. The test texts are not read.
+    /// Trains a recipe's model. Of the test texts, only the forms are read, for the leak check.
     pub fn train(&self, recipe: &Recipe) -> Result<Trained, RunError> {
         let mut plan = Plan::new(self.dataset);
         let model = plan.training(recipe)?;
@@ -60,7 +61,7 @@ impl Runner<'_> {
             if recipes.iter().any(|other| other.name == recipe.name && other != recipe) {
                 return Err(RunError::SameName(recipe.name.clone()));
             }
-            store.map(|store| store.check_vacant(&recipe.name, &recipe.settings)).transpose()?;
+            store.map(|store| store.check_vacant(&recipe.name, &is_run_of(recipe))).transpose()?;
         }
         let blind = |text| Ok(self.dataset.blind(text)?.blind());
         let texts =
@@ -78,7 +79,8 @@ impl Runner<'_> {
                 read_json(&plan.steps[end].folder.join(PREDICTIONS))?;
             let record = self.record(recipe, &plan, end, &texts, &draws)?;
             if let Some(store) = store {
-                let folder = store.save::<Settings>(&recipe.name, &record, &texts, &draws)?;
+                let folder =
+                    store.save(&recipe.name, &record, &texts, &draws, &is_run_of(recipe))?;
                 self.dataset.fetcher.progress.say(format!("stored {}", folder.display()));
             }
             records[index].get_or_init(|| record);
@@ -119,12 +121,8 @@ impl Runner<'_> {
         let worker = wants_worker
             .then(|| Worker::find(&self.dataset.fetcher.cache, self.device))
             .transpose()?;
-        for step in pending() {
-            match step.action {
-                Action::Train(recipe) => drop(training_data(recipe, self.dataset)?),
-                Action::Corpus(_) => self.dataset.fetch_raw()?,
-                Action::Vectors(..) | Action::Predict(..) => {}
-            }
+        if pending().any(|step| matches!(step.action, Action::Corpus(_))) {
+            self.dataset.fetch_raw()?;
         }
         Ok(worker)
     }
@@ -140,28 +138,42 @@ impl Runner<'_> {
         let manifest = &self.dataset.manifest;
         let steps: Vec<_> = plan.ancestry(end).into_iter().map(|step| &plan.steps[step]).collect();
         let score = |draw: &Vec<Predictions>| {
-            score_predictions(self.dataset, |text, _| Ok(draw[text].clone()))
+            score_predictions(self.dataset, manifest.texts(), |text, _| Ok(draw[text].clone()))
         };
-        let describe = |(text, blind): (&Text, &BlindText)| TextRecord {
-            name: text.name.clone(),
-            words: blind.forms().count(),
-            forms: blind.digest(),
-        };
+        let (mut training, mut removed) = (Training::default(), Vec::new());
+        for step in &steps {
+            if let Action::Train(_, set) = &step.action {
+                (training, removed) = (training_in(&step.folder)?, set.removed.clone());
+            }
+        }
         Ok(Record {
             format: Format,
             manifest: manifest.name.clone(),
             gold: manifest.gold_digest()?,
-            modality: recipe.settings.modality,
+            modality: recipe.settings.modality(),
             reproduces: recipe.settings.reproduces.clone(),
-            texts: manifest.texts().zip(texts).map(describe).collect(),
+            texts: manifest
+                .texts()
+                .zip(texts)
+                .map(|(text, blind)| TextRecord::of(&text.name, blind))
+                .collect(),
             draws: draws.iter().map(score).collect::<Result<_, _>>()?,
-            training: training_in(&plan.steps[plan.steps[end].needs[0]].folder)?,
+            training,
             provenance: Provenance {
                 recipe: recipe.name.clone(),
                 settings: json!(recipe.settings),
                 data: steps.iter().flat_map(|step| step.data.clone()).collect(),
+                removed,
                 steps: steps.iter().map(|step| step.record()).collect::<Result<_, _>>()?,
             },
         })
+    }
+}
+
+/// Settings are compared as values, so a key that was added since, with a default, is no difference.
+fn is_run_of(recipe: &Recipe) -> impl Fn(&Record) -> bool {
+    |stored| {
+        Settings::deserialize(&stored.provenance.settings)
+            .is_ok_and(|stored| stored == recipe.settings)
     }
 }

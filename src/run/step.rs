@@ -10,12 +10,12 @@ use super::plan::{Action, Plan, Step};
 use super::protocol::{Job, PREDICTIONS, TRAINING, Work, device_name};
 use super::raw_corpus::write_corpus;
 use super::worker::Worker;
-use crate::corpus::TrainingData;
+use crate::corpus::BlindText;
 use crate::progress::Bar;
 use crate::recipe::Recipe;
 use crate::storage::{At, FileError, Lock, read_json, write_json};
 use crate::submission::{StepRecord, Training};
-use crate::system::{Lookup, predict, validate};
+use crate::system::{Lookup, Outside, System, predict, validate};
 use crate::task::Dataset;
 use crate::vectors::SkipGram;
 
@@ -24,9 +24,18 @@ const DONE: &str = "done.json";
 const CORPUS: &str = "corpus.txt";
 const LOOKUP: &str = "lookup.json";
 
+/// What a step knows of itself.
+#[derive(Default)]
+struct Measured {
+    /// For a resumable step, the time of all its attempts.
+    seconds: Option<f64>,
+    words: Option<usize>,
+    peak_bytes: Option<u64>,
+}
+
 impl Step<'_> {
     pub(super) fn is_done(&self) -> bool {
-        self.folder.join(DONE).is_file()
+        !matches!(self.action, Action::Command(..)) && self.folder.join(DONE).is_file()
     }
 
     pub(super) fn record(&self) -> Result<StepRecord, FileError> {
@@ -36,8 +45,8 @@ impl Step<'_> {
     /// The recipe, if this step runs in the worker.
     pub(super) fn neural_recipe(&self) -> Option<&Recipe> {
         match self.action {
-            Action::Train(recipe) | Action::Predict(recipe, _) => Some(recipe),
-            Action::Corpus(_) | Action::Vectors(..) => None,
+            Action::Train(recipe, _) | Action::Predict(recipe, _) => Some(recipe),
+            Action::Corpus(_) | Action::Vectors(..) | Action::Command(..) => None,
         }
         .filter(|recipe| recipe.settings.architecture.needs_libtorch())
     }
@@ -62,12 +71,18 @@ impl Step<'_> {
             self.needs.iter().map(|&need| plan.steps[need].folder.clone()).collect();
         let worker = worker.filter(|_| self.neural_recipe().is_some());
         let started = Instant::now();
-        let seconds = self.perform(&inputs, dataset, worker, &lock, &bar)?;
+        let measured = self.perform(&inputs, worker, dataset, &lock, &bar)?;
+        let seconds = measured.seconds.unwrap_or(started.elapsed().as_secs_f64());
         let record = StepRecord {
             step: self.action.name().to_owned(),
             commit: worker.map_or(crate::COMMIT, |worker| &worker.commit).to_owned(),
-            device: device_name(worker.and_then(|worker| worker.gpu)),
-            seconds: (seconds.unwrap_or(started.elapsed().as_secs_f64()) * 10.0).round() / 10.0,
+            device: match self.action {
+                Action::Command(..) => "unknown".to_owned(),
+                _ => device_name(worker.and_then(|worker| worker.gpu)),
+            },
+            seconds: (seconds * 10.0).round() / 10.0,
+            words: measured.words,
+            peak_bytes: measured.peak_bytes,
         };
         write_json(&self.folder.join(DONE), &record)?;
         if let Action::Vectors(..) = self.action {
@@ -77,95 +92,77 @@ impl Step<'_> {
         Ok(())
     }
 
-    /// Returns the seconds that a resumable step took over all its attempts.
     fn perform(
         &self,
         inputs: &[PathBuf],
-        dataset: &Dataset,
         worker: Option<&Worker>,
+        dataset: &Dataset,
         lock: &Lock,
         bar: &Bar,
-    ) -> Result<Option<f64>, RunError> {
-        let folder = &self.folder;
+    ) -> Result<Measured, RunError> {
+        let (folder, mut measured) = (&self.folder, Measured::default());
         let delegate = |worker: &Worker, recipe: &Recipe, vectors: &[PathBuf], work| {
-            let job = Job {
-                settings: recipe.settings.clone(),
-                gpu: worker.gpu,
-                vectors: vectors.to_vec(),
-                work,
-            };
-            worker.run(&job, folder, lock, bar)
+            let (settings, vectors) = (recipe.settings.clone(), vectors.to_vec());
+            worker.run(&Job { settings, gpu: worker.gpu, vectors, work }, folder, lock, bar)
         };
         match (&self.action, worker) {
             (Action::Corpus(share), _) => {
-                let words = write_corpus(dataset, *share, &folder.join(CORPUS), bar)?;
-                bar.say(&format!("{words} words"));
+                measured.words = Some(write_corpus(dataset, *share, &folder.join(CORPUS), bar)?);
             }
             (Action::Vectors(unit, settings), _) => {
-                let corpus = inputs[0].join(CORPUS);
+                let path = inputs[0].join(CORPUS);
+                let corpus = fs::read_to_string(&path).at(&path)?;
                 let report = |epoch, done, total| {
-                    bar.set(
-                        &format!("epoch {epoch} of {}", settings.epochs),
-                        done as u64,
-                        total as u64,
-                    );
+                    let stage = format!("epoch {epoch} of {}", settings.epochs);
+                    bar.set(&stage, done as u64, total as u64);
                 };
-                return Ok(Some(settings.train(
-                    &fs::read_to_string(&corpus).at(&corpus)?,
-                    *unit,
-                    folder,
-                    report,
-                )?));
+                measured.seconds = Some(settings.train(&corpus, *unit, folder, report)?);
             }
-            (Action::Train(recipe), Some(worker)) => {
-                delegate(worker, recipe, inputs, Work::Train(training_data(recipe, dataset)?))?;
-                return Ok(Some(
-                    training_in(folder)?.epochs.iter().map(|epoch| epoch.seconds).sum(),
-                ));
+            (Action::Train(recipe, set), Some(worker)) => {
+                delegate(worker, recipe, inputs, Work::Train(set.data.clone()))?;
+                let epochs = training_in(folder)?.epochs;
+                measured.seconds = Some(epochs.iter().map(|epoch| epoch.seconds).sum());
             }
-            (Action::Train(recipe), None) => {
-                let data = training_data(recipe, dataset)?;
-                let mut lookup = Lookup::train(&data.train);
-                let validation = validate(&mut lookup, &data.validation)?;
+            (Action::Train(_, set), None) => {
+                let mut lookup = Lookup::train(&set.data.train);
+                let validation = validate(&mut lookup, &set.data.validation)?;
+                let training = Training { validation, ..Training::default() };
                 write_json(&folder.join(LOOKUP), &lookup)?;
-                write_json(
-                    &folder.join(TRAINING),
-                    &Training { validation, ..Training::default() },
-                )?;
+                write_json(&folder.join(TRAINING), &training)?;
             }
             (Action::Predict(recipe, texts), Some(worker)) => {
                 let work = Work::Predict { model: inputs[0].clone(), texts: texts.to_vec() };
                 delegate(worker, recipe, &inputs[1..], work)?;
             }
             (Action::Predict(_, texts), None) => {
-                let mut lookup: Lookup = read_json(&inputs[0].join(LOOKUP))?;
-                let draw = texts.iter().map(|text| predict(&mut lookup, text, NonZeroUsize::MIN));
-                write_json(&folder.join(PREDICTIONS), &[draw.collect::<Result<Vec<_>, _>>()?])?;
+                self.label(&mut read_json::<Lookup>(&inputs[0].join(LOOKUP))?, texts, bar)?;
+            }
+            (Action::Command(recipe, command, texts), _) => {
+                let mut outside = Outside::new(command, &recipe.folder);
+                self.label(&mut outside, texts, bar)?;
+                measured.peak_bytes = Some(outside.peak_bytes);
             }
         }
-        Ok(None)
+        Ok(measured)
+    }
+
+    /// Keeps all the hypotheses of a system that runs in this process.
+    fn label(
+        &self,
+        system: &mut dyn System,
+        texts: &[BlindText],
+        bar: &Bar,
+    ) -> Result<(), RunError> {
+        let mut draw = Vec::new();
+        for text in texts {
+            bar.set("labelling", draw.len() as u64, texts.len() as u64);
+            draw.push(predict(system, text, NonZeroUsize::MAX)?);
+        }
+        Ok(write_json(&self.folder.join(PREDICTIONS), &[draw])?)
     }
 }
 
 /// The course of the training that filled a folder.
 pub(super) fn training_in(folder: &Path) -> Result<Training, FileError> {
     read_json(&folder.join(TRAINING))
-}
-
-/// The sentences that a recipe learns from and is validated on.
-pub(super) fn training_data(recipe: &Recipe, dataset: &Dataset) -> Result<TrainingData, RunError> {
-    let settings = &recipe.settings;
-    let data = TrainingData::divide(
-        dataset.training()?,
-        settings.data.share.get(),
-        settings.data.validation.get(),
-    );
-    let lacks = |part| Err(RunError::NoSentences { recipe: recipe.name.clone(), part });
-    if data.train.is_empty() {
-        lacks("training")
-    } else if data.validation.is_empty() && settings.architecture.needs_libtorch() {
-        lacks("validation")
-    } else {
-        Ok(data)
-    }
 }

@@ -4,27 +4,26 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::ScoreError;
 use super::surface::{Place, Span, Surface};
 
 /// The most words that a run of overlapping multiword tokens may hold. Aligning one is quadratic.
 pub const MAX_MULTIWORD_SPAN: usize = 1000;
-
-/// A run of overlapping multiword tokens that is over the limit, given by its first system word.
-#[derive(Debug)]
-pub(super) struct SpanTooLong(pub(super) usize);
 
 /// Calls `pair` with the gold and system index of each aligned word, in order.
 pub(super) fn align(
     gold: &Surface,
     system: &Surface,
     mut pair: impl FnMut(usize, usize),
-) -> Result<(), SpanTooLong> {
+) -> Result<(), ScoreError> {
     let (mut g, mut s) = (0, 0);
     while let (Some(gold_word), Some(system_word)) = (gold.words.get(g), system.words.get(s)) {
         if gold_word.in_multiword || system_word.in_multiword {
             let (golds, systems) = multiword_span(&gold.words, &system.words, g, s);
             if golds.len().max(systems.len()) > MAX_MULTIWORD_SPAN {
-                return Err(SpanTooLong(s));
+                let (file, line) =
+                    (system.document.name().to_owned(), system.document.word(s).line);
+                return Err(ScoreError::SpanTooLong { file, line });
             }
             let common =
                 common_subsequence(&folded(gold, golds.clone()), &folded(system, systems.clone()));

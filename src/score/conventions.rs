@@ -25,13 +25,14 @@ const CONVENTIONS: [Convention; 4] = [
 
 /// How many wrong lemmas each folding would put right, alone and with all the others.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Recoverable {
+pub struct Recoverable {
     alone: [u64; CONVENTIONS.len()],
     together: u64,
 }
 
 impl Recoverable {
-    pub(super) fn record(&mut self, gold: &str, wrong: &str) {
+    /// Counts one wrong lemma.
+    pub fn record(&mut self, gold: &str, wrong: &str) {
         let agree = |conventions: &[Convention]| {
             let fold = |c| conventions.iter().try_fold(c, |c, (_, fold)| fold(c));
             let mut folded = gold.nfd().filter_map(fold).peekable();
@@ -46,15 +47,21 @@ impl Recoverable {
         }
     }
 
+    /// Each convention's name and count, and last the count of lemmas that need several.
+    pub fn counts(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let several = self.together - self.alone.iter().sum::<u64>();
+        CONVENTIONS
+            .iter()
+            .map(|(name, _)| *name)
+            .zip(self.alone)
+            .chain([("several at once", several)])
+    }
+
     pub(super) fn note(&self, gold_words: u64) -> Option<String> {
         let points = |count| percent(count, gold_words);
-        let alone = CONVENTIONS.iter().zip(self.alone).filter(|&(_, count)| count > 0);
-        let mut parts: Vec<_> =
-            alone.map(|((name, _), count)| format!("{name} {:.2}", points(count))).collect();
-        let only_together = self.together - self.alone.iter().sum::<u64>();
-        if only_together > 0 {
-            parts.push(format!("several at once {:.2}", points(only_together)));
-        }
+        let found = self.counts().filter(|&(_, count)| count > 0);
+        let parts: Vec<_> =
+            found.map(|(name, count)| format!("{name} {:.2}", points(count))).collect();
         (self.together > 0).then(|| {
             format!(
                 "folding spelling conventions would recover {:.2} lemma points ({}); the score is strict",

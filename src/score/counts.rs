@@ -50,3 +50,34 @@ pub struct Counts {
 pub(super) fn percent(part: u64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { 100.0 * (part as f64 / whole as f64) }
 }
+
+/// How a figure varies over runs or draws.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    /// How many figures there are.
+    pub count: usize,
+    /// The lowest.
+    pub lowest: f64,
+    /// Their mean.
+    pub mean: f64,
+    /// The highest.
+    pub highest: f64,
+    /// The sample standard deviation, of two or more.
+    pub deviation: Option<f64>,
+}
+
+impl Spread {
+    /// None if there are no figures.
+    pub fn of(figures: &[f64]) -> Option<Self> {
+        let count = figures.len();
+        let mean = figures.iter().sum::<f64>() / count as f64;
+        let squares: f64 = figures.iter().map(|figure| (figure - mean).powi(2)).sum();
+        Some(Self {
+            count,
+            lowest: figures.iter().copied().reduce(f64::min)?,
+            mean,
+            highest: figures.iter().copied().reduce(f64::max)?,
+            deviation: (count > 1).then(|| (squares / (count - 1) as f64).sqrt()),
+        })
+    }
+}

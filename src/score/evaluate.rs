@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::align::{MAX_MULTIWORD_SPAN, SpanTooLong, align, common_spans};
+use super::align::{MAX_MULTIWORD_SPAN, align, common_spans};
 use super::conventions::Recoverable;
 use super::surface::Surface;
 use super::{Accuracy, Counts, Mismatch, TextScores};
@@ -54,6 +54,11 @@ pub struct Evaluation {
     pub notes: Vec<String>,
 }
 
+/// Whether a system's lemma counts as the gold one.
+pub fn lemmas_agree(gold: &str, given: &str) -> bool {
+    gold == given || gold == BLANK || gold.nfd().eq(given.nfd())
+}
+
 /// Scores a system's file as the organisers' scorer does, except that Unicode normal forms are equal.
 pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreError> {
     if !Task::ALL.iter().any(|&task| gold.has_labels(task)) {
@@ -77,16 +82,12 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         }
         if right.lemma == given.lemma || right.lemma == BLANK {
             lemmas += 1;
-        } else if right.lemma.nfd().eq(given.lemma.nfd()) {
+        } else if lemmas_agree(right.lemma, given.lemma) {
             lemmas += 1;
             renormalised.get_or_insert(given.line);
         } else {
             recoverable.record(right.lemma, given.lemma);
         }
-    })
-    .map_err(|SpanTooLong(word)| ScoreError::SpanTooLong {
-        file: system.name().to_owned(),
-        line: system.word(word).line,
     })?;
 
     let (total, predicted) = (gold.words().len() as u64, system.words().len() as u64);

@@ -2,20 +2,26 @@
 
 mod align;
 mod conventions;
+mod counterpart;
 mod counts;
 mod evaluate;
 mod folder;
 mod mismatch;
 mod official;
+mod pairing;
 mod scorecard;
 mod surface;
+mod validate;
 
 pub use align::MAX_MULTIWORD_SPAN;
-pub use counts::{Accuracy, Counts};
-pub use evaluate::{Evaluation, ScoreError, evaluate};
-pub use folder::score_files;
+pub use conventions::Recoverable;
+pub use counterpart::{Counterpart, counterparts};
+pub use counts::{Accuracy, Counts, Spread};
+pub use evaluate::{Evaluation, ScoreError, evaluate, lemmas_agree};
+pub use folder::{ScoredFiles, score_files};
 pub use mismatch::Mismatch;
 pub use scorecard::{Scorecard, TextScores};
+pub use validate::{Problem, Severity, validate_files};
 
 /// Rises whenever the same files would get other counts. Tables carry it in their signature.
 pub const SCORER_VERSION: u32 = 1;

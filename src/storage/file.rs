@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// An I/O error, with the path that it concerns.
 #[derive(Debug, thiserror::Error)]
@@ -31,8 +32,8 @@ impl<T, E: Into<io::Error>> At<T> for Result<T, E> {
 /// Has `write` fill a file beside `path`, then moves it into place, so that a kill leaves either
 /// the old file or the new one.
 ///
-/// The caller holds the folder's [`Lock`](super::Lock). That allows a fixed temporary name, which
-/// the next attempt overwrites: killed runs do not pile up partial checkpoints.
+/// The caller is the file's only writer, as a [`Lock`](super::Lock) ensures. That allows a fixed
+/// temporary name, which the next attempt overwrites: killed runs do not pile up partial checkpoints.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&Path) -> io::Result<()>,
@@ -52,9 +53,10 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> 
     })
 }
 
-/// Reads a value from a JSON file.
+/// Reads a value from a JSON file, which an editor may have given a byte-order mark.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    serde_json::from_slice(&fs::read(path).at(path)?).at(path)
+    let json = fs::read_to_string(path).at(path)?;
+    serde_json::from_str(json.trim_start_matches('\u{feff}')).at(path)
 }
 
 /// A hidden folder beside `destination`, to fill and then hand to [`publish_folder`].
@@ -75,4 +77,25 @@ pub fn publish_folder(staged: TempDir, destination: &Path) -> Result<(), FileErr
         // The move's own error is the one to report, whether or not there is anything to put back.
         let _ = fs::rename(&replaced, destination);
     })
+}
+
+/// The files in and below a folder, sorted and without hidden ones; for a file, the file itself.
+pub fn visible_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let is_visible = |entry: &DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible)
+    {
+        let entry = entry.at(path)?;
+        // The path itself may be a pipe.
+        if entry.file_type().is_file() || (entry.depth() == 0 && !entry.file_type().is_dir()) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
 }

@@ -9,7 +9,8 @@ mod format;
 pub use cache::{Cache, Lock, NoCacheError};
 pub use digest::Digest;
 pub use file::{
-    At, FileError, publish_folder, read_json, staging_folder, write_atomically, write_json,
+    At, FileError, publish_folder, read_json, staging_folder, visible_files, write_atomically,
+    write_json,
 };
 pub use folder::Folder;
 pub use format::Format;

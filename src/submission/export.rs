@@ -48,7 +48,7 @@ pub fn export(
     );
     let mut files = Vec::new();
     for split in &dataset.manifest.splits {
-        for text in &split.texts {
+        for text in split.texts.iter().filter(|text| submission.record.has_text(&text.name)) {
             let blind = dataset.blind(text)?;
             let labelled = submission.predictions(0, &blind.blind())?.fill_in(&blind);
             for task in Task::ALL.into_iter().filter(|&task| labelled.has_labels(task)) {

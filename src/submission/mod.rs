@@ -1,6 +1,7 @@
 //! A system's predictions on a test set: storing, loading and exporting them.
 
 mod export;
+mod import;
 mod labels;
 mod prediction;
 mod record;
@@ -8,8 +9,9 @@ mod scoring;
 mod store;
 
 pub use export::{ExportError, Run, export};
+pub use import::{ImportError, Replace, import};
 pub use prediction::{Hypothesis, Predictions, Probability};
-pub use record::{Epoch, Modality, Provenance, Record, StepRecord, TextRecord, Training};
+pub use record::{Epoch, Modality, Provenance, Record, Removal, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
 pub use store::{Store, StoreError, Submission};
 

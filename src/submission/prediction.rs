@@ -1,6 +1,9 @@
+use std::num::NonZeroUsize;
+
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{BLANK, Document, Upos};
+use crate::corpus::{BLANK, Document, Task, Upos};
+use crate::score::{Counterpart, ScoreError, counterparts};
 
 /// A probability in ten-thousandths. Integers add up alike on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,7 +19,7 @@ impl Probability {
     }
 }
 
-/// One analysis of a word. A label is absent where the system does not attempt that task.
+/// One analysis of a word. A label is absent where the system gives none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hypothesis {
     /// The lemma.
@@ -27,17 +30,64 @@ pub struct Hypothesis {
     pub probability: Option<Probability>,
 }
 
+impl Hypothesis {
+    /// The label in one task, as CoNLL-U writes it.
+    pub fn label(&self, task: Task) -> &str {
+        match task {
+            Task::Lemma => self.lemma.as_deref(),
+            Task::Pos => self.upos.map(Upos::name),
+        }
+        .unwrap_or(BLANK)
+    }
+}
+
 /// For each word of a text, its hypotheses with the best first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Predictions(pub Vec<Vec<Hypothesis>>);
 
 impl Predictions {
+    /// The labels that documents give, each in its task, for the words of `reference`.
+    ///
+    /// A word that aligns with none of the system's gets an empty hypothesis, which counts as wrong.
+    /// If the system split an enclitic off it, the host's labels follow as a second hypothesis.
+    pub fn from_documents<'a>(
+        reference: &Document,
+        documents: impl IntoIterator<Item = (Task, &'a Document)>,
+    ) -> Result<Self, ScoreError> {
+        let mut words = vec![vec![Hypothesis::default()]; reference.words().len()];
+        for (task, document) in documents {
+            for (hypotheses, counterpart) in
+                words.iter_mut().zip(counterparts(reference, document)?)
+            {
+                let (rank, word) = match counterpart {
+                    Some(Counterpart::Word(index)) => (0, document.word(index)),
+                    Some(Counterpart::Host(index)) => (1, document.word(index)),
+                    None => continue,
+                };
+                hypotheses.resize_with(hypotheses.len().max(rank + 1), Hypothesis::default);
+                match task {
+                    Task::Lemma => {
+                        hypotheses[rank].lemma =
+                            (word.lemma != BLANK).then(|| word.lemma.to_owned())
+                    }
+                    Task::Pos => hypotheses[rank].upos = Upos::from_name(word.upos),
+                }
+            }
+        }
+        Ok(Self(words))
+    }
+
+    /// Only the best `n_best` hypotheses of each word.
+    pub fn truncated(mut self, n_best: NonZeroUsize) -> Self {
+        self.0.iter_mut().for_each(|hypotheses| hypotheses.truncate(n_best.get()));
+        self
+    }
+
     /// The text with each word's best hypothesis filled in.
     pub fn fill_in(&self, blind: &Document) -> Document {
         blind.relabelled(|index| {
             let best = self.0.get(index).and_then(|hypotheses| hypotheses.first());
-            let lemma = best.and_then(|best| best.lemma.as_deref());
-            (lemma.unwrap_or(BLANK), best.and_then(|best| best.upos).map_or(BLANK, Upos::name))
+            best.map_or((BLANK, BLANK), |best| (best.label(Task::Lemma), best.label(Task::Pos)))
         })
     }
 }

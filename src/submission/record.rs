@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::BlindText;
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Format};
 
@@ -37,15 +39,21 @@ impl Record {
         // The store refuses a record without draws.
         &self.draws[0]
     }
+
+    /// Whether it labels the text with this name. An imported submission may lack some.
+    pub fn has_text(&self, name: &str) -> bool {
+        self.texts.iter().any(|text| text.name == name)
+    }
 }
 
 /// What a system may learn from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Modality {
     /// No annotated data but the training set. Raw text is allowed.
     Closed,
-    /// Any annotated data.
+    /// Any annotated data. It is assumed of a system whose training is unknown.
+    #[default]
     Open,
 }
 
@@ -67,6 +75,13 @@ pub struct TextRecord {
     pub words: usize,
     /// The digest of its forms.
     pub forms: Digest,
+}
+
+impl TextRecord {
+    /// Describes a named text.
+    pub fn of(name: &str, text: &BlindText) -> Self {
+        Self { name: name.to_owned(), words: text.forms().count(), forms: text.digest() }
+    }
 }
 
 /// The course of a training run.
@@ -98,7 +113,7 @@ pub struct Epoch {
 }
 
 /// What it takes to repeat a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     /// The name of the recipe.
     pub recipe: String,
@@ -106,8 +121,22 @@ pub struct Provenance {
     pub settings: serde_json::Value,
     /// The digests of the training set and of each raw corpus that was used.
     pub data: BTreeMap<String, Digest>,
+    /// The annotated inputs that lost sentences to the leak check.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub removed: Vec<Removal>,
     /// The steps that led to the predictions.
     pub steps: Vec<StepRecord>,
+}
+
+/// Sentences that were kept out of training because they overlap test or validation text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Removal {
+    /// The file's name.
+    pub file: String,
+    /// How many sentences were left out.
+    pub removed: usize,
+    /// How many it has.
+    pub of: usize,
 }
 
 impl Provenance {
@@ -118,7 +147,7 @@ impl Provenance {
 }
 
 /// How one step of a plan ran.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct StepRecord {
     /// What it made.
     pub step: String,
@@ -128,4 +157,10 @@ pub struct StepRecord {
     pub device: String,
     /// Its wall-clock time on one thread, summed over resumptions.
     pub seconds: f64,
+    /// For a corpus, its words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<usize>,
+    /// For an outside command, its peak memory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_bytes: Option<u64>,
 }

@@ -1,7 +1,7 @@
 use super::{Predictions, StoreError, Submission};
 use crate::corpus::BlindText;
 use crate::score::{ScoreError, Scorecard, evaluate};
-use crate::task::{DataError, Dataset};
+use crate::task::{DataError, Dataset, Text};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]
@@ -15,15 +15,16 @@ pub enum ScoringError {
     Score(#[from] ScoreError),
 }
 
-/// Scores what `predictions` gives for each test text, which it gets with its position.
+/// Scores what `predictions` gives for each of some test texts, which it gets with its position.
 ///
 /// The labels go through the same scorer as any file, so stored and exported runs get equal counts.
-pub fn score_predictions(
+pub fn score_predictions<'a>(
     dataset: &Dataset,
+    texts: impl Iterator<Item = &'a Text>,
     mut predictions: impl FnMut(usize, &BlindText) -> Result<Predictions, StoreError>,
 ) -> Result<Scorecard, ScoringError> {
     let mut scorecard = Scorecard::default();
-    for (position, text) in dataset.manifest.texts().enumerate() {
+    for (position, text) in texts.enumerate() {
         let blind = dataset.blind(text)?;
         let labelled = predictions(position, &blind.blind())?.fill_in(&blind);
         scorecard.0.insert(text.name.clone(), evaluate(&dataset.gold(text)?, &labelled)?.scores);
@@ -34,6 +35,7 @@ pub fn score_predictions(
 impl Submission {
     /// Counts one draw, from 0, anew from its predictions and the gold files.
     pub fn rescore(&self, draw: usize, dataset: &Dataset) -> Result<Scorecard, ScoringError> {
-        score_predictions(dataset, |_, text| self.predictions(draw, text))
+        let texts = dataset.manifest.texts().filter(|text| self.record.has_text(&text.name));
+        score_predictions(dataset, texts, |_, text| self.predictions(draw, text))
     }
 }

@@ -7,7 +7,6 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
-use serde::de::DeserializeOwned;
 
 use super::{Predictions, Record, labels};
 use crate::corpus::BlindText;
@@ -73,7 +72,8 @@ impl Store {
         }
     }
 
-    fn find(&self, name: &str) -> Result<Option<Submission>, StoreError> {
+    /// The submission with this name, if there is one.
+    pub fn find(&self, name: &str) -> Result<Option<Submission>, StoreError> {
         if !is_plain_name(name) {
             return Ok(None);
         }
@@ -88,13 +88,12 @@ impl Store {
         Ok(None)
     }
 
-    /// Fails if saving a run with these settings would replace anything but a run with the same.
-    ///
-    /// Settings are compared as `S`, so a key that was added since, with a default, is no difference.
-    pub fn check_vacant<S: DeserializeOwned + PartialEq>(
+    /// Fails if saving under this name would replace anything but a submission to this task that
+    /// `may_replace` accepts.
+    pub fn check_vacant(
         &self,
         name: &str,
-        settings: &S,
+        may_replace: &dyn Fn(&Record) -> bool,
     ) -> Result<(), StoreError> {
         check_name(name)?;
         let folder = self.folder.join(name);
@@ -102,12 +101,9 @@ impl Store {
             return Ok(());
         }
         if Submission::is_in(&folder) {
-            let Record { manifest, provenance, draws, .. } = Submission::open(&folder)?.record;
-            let only_ours = fs::read_dir(&folder).at(&folder)?.count() <= 1 + draws.len();
-            if only_ours
-                && manifest == self.manifest
-                && S::deserialize(provenance.settings).is_ok_and(|stored| stored == *settings)
-            {
+            let record = Submission::open(&folder)?.record;
+            let only_ours = fs::read_dir(&folder).at(&folder)?.count() <= 1 + record.draws.len();
+            if only_ours && record.manifest == self.manifest && may_replace(&record) {
                 return Ok(());
             }
         }
@@ -117,17 +113,18 @@ impl Store {
     /// Stores a submission atomically, and returns its folder.
     ///
     /// `draws` holds, for each draw, the predictions for each of `texts`.
-    pub fn save<S: DeserializeOwned + PartialEq>(
+    pub fn save(
         &self,
         name: &str,
         record: &Record,
         texts: &[BlindText],
         draws: &[Vec<Predictions>],
+        may_replace: &dyn Fn(&Record) -> bool,
     ) -> Result<PathBuf, StoreError> {
         check_name(name)?;
         let folder = self.folder.join(name);
         let _lock = Lock::acquire(&folder, || ())?;
-        self.check_vacant(name, &S::deserialize(&record.provenance.settings).at(&folder)?)?;
+        self.check_vacant(name, may_replace)?;
         let staged = staging_folder(&folder)?;
         let json = serde_json::to_string_pretty(record).at(&folder)? + "\n";
         fs::write(staged.path().join(RECORD), json).at(&folder)?;

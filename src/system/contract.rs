@@ -10,7 +10,7 @@ pub trait System {
     /// The tasks that it attempts.
     fn tasks(&self) -> Vec<Task>;
 
-    /// For each word, from one to `n_best` hypotheses, the best first, each with a label in exactly
+    /// For each word, from one to `n_best` hypotheses, the best first, with labels only in
     /// the attempted tasks. A sentence's labels do not depend on the other sentences.
     fn predict(
         &mut self,
@@ -50,8 +50,8 @@ pub fn predict(
     }
     let tasks = system.tasks();
     let is_well_formed = |Hypothesis { lemma, upos, .. }: &Hypothesis| {
-        lemma.is_some() == tasks.contains(&Task::Lemma)
-            && upos.is_some() == tasks.contains(&Task::Pos)
+        (lemma.is_none() || tasks.contains(&Task::Lemma))
+            && (upos.is_none() || tasks.contains(&Task::Pos))
             && lemma
                 .as_ref()
                 .is_none_or(|lemma| !lemma.is_empty() && !lemma.contains(['\t', '\n', '\r']))

@@ -24,9 +24,7 @@ impl System for Stored<'_> {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
-        let mut predictions =
-            self.submission.predictions(self.draw, text).map_err(SystemError::failed)?;
-        predictions.0.iter_mut().for_each(|hypotheses| hypotheses.truncate(n_best.get()));
-        Ok(predictions)
+        let predictions = self.submission.predictions(self.draw, text);
+        Ok(predictions.map_err(SystemError::failed)?.truncated(n_best))
     }
 }

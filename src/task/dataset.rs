@@ -67,6 +67,16 @@ impl Dataset {
         self.annotated(&text.gold, &[])
     }
 
+    /// Each test text's name and gold document.
+    pub fn all_gold(&self) -> Result<Vec<(&str, Document)>, DataError> {
+        self.manifest.texts().map(|text| Ok((&*text.name, self.gold(text)?))).collect()
+    }
+
+    /// Each test text's name and blind document.
+    pub fn all_blind(&self) -> Result<Vec<(&str, Document)>, DataError> {
+        self.manifest.texts().map(|text| Ok((&*text.name, self.blind(text)?))).collect()
+    }
+
     /// A test text without labels.
     pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
         let document = self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?;

@@ -39,6 +39,8 @@ pub struct Manifest {
     /// The layouts of papers' tables.
     #[serde(default)]
     pub papers: Vec<Paper>,
+    /// The file of the papers' claims, relative to the manifest.
+    pub claims: Option<String>,
     /// The folder that the manifest's own paths start from.
     #[serde(skip, default = "unplaced")]
     home: Folder,
@@ -244,7 +246,7 @@ impl Manifest {
     }
 
     /// The folder that the manifest's own paths start from.
-    pub(super) fn home(&self) -> &Folder {
+    pub(crate) fn home(&self) -> &Folder {
         &self.home
     }
 

@@ -1,0 +1,98 @@
+//! Sorts words by what training has shown of them, and errors by their cause.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Judged;
+use crate::corpus::{Sentence, Task, Upos};
+use crate::score::{Accuracy, Recoverable};
+use crate::submission::Hypothesis;
+
+/// What the training set says of each form.
+#[derive(Clone, Debug, Default)]
+pub struct Lexicon(HashMap<String, Seen>);
+
+#[derive(Clone, Debug, Default)]
+struct Seen {
+    count: usize,
+    lemmas: BTreeSet<String>,
+    tags: BTreeSet<Upos>,
+}
+
+/// What the training set says of a form in one task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Familiarity {
+    /// It occurs, always with one label.
+    Seen,
+    /// It occurs with several labels.
+    Ambiguous,
+    /// It does not occur.
+    Unseen,
+}
+
+impl Lexicon {
+    /// Counts the forms of the sentences, as they are written.
+    pub fn of(sentences: &[Sentence]) -> Self {
+        let mut forms = HashMap::<String, Seen>::new();
+        for word in sentences.iter().flatten() {
+            let seen = forms.entry(word.form.clone()).or_default();
+            seen.count += 1;
+            seen.lemmas.insert(word.lemma.clone());
+            seen.tags.insert(word.upos);
+        }
+        Self(forms)
+    }
+
+    /// Each form, and how often it occurs.
+    pub fn counts(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.0.iter().map(|(form, seen)| (form.as_str(), seen.count))
+    }
+
+    /// How often a form occurs.
+    pub fn frequency(&self, form: &str) -> usize {
+        self.0.get(form).map_or(0, |seen| seen.count)
+    }
+
+    /// Whether a form occurs, and with how many labels.
+    pub fn familiarity(&self, form: &str, task: Task) -> Familiarity {
+        let labels = self.0.get(form).map_or(0, |seen| match task {
+            Task::Lemma => seen.lemmas.len(),
+            Task::Pos => seen.tags.len(),
+        });
+        match labels {
+            0 => Familiarity::Unseen,
+            1 => Familiarity::Seen,
+            _ => Familiarity::Ambiguous,
+        }
+    }
+}
+
+/// The errors that come from conventions alone. They explain the strict score, and never replace it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ConventionLosses {
+    /// The strict score.
+    pub strict: Accuracy,
+    /// Lemmas that are only spelt otherwise.
+    pub spelling: Recoverable,
+    /// Words whose enclitic was split off, and whose host has the right label.
+    pub split_enclitics: u64,
+}
+
+impl<'a> FromIterator<Judged<'a>> for ConventionLosses {
+    fn from_iter<I: IntoIterator<Item = Judged<'a>>>(words: I) -> Self {
+        let mut losses = Self::default();
+        for word in words {
+            losses.strict.total += 1;
+            match word.hypotheses {
+                _ if word.is_right() => losses.strict.correct += 1,
+                [none, host] if *none == Hypothesis::default() => {
+                    losses.split_enclitics += u64::from(word.accepts(host))
+                }
+                _ if word.task == Task::Lemma => {
+                    losses.spelling.record(word.expected(), word.given())
+                }
+                _ => {}
+            }
+        }
+        losses
+    }
+}

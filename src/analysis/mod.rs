@@ -1,0 +1,20 @@
+//! What lies behind a score: significance, errors, leaks, the papers' claims, and the gate for CI.
+
+mod breakdown;
+pub mod claims;
+mod confusion;
+mod gate;
+mod leaks;
+mod mistakes;
+mod output;
+mod ranking;
+mod significance;
+
+pub use breakdown::{ConventionLosses, Familiarity, Lexicon};
+pub use confusion::{Confusion, OPEN_CLASSES};
+pub use gate::{GateError, Move, Snapshot, Tolerance};
+pub use leaks::{Leak, LeakError, RUN_WORDS, RunIndex, find_leaks};
+pub use mistakes::{Mistake, changed_verdicts, mistakes};
+pub use output::{Judged, Output, Scope, TestSet, UnknownScope};
+pub use ranking::{Entry, Pair, Place, Ranking};
+pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm};

@@ -1,0 +1,219 @@
+//! A system's labels beside the gold ones, word by word. All analysis starts from here.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use crate::corpus::{Document, Task, Word};
+use crate::score::{ScoreError, Scorecard, lemmas_agree, score_files};
+use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
+use crate::task::{DataError, Dataset, Split};
+
+/// How many words a context shows on each side.
+const CONTEXT: usize = 4;
+
+/// The gold test texts.
+#[derive(Debug)]
+pub struct TestSet<'a> {
+    /// Where they come from.
+    pub dataset: &'a Dataset,
+    /// Each text's name and document.
+    pub gold: Vec<(&'a str, Document)>,
+}
+
+/// Some of the test texts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    /// The name of the split or the text, or `all`.
+    pub name: String,
+    /// The names of the texts.
+    pub texts: Vec<String>,
+}
+
+/// A name that is neither a split's nor a text's.
+#[derive(Debug, thiserror::Error)]
+#[error("no split or text is called {name:?}; they are: {}", known.join(", "))]
+pub struct UnknownScope {
+    name: String,
+    known: Vec<String>,
+}
+
+impl Scope {
+    /// One text.
+    pub fn text(name: &str) -> Self {
+        Self { name: name.to_owned(), texts: vec![name.to_owned()] }
+    }
+}
+
+impl From<&Split> for Scope {
+    fn from(split: &Split) -> Self {
+        Self {
+            name: split.name.clone(),
+            texts: split.texts.iter().map(|text| text.name.clone()).collect(),
+        }
+    }
+}
+
+impl<'a> TestSet<'a> {
+    /// Reads the gold files.
+    pub fn load(dataset: &'a Dataset) -> Result<Self, DataError> {
+        Ok(Self { dataset, gold: dataset.all_gold()? })
+    }
+
+    /// All texts.
+    pub fn all(&self) -> Scope {
+        Scope {
+            name: "all".to_owned(),
+            texts: self.gold.iter().map(|(name, _)| name.to_string()).collect(),
+        }
+    }
+
+    /// Each split.
+    pub fn splits(&self) -> Vec<Scope> {
+        self.dataset.manifest.splits.iter().map(Scope::from).collect()
+    }
+
+    /// The split or the text with this name.
+    pub fn scope(&self, name: &str) -> Result<Scope, UnknownScope> {
+        let texts = self.gold.iter().map(|(text, _)| Scope::text(text));
+        let scopes: Vec<_> = self.splits().into_iter().chain(texts).collect();
+        let known = || scopes.iter().map(|scope| scope.name.clone()).collect();
+        scopes
+            .iter()
+            .find(|scope| scope.name == name)
+            .cloned()
+            .ok_or_else(|| UnknownScope { name: name.to_owned(), known: known() })
+    }
+
+    /// The names and documents of a scope's texts.
+    pub fn texts<'s>(&'s self, scope: &'s Scope) -> impl Iterator<Item = (&'s str, &'s Document)> {
+        let chosen =
+            self.gold.iter().filter(|(name, _)| scope.texts.iter().any(|text| text == name));
+        chosen.map(|(name, document)| (*name, document))
+    }
+}
+
+/// What one system made of the test texts, whether it is stored or a folder of files.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// The system's name.
+    pub name: String,
+    /// Its counts against the present gold files.
+    pub scorecard: Scorecard,
+    /// Its record, if it is stored.
+    pub record: Option<Record>,
+    /// By text, for the gold words.
+    predictions: BTreeMap<String, Predictions>,
+}
+
+impl Output {
+    /// The first draw of a stored submission.
+    pub fn of_submission(submission: Submission, test: &TestSet) -> Result<Self, ScoringError> {
+        let mut predictions = BTreeMap::new();
+        for (text, gold) in test.gold.iter().filter(|(text, _)| submission.record.has_text(text)) {
+            predictions.insert(text.to_string(), submission.predictions(0, &gold.blind())?);
+        }
+        let scorecard = submission.rescore(0, test.dataset)?;
+        Ok(Self { name: submission.name, scorecard, record: Some(submission.record), predictions })
+    }
+
+    /// A folder of CoNLL-U, or one file. `note` gets what a user should know about the files.
+    pub fn of_files(
+        name: &str,
+        path: &Path,
+        test: &TestSet,
+        note: impl FnMut(String),
+    ) -> Result<Self, ScoreError> {
+        let scored = score_files(path, &test.gold, note)?;
+        let mut predictions = BTreeMap::new();
+        for (text, gold) in &test.gold {
+            if let Some(parts) = scored.parts.get(*text) {
+                let parts = parts.iter().map(|(&task, part)| (task, part));
+                predictions.insert(text.to_string(), Predictions::from_documents(gold, parts)?);
+            }
+        }
+        Ok(Self { name: name.to_owned(), scorecard: scored.scorecard, record: None, predictions })
+    }
+
+    /// Whether the system attempted a task on all texts of a scope.
+    pub fn covers(&self, scope: &Scope, task: Task) -> bool {
+        scope.texts.iter().all(|text| self.scorecard.text(text, task).is_some())
+    }
+
+    /// The words of a scope's texts, less those of texts on which the task was not attempted.
+    pub fn words<'s>(
+        &'s self,
+        test: &'s TestSet,
+        scope: &'s Scope,
+        task: Task,
+    ) -> impl Iterator<Item = Judged<'s>> {
+        let attempted =
+            test.texts(scope).filter(move |(text, _)| self.scorecard.text(text, task).is_some());
+        attempted.flat_map(move |(text, document)| {
+            let predictions = &self.predictions[text].0;
+            let word = move |sentence: Range<usize>, index| Judged {
+                task,
+                text,
+                gold: document.word(index),
+                hypotheses: &predictions[index],
+                document,
+                sentence,
+                index,
+            };
+            document.sentences().flat_map(move |sentence| {
+                sentence.clone().map(move |index| word(sentence.clone(), index))
+            })
+        })
+    }
+}
+
+/// A gold word, and what a system made of it in one task.
+#[derive(Clone, Debug)]
+pub struct Judged<'a> {
+    /// The task.
+    pub task: Task,
+    /// The name of the text.
+    pub text: &'a str,
+    /// The gold word.
+    pub gold: Word<'a>,
+    /// The system's hypotheses, the best first. There is at least one.
+    pub hypotheses: &'a [Hypothesis],
+    document: &'a Document,
+    sentence: Range<usize>,
+    index: usize,
+}
+
+impl<'a> Judged<'a> {
+    /// The gold label.
+    pub fn expected(&self) -> &'a str {
+        self.gold.label(self.task)
+    }
+
+    /// The system's label, or `_` if it gave none or the word did not align.
+    pub fn given(&self) -> &'a str {
+        self.hypotheses[0].label(self.task)
+    }
+
+    /// Whether the system's label is the gold one.
+    pub fn is_right(&self) -> bool {
+        self.accepts(&self.hypotheses[0])
+    }
+
+    /// Whether a hypothesis has the gold label.
+    pub fn accepts(&self, hypothesis: &Hypothesis) -> bool {
+        let (expected, given) = (self.expected(), hypothesis.label(self.task));
+        *hypothesis != Hypothesis::default()
+            && (expected == given || (self.task == Task::Lemma && lemmas_agree(expected, given)))
+    }
+
+    /// The word in brackets, among its neighbours in the sentence.
+    pub fn context(&self) -> String {
+        let shown = self.sentence.start.max(self.index.saturating_sub(CONTEXT))
+            ..self.sentence.end.min(self.index + CONTEXT + 1);
+        let show = |index| match self.document.word(index).form {
+            form if index == self.index => format!("[{form}]"),
+            form => form.to_owned(),
+        };
+        shown.map(show).collect::<Vec<_>>().join(" ")
+    }
+}

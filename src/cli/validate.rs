@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use evalatin::report::{self, OutputFormat};
+use evalatin::score::{Severity, validate_files};
+
+use super::{Context, Result};
+
+#[derive(Debug, Args)]
+pub struct Validate {
+    /// A folder of CoNLL-U files, or one file
+    submission: PathBuf,
+
+    /// How to write the table
+    #[arg(long, value_enum, default_value_t)]
+    format: OutputFormat,
+}
+
+impl Validate {
+    pub fn run(self, context: &Context) -> Result {
+        let problems = validate_files(&self.submission, &context.dataset()?.all_blind()?)?;
+        context.print_findings(report::problems(&problems), self.format)?;
+        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+        let (path, warnings) = (self.submission.display(), problems.len() - errors);
+        if errors > 0 {
+            return Err(
+                format!("{path} is not valid (errors: {errors}, warnings: {warnings})").into()
+            );
+        }
+        context.progress.say(format!("{path} is valid (warnings: {warnings})"));
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! The tables of `evalatin claims`, `leaks`, `validate` and `check`.
+
+use super::{Cell, Table};
+use crate::analysis::claims::{Claims, Evidence};
+use crate::analysis::{Leak, Move, RUN_WORDS, Tolerance};
+use crate::score::{Problem, Severity};
+
+/// Each claim's verdict and evidence.
+pub fn claims(claims: &Claims, evidence: &Evidence) -> Table {
+    let rows = claims.claims.iter().map(|claim| {
+        let finding = evidence.judge(claim);
+        [&claim.paper, &claim.says, &finding.verdict.to_string(), &finding.expected, &finding.found]
+            .map(Cell::text)
+            .into()
+    });
+    Table::new("The papers' claims", &["Paper", "Claim", "Verdict", "Expected", "Found"], rows)
+        .with_note("A figure holds if it is as expected. A comparison holds if the paired bootstrap finds it in each cell, after Holm's correction.")
+}
+
+/// The share of each test text that a corpus holds, and the file that holds most of it.
+pub fn leaks(leaks: &[Leak]) -> Table {
+    let row = |Leak { text, covered, files }: &Leak| {
+        let most = files.first().map_or(Cell::Missing, |(file, _)| Cell::text(file.display()));
+        vec![
+            Cell::text(text),
+            Cell::Count(covered.correct),
+            Cell::Count(covered.total),
+            Cell::percent(*covered),
+            Cell::Count(files.len() as u64),
+            most,
+        ]
+    };
+    Table::new("Test text in the corpus", &["Text", "Covered", "Total", "Percent", "Files", "Most in"], leaks.iter().map(row))
+        .with_note(format!("A token is covered if it lies in a run of {RUN_WORDS} words that the corpus has too, spelling and punctuation aside."))
+}
+
+/// A submission's problems.
+pub fn problems(problems: &[Problem]) -> Table {
+    let row = |Problem { severity, file, line, message }: &Problem| {
+        let severity = if *severity == Severity::Error { "error" } else { "warning" };
+        vec![
+            Cell::text(severity),
+            Cell::text(file),
+            line.map_or(Cell::Missing, |line| Cell::Count(line.into())),
+            Cell::text(message),
+        ]
+    };
+    Table::new("Problems", &["Severity", "File", "Line", "Problem"], problems.iter().map(row))
+}
+
+/// The figures that moved since a snapshot, and whether a tolerance allows each.
+pub fn moves(moves: &[Move], tolerance: Option<Tolerance>) -> Table {
+    let row = |moved: &Move| {
+        let Move { system, task, split, text, before, after } = moved;
+        let verdict =
+            tolerance.map(|tolerance| if tolerance.allows(moved) { "passes" } else { "fails" });
+        vec![
+            Cell::text(system),
+            Cell::text(task),
+            Cell::text(split),
+            Cell::text(text.as_deref().unwrap_or("mean")),
+            Cell::figure(*before),
+            Cell::figure(*after),
+            if moved.gain().is_finite() { Cell::Difference(moved.gain()) } else { Cell::Missing },
+            Cell::text(verdict.unwrap_or("updated")),
+        ]
+    };
+    let headings = ["System", "Task", "Split", "Text", "Snapshot", "Now", "Change", "Check"];
+    Table::new("Figures that moved", &headings, moves.iter().map(row))
+}

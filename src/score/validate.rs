@@ -1,0 +1,214 @@
+//! Checks a submission against the blind files alone, and lists everything that is wrong with it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::pairing::divide;
+use super::surface::Surface;
+use crate::corpus::{BLANK, Document, Salvage, Task, Upos};
+use crate::storage::{FileError, visible_files};
+
+/// How many problems of one kind are listed for a file. The rest are counted.
+const LISTED: usize = 10;
+
+/// After this long, the comparison of two very different texts settles for a coarser answer.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+/// How much a problem matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The organisers' scorer would refuse the file, or the submission is incomplete.
+    Error,
+    /// The file can be scored, though perhaps not as its author expects.
+    Warning,
+}
+
+/// Something wrong with a submission.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The file, or the submission's folder.
+    pub file: String,
+    /// The line, from 1.
+    pub line: Option<u32>,
+    /// The cause.
+    pub message: String,
+}
+
+/// All problems of the files in a folder, or of one file, given the named blind texts.
+pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Problem>, FileError> {
+    let surfaces: Vec<_> = blind.iter().map(|(_, document)| Surface::of(document)).collect();
+    let mut problems = Problems::default();
+    let mut found = BTreeMap::<usize, BTreeMap<Task, Document>>::new();
+    for file in visible_files(path)? {
+        let salvage = Document::salvage(&file);
+        problems.file = salvage.document.name().to_owned();
+        if file != path && salvage.faults.first().is_some_and(|fault| fault.is_other_kind_of_file())
+        {
+            problems.add(Severity::Warning, None, "skipped as not CoNLL-U".into());
+            continue;
+        }
+        problems.check_format(&salvage);
+        for (index, part) in divide(&salvage.document, &surfaces) {
+            let text = blind[index].0;
+            problems.check_forms(text, &surfaces[index], &Surface::of(&part));
+            let tasks = found.entry(index).or_default();
+            for task in Task::ALL.into_iter().filter(|&task| part.has_labels(task)) {
+                let first = tasks.entry(task).or_insert_with(|| part.clone());
+                if !first.labels(task).eq(part.labels(task)) {
+                    problems.add(
+                        Severity::Error,
+                        None,
+                        format!(
+                            "{} has other {task} labels for {text}; keep one run in a folder",
+                            first.name()
+                        ),
+                    );
+                }
+            }
+            if salvage.faults.is_empty() {
+                problems.check_labels(text, &part);
+            }
+        }
+    }
+
+    problems.file = path.display().to_string();
+    let is_attempted = |task: &Task| found.values().any(|tasks| tasks.contains_key(task));
+    for (index, (text, _)) in blind.iter().enumerate() {
+        let Some(tasks) = found.get(&index) else {
+            problems.add(Severity::Error, None, format!("{text} is missing"));
+            continue;
+        };
+        for task in Task::ALL
+            .iter()
+            .filter(|task| is_attempted(task) && !tasks.is_empty() && !tasks.contains_key(task))
+        {
+            problems.add(Severity::Error, None, format!("{text} is missing in the {task} task"));
+        }
+    }
+    Ok(problems.all)
+}
+
+#[derive(Default)]
+struct Problems {
+    all: Vec<Problem>,
+    /// The file that is being checked.
+    file: String,
+}
+
+impl Problems {
+    fn add(&mut self, severity: Severity, line: Option<u32>, message: String) {
+        self.all.push(Problem { severity, file: self.file.clone(), line, message });
+    }
+
+    fn add_some(&mut self, severity: Severity, alike: Vec<(Option<u32>, String)>) {
+        let unlisted = alike.len().saturating_sub(LISTED);
+        alike
+            .into_iter()
+            .take(LISTED)
+            .for_each(|(line, message)| self.add(severity, line, message));
+        if unlisted > 0 {
+            self.add(severity, None, format!("and {unlisted} more like the last"));
+        }
+    }
+
+    fn check_format(&mut self, Salvage { quirks, faults, .. }: &Salvage) {
+        let mut kinds = HashMap::<_, Vec<_>>::new();
+        for error in faults {
+            kinds
+                .entry(discriminant(&error.fault))
+                .or_default()
+                .push((error.line, error.fault.to_string()));
+        }
+        let mut kinds: Vec<_> = kinds.into_values().collect();
+        kinds.sort();
+        kinds.into_iter().for_each(|alike| self.add_some(Severity::Error, alike));
+        if !quirks.is_empty() {
+            let severity =
+                if quirks.stop_the_organisers() { Severity::Error } else { Severity::Warning };
+            self.add(severity, None, quirks.to_string());
+        }
+    }
+
+    fn check_forms(&mut self, text: &str, blind: &Surface, given: &Surface) {
+        if blind.characters != given.characters {
+            self.add_some(Severity::Error, differences(text, blind, given));
+        } else if blind.beyond_ascii != given.beyond_ascii {
+            let message = format!(
+                "forms of {text} are in another Unicode normal form than the test file's; keep them byte for byte"
+            );
+            self.add(Severity::Error, None, message);
+        } else if !blind
+            .document
+            .words()
+            .map(|word| word.form)
+            .eq(given.document.words().map(|word| word.form))
+        {
+            let message =
+                format!("{text} is tokenised differently; words that do not align count as wrong");
+            self.add(Severity::Warning, None, message);
+        }
+    }
+
+    fn check_labels(&mut self, text: &str, part: &Document) {
+        if !Task::ALL.iter().any(|&task| part.has_labels(task)) {
+            self.add(
+                Severity::Error,
+                None,
+                format!("{text} has no labels: every lemma and tag is `_`"),
+            );
+        }
+        let strays =
+            part.words().filter(|word| word.upos != BLANK && Upos::from_name(word.upos).is_none());
+        let strays = strays.map(|word| {
+            (Some(word.line), format!("{:?} is no Universal Dependencies tag", word.upos))
+        });
+        self.add_some(Severity::Warning, strays.collect());
+    }
+}
+
+/// Each stretch of tokens whose characters differ from the blind text's, with its line.
+fn differences(text: &str, blind: &Surface, given: &Surface) -> Vec<(Option<u32>, String)> {
+    fn spellings<'a>(surface: &'a Surface) -> Vec<&'a str> {
+        surface
+            .tokens()
+            .map(|span| &surface.characters[span.start as usize..span.end as usize])
+            .collect()
+    }
+    let quote = |tokens: &[&str]| match tokens {
+        [] => "nothing".to_owned(),
+        _ if tokens.len() > 5 => {
+            format!("{:?} and {} more tokens", tokens[..5].join(" "), tokens.len() - 5)
+        }
+        _ => format!("{:?}", tokens.join(" ")),
+    };
+    let (expected, found) = (spellings(blind), spellings(given));
+    let lines: Vec<_> = given.document.all_tokens().map(|token| token.line).collect();
+    let edits = capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &expected,
+        &found,
+        Some(Instant::now() + DIFF_TIME),
+    );
+    let changed =
+        edits.iter().map(|edit| edit.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
+    changed
+        .filter(|(_, old, new)| expected[old.clone()].concat() != found[new.clone()].concat())
+        .map(|(_, old, new)| {
+            let line = lines.get(new.start).or(lines.last()).copied();
+            (
+                line,
+                format!(
+                    "found {} where {text} has {}; keep the test file's forms",
+                    quote(&found[new]),
+                    quote(&expected[old])
+                ),
+            )
+        })
+        .collect()
+}
