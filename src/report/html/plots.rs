@@ -43,7 +43,7 @@ pub fn published_plot<'a>(
 
 /// Validation accuracy after each epoch, in one task. None if no run has a learning curve in it.
 pub(super) fn learning_curves(runs: &[(&str, &Record)], task: Task) -> Option<Markup> {
-    let series_of = |&(name, record): &(&str, &Record)| {
+    let series_of = |(name, record): &(String, &Record)| {
         let points = (1..).zip(&record.training.epochs).filter_map(|(number, epoch)| {
             let accuracy = epoch.validation.get(&task)?.percent();
             Some((f64::from(number), accuracy, format!("{name}, epoch {number}: {accuracy:.2}")))
@@ -51,7 +51,15 @@ pub(super) fn learning_curves(runs: &[(&str, &Record)], task: Task) -> Option<Ma
         Some(Series { name: name.to_owned(), points: points.collect() })
             .filter(|series| !series.points.is_empty())
     };
-    let series: Vec<_> = runs.iter().filter_map(series_of).collect();
+    // Recipes that share a network share its curve, and one would hide the other.
+    let mut networks = Vec::<(String, &Record)>::new();
+    for &(name, record) in runs {
+        match networks.iter_mut().find(|(_, other)| other.training == record.training) {
+            Some((names, _)) => *names += &format!(", {name}"),
+            None => networks.push((name.to_owned(), record)),
+        }
+    }
+    let series: Vec<_> = networks.iter().filter_map(series_of).collect();
     series.first()?;
     let points = || series.iter().flat_map(|series| &series.points);
     let x = Axis::spanning("Epoch", points().map(|point| point.0));
