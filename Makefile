@@ -2,6 +2,7 @@
 CARGO_FLAGS := --release --locked --workspace
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 EVALATIN := $(TARGET)/release/evalatin
+LINTERS := $(TARGET)/linters
 
 ifneq ($(wildcard ../shared/mirror),)
 export EVALATIN_MIRROR ?= $(abspath ../shared/mirror)
@@ -26,13 +27,20 @@ test: dist
 	$(WITH_RUNTIME) cargo test $(CARGO_FLAGS) --no-fail-fast
 	$(WITH_RUNTIME) tests/install.sh archive $(ARCHIVE)
 
-lint: harness
+$(LINTERS)/bin/ruff:
+	python3 -m venv $(LINTERS)
+	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+
+lint: harness $(LINTERS)/bin/ruff
+	$(LINTERS)/bin/ruff format --check --no-cache examples
+	$(LINTERS)/bin/ruff check --no-cache examples
+	$(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples
 	cargo fmt --all --check
 	$(WITH_RUNTIME) cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 
-# Rewrites the tables in README.md and REPRODUCE.md from the stored submissions.
+# Rewrites the tables and the plot in README.md and REPRODUCE.md from the stored submissions.
 tables:
-	UPDATE_TABLES=1 cargo test --release --locked --test harness docs
+	UPDATE_TABLES=1 cargo test $(CARGO_FLAGS) --test harness docs
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE := evalatin-$(VERSION)-$(shell uname -m)-linux
@@ -41,7 +49,7 @@ ARCHIVE := dist/$(PACKAGE).tar.gz
 dist: build
 	rm -rf dist/$(PACKAGE)
 	mkdir -p dist/$(PACKAGE)
-	cp -R $(EVALATIN) $(EVALATIN)-worker *.md LICENSE-* docs recipes dist/$(PACKAGE)
+	cp -R $(EVALATIN) $(EVALATIN)-worker *.md LICENSE-* docs examples recipes dist/$(PACKAGE)
 	tar -C dist -czf $(ARCHIVE) $(PACKAGE)
 	rm -r dist/$(PACKAGE)
 
@@ -51,3 +59,4 @@ test-install: harness
 
 bench: harness
 	bench/score.sh $(EVALATIN)
+	bench/compare.sh $(EVALATIN)

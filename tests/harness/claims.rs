@@ -1,0 +1,98 @@
+//! Verdicts follow the numbers.
+
+use crate::support::{Desk, sentence};
+
+const MANIFEST: &str = r#"
+format = 1
+name = "toy"
+title = "Toy"
+annotated = "here"
+claims = "claims.toml"
+training = [{ file = "gold" }]
+splits = [{ name = "test", title = "Test", texts = [{ name = "Text", gold = "gold" }] }]
+sources.here = { credit = "Us", licence = "CC0", from.folder = "." }
+published = [{ system = "fair", source = "Us", pos = { test = 97.0 } }]
+"#;
+
+/// 50 sentences, in the first `wrong` of which the noun is given another lemma and tag.
+fn run(wrong: usize) -> String {
+    sentence("1 arma armo VERB, 2 cano cano VERB").repeat(wrong)
+        + &sentence("1 arma arma NOUN, 2 cano cano VERB").repeat(50 - wrong)
+}
+
+#[test]
+fn each_kind_of_check_can_go_either_way() {
+    let desk = Desk::new();
+    desk.write("manifest.toml", MANIFEST).write("gold", run(0));
+    for (name, wrong) in [("good", 0), ("fair", 1), ("poor", 20)] {
+        desk.write("out", run(wrong))
+            .run(&format!("import out --name {name} --manifest ."))
+            .succeeds();
+    }
+    let pairs = |kind: &str, pairs: &str| {
+        format!("{kind} = {{ pairs = {pairs}, tasks = ['pos'], on = ['test'] }}")
+    };
+    let figure = |measure: &str, fields: &str| {
+        format!("figure = {{ of.{measure} = {{ on = 'test', {fields} }}, is.above = 45 }}")
+    };
+    let cases = [
+        ("figure = { of = 'tokens', is.exactly = 100 }".into(), "holds,100,100"),
+        ("figure = { of = 'tokens', is.about = [98, 1.5] }".into(), "does not hold,98 ± 1.5,100"),
+        (
+            "accuracies = { systems = ['fair'], within.test = 2.5 }".into(),
+            "holds,test ± 2.5,\"1 of 1 within; widest gap +2.00",
+        ),
+        ("accuracies = { systems = ['fair'], within.test = 1.5 }".into(), "does not hold,"),
+        (pairs("better", "[['good', 'poor']]"), "holds,"),
+        (pairs("better", "[['good', 'poor'], ['good', 'fair']]"), "within noise,"),
+        (pairs("better", "[['good', 'fair'], ['poor', 'good']]"), "does not hold,"),
+        (
+            pairs("better", "[['good', 'absent']]"),
+            "no runs,\"each higher, p ≤ 0.05\",needs a run of absent",
+        ),
+        (pairs("level", "[['good', 'fair']]"), "holds,"),
+        (pairs("level", "[['good', 'poor']]"), "does not hold,"),
+        (figure("gold_count", "tag = 'NOUN'"), "holds,above 45,50"),
+        (
+            figure("error_reduction", "systems = ['poor', 'fair'], task = 'pos'"),
+            "holds,above 45,95",
+        ),
+        (
+            figure("lemma_rate", "system = 'poor', form = 'arma', lemma = 'armo'"),
+            "does not hold,above 45,40",
+        ),
+        (
+            figure("share_of_tag_errors", "system = 'poor', confusions = [['NOUN', 'VERB']]"),
+            "holds,above 45,100",
+        ),
+        (
+            figure("share_of_lemma_errors", "system = 'poor', tags = ['VERB'], beside = []"),
+            "does not hold,above 45,0",
+        ),
+        (
+            figure(
+                "matrix_gap",
+                "system = 'poor', columns = ['NOUN', 'VERB'], rows.NOUN = [7, 16]",
+            ),
+            "does not hold,above 45,25",
+        ),
+        (figure("top_accuracy", "system = 'poor', n = 1"), "holds,above 45,80"),
+        (
+            figure("top_accuracy", "system = 'poor', n = 3"),
+            "no runs,above 45,poor stores fewer than 3",
+        ),
+    ];
+    let claims: String = cases
+        .iter()
+        .map(|(check, _)| format!("[[claims]]\npaper = 'P'\nsays = 'S'\ncheck.{check}\n"))
+        .collect();
+    let csv = desk
+        .write("claims.toml", format!("format = 1\n{claims}"))
+        .run("claims --manifest . --format csv")
+        .succeeds()
+        .stdout;
+    assert_eq!(csv.lines().count(), 1 + cases.len());
+    for (line, (check, expected)) in csv.lines().skip(1).zip(cases) {
+        assert!(line.starts_with(&format!("P,S,{expected}")), "{check}: {line}");
+    }
+}

@@ -1,0 +1,93 @@
+//! `evalatin leaks`, and the same check in training.
+
+use crate::support::{Desk, sample_text, sentence};
+
+/// The first 8 of the 34 words of the sample's Nepos, in another edition and across a sentence end.
+const EDITION: &str =
+    "HANNIBAL, Hamilcăris fīlius, Kartha[g]iniensis. 2 Si verum est,\nquod—aliter.";
+
+fn covered(name: &str, contents: &str) -> String {
+    let csv = Desk::new()
+        .write(name, contents)
+        .on_sample(&format!("leaks {name} --format csv"))
+        .succeeds()
+        .stdout;
+    csv.lines().find(|line| line.starts_with("Nepos")).unwrap().to_owned()
+}
+
+fn labelled(words: &str) -> String {
+    sentence(
+        &(1..)
+            .zip(words.split(' '))
+            .map(|(id, form)| format!("{id} {form} {form} X"))
+            .collect::<Vec<_>>()
+            .join(", "),
+    )
+}
+
+#[test]
+fn a_run_is_found_across_spellings_punctuation_and_formats() {
+    assert_eq!(covered("a.txt", EDITION), "Nepos,8,34,23.53,1,a.txt");
+    assert_eq!(covered("a.txt", &EDITION.replace("quod", "id")), "Nepos,0,34,0.00,0,");
+    let tesserae = "<nep. han. 1> Hannibal, Hamilcaris filius,\n<nep. han. 2> Karthaginiensis. si verum est quod";
+    assert_eq!(covered("a.tess", tesserae), "Nepos,8,34,23.53,1,a.tess");
+    let split_enclitic =
+        labelled("nam quotienscum que cum eo ,") + &labelled("congressus est in Italia");
+    assert_eq!(covered("a.conllu", &split_enclitic), "Nepos,8,34,23.53,1,a.conllu");
+}
+
+#[test]
+fn faulty_lines_hide_nothing_and_a_binary_file_is_no_clean_result() {
+    for damaged in [
+        sample_text("nepos").replace("\tsum\t", "\t"),
+        sample_text("nepos").replace('\t', " ").replace('\n', "\r"),
+    ] {
+        assert_eq!(covered("a.conllu", &damaged), "Nepos,34,34,100.00,1,a.conllu");
+    }
+    Desk::new()
+        .write("a.gz", b"\x1f\x8b\0")
+        .on_sample("leaks a.gz")
+        .fails_saying(&["a.gz", "unpack it"]);
+}
+
+#[test]
+fn training_leaves_out_what_overlaps_and_extra_data_makes_a_run_open() {
+    let desk = Desk::new();
+    let other: String =
+        ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| labelled(&format!("w{a}{b}")))).collect();
+    desk.write("mine/treebank/copy.conllu", sample_text("nepos") + &labelled("odi"));
+    desk.write("mine/treebank/training.conllu", sample_text("prose"));
+    desk.write(
+        "mine/treebank/quoting.conllu",
+        other + &labelled("Hannibal Hamilcaris filius Karthaginiensis si uerum est quod"),
+    );
+    desk.write("mine/small.conllu", sentence("1 amo amo VERB"));
+    desk.write("mine/more.toml", "extends = 'lookup'\ndata.extra = ['treebank', 'small.conllu']");
+    desk.on_sample("reproduce lookup mine/more.toml")
+        .succeeds()
+        .says(&["left out 5 of the 5 sentences of copy.conllu"]);
+
+    let record = |name| {
+        serde_json::from_str::<serde_json::Value>(
+            &desk.read(&format!("submissions/sample/{name}/submission.json")),
+        )
+        .unwrap()
+    };
+    let (plain, more) = (record("lookup"), record("more"));
+    assert_eq!([&plain["modality"], &more["modality"]], ["closed", "open"]);
+    let removed = more["provenance"]["removed"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|file| format!("{} {}/{}", file["file"], file["removed"], file["of"]));
+    assert_eq!(
+        removed.collect::<Vec<_>>(),
+        ["\"copy.conllu\" 5/5", "\"quoting.conllu\" 1/677", "\"training.conllu\" 24/24"]
+    );
+    assert_eq!(plain["draws"][0]["Nepos"]["lemma"], more["draws"][0]["Nepos"]["lemma"]);
+    assert_eq!(plain["training"]["validation"]["lemma"], more["training"]["validation"]["lemma"]);
+    desk.on_sample("export more --out out").succeeds();
+    assert!(
+        desk.read("out/pos_sample-verse_Catullus_more_1_open.conllu").contains("\tamo\t_\tVERB")
+    );
+}

@@ -1,0 +1,18 @@
+//! Tests of the command and the library that need neither the task's data nor libtorch.
+
+mod analysis;
+mod claims;
+mod docs;
+mod download;
+mod folders;
+mod formats;
+mod gate;
+mod inputs;
+mod leaks;
+mod manifests;
+mod outside;
+mod properties;
+mod recipes;
+mod submissions;
+mod support;
+mod validate;

@@ -1,0 +1,98 @@
+use evalatin::recipe::{Recipe, Size};
+
+use crate::support::{Desk, Outcome};
+
+fn names(recipes: &[&str], overrides: &[&str]) -> Vec<String> {
+    let recipes: Vec<_> =
+        recipes.iter().map(|name| Recipe::find(name, Size::Full).unwrap()).collect();
+    let overrides: Vec<_> = overrides.iter().map(|change| change.parse().unwrap()).collect();
+    Recipe::with_overrides(&recipes, &overrides)
+        .unwrap()
+        .into_iter()
+        .map(|recipe| recipe.name)
+        .collect()
+}
+
+#[test]
+fn every_built_in_recipe_has_a_smaller_quick_form() {
+    for name in Recipe::built_in() {
+        let [full, quick] = [Size::Full, Size::Quick].map(|size| Recipe::find(name, size).unwrap());
+        assert_eq!(quick.name, format!("{name}+quick"));
+        assert!(quick.settings.data.share.get() < full.settings.data.share.get());
+    }
+}
+
+#[test]
+fn an_override_renames_only_the_recipes_that_it_changes() {
+    assert_eq!(
+        names(&["bacon", "lookup"], &["network.hidden=50"]),
+        ["bacon+network.hidden=50", "lookup"]
+    );
+    assert_eq!(names(&["bacon"], &["seed=1", "data.share=1"]), ["bacon"]);
+    assert_eq!(
+        names(
+            &["bacon"],
+            &["word_vectors.ngrams=[3, 4]", "seed=7", "prediction.unseen=untrained-row", "seed=2"]
+        ),
+        ["bacon+prediction.unseen=untrained-row+seed=2+word_vectors.ngrams=3_4"]
+    );
+}
+
+#[test]
+fn a_recipe_extends_a_file_beside_it() {
+    let desk = Desk::new();
+    desk.write("mine/base.toml", "\u{feff}extends = \"lookup\"\r\ndata.validation = 0.5\r\n");
+    desk.write("mine/v1.2.toml", "extends = \"base.toml\"\nseed = 5\n");
+    let recipe = Recipe::find(desk.path("mine/v1.2.toml").to_str().unwrap(), Size::Full).unwrap();
+    assert_eq!(
+        (&*recipe.name, recipe.settings.seed, recipe.settings.data.validation.get()),
+        ("v1.2", 5, 0.5)
+    );
+}
+
+#[test]
+fn a_faulty_recipe_is_refused_with_the_cause() {
+    for (recipe, cause) in [
+        ("extends = 'bacon'\nnetwork.hiden = 5", "unknown field `hiden`"),
+        ("extends = 'lookup'\nsead = 5", "unknown field `sead`"),
+        ("extends = 'lookup'\nquick.data.shar = 0.1", "unknown field `shar`"),
+        ("extends = 'bacon'\nnetwork.hidden = 0", "network.hidden"),
+        ("extends = 'bacon'\nnetwork.dropout = 1.5", "not between 0 and 1"),
+        ("extends = 'bacon'\nprediction.draws = 2", "nothing else is random"),
+        ("extends = 'lookup'\narchitecture = 'bert'", "bert"),
+        ("extends = 'lookup'\nformat = 2", "upgrade evalatin"),
+        ("extends = 'lookup'\ndata.share = 0", "no training sentences"),
+        ("extends = 'mine.toml'", "leads back to itself"),
+        ("seed = ", "line 1"),
+    ] {
+        Desk::new()
+            .write("mine.toml", recipe)
+            .run("train mine.toml --manifest sample")
+            .fails_saying(&[cause]);
+    }
+    let desk = Desk::new();
+    desk.run("train bakon")
+        .fails_saying(&["no recipe is called \"bakon\"", "bacon, bacon-released"]);
+    desk.run("train bacon --set hidden=5")
+        .fails_saying(&["no setting \"hidden\"", "network.hidden"]);
+}
+
+#[test]
+fn a_missing_worker_or_runtime_names_the_command_that_installs_it() {
+    let desk = Desk::new();
+    // A link, because a file that one thread has just written cannot be run while another forks.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let alone = folder.path().join("evalatin");
+    std::fs::hard_link(env!("CARGO_BIN_EXE_evalatin"), &alone).unwrap();
+    let train = |arguments: &[&str]| {
+        Outcome::of(desk.command(&alone).args(["train", "--manifest", "sample"]).args(arguments))
+    };
+
+    train(&["bacon"]).fails_saying(&["evalatin-worker", "cargo install"]);
+    assert!(!desk.path("cache/steps").exists(), "no step starts before the check");
+    train(&["lookup", "--device", "cuda"]).fails_saying(&["evalatin-worker"]);
+    train(&["lookup"]).succeeds().prints(&["Validation of lookup"]);
+
+    std::fs::write(folder.path().join("evalatin-worker"), "").unwrap();
+    train(&["bacon"]).fails_saying(&["runtime is not installed", "evalatin setup"]);
+}

@@ -1,0 +1,113 @@
+//! Storing, listing and exporting, with `lookup` on the sample task.
+
+use std::fs;
+
+use crate::support::Desk;
+
+const RECORD: &str = "submissions/sample/lookup/submission.json";
+
+fn with_a_stored_run() -> Desk {
+    let desk = Desk::new();
+    desk.run("reproduce lookup --manifest sample")
+        .succeeds()
+        .says(&["stored submissions/sample/lookup"]);
+    desk
+}
+
+#[test]
+fn an_export_scores_as_the_submission_does() {
+    let desk = with_a_stored_run();
+    desk.run("export lookup --manifest sample --out out/lookup --team my_team --system-id 2")
+        .prints(&["out/lookup/lemma_sample-verse_Catullus_my-team_2_closed.conllu\n"]);
+    let exported = desk.read("out/lookup/pos_sample-prose_John_my-team_2_closed.conllu");
+    assert!(exported.contains("\n1\tin\t_\tADP\t_\t_\t_\t_\t_\t_\n") && exported.ends_with("\n\n"));
+
+    let scores = ["lookup", "submissions/sample/lookup", "out/lookup"].map(|reference| {
+        let outcome = desk.run(&format!("score {reference} --manifest sample")).succeeds();
+        assert_eq!(outcome.stderr, "", "{reference} is clean");
+        outcome.stdout
+    });
+    assert_eq!([&scores[1], &scores[2]], [&scores[0]; 2]);
+}
+
+#[test]
+fn an_export_overwrites_nothing_else() {
+    let desk = with_a_stored_run();
+    let taken = "out/pos_sample-verse_Catullus_lookup_1_closed.conllu";
+    desk.write(taken, "corrected by me")
+        .run("export lookup --manifest sample --out out")
+        .fails_saying(&[taken]);
+    assert_eq!(
+        (desk.read(taken), fs::read_dir(desk.path("out")).unwrap().count()),
+        ("corrected by me".into(), 1)
+    );
+}
+
+#[test]
+fn quick_runs_and_variants_leave_the_stored_run_alone() {
+    let desk = with_a_stored_run();
+    let before = desk.read(RECORD);
+    desk.run("reproduce lookup --quick --manifest sample").prints(&[
+        "Quick runs",
+        "lookup+quick",
+        "Full runs",
+    ]);
+    desk.run("reproduce lookup --set data.share=0.5 --manifest sample")
+        .prints(&["lookup+data.share=0.5"]);
+    assert_eq!(desk.read(RECORD), before);
+    assert!(!desk.path("submissions/sample/lookup+quick").exists());
+}
+
+#[test]
+fn only_a_run_of_the_same_recipe_is_replaced() {
+    let desk = with_a_stored_run();
+    desk.run("reproduce lookup --manifest sample")
+        .succeeds()
+        .says(&["training lookup: reused", "prediction lookup: reused"]);
+
+    desk.write("lookup.toml", "extends = 'lookup'\ndata.share = 0.5");
+    desk.run("reproduce lookup.toml --manifest sample")
+        .fails_saying(&["holds something other than a run of this recipe"]);
+    desk.run("reproduce lookup lookup.toml --manifest sample --submissions new")
+        .fails_saying(&["two different recipes"]);
+
+    desk.write("submissions/sample/lookup/notes.txt", "mine");
+    desk.run("reproduce lookup --manifest sample").fails_saying(&["holds something other"]);
+    assert_eq!(desk.read("submissions/sample/lookup/notes.txt"), "mine");
+}
+
+#[test]
+fn a_damaged_or_newer_submission_is_refused() {
+    let desk = with_a_stored_run();
+    let labels = desk.path("submissions/sample/lookup/predictions.tsv.gz");
+    let bytes = fs::read(&labels).unwrap();
+    fs::write(&labels, &bytes[..bytes.len() - 10]).unwrap();
+    desk.run("score lookup --manifest sample").fails_saying(&["predictions.tsv.gz", "damaged"]);
+
+    desk.write(RECORD, desk.read(RECORD).replacen("\"format\": 1", "\"format\": 2", 1));
+    desk.run("table --manifest sample").fails_saying(&[
+        "submission.json",
+        "format 2",
+        "upgrade evalatin",
+    ]);
+}
+
+#[test]
+fn an_unknown_name_lists_the_known_ones() {
+    let desk = Desk::new();
+    desk.run("score bakon").fails_saying(&["\"bakon\"", "lookup"]);
+    desk.run("table --paper wu").fails_saying(&["bacon, wu-nicolai"]);
+}
+
+#[test]
+fn the_tables_need_no_data_and_no_checkout() {
+    let desk = Desk::new();
+    desk.run("table --all --format csv")
+        .prints(&["\npos,bacon,", "\npos,udpipe2,,96.73,,,90.47,,,87.58,\n"]);
+    desk.run("table --paper wu-nicolai").prints(&[
+        "Table 2: Classical",
+        "Table 4: Cross-Time",
+        "94.32",
+    ]);
+    assert!(!desk.path("cache").exists());
+}

@@ -1,0 +1,65 @@
+//! Tests that need the task's data, reference outputs of the organisers' scorer, or a browser.
+//!
+//! Whether those are there is known only at run time, so this file has its own harness. It marks a
+//! test as ignored exactly when what it needs is absent.
+
+mod analysis;
+mod browser;
+mod conformance;
+mod stored;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use evalatin::progress::Progress;
+use evalatin::storage::Cache;
+use evalatin::task::{Dataset, Fetcher, Manifest};
+use libtest_mimic::{Arguments, Trial};
+
+fn shared(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name)
+}
+
+fn reference() -> PathBuf {
+    env::var_os("EVALATIN_REFERENCE").map_or(shared("reference"), PathBuf::from)
+}
+
+fn dataset() -> Dataset {
+    let mut fetcher = Fetcher::from_env(Cache::from_env().unwrap(), Progress::silent());
+    fetcher.mirror = fetcher.mirror.or(Some(shared("mirror")).filter(|mirror| mirror.is_dir()));
+    Dataset { manifest: Manifest::find(Manifest::EVALATIN_2020.as_ref()).unwrap(), fetcher }
+}
+
+fn has_data() -> bool {
+    let Dataset { manifest, fetcher } = dataset();
+    let checksums = manifest.checksums(&manifest.annotated).unwrap().unwrap();
+    fetcher.mirror.is_some() || fetcher.folder(&manifest.annotated, &checksums).is_dir()
+}
+
+macro_rules! trials {
+    ($($can_run:expr => $test:path,)*) => {
+        vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) }).with_ignored_flag(!$can_run)),*]
+    };
+}
+
+fn main() -> ExitCode {
+    let (data, reference, mirror) =
+        (has_data(), reference().is_dir(), analysis::treebanks().is_some());
+    let trials = trials![
+        reference => conformance::output_is_the_organisers_byte_for_byte,
+        reference => conformance::published_figures_are_the_reference_ones,
+        reference && data => conformance::counts_are_the_organisers,
+        reference && data => conformance::a_folder_gets_the_organisers_counts,
+        reference && data => analysis::the_walkthrough_runs_as_written,
+        reference && data => analysis::every_claim_about_runs_is_computed_once_they_exist,
+        mirror => analysis::leaks_finds_the_known_overlaps,
+        data => analysis::the_training_set_holds_no_test_text,
+        browser::chromium().is_some() => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
+        data => stored::the_data_has_its_published_size,
+        data => stored::scores_recomputed_from_predictions_are_pinned,
+        data => stored::lookup_trains_to_its_stored_predictions,
+        data => stored::exports_keep_the_forms_byte_for_byte,
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

@@ -1,0 +1,109 @@
+//! The stored submissions against the gold files.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use evalatin::corpus::{Document, Task, TrainingData};
+use evalatin::recipe::{Recipe, Size};
+use evalatin::submission::{Run, Store, export};
+use evalatin::system::{Lookup, predict};
+use evalatin::task::Manifest;
+
+use crate::dataset;
+
+fn store() -> Store {
+    Store::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("submissions"), Manifest::EVALATIN_2020)
+}
+
+pub fn the_data_has_its_published_size() {
+    let dataset = dataset();
+    let sentences = dataset.training().unwrap().concat();
+    let tags: BTreeSet<_> = sentences.iter().flatten().map(|word| word.upos).collect();
+    assert_eq!(
+        (sentences.len(), sentences.iter().flatten().count(), tags.len()),
+        (14_399, 259_645, 15)
+    );
+
+    let words = |text| {
+        let blind = dataset.blind(text).unwrap().blind();
+        assert_eq!(blind, dataset.gold(text).unwrap().blind());
+        blind.forms().count()
+    };
+    let sizes: Vec<usize> =
+        dataset.manifest.splits.iter().map(|split| split.texts.iter().map(words).sum()).collect();
+    assert_eq!(sizes, [56_927, 13_290, 11_556]);
+}
+
+pub fn scores_recomputed_from_predictions_are_pinned() {
+    let (dataset, submissions) = (dataset(), store().list().unwrap());
+    assert!(!submissions.is_empty());
+    for submission in submissions {
+        let mut pinned = format!("gold {}\n", dataset.manifest.gold_digest().unwrap());
+        for (draw, stored) in submission.record.draws.iter().enumerate() {
+            let scorecard = submission.rescore(draw, &dataset).unwrap();
+            assert_eq!(
+                &scorecard, stored,
+                "{}: the stored counts are not those of the predictions",
+                submission.name
+            );
+            for (text, scores) in &scorecard.0 {
+                for (task, score) in scores {
+                    writeln!(
+                        pinned,
+                        "draw {} {text} {task} {}/{}",
+                        draw + 1,
+                        score.correct,
+                        score.total
+                    )
+                    .unwrap();
+                }
+            }
+        }
+        insta::assert_snapshot!(submission.name, pinned);
+    }
+}
+
+/// Unlike a network, `lookup` gives the same result on every machine, so it also pins the validation split.
+pub fn lookup_trains_to_its_stored_predictions() {
+    let (dataset, stored) = (dataset(), store().get("lookup").unwrap());
+    let settings = Recipe::find("lookup", Size::Full).unwrap().settings.data;
+    let data = TrainingData::divide(
+        dataset.training().unwrap(),
+        settings.share.get(),
+        settings.validation.get(),
+    );
+    let mut lookup = Lookup::train(&data.train);
+    for text in dataset.manifest.texts() {
+        let blind = dataset.blind(text).unwrap().blind();
+        assert!(
+            predict(&mut lookup, &blind, NonZeroUsize::MIN).unwrap()
+                == stored.predictions(0, &blind).unwrap()
+        );
+    }
+}
+
+/// Pliny X is not in NFC, and the organisers' scorer refuses a file that normalises it.
+pub fn exports_keep_the_forms_byte_for_byte() {
+    let (dataset, out) = (dataset(), tempfile::tempdir().unwrap());
+    let files = export(
+        &store().get("lookup").unwrap(),
+        &dataset,
+        &Run { team: "team".into(), number: 1 },
+        out.path(),
+    )
+    .unwrap();
+    assert_eq!(files.len(), 18);
+    for (text, files) in dataset.manifest.texts().zip(files.chunks(2)) {
+        for (file, task) in files.iter().zip(Task::ALL) {
+            let (document, quirks) = Document::read("export", &*fs::read(file).unwrap()).unwrap();
+            assert!(quirks.is_empty() && document.blind() == dataset.gold(text).unwrap().blind());
+            assert_eq!(
+                Task::ALL.map(|column| document.has_labels(column)),
+                Task::ALL.map(|column| column == task)
+            );
+        }
+    }
+}
