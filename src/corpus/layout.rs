@@ -68,12 +68,42 @@ impl Layout {
 #[inline]
 fn tabs(line: &[u8]) -> impl Iterator<Item = usize> {
     line.chunks(64).enumerate().flat_map(|(index, chunk)| {
-        let mut bits =
-            chunk.iter().rev().fold(0_u64, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
+        let (eights, rest) = chunk.as_chunks();
+        let last = rest.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
+        let mut bits = eights.iter().rev().fold(last, |bits, &eight| bits << 8 | tab_bits(eight));
         iter::from_fn(move || {
             let position = (bits != 0).then(|| 64 * index + bits.trailing_zeros() as usize);
             bits &= bits.wrapping_sub(1);
             position
         })
     })
+}
+
+/// Bit `i` says whether byte `i` is a tab.
+#[inline]
+fn tab_bits(bytes: [u8; 8]) -> u64 {
+    const LOW_BITS: u64 = u64::from_le_bytes([0x7f; 8]);
+    let zero_at_tabs = u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b'\t'; 8]);
+    // Adding carries into the top bit of each byte that is not zero; the product gathers those bits.
+    let top_bits = !(((zero_at_tabs & LOW_BITS) + LOW_BITS) | zero_at_tabs | LOW_BITS);
+    (top_bits >> 7).wrapping_mul(0x0102_0408_1020_4080) >> 56
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn tabs_are_where_a_plain_search_finds_them(
+            line in proptest::collection::vec(prop_oneof![Just(b'\t'), Just(0x89), any::<u8>()], 0..200),
+        ) {
+            prop_assert!(tabs(&line).eq(memchr::memchr_iter(b'\t', &line)));
+        }
+    }
 }
