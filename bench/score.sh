@@ -23,13 +23,13 @@ measure() {
     local label=$1 runs=$2
     for _ in $(seq "$runs"); do
         /usr/bin/time -f '%U %S %M' -o "$work/time" "${@:3}" > /dev/null
-        awk '{ print $1 + $2, $3 * 1024 / 1e6 }' "$work/time"
+        awk '{ print $1 + $2, $1, $3 * 1024 / 1e6 }' "$work/time"
     done | sort -n | awk -v label="$label" -v middle=$(((runs + 1) / 2)) \
-        'NR == middle { printf "%-24s %7.2f CPU-s %7.0f MB\n", label, $1, $2 }'
+        'NR == middle { printf "%-24s %7.2f CPU-s (%.2f in user mode) %7.0f MB\n", label, $1, $2, $3 }'
 }
 
-measure 'evalatin, 818k words' 5 "$evalatin" score "$work/10.conllu" "$work/10.conllu"
-measure 'evalatin, 8.2M words' 3 "$evalatin" score "$work/100.conllu" "$work/100.conllu"
+measure 'evalatin, 818k words' 9 "$evalatin" score "$work/10.conllu" "$work/10.conllu"
+measure 'evalatin, 8.2M words' 5 "$evalatin" score "$work/100.conllu" "$work/100.conllu"
 measure 'udtools, 818k words' 1 "$work/venv/bin/udeval" "$work/10.conllu" "$work/10.conllu"
 
 started=$(date +%s%N)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
-use crate::score::{ScoreError, Scorecard, lemmas_agree, score_files};
+use crate::score::{ScoreError, Scorecard, evaluate, lemmas_agree, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
 use crate::task::{DataError, Dataset, Split};
 
@@ -109,11 +109,13 @@ pub struct Output {
 impl Output {
     /// The first draw of a stored submission.
     pub fn of_submission(submission: Submission, test: &TestSet) -> Result<Self, ScoringError> {
-        let mut predictions = BTreeMap::new();
-        for (text, gold) in test.gold.iter().filter(|(text, _)| submission.record.has_text(text)) {
-            predictions.insert(text.to_string(), submission.predictions(0, &gold.blind())?);
+        let texts = || test.gold.iter().filter(|(text, _)| submission.record.has_text(text));
+        let blind: Vec<_> = texts().map(|(_, gold)| gold.blind()).collect();
+        let (mut scorecard, mut predictions) = (Scorecard::default(), BTreeMap::new());
+        for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
+            scorecard.0.insert(text.to_string(), evaluate(gold, &labels.fill_in(gold))?.scores);
+            predictions.insert(text.to_string(), labels);
         }
-        let scorecard = submission.rescore(0, test.dataset)?;
         Ok(Self { name: submission.name, scorecard, record: Some(submission.record), predictions })
     }
 

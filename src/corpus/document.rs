@@ -175,6 +175,7 @@ impl Document {
         copy
     }
 
+    #[inline]
     pub(super) fn push_word(&mut self, word: Word<'_>) {
         let mut bounds = [self.strings.len() as u32; 4];
         for (end, field) in bounds[1..].iter_mut().zip([word.form, word.lemma, word.upos]) {

@@ -1,5 +1,3 @@
-use std::iter;
-
 use super::fault::opening;
 use super::{BLANK, Fault};
 
@@ -41,12 +39,21 @@ impl Layout {
     #[inline]
     pub(super) fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
         let (mut fields, mut found, mut start) = ([BLANK; 4], 0, 0);
-        tabs(line.as_bytes()).chain([line.len()]).for_each(|end| {
-            if let Some(&Some(slot)) = self.slots.get(found) {
-                fields[slot] = &line[start..end];
+        for (index, chunk) in line.as_bytes().chunks(64).enumerate() {
+            let mut tabs = tabs(chunk);
+            while let Some(&slot) = self.slots.get(found).filter(|_| tabs != 0) {
+                let end = 64 * index + tabs.trailing_zeros() as usize;
+                if let Some(slot) = slot {
+                    fields[slot] = &line[start..end];
+                }
+                (found, start, tabs) = (found + 1, end + 1, tabs & (tabs - 1));
             }
-            (found, start) = (found + 1, end + 1);
-        });
+            found += tabs.count_ones() as usize;
+        }
+        if let Some(&Some(slot)) = self.slots.get(found) {
+            fields[slot] = &line[start..];
+        }
+        found += 1;
         let too_few = found < self.slots.len();
         if found == 1 || (too_few && line.trim().contains(' ')) {
             return Err(Fault::NoTabs(opening(line)));
@@ -63,20 +70,13 @@ impl Layout {
     }
 }
 
-/// The positions of a line's tabs. Fields are a few bytes long, so a search for each tab spends its
-/// time on set-up and mispredicted branches; marking all tabs as bits has neither.
+/// The tabs of up to 64 bytes, as bits. Fields are a few bytes long, so a search for each tab would
+/// spend its time on set-up and mispredicted branches.
 #[inline]
-fn tabs(line: &[u8]) -> impl Iterator<Item = usize> {
-    line.chunks(64).enumerate().flat_map(|(index, chunk)| {
-        let (eights, rest) = chunk.as_chunks();
-        let last = rest.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
-        let mut bits = eights.iter().rev().fold(last, |bits, &eight| bits << 8 | tab_bits(eight));
-        iter::from_fn(move || {
-            let position = (bits != 0).then(|| 64 * index + bits.trailing_zeros() as usize);
-            bits &= bits.wrapping_sub(1);
-            position
-        })
-    })
+fn tabs(chunk: &[u8]) -> u64 {
+    let (eights, rest) = chunk.as_chunks();
+    let last = rest.iter().rev().fold(0, |bits, &byte| bits << 1 | u64::from(byte == b'\t'));
+    eights.iter().rev().fold(last, |bits, &eight| bits << 8 | tab_bits(eight))
 }
 
 /// Bit `i` says whether byte `i` is a tab.
@@ -100,10 +100,11 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
         #[test]
-        fn tabs_are_where_a_plain_search_finds_them(
-            line in proptest::collection::vec(prop_oneof![Just(b'\t'), Just(0x89), any::<u8>()], 0..200),
-        ) {
-            prop_assert!(tabs(&line).eq(memchr::memchr_iter(b'\t', &line)));
+        fn a_line_splits_as_a_plain_search_would(fields in proptest::collection::vec("[a\u{8}É]{0,40}", 4..=10)) {
+            let line = fields.join("\t");
+            let (wanted, found) = Layout::standard().split(&line).unwrap();
+            prop_assert_eq!(&wanted[..], &fields[..4]);
+            prop_assert_eq!(found, fields.len());
         }
     }
 }

@@ -15,6 +15,7 @@ macro_rules! tags {
             pub const ALL: [Self; 17] = [$(Self::$variant),*];
 
             /// The tag with exactly this name.
+            #[inline]
             pub fn from_name(name: &str) -> Option<Self> {
                 match name {
                     $($name => Some(Self::$variant),)*

@@ -41,7 +41,7 @@ impl<'a> Surface<'a> {
                 characters.extend(kept.nfd());
             }
             let span = Span { start, end: characters.len() as u32 };
-            words.extend(token.words.map(|_| Place { span, in_multiword: token.is_multiword }));
+            token.words.for_each(|_| words.push(Place { span, in_multiword: token.is_multiword }));
         }
         Self { document, characters, beyond_ascii, words }
     }

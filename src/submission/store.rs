@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use flate2::Compression;
 use flate2::read::GzDecoder;
@@ -187,22 +188,37 @@ impl Submission {
 
     /// The predictions of one draw, from 0, for a text that the submission was run on.
     pub fn predictions(&self, draw: usize, text: &BlindText) -> Result<Predictions, StoreError> {
-        let (texts, forms) = (&self.record.texts, text.digest());
-        let position = texts.iter().position(|stored| stored.forms == forms);
-        let position =
-            position.ok_or_else(|| StoreError::OtherText { system: self.name.clone() })?;
-        let first =
-            texts[..position].iter().fold(0, |sum: usize, stored| sum.saturating_add(stored.words));
+        Ok(self.predictions_for(draw, slice::from_ref(text))?.remove(0))
+    }
 
+    /// As [`predictions`](Self::predictions), for several texts at one reading.
+    pub fn predictions_for(
+        &self,
+        draw: usize,
+        texts: &[BlindText],
+    ) -> Result<Vec<Predictions>, StoreError> {
         let file = labels_file(draw);
         let damaged = |cause: String| StoreError::Damaged { path: self.folder.path(&file), cause };
-        let lines = io::read_to_string(GzDecoder::new(&*self.folder.read(&file)?));
-        let lines = lines.map_err(|cause| damaged(cause.to_string()))?;
-        let mut lines = lines.split_terminator('\n').zip(1..).skip(first);
-        let decode = |form| {
-            let (line, number) = lines.next().ok_or_else(|| damaged("it ends early".into()))?;
-            labels::decode(form, line).ok_or_else(|| damaged(format!("line {number} is malformed")))
+        let contents = io::read_to_string(GzDecoder::new(&*self.folder.read(&file)?));
+        let contents = contents.map_err(|cause| damaged(cause.to_string()))?;
+        let lines: Vec<_> = contents.split_terminator('\n').collect();
+
+        let of_text = |text: &BlindText| {
+            let (stored, forms) = (&self.record.texts, text.digest());
+            let position = stored.iter().position(|stored| stored.forms == forms);
+            let position =
+                position.ok_or_else(|| StoreError::OtherText { system: self.name.clone() })?;
+            let first = stored[..position]
+                .iter()
+                .fold(0, |sum: usize, stored| sum.saturating_add(stored.words));
+            let mut lines = lines.iter().enumerate().skip(first);
+            let decode = |form| {
+                let (index, line) = lines.next().ok_or_else(|| damaged("it ends early".into()))?;
+                labels::decode(form, line)
+                    .ok_or_else(|| damaged(format!("line {} is malformed", index + 1)))
+            };
+            text.forms().map(decode).collect::<Result<_, _>>().map(Predictions)
         };
-        text.forms().map(decode).collect::<Result<_, _>>().map(Predictions)
+        texts.iter().map(of_text).collect()
     }
 }
