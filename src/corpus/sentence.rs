@@ -101,7 +101,9 @@ impl TrainingData {
         let mut data = Self::default();
         for (document, sentences) in documents.into_iter().enumerate() {
             let kept = (sentences.len() as f64 * used).ceil();
-            let validation = (kept * held_out).round() as usize;
+            // A short document still gives one, as long as it has another left to train on.
+            let at_least = usize::from(held_out > 0.0 && kept > 1.0);
+            let validation = ((kept * held_out).round() as usize).max(at_least);
             let mut ranked: Vec<_> = sentences.into_iter().enumerate().collect();
             ranked.sort_by_cached_key(|(index, _)| Digest::of(format!("{document}:{index}")));
             let mut ranked = ranked.into_iter().map(|(_, sentence)| sentence).take(kept as usize);
@@ -131,6 +133,15 @@ mod tests {
         let held_out = |name| data.validation.iter().filter(|s| s[0].lemma == name).count();
         assert_eq!((held_out("a"), held_out("b"), data.train.len()), (10, 3, 117));
         assert!(data.validation.iter().all(|sentence| !data.train.contains(sentence)));
+    }
+
+    #[test]
+    fn a_short_document_still_gives_a_sentence_to_each_side() {
+        let sizes = |sentences, held_out| {
+            let data = TrainingData::divide(vec![document("a", sentences)], 1.0, held_out);
+            (data.train.len(), data.validation.len())
+        };
+        assert_eq!([sizes(3, 0.1), sizes(1, 0.1), sizes(3, 0.0)], [(2, 1), (1, 0), (3, 0)]);
     }
 
     #[test]
