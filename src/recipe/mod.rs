@@ -10,7 +10,7 @@ mod transducer;
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
 pub use load::{Recipe, RecipeError, Size};
 pub use overrides::Override;
-pub use schedule::{OptimiserKind, Schedule, Selection};
+pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};
 pub use transducer::{
     Context, Decoders, FeatureSite, Transducer, TransducerNetwork, TransducerPrediction,

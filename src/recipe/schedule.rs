@@ -27,6 +27,9 @@ pub struct Schedule {
     pub patience: NonZeroUsize,
     /// What makes a model better.
     pub select: Selection,
+    /// The numbers in which training multiplies matrices.
+    #[serde(default)]
+    pub precision: Precision,
 }
 
 impl Schedule {
@@ -55,6 +58,19 @@ pub enum Selection {
     Loss,
     /// The most correct labels, over the attempted tasks.
     Accuracy,
+}
+
+/// The numbers in which training multiplies matrices. Weights, validation and prediction are always fp32.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Precision {
+    /// bf16 on a CPU that has instructions for it, and else fp32.
+    #[default]
+    Auto,
+    /// 32-bit floats.
+    Fp32,
+    /// 16-bit floats with the range of fp32.
+    Bf16,
 }
 
 #[cfg(test)]

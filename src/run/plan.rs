@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::RunError;
 use super::training_set::TrainingSet;
 use crate::corpus::BlindText;
-use crate::recipe::{Architecture, Fraction, Recipe};
+use crate::recipe::{Architecture, Fraction, Precision, Recipe};
 use crate::storage::{At, Digest};
 use crate::system::CommandSettings;
 use crate::task::Dataset;
@@ -91,7 +91,7 @@ impl<'a> Plan<'a> {
         }
         let vectors = self.vectors(recipe)?;
         let set = TrainingSet::assemble(recipe, self.dataset)?;
-        let mut inputs = json!(recipe.settings);
+        let mut inputs = settings_of(recipe);
         if let Some(settings) = inputs.as_object_mut() {
             settings.retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces"));
         }
@@ -121,7 +121,7 @@ impl<'a> Plan<'a> {
         }
         let model = self.training(recipe)?;
         let needs = [&[model][..], &self.steps[model].needs].concat();
-        let inputs = json!([recipe.settings, Digest::of_json(&texts)]);
+        let inputs = json!([settings_of(recipe), Digest::of_json(&texts)]);
         Ok(self.add(Action::Predict(recipe, texts), needs, BTreeMap::new(), inputs))
     }
 
@@ -187,4 +187,16 @@ impl<'a> Plan<'a> {
             self.steps.len() - 1
         })
     }
+}
+
+/// A recipe's settings as a step's input. Like the device, an automatic precision is the machine's
+/// affair, and does not tell one step from another.
+fn settings_of(recipe: &Recipe) -> Value {
+    let mut settings = json!(recipe.settings);
+    if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
+        && schedule["precision"] == json!(Precision::Auto)
+    {
+        schedule.shift_remove("precision");
+    }
+    settings
 }

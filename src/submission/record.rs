@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Not;
 
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
@@ -108,6 +109,9 @@ pub struct Epoch {
     pub validation: TextScores,
     /// Where it ran: `cpu` or `cuda:N`.
     pub device: String,
+    /// Whether it multiplied matrices in bf16.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bf16: bool,
     /// Its wall-clock time.
     pub seconds: f64,
 }

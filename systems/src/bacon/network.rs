@@ -1,7 +1,7 @@
 use evalatin::recipe::BaconNetwork;
 use tch::Tensor;
 
-use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, Sequences};
+use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters};
 
 /// Sentences as tensors. Each distinct word, or *type*, is looked up and spelt once.
 #[derive(Debug)]
@@ -10,14 +10,14 @@ pub(super) struct Batch {
     pub(super) rows: Tensor,
     /// `[unseen]` and `[unseen, d_w]`: the types outside the vocabulary, and their vectors.
     pub(super) unseen: Option<(Tensor, Tensor)>,
-    /// `[graphemes]`: the types' graphemes, one type after another.
-    pub(super) graphemes: Tensor,
-    pub(super) spellings: Sequences,
+    /// Each type's rows in the grapheme table.
+    pub(super) spellings: Vec<Vec<[usize; 1]>>,
     /// `[types, 1]`: 0 for a word that preprocessing emptied, and else 1.
     pub(super) is_spelt: Tensor,
     /// `[words]`: each word's type.
     pub(super) types: Tensor,
-    pub(super) sentences: Sequences,
+    /// The words in each sentence.
+    pub(super) lengths: Vec<usize>,
 }
 
 /// Section 4.3 of the paper, with the depth and the dropout of the released code.
@@ -70,15 +70,11 @@ impl Network {
         if let Some((types, replacements)) = &batch.unseen {
             vectors = vectors.index_copy(0, types, replacements); // [types, d_w]
         }
-        let states = self
-            .speller
-            .forward(&self.graphemes.index_select(0, &batch.graphemes), &batch.spellings);
-        let spellings = states.index_select(0, &batch.spellings.last_items) * &batch.is_spelt; // [types, d_g]
-        let spellings = spellings
-            .index_select(0, &batch.types)
-            .dropout(self.grapheme_dropout, mode == Mode::Train);
+        let spellings = self.speller.read([&self.graphemes], &batch.spellings, mode).last_hidden();
+        let spellings = (spellings * &batch.is_spelt).index_select(0, &batch.types); // [words, d_g]
+        let spellings = mode.dropout(&spellings, self.grapheme_dropout);
         let words = Tensor::cat(&[vectors.index_select(0, &batch.types), spellings], 1); // [words, d_w + d_g]
-        let states = self.context.forward(&words, &batch.sentences, mode); // [words, 2 d_h]
-        self.output.forward(&states)
+        let states = self.context.forward(&words, &batch.lengths, mode); // [words, 2 d_h]
+        self.output.forward(&states, mode)
     }
 }

@@ -10,12 +10,13 @@ use evalatin::vectors::Vectors;
 use evalatin::vectors::graphemes::{INVENTORY, key};
 use rand::Rng;
 use rand_distr::StandardNormal;
+use serde::Serialize;
 use tch::{Kind, Reduction, Tensor};
 
 use super::Model;
 use super::model::OTHER_GRAPHEME;
 use super::network::Batch;
-use crate::nn::{Mode, Parameters, Sequences, distinct, indices};
+use crate::nn::{Mode, Parameters, distinct, indices};
 use crate::train::Trainable;
 
 const SENTENCES_PER_PREDICTION: usize = 32;
@@ -34,7 +35,7 @@ enum UnseenVector<'a> {
 }
 
 /// A training sentence.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Example {
     keys: Vec<String>,
     tags: Vec<i64>,
@@ -74,7 +75,7 @@ impl<'a> Tagger<'a> {
     fn batch(&self, sentences: &[&[String]]) -> Batch {
         let (keys, types) = distinct(sentences.iter().copied().flatten());
         let (mut rows, mut unseen_types, mut unseen_vectors) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut graphemes, mut lengths, mut is_spelt) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut spellings, mut is_spelt) = (Vec::new(), Vec::new());
         for (number, key) in keys.into_iter().enumerate() {
             let row = self.model.description.vocabulary.binary_search(key).ok();
             rows.push(row.unwrap_or(0));
@@ -90,8 +91,7 @@ impl<'a> Tagger<'a> {
                 .chars()
                 .map(|symbol| INVENTORY.find(symbol))
                 .chain(key.is_empty().then_some(None));
-            graphemes.extend(spelling.map(|row| row.unwrap_or(OTHER_GRAPHEME)));
-            lengths.push(key.len().max(1));
+            spellings.push(spelling.map(|row| [row.unwrap_or(OTHER_GRAPHEME)]).collect());
             is_spelt.push(f32::from(!key.is_empty()));
         }
 
@@ -104,14 +104,10 @@ impl<'a> Tagger<'a> {
             unseen: (!unseen_types.is_empty()).then(|| {
                 (indices(&unseen_types), matrix(&unseen_vectors, self.model.description.word_width))
             }),
-            graphemes: indices(&graphemes),
-            spellings: Sequences::new(&lengths, device),
+            spellings,
             is_spelt: matrix(&is_spelt, 1),
             types: indices(&types),
-            sentences: Sequences::new(
-                &sentences.iter().map(|keys| keys.len()).collect::<Vec<_>>(),
-                device,
-            ),
+            lengths: sentences.iter().map(|keys| keys.len()).collect(),
         }
     }
 
@@ -154,7 +150,7 @@ impl System for Tagger<'_> {
             .iter()
             .map(|forms| forms.iter().map(|form| key(form)).collect())
             .collect();
-        // Sentences of like length waste the least on padding.
+        // Sentences of like length keep every step of the LSTM full.
         let mut order: Vec<_> = (0..keys.len()).filter(|&index| !keys[index].is_empty()).collect();
         order.sort_by_key(|&index| keys[index].len());
         let mut labelled = vec![Vec::new(); keys.len()];

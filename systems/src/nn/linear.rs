@@ -1,6 +1,6 @@
 use tch::Tensor;
 
-use super::Parameters;
+use super::{Mode, Parameters};
 
 /// An affine layer.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ impl Linear {
     }
 
     /// From `[rows, input]` to `[rows, output]`.
-    pub fn forward(&self, rows: &Tensor) -> Tensor {
-        rows.linear(&self.weight, Some(&self.bias))
+    pub fn forward(&self, rows: &Tensor, mode: Mode) -> Tensor {
+        mode.linear(rows, &self.weight, Some(&self.bias))
     }
 }

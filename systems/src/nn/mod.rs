@@ -1,22 +1,19 @@
 //! Building blocks of networks.
 
+mod attention;
+mod autograd;
+mod bilstm;
 mod indices;
 mod linear;
 mod lstm;
+mod mode;
 mod parameters;
-mod sequences;
+pub(crate) mod values;
 
-pub use indices::{distinct, indices, starts};
+pub use attention::Memory;
+pub use bilstm::BiLstm;
+pub use indices::{Numbering, distinct, indices, rows, starts};
 pub use linear::Linear;
-pub use lstm::{BiLstm, Lstm};
+pub use lstm::{Lstm, Reading};
+pub use mode::Mode;
 pub use parameters::{Parameters, Tensors};
-pub use sequences::Sequences;
-
-/// Whether dropout applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mode {
-    /// It does.
-    Train,
-    /// It does not.
-    Evaluate,
-}

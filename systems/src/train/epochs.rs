@@ -72,19 +72,15 @@ pub fn train<T: Trainable>(
         let mut rng = stream(seed, number as u64);
         tch::manual_seed(rng.random());
         let fresh = if number > 1 { system.fresh_examples(&data.train) } else { None };
-        let mut order: Vec<_> = fresh.as_ref().unwrap_or(&examples).iter().collect();
-        order.shuffle(&mut rng);
-        order.sort_by_key(|example| T::bucket(example));
-        let mut batches: Vec<_> = order.chunks(schedule.batch_size.get()).collect();
-        batches.shuffle(&mut rng);
+        let batches = batches::<T>(fresh.as_ref().unwrap_or(&examples), schedule, &mut rng);
 
         let Parameters { tensors: weights, device } = system.parameters();
-        let total = batches.len() as u64;
+        let (mode, total) = (Mode::training(schedule.precision, *device), batches.len() as u64);
         // Summed on the device, so that no step waits for the host.
         let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
         for (done, batch) in (0..).zip(batches) {
             report(Event::Progress { stage: format!("epoch {number}"), done, total })?;
-            let loss = system.loss(batch, Mode::Train);
+            let loss = system.loss(&batch, mode);
             let rate = schedule.rate((number - 1) as f64 + done as f64 / total as f64);
             state.optimiser.step(
                 weights,
@@ -106,7 +102,8 @@ pub fn train<T: Trainable>(
             .map(|(task, score)| format!(", {task} {:.2}", score.percent()))
             .collect();
         let seconds = started.elapsed().as_secs_f64();
-        state.epochs.push(Epoch { train_loss, validation_loss, validation, device, seconds });
+        let bf16 = mode.kind() == Kind::BFloat16;
+        state.epochs.push(Epoch { train_loss, validation_loss, validation, device, bf16, seconds });
 
         let weights = &system.parameters().tensors;
         if best_epoch(&state.epochs, schedule) == number {
@@ -125,6 +122,20 @@ pub fn train<T: Trainable>(
         validation: state.epochs[best - 1].validation.clone(),
         epochs: state.epochs,
     })
+}
+
+/// The batches of one epoch, in their order.
+pub fn batches<'a, T: Trainable>(
+    examples: &'a [T::Example],
+    schedule: &Schedule,
+    rng: &mut impl Rng,
+) -> Vec<Vec<&'a T::Example>> {
+    let mut order: Vec<_> = examples.iter().collect();
+    order.shuffle(rng);
+    order.sort_by_key(|example| T::bucket(example));
+    let mut batches: Vec<_> = order.chunks(schedule.batch_size.get()).map(<[_]>::to_vec).collect();
+    batches.shuffle(rng);
+    batches
 }
 
 fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example], schedule: &Schedule) -> f64 {

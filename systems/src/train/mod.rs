@@ -3,5 +3,7 @@
 mod checkpoint;
 mod epochs;
 mod optimiser;
+mod rule;
 
-pub use epochs::{Report, Trainable, train};
+pub use epochs::{Report, Trainable, batches, train};
+pub use optimiser::{Optimiser, Update};

@@ -1,38 +1,27 @@
-//! Adam and AdaDelta. tch has no AdaDelta, and its Adam can neither save its state nor take sparse gradients.
+//! A step of gradient descent: the gradients, their clipping, and the update of each weight.
 
 use evalatin::recipe::OptimiserKind;
 use tch::{Device, Tensor};
 
+use super::rule::{Rule, Slot, apply_fused};
 use crate::nn::Tensors;
-
-const BETA_1: f64 = 0.9;
-const BETA_2: f64 = 0.999;
-const ADAM_EPSILON: f64 = 1e-8;
-
-const RHO: f64 = 0.95;
-const ADADELTA_EPSILON: f64 = 1e-6;
-
-/// On a CPU, a weight is updated in blocks of about this many values. A block stays in the cache
-/// for all of its operations, so a large table crosses the memory bus once.
-const BLOCK: i64 = 1 << 15;
-
-/// The averages of an unused embedding row decay for ever, and subnormal numbers are slow. Values
-/// under the floor are zeroed often enough that none gets there: 1e-30 × 0.9^100 is still normal.
-const FLOOR: f64 = 1e-30;
-const STEPS_BETWEEN_FLOORS: u64 = 100;
+use crate::nn::values::{values, values_mut};
 
 /// The settings of one step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Update {
-    pub(super) kind: OptimiserKind,
-    pub(super) rate: f64,
-    pub(super) clip: Option<f64>,
+pub struct Update {
+    /// The rule.
+    pub kind: OptimiserKind,
+    /// The learning rate.
+    pub rate: f64,
+    /// The limit on the gradients' joint norm.
+    pub clip: Option<f64>,
 }
 
 /// Two running averages for each weight. Every value is updated at every step, also in rows that a
 /// sparse gradient leaves out.
 #[derive(Debug)]
-pub(super) struct Optimiser {
+pub struct Optimiser {
     /// Adam's average of the gradients, or AdaDelta's of the squared steps.
     pub(super) memory: Tensors,
     /// The average of the squared gradients.
@@ -40,15 +29,9 @@ pub(super) struct Optimiser {
     pub(super) steps: u64,
 }
 
-/// A block of rows of one weight.
-struct Block {
-    weight: Tensor,
-    memory: Tensor,
-    square: Tensor,
-}
-
 impl Optimiser {
-    pub(super) fn new(weights: &Tensors) -> Self {
+    /// The state before the first step.
+    pub fn new(weights: &Tensors) -> Self {
         let zeros = || {
             Tensors(
                 weights
@@ -62,99 +45,65 @@ impl Optimiser {
     }
 
     /// Moves the weights against the gradient of `loss`, which must depend on all of them.
-    pub(super) fn step(
-        &mut self,
-        weights: &Tensors,
-        loss: &Tensor,
-        Update { kind, rate, clip }: Update,
-    ) {
+    pub fn step(&mut self, weights: &Tensors, loss: &Tensor, Update { kind, rate, clip }: Update) {
         let weights: Vec<_> = weights.0.values().collect();
-        let gradients = Tensor::run_backward(&[loss], &weights, false, false);
-        let _no_graph = tch::no_grad_guard();
+        let gradients: Vec<_> = Tensor::run_backward(&[loss], &weights, false, false)
+            .into_iter()
+            .map(|gradient| if gradient.is_sparse() { gradient.coalesce() } else { gradient })
+            .collect();
         self.steps += 1;
+        let rule = match kind {
+            OptimiserKind::Adam => Rule::adam(rate, self.steps),
+            OptimiserKind::Adadelta => Rule::Adadelta { rate },
+        };
+        let scale = clip.map_or(Tensor::from(1.0), |limit| scale_to(limit, &gradients));
         let averages = self.memory.0.values_mut().zip(self.squares.0.values_mut());
-        for ((weight, gradient), (memory, square)) in
-            weights.into_iter().zip(clipped(gradients, clip)).zip(averages)
-        {
-            let gradient = match (gradient.is_sparse(), kind) {
-                (false, _) => Some(gradient),
-                (true, OptimiserKind::Adadelta) => Some(gradient.to_dense(None, false)),
-                (true, OptimiserKind::Adam) => {
-                    add_before_decay(&gradient.coalesce(), memory, square);
-                    None
-                }
-            };
-            let rows = match weight.device() {
-                Device::Cpu => (BLOCK * weight.size()[0] / weight.numel() as i64).max(1),
-                _ => weight.size()[0],
-            };
-            let mut gradients = gradient.iter().flat_map(|gradient| gradient.split(rows, 0));
-            let blocks = weight
-                .detach()
-                .split(rows, 0)
-                .into_iter()
-                .zip(memory.split(rows, 0))
-                .zip(square.split(rows, 0));
-            for ((weight, memory), square) in blocks {
-                let mut block = Block { weight, memory, square };
-                match (kind, gradients.next()) {
-                    (OptimiserKind::Adadelta, Some(gradient)) => block.adadelta(&gradient, rate),
-                    (_, gradient) => block.adam(gradient, rate, self.steps),
-                }
-                if self.steps.is_multiple_of(STEPS_BETWEEN_FLOORS) {
-                    for mut average in [block.memory, block.square] {
-                        let _ = average.masked_fill_(&average.abs().lt(FLOOR), 0.0);
-                    }
-                }
+        for ((weight, gradient), (memory, square)) in weights.iter().zip(gradients).zip(averages) {
+            let slot = Slot { weight: &mut weight.detach(), memory, square };
+            match weight.device() {
+                Device::Cpu => update_on_cpu(rule, slot, &gradient, scale.double_value(&[]) as f32),
+                _ => rule.apply(slot, &(gradient.to_dense(None, false) * &scale)),
             }
         }
     }
 }
 
-impl Block {
-    fn adam(&mut self, gradient: Option<Tensor>, rate: f64, steps: u64) {
-        if let Some(gradient) = gradient {
-            let _ = self.memory.lerp_(&gradient, 1.0 - BETA_1);
-            let _ = self.square.lerp_(&gradient.square(), 1.0 - BETA_2);
-        } else {
-            self.memory *= BETA_1;
-            self.square *= BETA_2;
-        }
-        // The corrections for bias, and the rate, fold into the denominator.
-        let [mean_bias, square_bias] = [BETA_1, BETA_2].map(|beta| 1.0 - beta.powf(steps as f64));
-        let scale = -mean_bias / rate;
-        // `sqrt` goes to MKL, which takes a slow path for zeros: the rows of unused words.
-        let mut denominator = self.square.rsqrt().reciprocal_();
-        denominator *= scale / square_bias.sqrt();
-        denominator += scale * ADAM_EPSILON;
-        let _ = self.weight.addcdiv_(&self.memory, &denominator);
-    }
-
-    fn adadelta(&mut self, gradient: &Tensor, rate: f64) {
-        let _ = self.square.lerp_(&gradient.square(), 1.0 - RHO);
-        let step = gradient
-            * ((&self.square + ADADELTA_EPSILON) / (&self.memory + ADADELTA_EPSILON)).rsqrt();
-        let _ = self.memory.lerp_(&step.square(), 1.0 - RHO);
-        self.weight -= step * rate;
-    }
-}
-
-/// Adds a sparse gradient to Adam's averages, scaled up so that their coming decay leaves the right amount.
-fn add_before_decay(gradient: &Tensor, mean: &mut Tensor, square: &mut Tensor) {
-    let (rows, values) = (gradient.indices().get(0), gradient.values());
-    let _ = mean.index_add_(0, &rows, &(&values * ((1.0 - BETA_1) / BETA_1)));
-    let _ = square.index_add_(0, &rows, &(values.square() * ((1.0 - BETA_2) / BETA_2)));
-}
-
-/// The gradients, scaled down together if their joint norm is over the limit.
-fn clipped(gradients: Vec<Tensor>, limit: Option<f64>) -> Vec<Tensor> {
-    let Some(limit) = limit else { return gradients };
-    let norm = |gradient: &Tensor| {
-        if gradient.is_sparse() { gradient.coalesce().values().norm() } else { gradient.norm() }
+/// The factor, at most 1, that brings the gradients' joint norm within a limit.
+fn scale_to(limit: f64, gradients: &[Tensor]) -> Tensor {
+    let square = |gradient: &Tensor| {
+        let values =
+            if gradient.is_sparse() { gradient.values() } else { gradient.shallow_clone() };
+        let values = values.reshape(-1);
+        values.dot(&values)
     };
-    let joint = Tensor::stack(&gradients.iter().map(norm).collect::<Vec<_>>(), 0).norm();
-    let scale = (joint.reciprocal() * limit).clamp_max(1.0);
-    gradients.iter().map(|gradient| gradient * &scale).collect()
+    let squares = Tensor::stack(&gradients.iter().map(square).collect::<Vec<_>>(), 0);
+    (squares.sum(None).rsqrt() * limit).clamp_max(1.0)
+}
+
+#[allow(unsafe_code, reason = "the update works on the tensors' own memory")]
+fn update_on_cpu(rule: Rule, slot: Slot<&mut Tensor>, gradient: &Tensor, scale: f32) {
+    // A dense gradient counts as one long row.
+    let (rows, gradient, width) = if gradient.is_sparse() {
+        let rows = Vec::<i64>::try_from(gradient.indices().get(0)).expect("indices are i64");
+        (rows, gradient.values().contiguous(), gradient.size()[1] as usize)
+    } else {
+        (vec![0], gradient.contiguous(), gradient.numel())
+    };
+    // SAFETY: the four have memory of their own, and libtorch is not called from here on.
+    let ([weights, memories, squares], gradient) = unsafe {
+        (
+            [slot.weight, slot.memory, slot.square].map(|tensor| values_mut(tensor)),
+            values(&gradient),
+        )
+    };
+    let mut given = rows.into_iter().zip(gradient.chunks(width)).peekable();
+    let zeros = vec![0.0; if weights.len() > gradient.len() { width } else { 0 }];
+    let all =
+        weights.chunks_mut(width).zip(memories.chunks_mut(width)).zip(squares.chunks_mut(width));
+    for (row, ((weight, memory), square)) in (0..).zip(all) {
+        let gradient = given.next_if(|&(index, _)| index == row).map_or(&zeros[..], |(_, row)| row);
+        apply_fused(rule, Slot { weight, memory, square }, gradient, scale);
+    }
 }
 
 #[cfg(test)]
@@ -168,23 +117,23 @@ mod tests {
     #[test]
     fn adadelta_follows_zeilers_algorithm() {
         let mut parameters = Parameters::new(Device::Cpu);
-        let weight = parameters.add("weight", Tensor::from_slice(&[1.0_f64]));
+        let weight = parameters.add("weight", Tensor::from_slice(&[1.0_f32]));
         let mut optimiser = Optimiser::new(&parameters.tensors);
         let (mut expected, mut gradients, mut steps) = (1.0_f64, 0.0_f64, 0.0_f64);
         for _ in 0..5 {
             let update = Update { kind: OptimiserKind::Adadelta, rate: 1.0, clip: None };
-            optimiser.step(&parameters.tensors, &weight.square().sum(Kind::Double), update);
+            optimiser.step(&parameters.tensors, &weight.square().sum(Kind::Float), update);
             gradients = 0.95 * gradients + 0.05 * (2.0 * expected).powi(2);
             let step = 2.0 * expected * (steps + 1e-6).sqrt() / (gradients + 1e-6).sqrt();
             steps = 0.95 * steps + 0.05 * step * step;
             expected -= step;
         }
-        assert!((weight.double_value(&[0]) - expected).abs() < 1e-12);
+        assert!((weight.double_value(&[0]) - expected).abs() < 1e-6);
     }
 
     #[test]
     fn adams_steps_equal_those_of_libtorchs_dense_adam() {
-        // More than one block of rows, most of which no batch uses.
+        // No batch uses most of the rows.
         let start = Tensor::arange(700 * 64, (Kind::Float, Device::Cpu)).sin().view([700, 64]);
         let loss = |table: &Tensor, step: i64, sparse| {
             let rows = Tensor::from_slice(&[step % 7, 0, 699 - step % 3]);

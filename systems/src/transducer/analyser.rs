@@ -5,6 +5,7 @@ use evalatin::corpus::{BlindText, LabelledWord, Sentence, Task, Upos};
 use evalatin::recipe::{Context, Decoders};
 use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
+use serde::Serialize;
 use tch::Tensor;
 
 use super::Model;
@@ -31,7 +32,7 @@ pub struct Analyser<'a> {
 }
 
 /// A training word.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Example {
     query: Query,
     actions: Vec<usize>,
@@ -172,7 +173,7 @@ impl Trainable for Analyser<'_> {
         })
     }
 
-    /// Words of one length need no padding in the encoder, and repeat often.
+    /// Words of one length keep every step of the LSTMs full, and repeat often.
     fn bucket(example: &Example) -> usize {
         example.query.form.len()
     }
@@ -181,7 +182,7 @@ impl Trainable for Analyser<'_> {
     fn loss(&self, batch: &[&Example], mode: Mode) -> Tensor {
         let Model { network, description, .. } = self.model;
         let (queries, words) = distinct(batch.iter().map(|example| &example.query));
-        let encoded = network.encode(&queries, &description.inventory);
+        let encoded = network.encode(&queries, &description.inventory, mode);
         let path = |(example, &word): (&&Example, _)| {
             self.situations(word, &example.query, &example.actions)
         };
@@ -230,7 +231,8 @@ mod tests {
             let analyser = Analyser { model, beam: NonZeroUsize::MIN };
             let examples = analyser.examples(&data.train);
             let queries: Vec<_> = examples.iter().map(|example| &example.query).collect();
-            let encoded = model.network.encode(&queries, &model.description.inventory);
+            let encoded =
+                model.network.encode(&queries, &model.description.inventory, Mode::Evaluate);
             for (word, paths) in model.search(&queries, &encoded, 1).iter().enumerate() {
                 let [path] = &paths[..] else { panic!("a beam of one gives one path") };
                 // An untrained model may run into the limit on actions, which forces the last.

@@ -12,7 +12,7 @@ use super::edits::{Action, oracle};
 pub(super) type History = [Option<Upos>; 2];
 
 /// All that the network sees of a word.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub(super) struct Query {
     pub(super) form: Vec<char>,
     /// None in a model without context.

@@ -1,10 +1,10 @@
-use std::iter;
+use std::ops::Range;
 
 use evalatin::recipe::{Context, Decoders, FeatureSite, TransducerNetwork};
 use tch::{Device, Kind, Tensor};
 
 use super::inventory::{Inventory, Query};
-use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, Sequences, indices, starts};
+use crate::nn::{Linear, Lstm, Memory, Mode, Numbering, Parameters, indices, rows, starts};
 
 /// The number of the action that counts as the one before the first: `Copy`.
 pub(super) const FIRST_ACTION: usize = 0;
@@ -16,7 +16,8 @@ pub(super) struct Network {
     features: Tensor,
     /// Widens features to pass for characters, where the encoder reads them.
     feature_projection: Option<Linear>,
-    encoder: BiLstm,
+    /// Forward and backward.
+    encoder: [Lstm; 2],
     actions: Tensor,
     decoder: Lstm,
     classifier: Linear,
@@ -43,9 +44,10 @@ pub(super) struct Encoded {
     states: Tensor,
     /// `[words, features × width]`
     features: Tensor,
-    lengths: Vec<usize>,
-    starts: Vec<usize>,
-    sequences: Sequences,
+    /// Each word's rows of `states`.
+    spans: Vec<Range<usize>>,
+    /// How many of a word's rows come before its first character's.
+    form_offset: usize,
 }
 
 /// The decoder's situation before one action.
@@ -93,7 +95,8 @@ impl Network {
             actions: table("actions", actions.len(), action_width),
             feature_projection: in_encoder
                 .then(|| Linear::new(parameters, "feature_projection", feature_width, characters)),
-            encoder: BiLstm::new(parameters, "encoder", [characters, hidden], 1, 0.0),
+            encoder: ["encoder.0.forward", "encoder.0.backward"]
+                .map(|name| Lstm::new(parameters, name, characters, hidden)),
             decoder: Lstm::new(
                 parameters,
                 "decoder",
@@ -113,74 +116,92 @@ impl Network {
         }
     }
 
-    pub(super) fn encode(&self, queries: &[&Query], inventory: &Inventory) -> Encoded {
+    pub(super) fn encode(&self, queries: &[&Query], inventory: &Inventory, mode: Mode) -> Encoded {
         // One table for all symbols: the characters, their mean for an unseen one, then the features.
         let mut table =
             vec![self.characters.shallow_clone(), self.characters.mean_dim(0, true, Kind::Float)];
         table.extend(
-            self.feature_projection.as_ref().map(|projection| projection.forward(&self.features)),
+            self.feature_projection
+                .iter()
+                .map(|projection| projection.forward(&self.features, mode)),
         );
-        let symbols = |query: &&Query| {
+        // Attention sees every symbol. The pointer alone rests only on the form and its end mark, and
+        // then neither direction need read past those.
+        let skipped = usize::from(self.tagger.is_none());
+        let (mut used, mut lengths) = (Numbering::default(), Vec::new());
+        let (mut onward, mut reversed) = (Vec::new(), Vec::new());
+        for query in queries {
             let features = inventory.features(query).filter(|_| self.feature_projection.is_some());
-            inventory
+            let features = features.map(|row| inventory.character_rows() + 1 + row);
+            let symbols: Vec<_> = inventory
                 .spell(&query.form)
-                .chain(features.map(|row| inventory.character_rows() + 1 + row))
-                .collect()
-        };
-        let symbols: Vec<Vec<_>> = queries.iter().map(symbols).collect();
-        let lengths: Vec<_> = symbols.iter().map(Vec::len).collect();
-        let sequences = Sequences::new(&lengths, self.device);
-        let embedded = self.rows(&Tensor::cat(&table, 0), symbols.concat());
+                .chain(features)
+                .map(|row| [used.number(row)])
+                .collect();
+            let end = if self.tagger.is_some() { symbols.len() } else { query.form.len() + 2 };
+            onward.push(symbols[..end].to_vec());
+            reversed.push(symbols[skipped..].iter().rev().copied().collect());
+            lengths.push(end - skipped);
+        }
+        let (table, [forward, backward]) =
+            (rows(&Tensor::cat(&table, 0), used.items), &self.encoder);
+        let ways = [
+            forward.read([&table], &onward, mode).hidden(|_, length| skipped..length),
+            backward
+                .read([&table], &reversed, mode)
+                .hidden(|word, length| (0..length).rev().take(lengths[word])),
+        ];
         let features =
-            self.rows(&self.features, queries.iter().flat_map(|query| inventory.features(query)));
+            rows(&self.features, queries.iter().flat_map(|query| inventory.features(query)));
+        let starts = starts(lengths.iter().copied()).into_iter();
         Encoded {
-            states: self.encoder.forward(&embedded, &sequences, Mode::Evaluate),
+            states: Tensor::cat(&ways, 1),
             features: features.view([queries.len() as i64, -1]),
-            starts: starts(lengths.iter().copied()),
-            lengths,
-            sequences,
+            spans: starts.zip(lengths).map(|(start, length)| start..start + length).collect(),
+            form_offset: 1 - skipped,
         }
     }
 
     /// The log-probabilities of the actions, `[situations, actions]`, along known paths.
     pub(super) fn follow(&self, encoded: &Encoded, paths: &[Vec<Situation>], mode: Mode) -> Tensor {
-        let situations = paths.concat();
-        let mut parts = vec![
-            self.rows(&encoded.states, situations.iter().map(|now| encoded.pointed_at(now))),
-            self.rows(&self.actions, situations.iter().map(|now| now.previous_action)),
-        ];
+        // A path has one dropout mask, so a state or an action that recurs in it is one input.
+        let (mut states, mut actions) = (Numbering::default(), Numbering::default());
+        let mut item = |path: usize, now: &Situation| {
+            let state = states.number((path, encoded.pointed_at(now)));
+            [state, actions.number((path, now.previous_action))]
+        };
+        let sequences: Vec<Vec<_>> = (paths.iter().enumerate())
+            .map(|(path, situations)| situations.iter().map(|now| item(path, now)).collect())
+            .collect();
+        let mut parts = [(&encoded.states, &states), (&self.actions, &actions)]
+            .map(|(table, used)| rows(table, used.items.iter().map(|&(_, row)| row)));
         if self.feature_projection.is_none() {
-            parts.push(self.rows(&encoded.features, situations.iter().map(|now| now.word)));
+            let words = actions.items.iter().map(|&(path, _)| paths[path][0].word);
+            parts[1] = Tensor::cat(&[&parts[1], &rows(&encoded.features, words)], 1);
         }
-        let mut input = Tensor::cat(&parts, 1);
-        let lengths: Vec<_> = paths.iter().map(Vec::len).collect();
-        if mode == Mode::Train {
-            let masks =
-                Tensor::ones([paths.len() as i64, input.size()[1]], (Kind::Float, self.device))
-                    .dropout(self.dropout, true);
-            input *= self.rows(
-                &masks,
-                lengths.iter().enumerate().flat_map(|(path, &length)| iter::repeat_n(path, length)),
-            );
+        if mode != Mode::Evaluate {
+            let widths = parts.each_ref().map(|part| part.size()[1]);
+            let ones =
+                Tensor::ones([paths.len() as i64, widths.iter().sum()], (Kind::Float, self.device));
+            let masks = mode.dropout(&ones, self.dropout).split_with_sizes(widths, 1);
+            for ((part, masks), used) in parts.iter_mut().zip(masks).zip([states, actions]) {
+                *part = &*part * rows(&masks, used.items.iter().map(|&(path, _)| path));
+            }
         }
-        self.choose(
-            &self.decoder.forward(&input, &Sequences::new(&lengths, self.device)),
-            &situations,
-        )
+        let reading = self.decoder.read(parts.each_ref(), &sequences, mode);
+        self.choose(&reading.hidden(|_, length| 0..length), &paths.concat(), mode)
     }
 
     /// Prepares for [`advance`](Self::advance), and gives the decoder's state for each word's start.
     pub(super) fn begin(&self, encoded: &Encoded) -> (Projected, [Tensor; 2]) {
-        let (state_width, action_width) = (encoded.states.size()[1], self.actions.size()[1]);
-        let projected = Projected {
-            states: self.decoder.project(&encoded.states, 0),
-            actions: self.decoder.project(&self.actions, state_width),
-            features: self
-                .feature_projection
-                .is_none()
-                .then(|| self.decoder.project(&encoded.features, state_width + action_width)),
+        let features = match self.feature_projection {
+            Some(_) => &encoded.features.narrow(1, 0, 0),
+            None => &encoded.features,
         };
-        (projected, self.decoder.start(encoded.lengths.len() as i64))
+        let [states, actions, features] =
+            self.decoder.project([&encoded.states, &self.actions, features], Mode::Evaluate);
+        let features = self.feature_projection.is_none().then_some(features);
+        (Projected { states, actions, features }, self.decoder.start(encoded.spans.len() as i64))
     }
 
     /// One step of a search: the next state, and the log-probabilities `[situations, actions]`.
@@ -194,59 +215,39 @@ impl Network {
         situations: &[Situation],
     ) -> ([Tensor; 2], Tensor) {
         let mut gates =
-            self.rows(&projected.states, situations.iter().map(|now| encoded.pointed_at(now)));
-        gates += self.rows(&projected.actions, situations.iter().map(|now| now.previous_action));
+            rows(&projected.states, situations.iter().map(|now| encoded.pointed_at(now)));
+        gates += rows(&projected.actions, situations.iter().map(|now| now.previous_action));
         if let Some(features) = &projected.features {
-            gates += self.rows(features, situations.iter().map(|now| now.word));
+            gates += rows(features, situations.iter().map(|now| now.word));
         }
-        let state = self
-            .decoder
-            .step(&gates, &state.each_ref().map(|part| self.rows(part, parents.iter().copied())));
-        let scores = self.choose(&state[0], situations);
+        let state = state.each_ref().map(|part| rows(part, parents.iter().copied()));
+        let state = self.decoder.step(&gates, &state, Mode::Evaluate);
+        let scores = self.choose(&state[0], situations, Mode::Evaluate);
         (state, scores)
     }
 
     /// In a dual model, the log-probabilities of the tags for some words: `[words, tags]`.
     pub(super) fn tag(&self, encoded: &Encoded, words: &[usize], mode: Mode) -> Option<Tensor> {
         let TagDecoder { lstm, attention, combination, classifier } = self.tagger.as_ref()?;
-        let Encoded { states, features, lengths, starts, sequences } = encoded;
-        let hidden = states.size()[1] / 2;
-        let forward_end = states.index_select(0, &sequences.last_items).narrow(1, 0, hidden);
-        let backward_end = states.index_select(0, &sequences.first_items).narrow(1, hidden, hidden);
-        let input = self
-            .rows(&Tensor::cat(&[features, &forward_end, &backward_end], 1), words.iter().copied());
-        let input = input.dropout(self.dropout, mode == Mode::Train);
-        let [query, _] = lstm.step(&lstm.project(&input, 0), &lstm.start(words.len() as i64)); // [words, hidden]
-
-        let longest = lengths.iter().copied().max()?;
-        let cells =
-            || words.iter().flat_map(|&word| (0..longest).map(move |position| (word, position)));
-        let grid = self.rows(
-            states,
-            cells().map(|(word, position)| starts[word] + position.min(lengths[word] - 1)),
-        );
-        let grid = grid.view([-1, longest as i64, 2 * hidden]); // [words, symbols, 2 × hidden]
-        let is_padding: Vec<_> =
-            cells().map(|(word, position)| position >= lengths[word]).collect();
-        let is_padding =
-            Tensor::from_slice(&is_padding).to(self.device).view([-1, longest as i64, 1]);
-        let scores =
-            (&grid * query.matmul(attention).unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
-        let weights = scores.masked_fill(&is_padding, f64::NEG_INFINITY).softmax(1, Kind::Float);
-        let context = (grid * weights).sum_dim_intlist(1, false, Kind::Float); // [words, 2 × hidden]
-        let combined = combination.forward(&Tensor::cat(&[context, query], 1)).tanh();
-        Some(classifier.forward(&combined).log_softmax(1, Kind::Float))
+        let (states, hidden) = (&encoded.states, encoded.states.size()[1] / 2);
+        let spans: Vec<_> = words.iter().map(|&word| encoded.spans[word].clone()).collect();
+        let input = [
+            rows(&encoded.features, words.iter().copied()),
+            rows(states, spans.iter().map(|span| span.end - 1)).narrow(1, 0, hidden),
+            rows(states, spans.iter().map(|span| span.start)).narrow(1, hidden, hidden),
+        ];
+        let [shares] = lstm.project([&mode.dropout(&Tensor::cat(&input, 1), self.dropout)], mode);
+        let [query, _] = lstm.step(&shares, &lstm.start(1), mode); // [words, hidden]
+        let context =
+            Memory::new(states, &spans).attend(&mode.linear(&query, &attention.tr(), None));
+        let combined = combination.forward(&Tensor::cat(&[context, query], 1), mode).tanh();
+        Some(classifier.forward(&combined, mode).log_softmax(1, Kind::Float))
     }
 
     /// The softmax runs over the valid actions only, in training too.
-    fn choose(&self, hidden: &Tensor, situations: &[Situation]) -> Tensor {
-        let validity =
-            self.rows(&self.validity, situations.iter().map(|now| usize::from(now.at_end)));
-        (self.classifier.forward(hidden) + validity).log_softmax(1, Kind::Float)
-    }
-
-    fn rows(&self, table: &Tensor, rows: impl IntoIterator<Item = usize>) -> Tensor {
-        table.index_select(0, &self.indices(rows))
+    fn choose(&self, hidden: &Tensor, situations: &[Situation], mode: Mode) -> Tensor {
+        let validity = rows(&self.validity, situations.iter().map(|now| usize::from(now.at_end)));
+        (self.classifier.forward(hidden, mode) + validity).log_softmax(1, Kind::Float)
     }
 
     pub(super) fn indices(&self, values: impl IntoIterator<Item = usize>) -> Tensor {
@@ -255,8 +256,8 @@ impl Network {
 }
 
 impl Encoded {
-    /// The row of `states` under the pointer, which never rests on the start mark.
+    /// The row of `states` under the pointer.
     fn pointed_at(&self, now: &Situation) -> usize {
-        self.starts[now.word] + 1 + now.pointer
+        self.spans[now.word].start + self.form_offset + now.pointer
     }
 }

@@ -38,7 +38,7 @@ impl Model {
     pub(super) fn analyse(&self, queries: &[&Query], beam: usize) -> Vec<Vec<Analysis>> {
         let _no_graph = tch::no_grad_guard();
         let inventory = &self.description.inventory;
-        let encoded = self.network.encode(queries, inventory);
+        let encoded = self.network.encode(queries, inventory, Mode::Evaluate);
         let words: Vec<_> = (0..queries.len()).collect();
         let tag_scores =
             self.network.tag(&encoded, &words, Mode::Evaluate).map(|scores| on_host(&scores));

@@ -1,0 +1,144 @@
+"""The networks of `sdc` and `bacon` in plain PyTorch, sized and initialised from our model files."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
+
+IGNORED = -100
+COPY, STEP = 0, 1
+
+Json = dict[str, Any]
+
+
+def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
+    tensors = [torch.tensor(row) for row in rows]
+    return pad_sequence(tensors, batch_first=True, padding_value=padding)
+
+
+def both_ways(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> Tensor:
+    """Packs only if it must, since padded input gets oneDNN's faster kernel."""
+    states: Tensor
+    if (lengths == lengths[0]).all():
+        states, _ = lstm(inputs)
+    else:
+        packed = pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False)
+        states, _ = pad_packed_sequence(lstm(packed)[0], batch_first=True)
+    return states
+
+
+@dataclass
+class Words:
+    symbols: Tensor
+    lengths: Tensor
+    pointers: Tensor
+    at_end: Tensor
+    previous: Tensor
+    actions: Tensor
+
+
+class Transducer(nn.Module):
+    """A single decoder whose encoder reads two context tags after the word."""
+
+    def __init__(self, model: Json) -> None:
+        super().__init__()
+        sizes, self.inventory = model["network"], model["inventory"]
+        width, hidden, ends = sizes["characters"], sizes["hidden"], self.inventory["ends"]
+        actions = 2 + ends + len(self.inventory["insertions"])
+        self.characters = nn.Embedding(len(self.inventory["characters"]) + 2, width)
+        self.features = nn.Embedding(2 * len(self.inventory["tags"]) + 3, sizes["features"])
+        self.actions = nn.Embedding(actions, sizes["actions"])
+        self.feature_projection = nn.Linear(sizes["features"], width)
+        self.encoder = nn.LSTM(width, hidden, batch_first=True, bidirectional=True)
+        self.decoder = nn.LSTM(2 * hidden + sizes["actions"], hidden, batch_first=True)
+        self.classifier = nn.Linear(hidden, actions)
+        self.dropout = nn.Dropout(sizes["dropout"])
+        self.invalid = torch.zeros(2, actions, dtype=torch.bool)
+        self.invalid[0, 2 : 2 + ends] = self.invalid[1, :2] = True
+
+    def collate(self, examples: list[Json]) -> Words:
+        characters, tags = self.inventory["characters"], [*self.inventory["tags"], None]
+        start, lemma = len(characters), len(characters) + 2
+        symbols = []
+        for query in (example["query"] for example in examples):
+            form = [start, *map(characters.index, query["form"]), start + 1]
+            history = enumerate(map(tags.index, query["history"]))
+            symbols.append([*form, lemma, *(lemma + 1 + n * len(tags) + tag for n, tag in history)])
+        actions = padded([example["actions"] for example in examples], IGNORED)
+        advances = ((actions == COPY) | (actions == STEP)).long()
+        pointers = advances.cumsum(1) - advances
+        form_lengths = torch.tensor([len(example["query"]["form"]) for example in examples])
+        return Words(
+            symbols=padded(symbols),
+            lengths=torch.tensor([len(row) for row in symbols]),
+            pointers=pointers + 1,
+            at_end=(pointers == form_lengths[:, None]).long(),
+            previous=functional.pad(actions[:, :-1].clamp(min=0), (1, 0), value=COPY),
+            actions=actions,
+        )
+
+    def forward(self, batch: Words) -> Tensor:
+        table = torch.cat([self.characters.weight, self.feature_projection(self.features.weight)])
+        states = both_ways(self.encoder, functional.embedding(batch.symbols, table), batch.lengths)
+        pointed = states.gather(1, batch.pointers[..., None].expand(-1, -1, states.size(2)))
+        inputs = torch.cat([pointed, self.actions(batch.previous)], 2)
+        outputs, _ = self.decoder(inputs * self.dropout(torch.ones_like(inputs[:, :1])))
+        scores = self.classifier(outputs).masked_fill(self.invalid[batch.at_end], -torch.inf)
+        return functional.cross_entropy(scores.flatten(0, 1), batch.actions.flatten())
+
+
+@dataclass
+class Sentences:
+    words: Tensor
+    spellings: Tensor
+    spelling_lengths: Tensor
+    lengths: Tensor
+    tags: Tensor
+
+
+class Tagger(nn.Module):
+    """Bacon's BiLSTM over word vectors and spellings."""
+
+    def __init__(self, model: Json, graphemes: str) -> None:
+        super().__init__()
+        sizes, d_w, d_g = model["network"], model["word_width"], model["grapheme_width"]
+        self.rows = {key: row for row, key in enumerate(model["vocabulary"])}
+        self.inventory = graphemes
+        self.words = nn.Embedding(len(self.rows), d_w)
+        self.graphemes = nn.Embedding(len(graphemes) + 1, d_g)
+        self.speller = nn.LSTM(d_g, d_g, batch_first=True)
+        self.dropout = nn.Dropout(sizes["grapheme_dropout"])
+        self.context = nn.LSTM(
+            d_w + d_g,
+            sizes["hidden"],
+            sizes["layers"],
+            batch_first=True,
+            dropout=sizes["dropout"],
+            bidirectional=True,
+        )
+        self.output = nn.Linear(2 * sizes["hidden"], len(model["tags"]))
+
+    def collate(self, examples: list[Json]) -> Sentences:
+        keys = [key for example in examples for key in example["keys"]]
+        other = len(self.inventory)
+        spellings = [[self.inventory.find(symbol) % (other + 1) for symbol in key] for key in keys]
+        return Sentences(
+            words=torch.tensor([self.rows[key] for key in keys]),
+            spellings=padded([spelling or [other] for spelling in spellings]),
+            spelling_lengths=torch.tensor([len(key) for key in keys]),
+            lengths=torch.tensor([len(example["keys"]) for example in examples]),
+            tags=padded([example["tags"] for example in examples], IGNORED),
+        )
+
+    def forward(self, batch: Sentences) -> Tensor:
+        states, _ = self.speller(self.graphemes(batch.spellings))
+        last = states[torch.arange(len(states)), batch.spelling_lengths - 1]
+        spellings = self.dropout(last * (batch.spelling_lengths > 0)[:, None])
+        words = torch.cat([self.words(batch.words), spellings], 1)
+        inputs = pad_sequence(list(torch.split(words, batch.lengths.tolist())), batch_first=True)
+        scores = self.output(both_ways(self.context, inputs, batch.lengths))
+        losses = functional.cross_entropy(scores.transpose(1, 2), batch.tags, reduction="none")
+        return (losses.sum(1) / batch.lengths).mean()

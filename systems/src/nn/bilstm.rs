@@ -1,0 +1,74 @@
+use tch::Tensor;
+
+use super::{Lstm, Mode, Parameters, starts};
+
+/// A stack of bidirectional layers, with dropout between them.
+#[derive(Debug)]
+pub struct BiLstm {
+    layers: Vec<[Lstm; 2]>,
+    dropout: f64,
+}
+
+impl BiLstm {
+    /// Adds the weights under `name`. `hidden` is the size of each direction.
+    pub fn new(
+        parameters: &mut Parameters,
+        name: &str,
+        [input, hidden]: [i64; 2],
+        layers: usize,
+        dropout: f64,
+    ) -> Self {
+        let layer = |index| {
+            let input = if index == 0 { input } else { 2 * hidden };
+            ["forward", "backward"]
+                .map(|way| Lstm::new(parameters, &format!("{name}.{index}.{way}"), input, hidden))
+        };
+        Self { layers: (0..layers).map(layer).collect(), dropout }
+    }
+
+    /// From `[items, input]` to `[items, 2 × hidden]`, for sequences that lie one after another.
+    pub fn forward(&self, items: &Tensor, lengths: &[usize], mode: Mode) -> Tensor {
+        let spans = || starts(lengths.iter().copied()).into_iter().zip(lengths);
+        let onward: Vec<Vec<_>> = spans()
+            .map(|(start, length)| (start..start + length).map(|row| [row]).collect())
+            .collect();
+        let reversed: Vec<Vec<_>> =
+            onward.iter().map(|rows| rows.iter().rev().copied().collect()).collect();
+        let mut items = items.shallow_clone();
+        for (index, [forward, backward]) in self.layers.iter().enumerate() {
+            let input = if index == 0 { items } else { mode.dropout(&items, self.dropout) };
+            let ways = [
+                forward.read([&input], &onward, mode).hidden(|_, length| 0..length),
+                backward.read([&input], &reversed, mode).hidden(|_, length| (0..length).rev()),
+            ];
+            items = Tensor::cat(&ways, 1);
+        }
+        items
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tch::{Device, Kind};
+
+    use super::*;
+
+    #[test]
+    fn a_batch_equals_libtorchs_bilstm_on_each_sequence_alone() {
+        let mut parameters = Parameters::new(Device::Cpu);
+        let ours = BiLstm::new(&mut parameters, "lstm", [3, 4], 2, 0.5);
+        let weights: Vec<_> = ours.layers.iter().flatten().flat_map(|lstm| &lstm.weights).collect();
+        let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));
+        let batched = ours.forward(&items, &[20, 2, 40, 1], Mode::Evaluate);
+
+        let zero = Tensor::zeros([4, 1, 4], (Kind::Float, Device::Cpu));
+        let alone = items.split_with_sizes([20, 2, 40, 1], 0).into_iter().map(|sequence| {
+            sequence
+                .unsqueeze(1)
+                .lstm(&[&zero, &zero], &weights, true, 2, 0.0, false, true, false)
+                .0
+                .squeeze_dim(1)
+        });
+        assert!(batched.allclose(&Tensor::cat(&alone.collect::<Vec<_>>(), 0), 1e-5, 1e-6, false));
+    }
+}
