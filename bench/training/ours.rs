@@ -10,7 +10,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use cpu_time::ProcessTime;
-use evalatin::corpus::TrainingData;
+use evalatin::corpus::{Task, TrainingData};
 use evalatin::progress::Progress;
 use evalatin::random::stream;
 use evalatin::recipe::{Architecture, Recipe, Schedule, Size};
@@ -19,7 +19,7 @@ use evalatin::task::{Dataset, Fetcher, Manifest};
 use evalatin::vectors::{SkipGram, Unit, Vectors, graphemes};
 use evalatin_systems::nn::{Mode, Tensors};
 use evalatin_systems::train::{Optimiser, Trainable, Update, batches};
-use evalatin_systems::{allocator, bacon, transducer};
+use evalatin_systems::{allocator, bacon, nmt, transducer};
 use serde::Serialize;
 use serde_json::json;
 use tch::{Device, Kind, Tensor};
@@ -57,7 +57,21 @@ fn main() -> Result {
             let analyser = transducer::Analyser { model, beam: 1.try_into()? };
             measure(&analyser, data, &settings.schedule, steps, folder)
         }
-        _ => Err(format!("{recipe} has no PyTorch baseline").into()),
+        Architecture::Nmt(settings) => {
+            let pieces = nmt::Pieces::learn(&data.train, settings.network.pieces)?;
+            let model = &nmt::Model::new(
+                &settings.network,
+                Task::Lemma,
+                pieces,
+                &data.train,
+                1,
+                Device::Cpu,
+            );
+            model.save(folder)?;
+            let translator = nmt::Translator { model, beam: 1.try_into()? };
+            measure(&translator, data, &settings.schedule, steps, folder)
+        }
+        _ => Err(format!("{recipe} has no network").into()),
     }
 }
 

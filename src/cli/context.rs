@@ -49,11 +49,10 @@ impl Context {
         // Names are looked up first, so that a slip in one is reported before any download.
         let is_files = |path: &Path| path.exists() && !Submission::is_in(path);
         let find = |path: &PathBuf| (!is_files(path)).then(|| self.submission(path)).transpose();
-        let mut stored = references.iter().map(find).collect::<Result<Vec<_>>>()?;
-        if references.is_empty() {
-            stored = self.store.list()?.into_iter().map(Some).collect();
-        }
-        let (test, mut outputs) = (TestSet::load(dataset)?, Vec::new());
+        let stored = references.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let test = TestSet::load(dataset)?;
+        let mut outputs =
+            if references.is_empty() { self.stored_outputs(&test)? } else { Vec::new() };
         for (index, submission) in stored.into_iter().enumerate() {
             outputs.push(match submission {
                 Some(submission) => Output::of_submission(submission, &test)?,
@@ -61,6 +60,11 @@ impl Context {
             });
         }
         Ok((test, outputs))
+    }
+
+    /// What each stored system made of the gold texts.
+    pub fn stored_outputs(&self, test: &TestSet) -> Result<Vec<Output>> {
+        self.store.list()?.into_iter().map(|run| Ok(Output::of_submission(run, test)?)).collect()
     }
 
     fn files(&self, path: &Path, test: &TestSet) -> Result<Output> {

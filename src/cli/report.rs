@@ -21,11 +21,11 @@ pub struct Report {
 impl Report {
     pub fn run(self, context: &Context) -> Result {
         let dataset = context.dataset()?;
-        let named = (!self.systems.is_empty())
-            .then(|| context.outputs(&dataset, &self.systems))
-            .transpose()?;
-        let (test, stored) = context.outputs(&dataset, &[])?;
-        let systems = named.as_ref().map_or(&stored, |(_, systems)| systems);
-        Ok(fs::write(&self.out, page(&test, systems, &stored)?).at(&self.out)?)
+        let (test, systems) = context.outputs(&dataset, &self.systems)?;
+        // The papers' claims are judged on all stored runs, whichever systems are shown.
+        let stored =
+            (!self.systems.is_empty()).then(|| context.stored_outputs(&test)).transpose()?;
+        let page = page(&test, &systems, stored.as_ref().unwrap_or(&systems))?;
+        Ok(fs::write(&self.out, page).at(&self.out)?)
     }
 }

@@ -41,6 +41,14 @@ impl Reproduce {
             recipes = Recipe::built_in().into_iter().map(find).collect::<Result<_>>()?;
             recipes.retain(|recipe| recipe.settings.modality() == Modality::Closed);
         }
+        // Quick runs are not stored, so an ensemble's members must run with it.
+        let members: Vec<_> = recipes.iter().flat_map(Recipe::members).cloned().collect();
+        for member in members.iter().filter(|_| self.options.quick) {
+            let is_named = recipes.iter().any(|recipe| recipe.is_variant_of(member));
+            if !is_named && Recipe::built_in().contains(&member.as_str()) {
+                recipes.push(find(member)?);
+            }
+        }
         self.options.apply_to(&recipes)
     }
 

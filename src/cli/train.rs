@@ -23,9 +23,11 @@ impl Train {
             "the model is in {}; `evalatin reproduce` with the same arguments scores it on the test texts",
             folder.display()
         ));
-        let title = format!("{} on {}", recipe.name, context.manifest.title);
-        let mut tables =
-            vec![report::learning_curve(&title, &training), report::validation(&title, &training)];
+        let title = |name: &str| format!("{name} on {}", context.manifest.title);
+        let models = training.by_model(&recipe.name).into_iter();
+        let mut tables: Vec<_> =
+            models.map(|(name, model)| report::learning_curve(&title(&name), model)).collect();
+        tables.push(report::validation(&title(&recipe.name), &training));
         tables.retain(|table| !table.rows.is_empty());
         context.print(&render(&tables, self.options.format))
     }

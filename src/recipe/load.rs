@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Architecture, Bacon, Override, Settings, Transducer, Unseen};
+use super::{Architecture, Bacon, Nmt, Override, Settings, Transducer, Unseen};
 use crate::storage::{FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
@@ -51,8 +51,7 @@ pub enum RecipeError {
 impl Recipe {
     /// The names of the recipes in the binary, sorted.
     pub fn built_in() -> Vec<&'static str> {
-        let stems = BUILT_IN.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml"));
-        stems.collect::<BTreeSet<_>>().into_iter().collect()
+        stems(&BUILT_IN)
     }
 
     /// A built-in recipe by name, or a file by a path that ends in `.toml`.
@@ -80,7 +79,7 @@ impl Recipe {
         recipes: &[Self],
         overrides: &[Override],
     ) -> Result<Vec<Self>, RecipeError> {
-        let tables = recipes.iter().map(Self::table).collect::<Result<Vec<_>, _>>()?;
+        let mut tables = recipes.iter().map(Self::table).collect::<Result<Vec<_>, _>>()?;
         let known: BTreeSet<_> = tables.iter().flat_map(keys).collect();
         if let Some(Override { key, .. }) =
             overrides.iter().find(|change| !known.contains(&change.key))
@@ -93,24 +92,28 @@ impl Recipe {
         // The last of several values for a key wins, and the order of keys does not change the name.
         let overrides: BTreeMap<_, _> =
             overrides.iter().map(|change| (&change.key, change)).collect();
-        let apply = |(recipe, mut table): (&Self, Table)| {
-            let mut name = recipe.name.clone();
-            for change in overrides.values() {
-                if let Some(value) =
-                    change.target(&mut table).filter(|value| change.differs_from(value))
+        let mut changed = vec![BTreeSet::new(); recipes.len()];
+        for ((recipe, table), changed) in recipes.iter().zip(&mut tables).zip(&mut changed) {
+            for (&key, change) in &overrides {
+                if let Some(value) = change.target(table).filter(|value| change.differs_from(value))
                 {
                     *value = change.value.clone();
-                    expand_schedule(&mut table).map_err(|cause| invalid(&name, cause))?;
-                    let label = change.to_string().replace(',', "_");
-                    name.push('+');
-                    name.extend(
-                        label.chars().filter(|&c| c.is_alphanumeric() || "-_.=".contains(c)),
-                    );
+                    expand_schedule(table).map_err(|cause| invalid(&recipe.name, cause))?;
+                    changed.insert(key);
                 }
             }
-            Self::parse(name, &recipe.folder, &table)
+        }
+        // A change to a member changes its ensemble.
+        let rename = |(recipe, table): (&Self, Table)| {
+            let is_part = |other: &Self| {
+                other == recipe || recipe.members().iter().any(|member| other.is_variant_of(member))
+            };
+            let parts = recipes.iter().zip(&changed).filter(|(other, _)| is_part(other));
+            let keys: BTreeSet<_> = parts.flat_map(|(_, keys)| keys).collect();
+            let labels = keys.into_iter().map(|key| format!("+{}", overrides[key].label()));
+            Self::parse(recipe.name.clone() + &labels.collect::<String>(), &recipe.folder, &table)
         };
-        recipes.iter().zip(tables).map(apply).collect()
+        recipes.iter().zip(tables).map(rename).collect()
     }
 
     fn table(&self) -> Result<Table, RecipeError> {
@@ -129,8 +132,19 @@ impl Recipe {
                 "several draws need `unseen = \"untrained-row\"`; nothing else is random",
             ));
         }
+        if let Architecture::Ensemble { ensemble } = &settings.architecture
+            && ensemble.members.is_empty()
+        {
+            return Err(invalid(&name, "`ensemble.members` names no system"));
+        }
         Ok(Self { name, settings, folder: folder.components().collect() })
     }
+}
+
+/// The sorted names of a built-in folder's TOML files.
+fn stems(folder: &'static Dir) -> Vec<&'static str> {
+    let names = folder.files().filter_map(|file| file.path().file_name()?.to_str());
+    Vec::from_iter(BTreeSet::from_iter(names.filter_map(|name| name.strip_suffix(".toml"))))
 }
 
 /// A recipe's table, laid over those that it extends. A path is relative to `folder`.
@@ -163,8 +177,10 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
 fn expand_schedule(table: &mut Table) -> Result<(), String> {
     let Some(Value::String(name)) = table.get("schedule") else { return Ok(()) };
     let text = Folder::BuiltIn(&BUILT_IN).read_text(&format!("schedules/{name}.toml"));
-    let text =
-        text.map_err(|_| format!("no schedule is called {name:?}; use `fast` or `paper`"))?;
+    let text = text.map_err(|_| {
+        let known = BUILT_IN.get_dir("schedules").map(stems).unwrap_or_default();
+        format!("no schedule is called {name:?}; use one of: {}", known.join(", "))
+    })?;
     let schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
     table.insert("schedule".into(), schedule.into());
     Ok(())
@@ -178,6 +194,7 @@ fn with_key(table: &Table, fault: toml::de::Error) -> String {
     let direct = match table.get("architecture").and_then(Value::as_str) {
         Some("bacon") => own.try_into::<Bacon>().err(),
         Some("transducer") => own.try_into::<Transducer>().err(),
+        Some("nmt") => own.try_into::<Nmt>().err(),
         _ => None,
     };
     direct.unwrap_or(fault).to_string().trim_end().replace('\n', " ")

@@ -1,17 +1,19 @@
 //! Recipes: the TOML files that describe systems. `docs/training.md` lists their keys.
 
 mod bacon;
+mod ensemble;
 mod load;
+mod nmt;
 mod overrides;
 mod schedule;
 mod settings;
 mod transducer;
 
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
+pub use ensemble::EnsembleSettings;
 pub use load::{Recipe, RecipeError, Size};
+pub use nmt::{Nmt, NmtNetwork};
 pub use overrides::Override;
 pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};
-pub use transducer::{
-    Context, Decoders, FeatureSite, Transducer, TransducerNetwork, TransducerPrediction,
-};
+pub use transducer::{BeamSearch, Context, Decoders, FeatureSite, Transducer, TransducerNetwork};

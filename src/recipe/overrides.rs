@@ -22,6 +22,12 @@ impl Override {
         }
     }
 
+    /// How it stands in a run's name, which is also that of a folder.
+    pub(super) fn label(&self) -> String {
+        let label = self.to_string().replace(',', "_");
+        label.chars().filter(|&c| c.is_alphanumeric() || "-_.=".contains(c)).collect()
+    }
+
     /// The value that this overrides in a recipe's table, if it has the key.
     pub(super) fn target<'a>(&self, table: &'a mut Table) -> Option<&'a mut Value> {
         let mut parts = self.key.split('.');

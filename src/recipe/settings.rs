@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::{Bacon, Transducer};
+use super::{Bacon, EnsembleSettings, Nmt, Precision, Transducer};
 use crate::storage::Format;
 use crate::submission::Modality;
 use crate::system::CommandSettings;
@@ -31,7 +32,20 @@ fn first_seed() -> u64 {
 }
 
 impl Settings {
+    /// The form in which steps and records are compared. It leaves out an automatic precision,
+    /// which like the device is the machine's affair.
+    pub fn to_json(&self) -> Value {
+        let mut settings = json!(self);
+        if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
+            && schedule["precision"] == json!(Precision::Auto)
+        {
+            schedule.shift_remove("precision");
+        }
+        settings
+    }
+
     /// Follows from what the system is trained on. Only of an outside command must it be declared.
+    /// An ensemble is open if a member is, which shows only when it runs.
     pub fn modality(&self) -> Modality {
         match &self.architecture {
             Architecture::Command { command } => command.modality,
@@ -51,6 +65,13 @@ pub enum Architecture {
     Bacon(Box<Bacon>),
     /// Wu & Nicolai's edit transducer.
     Transducer(Box<Transducer>),
+    /// Wu & Nicolai's NMT baseline.
+    Nmt(Box<Nmt>),
+    /// A combination of other systems' predictions.
+    Ensemble {
+        /// Which those are.
+        ensemble: EnsembleSettings,
+    },
     /// A program of the user's.
     Command {
         /// How it is run.
@@ -61,7 +82,7 @@ pub enum Architecture {
 impl Architecture {
     /// Whether it trains and predicts in the worker.
     pub fn needs_libtorch(&self) -> bool {
-        !matches!(self, Self::Lookup {} | Self::Command { .. })
+        !matches!(self, Self::Lookup {} | Self::Ensemble { .. } | Self::Command { .. })
     }
 }
 

@@ -13,7 +13,7 @@ pub struct Transducer {
     /// The training loop.
     pub schedule: Schedule,
     /// What applies only after training.
-    pub prediction: TransducerPrediction,
+    pub prediction: BeamSearch,
 }
 
 /// The shape of a transducer.
@@ -70,10 +70,10 @@ pub enum FeatureSite {
     Decoder,
 }
 
-/// How a trained transducer labels the test texts.
+/// How a trained decoder labels the test texts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct TransducerPrediction {
+pub struct BeamSearch {
     /// The width of the beam. Validation is greedy.
     pub beam: NonZeroUsize,
     /// The most hypotheses that are stored for a word.

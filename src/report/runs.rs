@@ -1,7 +1,7 @@
 //! The tables that tell how runs went: training, cost and spread.
 
 use super::scores::accuracy_cells;
-use super::{Cell, Column, Results, Table};
+use super::{Cell, Results, Table};
 use crate::corpus::Task;
 use crate::score::{Spread, TextScores};
 use crate::submission::{Record, StepRecord, Training};
@@ -9,33 +9,41 @@ use crate::submission::{Record, StepRecord, Training};
 impl Results<'_> {
     /// Each run's validation accuracy, epochs, device, time and commit.
     pub fn runs(&self) -> Table {
-        let row = |(system, Record { training, provenance, .. }): &(String, Record)| {
-            let (model, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
+        let mut rows = Vec::new();
+        for (system, Record { training, provenance, .. }) in &self.runs {
+            let (steps, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
                 !matches!(&*step.step, "corpus" | "word-vectors" | "grapheme-vectors")
             });
             let minutes = |steps: &[&StepRecord]| {
-                Cell::figure(steps.iter().map(|step| step.seconds / 60.0).reduce(|a, b| a + b))
+                steps.iter().map(|step| step.seconds / 60.0).reduce(|a, b| a + b)
             };
-            let of_network = |cell| if training.epochs.is_empty() { Cell::Missing } else { cell };
-            let [lemma, pos] = task_cells(&training.validation);
-            vec![
-                Cell::text(system),
-                lemma,
-                pos,
-                provenance.schedule().map_or(Cell::Missing, Cell::text),
-                of_network(Cell::Count(training.epochs.len() as u64)),
-                training.best_epoch.map_or(Cell::Missing, |epoch| Cell::Count(epoch as u64)),
-                of_network(Cell::text(if training.stopped_early { "yes" } else { "no" })),
-                model.first().map_or(Cell::Missing, |step| Cell::text(&step.device)),
-                minutes(&vectors),
-                minutes(&model),
-                model
-                    .iter()
-                    .find_map(|step| step.peak_bytes)
-                    .map_or(Cell::Missing, |bytes| Cell::Count(bytes.div_ceil(1_000_000))),
-                model.first().map_or(Cell::Missing, |step| Cell::text(short_commit(&step.commit))),
-            ]
-        };
+            let peak_bytes = steps.iter().find_map(|step| step.peak_bytes);
+            for (name, model) in training.by_model(system) {
+                let of_network = |cell| if model.epochs.is_empty() { Cell::Missing } else { cell };
+                let [lemma, pos] = task_cells(&model.validation);
+                let precision =
+                    if model.epochs.iter().any(|epoch| epoch.bf16) { ", bf16" } else { "" };
+                let first = |text: &dyn Fn(&StepRecord) -> String| {
+                    steps.first().map_or(Cell::Missing, |step| Cell::text(text(step)))
+                };
+                let of_other_models = (training.seconds() - model.seconds()) / 60.0;
+                rows.push(vec![
+                    Cell::text(name),
+                    lemma,
+                    pos,
+                    provenance.schedule().map_or(Cell::Missing, Cell::text),
+                    of_network(Cell::Count(model.epochs.len() as u64)),
+                    model.best_epoch.map_or(Cell::Missing, |epoch| Cell::Count(epoch as u64)),
+                    of_network(Cell::text(if model.stopped_early { "yes" } else { "no" })),
+                    first(&|step| step.device.clone() + precision),
+                    Cell::figure(minutes(&vectors)),
+                    Cell::figure(minutes(&steps).map(|all| all - of_other_models)),
+                    peak_bytes
+                        .map_or(Cell::Missing, |bytes| Cell::Count(bytes.div_ceil(1_000_000))),
+                    first(&|step| short_commit(&step.commit)),
+                ]);
+            }
+        }
         let headings = [
             "System",
             "Validation lemma",
@@ -50,12 +58,9 @@ impl Results<'_> {
             "Peak MB",
             "Commit",
         ];
-        Table {
-            title: format!("Runs on {}", self.manifest.title),
-            columns: headings.map(Column::new).into(),
-            rows: self.runs.iter().map(row).collect(),
-            notes: vec!["Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.".into()],
-        }
+        Table::new(format!("Runs on {}", self.manifest.title), &headings, rows).with_note(
+            "Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.",
+        )
     }
 
     /// The spread of each run that has several draws.
@@ -92,15 +97,9 @@ impl Results<'_> {
         }
         let headings =
             ["System", "Task", "Split", "Draws", "Lowest", "Mean", "Highest", "SD", "Published"];
-        Table {
-            title: format!("Spread over draws on {}", self.manifest.title),
-            columns: headings.map(Column::new).into(),
-            rows,
-            notes: vec![
-                "SD is the sample standard deviation. The other tables show the first draw.".into(),
-                self.signature(),
-            ],
-        }
+        Table::new(format!("Spread over draws on {}", self.manifest.title), &headings, rows)
+            .with_note("SD is the sample standard deviation. The other tables show the first draw.")
+            .with_note(self.signature())
     }
 }
 
@@ -116,18 +115,11 @@ pub fn learning_curve(title: &str, training: &Training) -> Table {
             pos,
         ]
     });
-    Table {
-        title: format!("Learning curve of {title}"),
-        columns: ["Epoch", "Training loss", "Validation loss", "Lemma", "POS"]
-            .map(Column::new)
-            .into(),
-        rows: rows.collect(),
-        notes: training
-            .best_epoch
-            .iter()
-            .map(|epoch| format!("The weights of epoch {epoch} were kept."))
-            .collect(),
-    }
+    let headings = ["Epoch", "Training loss", "Validation loss", "Lemma", "POS"];
+    let mut table = Table::new(format!("Learning curve of {title}"), &headings, rows);
+    let kept = |epoch| format!("The weights of epoch {epoch} were kept.");
+    table.notes.extend(training.best_epoch.map(kept));
+    table
 }
 
 /// A trained model's accuracy on the held-out sentences.
@@ -138,12 +130,8 @@ pub fn validation(title: &str, training: &Training) -> Table {
             .chain(accuracy_cells(training.validation.get(&task).copied()))
             .collect()
     };
-    Table {
-        title: format!("Validation of {title}"),
-        columns: ["Task", "Correct", "Total", "Accuracy"].map(Column::new).into(),
-        rows: Task::ALL.map(row).into(),
-        notes: Vec::new(),
-    }
+    let headings = ["Task", "Correct", "Total", "Accuracy"];
+    Table::new(format!("Validation of {title}"), &headings, Task::ALL.map(row))
 }
 
 fn task_cells(scores: &TextScores) -> [Cell; 2] {

@@ -1,11 +1,14 @@
 //! The tables of `evalatin score`.
 
 use super::table::signature;
-use super::{Cell, Column, Table};
+use super::{Cell, Table};
 use crate::corpus::Task;
 use crate::score::{Accuracy, Evaluation, Scorecard};
 use crate::storage::Digest;
 use crate::task::Manifest;
+
+const ACCURACY_HEADINGS: [&str; 7] =
+    ["System", "Task", "Split", "Text", "Correct", "Total", "Accuracy"];
 
 /// One system on each text, with each split's mean over texts and its token-weighted figure.
 pub fn scorecard(system: &str, scores: &Scorecard, manifest: &Manifest, gold: &Digest) -> Table {
@@ -25,15 +28,9 @@ pub fn scorecard(system: &str, scores: &Scorecard, manifest: &Manifest, gold: &D
             }
         }
     }
-    Table {
-        title: format!("{system} on {}", manifest.title),
-        columns: accuracy_columns(),
-        rows,
-        notes: vec![
-            "Accuracy is correct / gold words. A split's official figure is the mean over its texts.".into(),
-            signature(&manifest.name, gold),
-        ],
-    }
+    Table::new(format!("{system} on {}", manifest.title), &ACCURACY_HEADINGS, rows)
+        .with_note("Accuracy is correct / gold words. A split's official figure is the mean over its texts.")
+        .with_note(signature(&manifest.name, gold))
 }
 
 /// One system file's accuracy on one gold file.
@@ -47,12 +44,8 @@ pub fn pair(system: &str, text: &str, evaluation: &Evaluation) -> Table {
             accuracy_cells(evaluation.scores.get(&task).copied()),
         )
     };
-    Table {
-        title: format!("{system} against {text}"),
-        columns: accuracy_columns(),
-        rows: Task::ALL.map(row).into(),
-        notes: vec!["Accuracy is correct / gold words.".into()],
-    }
+    Table::new(format!("{system} against {text}"), &ACCURACY_HEADINGS, Task::ALL.map(row))
+        .with_note("Accuracy is correct / gold words.")
 }
 
 /// The counts of the organisers' five metrics.
@@ -62,16 +55,8 @@ pub fn counts(system: &str, text: &str, evaluation: &Evaluation) -> Table {
         let aligned = counts.aligned.map_or(Cell::Missing, Cell::Count);
         [Cell::text(metric)].into_iter().chain(numbers).chain([aligned]).collect()
     });
-    Table {
-        title: format!("{system} against {text}"),
-        columns: ["Metric", "Correct", "Gold", "Predicted", "Aligned"].map(Column::new).into(),
-        rows: rows.into(),
-        notes: Vec::new(),
-    }
-}
-
-fn accuracy_columns() -> Vec<Column> {
-    ["System", "Task", "Split", "Text", "Correct", "Total", "Accuracy"].map(Column::new).into()
+    let headings = ["Metric", "Correct", "Gold", "Predicted", "Aligned"];
+    Table::new(format!("{system} against {text}"), &headings, rows)
 }
 
 fn accuracy_row(

@@ -36,10 +36,16 @@ pub enum RunError {
     NoSentences { recipe: String, part: &'static str },
     #[error(transparent)]
     Conllu(#[from] ConlluError),
+    #[error("{recipe} is {kind}, which has nothing to train; run it with `evalatin reproduce`")]
+    NotTrainable { recipe: String, kind: &'static str },
     #[error(
-        "{0} is an outside command, which has nothing to train; run it with `evalatin reproduce`"
+        "{recipe} needs a run of {member}, and none is stored; name its recipe in this command too"
     )]
-    NotTrainable(String),
+    NoMember { recipe: String, member: String },
+    #[error(
+        "{recipe} has the ensemble {member} as a member; store that in a command of its own first"
+    )]
+    NestedEnsemble { recipe: String, member: String },
     #[error("{}: no file there ends in .conllu or .conllup; correct `data.extra`", .0.display())]
     NoExtraData(PathBuf),
     #[error("two different recipes are called {0}; rename one")]

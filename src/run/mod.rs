@@ -2,6 +2,8 @@
 
 mod device;
 mod error;
+mod members;
+mod outcome;
 mod plan;
 pub mod protocol;
 mod raw_corpus;

@@ -7,9 +7,9 @@ use std::path::{self, PathBuf};
 use serde_json::{Value, json};
 
 use super::RunError;
-use super::training_set::TrainingSet;
+use super::training_set::{Sources, TrainingSet};
 use crate::corpus::BlindText;
-use crate::recipe::{Architecture, Fraction, Precision, Recipe};
+use crate::recipe::{Architecture, Fraction, Recipe};
 use crate::storage::{At, Digest};
 use crate::system::CommandSettings;
 use crate::task::Dataset;
@@ -76,22 +76,31 @@ pub(super) struct Step<'a> {
 #[derive(Debug)]
 pub(super) struct Plan<'a> {
     dataset: &'a Dataset,
+    /// Read for the first recipe that trains.
+    sources: Option<Sources>,
     pub(super) steps: Vec<Step<'a>>,
 }
 
 impl<'a> Plan<'a> {
     pub(super) fn new(dataset: &'a Dataset) -> Self {
-        Self { dataset, steps: Vec::new() }
+        Self { dataset, sources: None, steps: Vec::new() }
     }
 
     /// Adds the steps that train a recipe's model, and returns the last.
     pub(super) fn training(&mut self, recipe: &'a Recipe) -> Result<usize, RunError> {
-        if let Architecture::Command { .. } = recipe.settings.architecture {
-            return Err(RunError::NotTrainable(recipe.name.clone()));
+        let refuse = |kind| Err(RunError::NotTrainable { recipe: recipe.name.clone(), kind });
+        match recipe.settings.architecture {
+            Architecture::Command { .. } => return refuse("an outside command"),
+            Architecture::Ensemble { .. } => return refuse("an ensemble"),
+            _ => {}
         }
         let vectors = self.vectors(recipe)?;
-        let set = TrainingSet::assemble(recipe, self.dataset)?;
-        let mut inputs = settings_of(recipe);
+        let sources = match &mut self.sources {
+            Some(sources) => sources,
+            unread => unread.insert(Sources::read(self.dataset)?),
+        };
+        let set = TrainingSet::assemble(recipe, self.dataset, sources)?;
+        let mut inputs = recipe.settings.to_json();
         if let Some(settings) = inputs.as_object_mut() {
             settings.retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces"));
         }
@@ -121,7 +130,7 @@ impl<'a> Plan<'a> {
         }
         let model = self.training(recipe)?;
         let needs = [&[model][..], &self.steps[model].needs].concat();
-        let inputs = json!([settings_of(recipe), Digest::of_json(&texts)]);
+        let inputs = json!([recipe.settings.to_json(), Digest::of_json(&texts)]);
         Ok(self.add(Action::Predict(recipe, texts), needs, BTreeMap::new(), inputs))
     }
 
@@ -187,16 +196,4 @@ impl<'a> Plan<'a> {
             self.steps.len() - 1
         })
     }
-}
-
-/// A recipe's settings as a step's input. Like the device, an automatic precision is the machine's
-/// affair, and does not tell one step from another.
-fn settings_of(recipe: &Recipe) -> Value {
-    let mut settings = json!(recipe.settings);
-    if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
-        && schedule["precision"] == json!(Precision::Auto)
-    {
-        schedule.shift_remove("precision");
-    }
-    settings
 }

@@ -3,20 +3,18 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use serde::Deserialize;
-use serde_json::json;
 
+use super::members::{self, Member};
+use super::outcome::Outcome;
 use super::plan::{Action, Plan};
 use super::protocol::PREDICTIONS;
 use super::schedule::run_graph;
 use super::step::training_in;
 use super::worker::Worker;
 use super::{DeviceChoice, RunError};
-use crate::corpus::BlindText;
-use crate::recipe::{Recipe, Settings};
-use crate::storage::{Format, read_json};
-use crate::submission::{
-    Predictions, Provenance, Record, Store, TextRecord, Training, score_predictions,
-};
+use crate::recipe::{Architecture, EnsembleSettings, Recipe, Settings};
+use crate::storage::read_json;
+use crate::submission::{Record, Store, Training};
 use crate::task::Dataset;
 
 /// Trains and scores recipes on one task.
@@ -39,6 +37,13 @@ pub struct Trained {
     pub training: Training,
 }
 
+/// Where a recipe's predictions come from.
+enum Source<'a> {
+    /// This step of the plan.
+    Step(usize),
+    Members(&'a EnsembleSettings, Vec<Member>),
+}
+
 impl Runner<'_> {
     /// Trains a recipe's model. Of the test texts, only the forms are read, for the leak check.
     pub fn train(&self, recipe: &Recipe) -> Result<Trained, RunError> {
@@ -51,7 +56,8 @@ impl Runner<'_> {
 
     /// Trains each recipe, labels the test texts and scores them. Returns a record for each recipe.
     ///
-    /// With a store, each submission is saved as soon as it is scored.
+    /// With a store, each submission is saved as soon as it is scored, and an ensemble's members
+    /// that are not among the recipes are read from it.
     pub fn reproduce(
         &self,
         recipes: &[Recipe],
@@ -67,45 +73,65 @@ impl Runner<'_> {
         let texts =
             self.dataset.manifest.texts().map(blind).collect::<Result<Vec<_>, RunError>>()?;
         let mut plan = Plan::new(self.dataset);
-        let ends = recipes
-            .iter()
-            .map(|recipe| plan.prediction(recipe, &texts))
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut sources = Vec::new();
+        for recipe in recipes {
+            sources.push(match &recipe.settings.architecture {
+                Architecture::Ensemble { ensemble } => {
+                    Source::Members(ensemble, members::find(recipe, recipes, store, &texts)?)
+                }
+                _ => Source::Step(plan.prediction(recipe, &texts)?),
+            });
+        }
 
-        let records = vec![OnceLock::new(); recipes.len()];
-        self.execute(&plan, &ends, |index| {
-            let (recipe, end) = (&recipes[index], ends[index]);
-            let draws: Vec<Vec<Predictions>> =
-                read_json(&plan.steps[end].folder.join(PREDICTIONS))?;
-            let record = self.record(recipe, &plan, end, &texts, &draws)?;
+        let outcomes: Vec<OnceLock<Outcome>> = recipes.iter().map(|_| OnceLock::new()).collect();
+        self.execute(&plan, &sources, |index| {
+            let recipe = &recipes[index];
+            let score = |draws| Outcome::score(recipe, self.dataset, &texts, draws);
+            let outcome = match &sources[index] {
+                Source::Step(end) => {
+                    let mut outcome =
+                        score(read_json(&plan.steps[*end].folder.join(PREDICTIONS))?)?;
+                    describe(&mut outcome.record, &plan, *end)?;
+                    outcome
+                }
+                Source::Members(settings, members) => {
+                    let finished = members.iter().map(|member| match member {
+                        Member::Running(index) => outcomes[*index].get().expect("it was needed"),
+                        Member::Stored(outcome) => outcome,
+                    });
+                    members::combine(settings, &finished.collect::<Vec<_>>(), &texts, score)?
+                }
+            };
             if let Some(store) = store {
-                let folder =
-                    store.save(&recipe.name, &record, &texts, &draws, &is_run_of(recipe))?;
+                let Outcome { name, record, draws } = &outcome;
+                let folder = store.save(name, record, &texts, draws, &is_run_of(recipe))?;
                 self.dataset.fetcher.progress.say(format!("stored {}", folder.display()));
             }
-            records[index].get_or_init(|| record);
+            outcomes[index].get_or_init(|| outcome);
             Ok(())
         })?;
-        Ok(records.into_iter().filter_map(OnceLock::into_inner).collect())
+        Ok(outcomes.into_iter().filter_map(|outcome| Some(outcome.into_inner()?.record)).collect())
     }
 
-    /// Runs a plan, and calls `finish` with the position of each of `ends` once that step is done.
+    /// Runs a plan, and calls `finish` with the position of each of `sources` once that is ready.
     fn execute(
         &self,
         plan: &Plan,
-        ends: &[usize],
+        sources: &[Source],
         finish: impl Fn(usize) -> Result<(), RunError> + Sync,
     ) -> Result<(), RunError> {
         let worker = self.prepare(plan)?;
         // The finishing nodes come first, so that a result is stored before the next long step starts.
-        let after_ends = |steps: &[usize]| steps.iter().map(|step| step + ends.len()).collect();
-        let needs =
-            ends.chunks(1).chain(plan.steps.iter().map(|step| &step.needs[..])).map(after_ends);
-        let failures = run_graph(&needs.collect::<Vec<_>>(), self.jobs, |node| {
-            match node.checked_sub(ends.len()) {
-                None => finish(node),
-                Some(step) => plan.steps[step].run(plan, self.dataset, worker.as_ref()),
-            }
+        let nodes_of = |steps: &[usize]| steps.iter().map(|step| step + sources.len()).collect();
+        let finishing = sources.iter().map(|source| match source {
+            Source::Step(end) => nodes_of(&[*end]),
+            Source::Members(_, members) => members.iter().filter_map(Member::running).collect(),
+        });
+        let needs: Vec<_> =
+            finishing.chain(plan.steps.iter().map(|step| nodes_of(&step.needs))).collect();
+        let failures = run_graph(&needs, self.jobs, |node| match node.checked_sub(sources.len()) {
+            None => finish(node),
+            Some(step) => plan.steps[step].run(plan, self.dataset, worker.as_ref()),
         });
         let mut failures = failures.into_iter();
         let first = failures.next();
@@ -126,48 +152,19 @@ impl Runner<'_> {
         }
         Ok(worker)
     }
+}
 
-    fn record(
-        &self,
-        recipe: &Recipe,
-        plan: &Plan,
-        end: usize,
-        texts: &[BlindText],
-        draws: &[Vec<Predictions>],
-    ) -> Result<Record, RunError> {
-        let manifest = &self.dataset.manifest;
-        let steps: Vec<_> = plan.ancestry(end).into_iter().map(|step| &plan.steps[step]).collect();
-        let score = |draw: &Vec<Predictions>| {
-            score_predictions(self.dataset, manifest.texts(), |text, _| Ok(draw[text].clone()))
-        };
-        let (mut training, mut removed) = (Training::default(), Vec::new());
-        for step in &steps {
-            if let Action::Train(_, set) = &step.action {
-                (training, removed) = (training_in(&step.folder)?, set.removed.clone());
-            }
+/// Adds to a record the training, the data and the steps that led to the step `end`.
+fn describe(record: &mut Record, plan: &Plan, end: usize) -> Result<(), RunError> {
+    for step in plan.ancestry(end).into_iter().map(|step| &plan.steps[step]) {
+        if let Action::Train(_, set) = &step.action {
+            record.training = training_in(&step.folder)?;
+            record.provenance.removed = set.removed.clone();
         }
-        Ok(Record {
-            format: Format,
-            manifest: manifest.name.clone(),
-            gold: manifest.gold_digest()?,
-            modality: recipe.settings.modality(),
-            reproduces: recipe.settings.reproduces.clone(),
-            texts: manifest
-                .texts()
-                .zip(texts)
-                .map(|(text, blind)| TextRecord::of(&text.name, blind))
-                .collect(),
-            draws: draws.iter().map(score).collect::<Result<_, _>>()?,
-            training,
-            provenance: Provenance {
-                recipe: recipe.name.clone(),
-                settings: json!(recipe.settings),
-                data: steps.iter().flat_map(|step| step.data.clone()).collect(),
-                removed,
-                steps: steps.iter().map(|step| step.record()).collect::<Result<_, _>>()?,
-            },
-        })
+        record.provenance.data.extend(step.data.clone());
+        record.provenance.steps.push(step.record()?);
     }
+    Ok(())
 }
 
 /// Settings are compared as values, so a key that was added since, with a default, is no difference.

@@ -120,8 +120,7 @@ impl Step<'_> {
             }
             (Action::Train(recipe, set), Some(worker)) => {
                 delegate(worker, recipe, inputs, Work::Train(set.data.clone()))?;
-                let epochs = training_in(folder)?.epochs;
-                measured.seconds = Some(epochs.iter().map(|epoch| epoch.seconds).sum());
+                measured.seconds = Some(training_in(folder)?.seconds());
             }
             (Action::Train(_, set), None) => {
                 let mut lookup = Lookup::train(&set.data.train);

@@ -1,5 +1,6 @@
 //! Gathers a recipe's annotated data, and keeps test and validation text out of it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -23,41 +24,44 @@ pub(super) struct TrainingSet {
     pub(super) removed: Vec<Removal>,
 }
 
-impl TrainingSet {
-    pub(super) fn assemble(recipe: &Recipe, dataset: &Dataset) -> Result<Self, RunError> {
-        let settings = &recipe.settings;
-        let mut protected = RunIndex::default();
-        for (_, text) in dataset.all_blind()? {
-            protected.add(text.all_tokens().map(|token| token.form));
-        }
-        let mut removed = Vec::new();
-        let mut keep = |file: &str, sentences: Vec<Sentence>, is_kept: Vec<bool>| {
-            let of = sentences.len();
-            let kept: Vec<_> = sentences
-                .into_iter()
-                .zip(is_kept)
-                .filter_map(|(sentence, kept)| kept.then_some(sentence))
-                .collect();
-            if kept.len() < of {
-                removed.push(Removal { file: file.to_owned(), removed: of - kept.len(), of });
-            }
-            kept
-        };
+/// The task's own training documents, after the leak check.
+#[derive(Debug)]
+pub(super) struct Sources {
+    documents: Vec<Vec<Sentence>>,
+    test_texts: RunIndex,
+    removed: Vec<Removal>,
+}
 
-        let mut documents = Vec::new();
-        for (entry, sentences) in dataset.manifest.training.iter().zip(dataset.training()?) {
-            let is_kept =
-                overlaps(&protected, &sentences).iter().map(|&words| words == 0).collect();
-            documents.push(keep(&entry.file, sentences, is_kept));
+impl Sources {
+    pub(super) fn read(dataset: &Dataset) -> Result<Self, RunError> {
+        let (mut test_texts, mut documents, mut removed) = (RunIndex::default(), vec![], vec![]);
+        for (_, text) in dataset.all_blind()? {
+            test_texts.add(text.all_tokens().map(|token| token.form));
         }
+        for (entry, sentences) in dataset.manifest.training.iter().zip(dataset.training()?) {
+            let is_kept = overlaps(&test_texts, &sentences).into_iter().map(|words| words == 0);
+            documents.push(keep(&entry.file, sentences, is_kept, &mut removed));
+        }
+        Ok(Self { documents, test_texts, removed })
+    }
+}
+
+impl TrainingSet {
+    pub(super) fn assemble(
+        recipe: &Recipe,
+        dataset: &Dataset,
+        sources: &Sources,
+    ) -> Result<Self, RunError> {
+        let (settings, files) = (&recipe.settings, extra_files(recipe)?);
+        let (mut protected, mut removed) =
+            (Cow::Borrowed(&sources.test_texts), sources.removed.clone());
         // Validation sentences are scattered, and many are shorter than a run. So extra data is
         // checked against the whole documents that they come from.
-        let files = extra_files(recipe)?;
-        for sentences in documents.iter().filter(|_| !files.is_empty()) {
-            protected.add(forms(sentences));
+        for sentences in sources.documents.iter().filter(|_| !files.is_empty()) {
+            protected.to_mut().add(forms(sentences));
         }
         let mut data = TrainingData::divide(
-            documents,
+            sources.documents.clone(),
             settings.data.share.get(),
             settings.data.validation.get(),
         );
@@ -66,12 +70,9 @@ impl TrainingSet {
             let overlaps = overlaps(&protected, &sentences);
             let is_other_work = overlaps.iter().sum::<usize>() as f64
                 <= SAME_WORK * forms(&sentences).count() as f64;
-            let is_kept = overlaps.iter().map(|&words| is_other_work && words == 0).collect();
-            data.train.extend(keep(
-                &file.file_name().unwrap_or_default().to_string_lossy(),
-                sentences,
-                is_kept,
-            ));
+            let is_kept = overlaps.iter().map(|&words| is_other_work && words == 0);
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            data.train.extend(keep(&name, sentences, is_kept, &mut removed));
         }
 
         for Removal { file, removed, of } in &removed {
@@ -94,6 +95,21 @@ impl TrainingSet {
         }
         Ok(Self { data, digests, removed })
     }
+}
+
+/// Filters a file's sentences, and notes in `removed` how many it lost.
+fn keep(
+    file: &str,
+    mut sentences: Vec<Sentence>,
+    mut is_kept: impl Iterator<Item = bool>,
+    removed: &mut Vec<Removal>,
+) -> Vec<Sentence> {
+    let of = sentences.len();
+    sentences.retain(|_| is_kept.next() == Some(true));
+    if sentences.len() < of {
+        removed.push(Removal { file: file.to_owned(), removed: of - sentences.len(), of });
+    }
+    sentences
 }
 
 fn forms(sentences: &[Sentence]) -> impl Iterator<Item = &str> {

@@ -127,7 +127,11 @@ impl Program {
         let mut command = Command::new(&self.path);
         command.env("LD_LIBRARY_PATH", &self.library_path);
         // These networks are too small to gain from threads, and one thread makes runs repeatable.
-        command.envs([("OMP_NUM_THREADS", "1"), ("MKL_NUM_THREADS", "1")]);
+        command.envs([
+            ("OMP_NUM_THREADS", "1"),
+            ("MKL_NUM_THREADS", "1"),
+            ("RAYON_NUM_THREADS", "1"),
+        ]);
         command
     }
 

@@ -67,9 +67,7 @@ pub fn import(
         )?);
         texts.push(blind.blind());
     }
-    if score_predictions(dataset, present.iter().copied(), |text, _| Ok(predictions[text].clone()))?
-        != scored.scorecard
-    {
+    if score_predictions(dataset, present.iter().copied(), &predictions)? != scored.scorecard {
         return Err(ImportError::WouldChangeScore);
     }
 

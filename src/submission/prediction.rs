@@ -13,6 +13,14 @@ impl Probability {
     /// A probability of 1.
     pub const CERTAIN: Self = Self(10_000);
 
+    /// Lists leave out what is less likely than this, which is most of a 10-best list.
+    pub const LEAST: Self = Self(10);
+
+    /// The number from 0 to 1.
+    pub fn get(self) -> f64 {
+        f64::from(self.0) / f64::from(Self::CERTAIN.0)
+    }
+
     /// The nearest to a number from 0 to 1.
     pub fn nearest(probability: f64) -> Self {
         Self((probability.clamp(0.0, 1.0) * f64::from(Self::CERTAIN.0)).round() as u16)
@@ -31,6 +39,19 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
+    /// The best of a ranked list, and up to `n_best` in all that reach [`Probability::LEAST`].
+    pub fn pruned(ranked: impl IntoIterator<Item = Self>, n_best: NonZeroUsize) -> Vec<Self> {
+        let is_kept =
+            |(rank, one): &(usize, Self)| *rank == 0 || one.probability >= Some(Probability::LEAST);
+        ranked
+            .into_iter()
+            .take(n_best.get())
+            .enumerate()
+            .take_while(is_kept)
+            .map(|(_, one)| one)
+            .collect()
+    }
+
     /// The label in one task, as CoNLL-U writes it.
     pub fn label(&self, task: Task) -> &str {
         match task {

@@ -7,7 +7,7 @@ use std::ops::Not;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::BlindText;
+use crate::corpus::{BlindText, Task};
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Format};
 
@@ -39,6 +39,11 @@ impl Record {
     pub fn scorecard(&self) -> &Scorecard {
         // The store refuses a record without draws.
         &self.draws[0]
+    }
+
+    /// The tasks that it attempts.
+    pub fn tasks(&self) -> Vec<Task> {
+        Task::ALL.into_iter().filter(|&task| self.scorecard().attempts(task)).collect()
     }
 
     /// Whether it labels the text with this name. An imported submission may lack some.
@@ -96,6 +101,35 @@ pub struct Training {
     pub stopped_early: bool,
     /// The kept model's accuracy on the held-out sentences.
     pub validation: TextScores,
+    /// In a system with a model for each task, the course of each. The system itself has no epochs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub models: BTreeMap<Task, Training>,
+}
+
+impl Training {
+    /// The training of a system with a model for each task.
+    pub fn of_models(models: BTreeMap<Task, Self>) -> Self {
+        Self {
+            stopped_early: models.values().any(|model| model.stopped_early),
+            validation: models.values().flat_map(|model| model.validation.clone()).collect(),
+            models,
+            ..Self::default()
+        }
+    }
+
+    /// The course of each model, with a name that starts with that of the system.
+    pub fn by_model(&self, system: &str) -> Vec<(String, &Self)> {
+        if self.models.is_empty() {
+            return vec![(system.to_owned(), self)];
+        }
+        self.models.iter().map(|(task, model)| (format!("{system} ({task})"), model)).collect()
+    }
+
+    /// The wall-clock time of all epochs.
+    pub fn seconds(&self) -> f64 {
+        let own = self.epochs.iter().map(|epoch| epoch.seconds);
+        own.chain(self.models.values().map(Self::seconds)).sum()
+    }
 }
 
 /// One point of a learning curve.
@@ -128,6 +162,9 @@ pub struct Provenance {
     /// The annotated inputs that lost sentences to the leak check.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<Removal>,
+    /// For an ensemble, the digest of each member's predictions.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub members: BTreeMap<String, Digest>,
     /// The steps that led to the predictions.
     pub steps: Vec<StepRecord>,
 }

@@ -1,5 +1,4 @@
 use super::{Predictions, StoreError, Submission};
-use crate::corpus::BlindText;
 use crate::score::{ScoreError, Scorecard, evaluate};
 use crate::task::{DataError, Dataset, Text};
 
@@ -15,18 +14,17 @@ pub enum ScoringError {
     Score(#[from] ScoreError),
 }
 
-/// Scores what `predictions` gives for each of some test texts, which it gets with its position.
+/// Scores the predictions for each of some test texts.
 ///
 /// The labels go through the same scorer as any file, so stored and exported runs get equal counts.
 pub fn score_predictions<'a>(
     dataset: &Dataset,
     texts: impl Iterator<Item = &'a Text>,
-    mut predictions: impl FnMut(usize, &BlindText) -> Result<Predictions, StoreError>,
+    predictions: &[Predictions],
 ) -> Result<Scorecard, ScoringError> {
     let mut scorecard = Scorecard::default();
-    for (position, text) in texts.enumerate() {
-        let blind = dataset.blind(text)?;
-        let labelled = predictions(position, &blind.blind())?.fill_in(&blind);
+    for (text, predictions) in texts.zip(predictions) {
+        let labelled = predictions.fill_in(&dataset.blind(text)?);
         scorecard.0.insert(text.name.clone(), evaluate(&dataset.gold(text)?, &labelled)?.scores);
     }
     Ok(scorecard)
@@ -35,7 +33,10 @@ pub fn score_predictions<'a>(
 impl Submission {
     /// Counts one draw, from 0, anew from its predictions and the gold files.
     pub fn rescore(&self, draw: usize, dataset: &Dataset) -> Result<Scorecard, ScoringError> {
-        let texts = dataset.manifest.texts().filter(|text| self.record.has_text(&text.name));
-        score_predictions(dataset, texts, |_, text| self.predictions(draw, text))
+        let texts = || dataset.manifest.texts().filter(|text| self.record.has_text(&text.name));
+        let blind = texts().map(|text| Ok(dataset.blind(text)?.blind()));
+        let predictions =
+            self.predictions_for(draw, &blind.collect::<Result<Vec<_>, DataError>>()?)?;
+        score_predictions(dataset, texts(), &predictions)
     }
 }

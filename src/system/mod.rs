@@ -2,10 +2,12 @@
 
 mod command;
 mod contract;
+mod ensemble;
 mod lookup;
 mod stored;
 
 pub use command::{CommandError, CommandSettings, Outside};
 pub use contract::{System, SystemError, predict, validate};
+pub use ensemble::Ensemble;
 pub use lookup::Lookup;
 pub use stored::Stored;

@@ -15,8 +15,7 @@ pub struct Stored<'a> {
 
 impl System for Stored<'_> {
     fn tasks(&self) -> Vec<Task> {
-        let scorecard = self.submission.record.scorecard();
-        Task::ALL.into_iter().filter(|&task| scorecard.attempts(task)).collect()
+        self.submission.record.tasks()
     }
 
     fn predict(

@@ -1,16 +1,19 @@
+use std::collections::BTreeMap;
+use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use evalatin::corpus::BlindText;
-use evalatin::recipe::Architecture;
+use evalatin::corpus::{BlindText, Task, TrainingData};
+use evalatin::recipe::{Architecture, Nmt};
 use evalatin::run::protocol::{Event, Job, PREDICTIONS, TRAINING, Work};
-use evalatin::storage::write_json;
+use evalatin::storage::{At, write_json};
+use evalatin::submission::Training;
 use evalatin::system::{System, predict};
 use evalatin::vectors::Vectors;
 use tch::Device;
 
 use crate::train::{Report, train};
-use crate::{Error, bacon, transducer};
+use crate::{Error, bacon, nmt, transducer};
 
 /// Carries out a job, and leaves its results in `folder`.
 pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
@@ -49,9 +52,46 @@ pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
             let analyser = transducer::Analyser { model, beam: prediction.beam };
             return label(vec![analyser], texts, prediction.n_best, folder, report);
         }
+        (Architecture::Nmt(settings), [], Work::Train(data)) => {
+            train_nmt(settings, data, seed, device, folder, report)?
+        }
+        (Architecture::Nmt(settings), [], Work::Predict { model, texts }) => {
+            let [lemmas, tags] =
+                Task::ALL.map(|task| nmt::Model::load(&model.join(task.to_string()), device));
+            let models = [lemmas?, tags?];
+            let [lemmas, tags] = models
+                .each_ref()
+                .map(|model| nmt::Translator { model, beam: settings.prediction.beam });
+            let pair = nmt::Pair { lemmas, tags };
+            return label(vec![pair], texts, settings.prediction.n_best, folder, report);
+        }
         _ => return Err(Error::UnknownJob),
     };
     Ok(write_json(&folder.join(TRAINING), &training)?)
+}
+
+/// Trains a model for each task, in a folder that is named after the task.
+fn train_nmt(
+    settings: &Nmt,
+    data: &TrainingData,
+    seed: u64,
+    device: Device,
+    folder: &Path,
+    report: Report,
+) -> Result<Training, Error> {
+    let (pieces, mut models) =
+        (nmt::Pieces::learn(&data.train, settings.network.pieces)?, BTreeMap::new());
+    for task in Task::ALL {
+        let folder = &folder.join(task.to_string());
+        fs::create_dir_all(folder).at(folder)?;
+        report(Event::Note(format!("starting on the {task} model")))?;
+        let model =
+            &nmt::Model::new(&settings.network, task, pieces.clone(), &data.train, seed, device);
+        let mut greedy = nmt::Translator { model, beam: NonZeroUsize::MIN };
+        models.insert(task, train(&mut greedy, data, &settings.schedule, seed, folder, report)?);
+        model.save(folder)?;
+    }
+    Ok(Training::of_models(models))
 }
 
 /// Labels the texts with each draw of a system.

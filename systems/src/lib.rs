@@ -5,9 +5,11 @@
 
 pub mod allocator;
 pub mod bacon;
+mod beam;
 pub mod cuda;
 mod error;
 mod job;
+pub mod nmt;
 pub mod nn;
 pub mod train;
 pub mod transducer;

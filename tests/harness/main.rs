@@ -4,6 +4,7 @@ mod analysis;
 mod claims;
 mod docs;
 mod download;
+mod ensembles;
 mod folders;
 mod formats;
 mod gate;

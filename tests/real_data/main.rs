@@ -59,6 +59,7 @@ fn main() -> ExitCode {
         data => stored::the_data_has_its_published_size,
         data => stored::scores_recomputed_from_predictions_are_pinned,
         data => stored::lookup_trains_to_its_stored_predictions,
+        data => stored::ensembles_are_rebuilt_exactly_from_their_members,
         data => stored::exports_keep_the_forms_byte_for_byte,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

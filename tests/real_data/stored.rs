@@ -8,7 +8,8 @@ use std::path::Path;
 
 use evalatin::corpus::{Document, Task, TrainingData};
 use evalatin::recipe::{Recipe, Size};
-use evalatin::submission::{Run, Store, export};
+use evalatin::run::{DeviceChoice, Runner};
+use evalatin::submission::{Run, Store, Submission, export};
 use evalatin::system::{Lookup, predict};
 use evalatin::task::Manifest;
 
@@ -82,6 +83,23 @@ pub fn lookup_trains_to_its_stored_predictions() {
             predict(&mut lookup, &blind, NonZeroUsize::MIN).unwrap()
                 == stored.predictions(0, &blind).unwrap()
         );
+    }
+}
+
+pub fn ensembles_are_rebuilt_exactly_from_their_members() {
+    let (dataset, folder) = (&dataset(), tempfile::tempdir().unwrap());
+    let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
+    let runner = Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN };
+    let elsewhere = Store::new(folder.path(), Manifest::EVALATIN_2020);
+    let mut ensembles = store().list().unwrap();
+    ensembles.retain(|run| !run.record.provenance.members.is_empty());
+    for name in ensembles.iter().map(|run| run.name.as_str()) {
+        runner.reproduce(&[Recipe::find(name, Size::Full).unwrap()], Some(&elsewhere)).unwrap();
+        let runs =
+            [Submission::open(&folder.path().join(name)).unwrap(), store().get(name).unwrap()];
+        let [rebuilt, stored] = runs
+            .map(|run| (run.predictions_for(0, &texts).unwrap(), run.record.provenance.members));
+        assert!(rebuilt == stored, "{name} is out of date; run `evalatin reproduce {name}`");
     }
 }
 

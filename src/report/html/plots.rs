@@ -44,7 +44,8 @@ pub fn published_plot<'a>(
 /// Validation accuracy after each epoch, in one task. None if no run has a learning curve in it.
 pub(super) fn learning_curves(runs: &[(&str, &Record)], task: Task) -> Option<Markup> {
     let series_of = |(name, record): &(String, &Record)| {
-        let points = (1..).zip(&record.training.epochs).filter_map(|(number, epoch)| {
+        let model = record.training.models.get(&task).unwrap_or(&record.training);
+        let points = (1..).zip(&model.epochs).filter_map(|(number, epoch)| {
             let accuracy = epoch.validation.get(&task)?.percent();
             Some((f64::from(number), accuracy, format!("{name}, epoch {number}: {accuracy:.2}")))
         });

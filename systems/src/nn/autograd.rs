@@ -7,8 +7,10 @@ use std::ffi::c_void;
 use tch::Tensor;
 use torch_sys::C_tensor;
 
+type Backward = dyn Fn(&Tensor) -> Vec<Tensor> + Send;
+
 struct Closure {
-    backward: Box<dyn Fn(&Tensor) -> Vec<Tensor> + Send>,
+    backward: Box<Backward>,
     inputs: usize,
     /// Keeps the last results alive until C++ has taken its own handles.
     results: Vec<Tensor>,

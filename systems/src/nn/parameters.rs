@@ -77,6 +77,14 @@ impl Parameters {
         self.add(name, Tensor::empty(shape, (Kind::Float, Device::Cpu)).uniform_(-bound, bound))
     }
 
+    /// Draws all weights anew, uniformly within ±`bound`.
+    pub fn redraw(&self, bound: f64) {
+        for weight in self.tensors.0.values() {
+            let mut values = Tensor::empty(weight.size(), (Kind::Float, Device::Cpu));
+            weight.detach().copy_(&values.uniform_(-bound, bound));
+        }
+    }
+
     /// Writes the weights, and a description from which the network can be built, into a folder.
     pub fn save(&self, folder: &Path, description: &impl Serialize) -> Result<(), FileError> {
         self.tensors.save(&folder.join(WEIGHTS))?;

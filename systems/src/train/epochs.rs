@@ -121,6 +121,7 @@ pub fn train<T: Trainable>(
         stopped_early: state.epochs.len() < schedule.max_epochs.get(),
         validation: state.epochs[best - 1].validation.clone(),
         epochs: state.epochs,
+        ..Training::default()
     })
 }
 

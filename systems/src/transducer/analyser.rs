@@ -13,14 +13,9 @@ use super::edits::{Action, oracle};
 use super::inventory::Query;
 use super::network::{FIRST_ACTION, Situation};
 use super::search::Analysis;
+use crate::beam::words_per_search;
 use crate::nn::{Mode, Parameters, distinct};
 use crate::train::Trainable;
-
-/// A search holds about this many paths at a time.
-const PATHS_PER_SEARCH: usize = 512;
-
-/// A less likely hypothesis is dropped, unless it is the word's best. Most of a 10-best list is such.
-const LEAST_PROBABILITY: f64 = 0.001;
 
 /// A [`Model`], and how widely it searches.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +60,7 @@ impl Analyser<'_> {
                 queries.iter().map(|(_, query)| query).filter(|query| !known.contains_key(query)),
             );
             new.sort_by_key(|query| query.form.len());
-            for batch in new.chunks(PATHS_PER_SEARCH.div_ceil(self.beam.get())) {
+            for batch in new.chunks(words_per_search(self.beam)) {
                 known.extend(
                     batch
                         .iter()
@@ -128,17 +123,12 @@ impl System for Analyser<'_> {
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
         let hypotheses = |analyses: Vec<Analysis>| {
-            let likely = analyses
-                .iter()
-                .take_while(|analysis| analysis.probability >= LEAST_PROBABILITY)
-                .count();
-            let kept = analyses.into_iter().take(likely.clamp(1, n_best.get()));
             let hypothesis = |Analysis { lemma, upos, probability }| Hypothesis {
                 lemma: Some(lemma),
                 upos: Some(upos),
                 probability: Some(Probability::nearest(probability)),
             };
-            kept.map(hypothesis).collect()
+            Hypothesis::pruned(analyses.into_iter().map(hypothesis), n_best)
         };
         Ok(Predictions(self.analyse(text).into_iter().flatten().map(hypotheses).collect()))
     }

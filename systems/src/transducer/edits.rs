@@ -5,7 +5,7 @@ use std::iter;
 
 /// What the decoder does next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub enum Action {
     /// Write the character under the pointer, and move on.
     Copy,
     /// Move on.
@@ -18,9 +18,11 @@ pub(super) enum Action {
 
 /// A lemma in the making.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tape {
-    pub(super) pointer: usize,
-    pub(super) written: String,
+pub struct Tape {
+    /// How many of the form's characters have been passed.
+    pub pointer: usize,
+    /// The lemma so far.
+    pub written: String,
 }
 
 impl Action {
@@ -39,7 +41,7 @@ impl Action {
 
 impl Tape {
     /// The tape after a valid action.
-    pub(super) fn after(&self, action: Action, form: &[char]) -> Self {
+    pub fn after(&self, action: Action, form: &[char]) -> Self {
         let mut written = self.written.clone();
         match action {
             Action::Copy => written.push(form[self.pointer]),
@@ -54,7 +56,7 @@ impl Tape {
 ///
 /// The two are laid over each other so that their longest common substring coincides. Equal columns
 /// are copied, and each stretch between those steps first and inserts afterwards.
-pub(super) fn oracle(form: &[char], lemma: &[char]) -> Vec<Action> {
+pub fn oracle(form: &[char], lemma: &[char]) -> Vec<Action> {
     let run = |(f, l): (usize, usize)| {
         form[f..].iter().zip(&lemma[l..]).take_while(|(a, b)| a == b).count()
     };

@@ -11,4 +11,5 @@ mod network;
 mod search;
 
 pub use analyser::Analyser;
+pub use edits::{Action, Tape, oracle};
 pub use model::Model;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use evalatin::corpus::Upos;
-use tch::Tensor;
 
 use super::Model;
 use super::edits::{Action, Tape};
 use super::inventory::Query;
 use super::network::{Encoded, FIRST_ACTION, Situation};
+use crate::beam::{best, lemma_or_form, on_host};
 use crate::nn::Mode;
 
 /// The last of this many actions must end the word, with whatever has been written.
@@ -47,12 +47,7 @@ impl Model {
             // Several paths can write one lemma. The map's order also settles the last ties.
             let mut outputs = BTreeMap::<_, f64>::new();
             for Path { actions, tape, log_probability, .. } in paths {
-                // A lemma cannot be empty.
-                let lemma = if tape.written.trim().is_empty() {
-                    queries[word].form.iter().collect()
-                } else {
-                    tape.written
-                };
+                let lemma = lemma_or_form(tape.written, || queries[word].form.iter().collect());
                 if let Some(Action::End(end)) = actions.last().map(|&last| self.actions[last]) {
                     *outputs.entry((lemma, end)).or_default() += log_probability.exp();
                 }
@@ -149,21 +144,4 @@ impl Model {
         }
         finished
     }
-}
-
-/// The `count` candidates with the highest scores, in order. A tie goes to the lower indices.
-fn best(mut candidates: Vec<(f64, usize, usize)>, count: usize) -> Vec<(f64, usize, usize)> {
-    let order = |a: &(f64, usize, usize), b: &(f64, usize, usize)| {
-        b.0.total_cmp(&a.0).then((a.1, a.2).cmp(&(b.1, b.2)))
-    };
-    if count < candidates.len() {
-        candidates.select_nth_unstable_by(count, order);
-        candidates.truncate(count);
-    }
-    candidates.sort_unstable_by(order);
-    candidates
-}
-
-fn on_host(scores: &Tensor) -> Vec<f32> {
-    scores.view(-1).try_into().expect("the scores are f32")
 }

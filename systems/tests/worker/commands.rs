@@ -117,6 +117,32 @@ fn every_recipe_runs_quick_and_stores_nothing() {
 }
 
 #[test]
+fn a_quick_ensemble_runs_its_members_too() {
+    let home = tempfile::tempdir().unwrap();
+    let recipe = "extends = 'ensemble'\nensemble.members = ['sdnc', 'nmt']";
+    fs::write(home.path().join("mine.toml"), recipe).unwrap();
+    let arguments = "reproduce mine.toml --quick --set schedule.max_epochs=1 --format csv";
+    let [table, _] = succeeded(evalatin(home.path(), arguments).output());
+    for system in ["mine", "sdnc", "nmt"] {
+        assert!(table.contains(&format!("lemma,{system}+quick+schedule.max_epochs=1,")), "{table}");
+    }
+}
+
+#[test]
+fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
+    let arguments = "reproduce nmt --set network.hidden=8 --set network.embeddings=8 --set schedule.precision=bf16";
+    let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [first, second] = homes.each_ref().map(|home| {
+        succeeded(evalatin(home.path(), arguments).output());
+        fs::read(steps(home.path(), "training")[0].join("lemma/model.safetensors")).unwrap()
+    });
+    assert!(first == second);
+    let [runs, _] = succeeded(evalatin(homes[0].path(), "table --runs --format csv").output());
+    let rows: Vec<_> = runs.lines().filter(|row| row.contains("\"cpu, bf16\"")).collect();
+    assert!(rows[0].contains(" (lemma),") && rows[1].contains(" (pos),"), "{runs}");
+}
+
+#[test]
 fn asking_for_cuda_without_it_is_an_error() {
     let home = tempfile::tempdir().unwrap();
     let Output { status, stderr, .. } =

@@ -4,13 +4,13 @@ use evalatin::corpus::BlindText;
 use evalatin::recipe::{Recipe, Size, Unseen};
 use evalatin::run::{DeviceChoice, Runner};
 use evalatin::submission::{Predictions, Store};
-use evalatin::system::{Lookup, Stored, System};
+use evalatin::system::{Ensemble, Lookup, Stored, System};
 use evalatin::task::Manifest;
 use evalatin_systems::bacon::Tagger;
 use evalatin_systems::transducer::Analyser;
 
 use crate::support::{best, sample, text};
-use crate::{bacon, transducer};
+use crate::{bacon, nmt, transducer};
 
 #[test]
 fn every_system_keeps_the_contract() {
@@ -19,6 +19,13 @@ fn every_system_keeps_the_contract() {
     let bacon::Fixture { words, model, .. } = &bacon::trained(0);
     let [single, dual] = ["sdc", "ddnc"].map(|recipe| transducer::trained(recipe, "").0);
     let beam = NonZeroUsize::new(4).unwrap();
+    let translators = &nmt::trained().0;
+    let members: [(_, Box<dyn System>); 3] = [
+        ("tagger", Box::new(Tagger::with_fasttext(model, words))),
+        ("dual", Box::new(Analyser { model: &dual, beam })),
+        ("nmt", Box::new(nmt::pair(translators, 2))),
+    ];
+    let members = members.map(|(name, member)| (name.to_owned(), member)).into();
     let store = Store::new(folder.path().join("submissions"), Manifest::SAMPLE);
     let runner = Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN };
     runner.reproduce(&[Recipe::find("lookup", Size::Full).unwrap()], Some(&store)).unwrap();
@@ -26,7 +33,7 @@ fn every_system_keeps_the_contract() {
 
     let test_text = dataset.blind(dataset.manifest.texts().next().unwrap()).unwrap().blind();
     let odd_text = text(&["λόγος 42 ... Jesu cælum", "", &"a".repeat(1000)]);
-    let systems: [(&mut dyn System, &[&BlindText]); 6] = [
+    let systems: [(&mut dyn System, &[&BlindText]); 8] = [
         (
             &mut Lookup::train(&dataset.training().unwrap().concat()),
             &[&test_text, &odd_text, &text(&[])],
@@ -35,6 +42,8 @@ fn every_system_keeps_the_contract() {
         (&mut Tagger::for_draw(model, Unseen::UntrainedRow, words, 1, 0), &[&test_text, &odd_text]),
         (&mut Analyser { model: &single, beam }, &[&test_text, &odd_text, &text(&[])]),
         (&mut Analyser { model: &dual, beam }, &[&test_text, &odd_text]),
+        (&mut nmt::pair(translators, 5), &[&test_text, &odd_text, &text(&[])]),
+        (&mut Ensemble { members }, &[&test_text, &odd_text, &text(&[])]),
         (&mut Stored { submission: &submission, draw: 0 }, &[&test_text]),
     ];
     for (system, texts) in systems {

@@ -3,5 +3,6 @@
 mod bacon;
 mod commands;
 mod contract;
+mod nmt;
 mod support;
 mod transducer;

@@ -47,6 +47,7 @@ fn each_kind_fits_a_few_sentences_and_a_batch_equals_its_sentences_alone() {
         ("ddnc", in_decoder),
         ("ddc", ""),
         ("ddsf", ""),
+        ("ddc", "schedule.precision=bf16"),
     ] {
         let (model, sentences) = trained(recipe, overrides);
         let mut wide = Analyser { model: &model, beam: NonZeroUsize::new(10).unwrap() };

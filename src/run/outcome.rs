@@ -1,0 +1,49 @@
+use crate::corpus::BlindText;
+use crate::recipe::Recipe;
+use crate::storage::Format;
+use crate::submission::{Predictions, Provenance, Record, TextRecord, Training, score_predictions};
+use crate::task::Dataset;
+
+use super::RunError;
+
+/// A system's scored predictions on the test texts.
+#[derive(Debug)]
+pub(super) struct Outcome {
+    pub(super) name: String,
+    pub(super) record: Record,
+    /// For each draw, the predictions for each text.
+    pub(super) draws: Vec<Vec<Predictions>>,
+}
+
+impl Outcome {
+    /// Scores a recipe's draws. The record does not yet tell how they came about.
+    pub(super) fn score(
+        recipe: &Recipe,
+        dataset: &Dataset,
+        texts: &[BlindText],
+        draws: Vec<Vec<Predictions>>,
+    ) -> Result<Self, RunError> {
+        let manifest = &dataset.manifest;
+        let score = |draw: &Vec<Predictions>| score_predictions(dataset, manifest.texts(), draw);
+        let record = Record {
+            format: Format,
+            manifest: manifest.name.clone(),
+            gold: manifest.gold_digest()?,
+            modality: recipe.settings.modality(),
+            reproduces: recipe.settings.reproduces.clone(),
+            texts: manifest
+                .texts()
+                .zip(texts)
+                .map(|(text, blind)| TextRecord::of(&text.name, blind))
+                .collect(),
+            draws: draws.iter().map(score).collect::<Result<_, _>>()?,
+            training: Training::default(),
+            provenance: Provenance {
+                recipe: recipe.name.clone(),
+                settings: recipe.settings.to_json(),
+                ..Provenance::default()
+            },
+        };
+        Ok(Self { name: recipe.name.clone(), record, draws })
+    }
+}

@@ -1,0 +1,152 @@
+use std::ops::Range;
+
+use evalatin::recipe::NmtNetwork;
+use tch::{Device, Kind, Tensor};
+
+use crate::nn::{
+    Linear, Lstm, Memory, Mode, Numbering, Parameters, distinct, indices, rows, starts,
+};
+
+/// OpenNMT draws every weight uniformly within this bound.
+const INITIAL_BOUND: f64 = 0.1;
+
+/// A one-way LSTM encoder, and a decoder with Luong's general attention and input feeding.
+#[derive(Debug)]
+pub(super) struct Network {
+    sources: Tensor,
+    encoder: Vec<Lstm>,
+    targets: Tensor,
+    /// The weights by which the decoder's first layer reads the last step's attentional state.
+    feeding: Tensor,
+    decoder: Vec<Lstm>,
+    attention: Tensor,
+    combination: Tensor,
+    generator: Linear,
+    dropout: f64,
+}
+
+/// Some sources after the encoder.
+#[derive(Debug)]
+pub(super) struct Encoded {
+    /// `[pieces, hidden]`, one source after another.
+    states: Tensor,
+    /// Each source's rows of `states`.
+    spans: Vec<Range<usize>>,
+}
+
+/// The decoder along some paths. Each tensor is `[paths, hidden]`.
+#[derive(Debug)]
+pub(super) struct State {
+    layers: Vec<[Tensor; 2]>,
+    /// What the next target is chosen from. There is none before the first step.
+    pub(super) attentional: Option<Tensor>,
+}
+
+/// One path's next step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    /// The index of its source in the [`Encoded`].
+    pub(super) source: usize,
+    /// The row of the [`State`] that it goes on from.
+    pub(super) parent: usize,
+    /// The target that it wrote last.
+    pub(super) previous: usize,
+}
+
+impl Network {
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        settings: &NmtNetwork,
+        sources: usize,
+        targets: usize,
+    ) -> Self {
+        let [width, hidden] = [settings.embeddings, settings.hidden].map(|size| size.get() as i64);
+        let [encoder, decoder] = ["encoder", "decoder"].map(|name| {
+            let layer = |index| {
+                let input = if index == 0 { width } else { hidden };
+                Lstm::new(parameters, &format!("{name}.{index}"), input, hidden)
+            };
+            (0..settings.layers.get()).map(layer).collect()
+        });
+        let mut matrix = |name, shape: [i64; 2]| parameters.uniform(name, &shape, 1);
+        let network = Self {
+            sources: matrix("sources", [sources as i64, width]),
+            targets: matrix("targets", [targets as i64, width]),
+            feeding: matrix("feeding", [4 * hidden, hidden]),
+            attention: matrix("attention", [hidden, hidden]),
+            combination: matrix("combination", [hidden, 2 * hidden]),
+            generator: Linear::new(parameters, "generator", hidden, targets as i64),
+            encoder,
+            decoder,
+            dropout: settings.dropout.get(),
+        };
+        parameters.redraw(INITIAL_BOUND);
+        network
+    }
+
+    /// Also gives the decoder's state at each source's start: the last of each encoder layer.
+    pub(super) fn encode(&self, sources: &[&[usize]], mode: Mode) -> (Encoded, State) {
+        let starts = starts(sources.iter().map(|pieces| pieces.len())).into_iter();
+        let spans: Vec<_> =
+            starts.zip(sources).map(|(start, pieces)| start..start + pieces.len()).collect();
+        let mut used = Numbering::default();
+        let mut sequences: Vec<Vec<_>> = (sources.iter())
+            .map(|pieces| pieces.iter().map(|&piece| [used.number(piece)]).collect())
+            .collect();
+        let (mut states, mut layers) = (embedded(&self.sources, used.items), Vec::new());
+        for layer in &self.encoder {
+            if !layers.is_empty() {
+                states = mode.dropout(&states, self.dropout);
+                sequences =
+                    spans.iter().map(|span| span.clone().map(|row| [row]).collect()).collect();
+            }
+            let reading = layer.read([&states], &sequences, mode);
+            states = reading.hidden(|_, length| 0..length);
+            layers.push([reading.last_hidden(), reading.last_cell()]);
+        }
+        (Encoded { states, spans }, State { layers, attentional: None })
+    }
+
+    /// The state after one more step along each of some paths.
+    pub(super) fn advance(
+        &self,
+        encoded: &Encoded,
+        state: &State,
+        steps: &[Step],
+        mode: Mode,
+    ) -> State {
+        let of_parents = |tensor: &Tensor| rows(tensor, steps.iter().map(|step| step.parent));
+        let (used, numbers) = distinct(steps.iter().map(|step| step.previous));
+        let [written] = self.decoder[0].project([&embedded(&self.targets, used)], mode);
+        let fed = match &state.attentional {
+            Some(attentional) => of_parents(attentional),
+            None => self.attention.get(0).zeros_like().unsqueeze(0),
+        };
+        let mut shares = rows(&written, numbers) + mode.linear(&fed, &self.feeding, None);
+        let mut layers = Vec::<[Tensor; 2]>::new();
+        for (layer, before) in self.decoder.iter().zip(&state.layers) {
+            if let Some([below, _]) = layers.last() {
+                [shares] = layer.project([&mode.dropout(below, self.dropout)], mode);
+            }
+            layers.push(layer.step(&shares, &before.each_ref().map(of_parents), mode));
+        }
+        let [top, _] = &layers[layers.len() - 1];
+        let spans: Vec<_> = steps.iter().map(|step| encoded.spans[step.source].clone()).collect();
+        let context =
+            Memory::new(&encoded.states, &spans).attend(&mode.linear(top, &self.attention, None));
+        let combined = mode.linear(&Tensor::cat(&[&context, top], 1), &self.combination, None);
+        State { layers, attentional: Some(mode.dropout(&combined.tanh(), self.dropout)) }
+    }
+
+    /// The log-probabilities `[paths, targets]` that attentional states give.
+    pub(super) fn choose(&self, attentional: &Tensor, mode: Mode) -> Tensor {
+        self.generator.forward(attentional, mode).log_softmax(1, Kind::Float)
+    }
+}
+
+/// Some rows of an embedding table. On a CPU their gradient is sparse.
+fn embedded(table: &Tensor, rows: Vec<usize>) -> Tensor {
+    let (padding_row, scale_by_frequency, sparse) = (-1, false, table.device() == Device::Cpu);
+    let rows = indices(rows, table.device());
+    Tensor::embedding(table, &rows, padding_row, scale_by_frequency, sparse)
+}

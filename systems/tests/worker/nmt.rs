@@ -1,0 +1,56 @@
+use std::num::NonZeroUsize;
+
+use evalatin::corpus::{Sentence, Task, TrainingData};
+use evalatin::recipe::Architecture;
+use evalatin::system::validate;
+use evalatin_systems::nmt::{Model, Pair, Pieces, Translator};
+use evalatin_systems::train::train;
+use tch::Device;
+
+use crate::support::{
+    architecture, assert_a_batch_equals_its_sentences_alone, sample, sole_use_of_libtorch,
+};
+
+const TINY: &str = "network.pieces=60 network.embeddings=32 network.hidden=32 network.dropout=0 \
+                    schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
+
+/// A tiny model for each task after saving and loading, and the three sentences that they were trained on.
+pub fn trained() -> ([Model; 2], Vec<Sentence>) {
+    let sentences =
+        sample(tempfile::tempdir().unwrap().path()).training().unwrap()[0][..3].to_vec();
+    let data = TrainingData { train: sentences.clone(), validation: sentences };
+    let Architecture::Nmt(settings) = architecture("nmt", TINY) else { unreachable!() };
+    let pieces = Pieces::learn(&data.train, settings.network.pieces).unwrap();
+
+    let _turn = sole_use_of_libtorch();
+    let models = Task::ALL.map(|task| {
+        let folder = tempfile::tempdir().unwrap();
+        let model =
+            &Model::new(&settings.network, task, pieces.clone(), &data.train, 1, Device::Cpu);
+        let mut greedy = Translator { model, beam: NonZeroUsize::MIN };
+        train(&mut greedy, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
+        model.save(folder.path()).unwrap();
+        Model::load(folder.path(), Device::Cpu).unwrap()
+    });
+    (models, data.train)
+}
+
+pub fn pair(models: &[Model; 2], beam: usize) -> Pair<'_> {
+    let beam = NonZeroUsize::new(beam).unwrap();
+    let [lemmas, tags] = models.each_ref().map(|model| Translator { model, beam });
+    Pair { lemmas, tags }
+}
+
+#[test]
+fn both_models_fit_a_few_sentences_and_a_batch_equals_its_sentences_alone() {
+    let (models, sentences) = trained();
+    for beam in [1, 5] {
+        let scores = validate(&mut pair(&models, beam), &sentences).unwrap();
+        // Rounding differs between CPUs, and can leave one word unlearnt.
+        assert!(
+            Task::ALL.iter().all(|task| scores[task].total - scores[task].correct <= 1),
+            "{scores:?}"
+        );
+        assert_a_batch_equals_its_sentences_alone(&mut pair(&models, beam));
+    }
+}
