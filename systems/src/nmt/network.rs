@@ -4,7 +4,8 @@ use evalatin::recipe::NmtNetwork;
 use tch::{Device, Kind, Tensor};
 
 use crate::nn::{
-    Linear, Lstm, Memory, Mode, Numbering, Parameters, distinct, indices, rows, starts,
+    Linear, Lstm, Memory, Mode, Numbering, Parameters, Reused, Stepper, distinct, indices, rows,
+    starts,
 };
 
 /// OpenNMT draws every weight uniformly within this bound.
@@ -25,13 +26,19 @@ pub(super) struct Network {
     dropout: f64,
 }
 
-/// Some sources after the encoder.
+/// The decoder, ready to translate some sources.
 #[derive(Debug)]
-pub(super) struct Encoded {
-    /// `[pieces, hidden]`, one source after another.
+pub(super) struct Decoder<'a> {
+    network: &'a Network,
+    mode: Mode,
+    /// The encoder's states: `[pieces, hidden]`, one source after another.
     states: Tensor,
     /// Each source's rows of `states`.
     spans: Vec<Range<usize>>,
+    layers: Vec<Stepper>,
+    feeding: Reused,
+    attention: Reused,
+    combination: Reused,
 }
 
 /// The decoder along some paths. Each tensor is `[paths, hidden]`.
@@ -45,7 +52,7 @@ pub(super) struct State {
 /// One path's next step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
-    /// The index of its source in the [`Encoded`].
+    /// The index of its source among the [`Decoder`]'s.
     pub(super) source: usize,
     /// The row of the [`State`] that it goes on from.
     pub(super) parent: usize,
@@ -84,8 +91,8 @@ impl Network {
         network
     }
 
-    /// Also gives the decoder's state at each source's start: the last of each encoder layer.
-    pub(super) fn encode(&self, sources: &[&[usize]], mode: Mode) -> (Encoded, State) {
+    /// Runs the encoder. The decoder starts on each source from the last state of each of its layers.
+    pub(super) fn encode(&self, sources: &[&[usize]], mode: Mode) -> (Decoder<'_>, State) {
         let starts = starts(sources.iter().map(|pieces| pieces.len())).into_iter();
         let spans: Vec<_> =
             starts.zip(sources).map(|(start, pieces)| start..start + pieces.len()).collect();
@@ -104,43 +111,51 @@ impl Network {
             states = reading.hidden(|_, length| 0..length);
             layers.push([reading.last_hidden(), reading.last_cell()]);
         }
-        (Encoded { states, spans }, State { layers, attentional: None })
+        let [feeding, attention, combination] = [&self.feeding, &self.attention, &self.combination]
+            .map(|weight| Reused::new(weight, mode));
+        let decoder = Decoder {
+            network: self,
+            mode,
+            states,
+            spans,
+            layers: self.decoder.iter().map(|layer| Stepper::new(layer, mode)).collect(),
+            feeding,
+            attention,
+            combination,
+        };
+        (decoder, State { layers, attentional: None })
     }
+}
 
+impl Decoder<'_> {
     /// The state after one more step along each of some paths.
-    pub(super) fn advance(
-        &self,
-        encoded: &Encoded,
-        state: &State,
-        steps: &[Step],
-        mode: Mode,
-    ) -> State {
+    pub(super) fn advance(&self, state: &State, steps: &[Step]) -> State {
+        let dropout = |values: &Tensor| self.mode.dropout(values, self.network.dropout);
         let of_parents = |tensor: &Tensor| rows(tensor, steps.iter().map(|step| step.parent));
         let (used, numbers) = distinct(steps.iter().map(|step| step.previous));
-        let [written] = self.decoder[0].project([&embedded(&self.targets, used)], mode);
+        let written = self.layers[0].project(&embedded(&self.network.targets, used));
         let fed = match &state.attentional {
             Some(attentional) => of_parents(attentional),
-            None => self.attention.get(0).zeros_like().unsqueeze(0),
+            None => self.states.narrow(0, 0, 1).zeros_like(),
         };
-        let mut shares = rows(&written, numbers) + mode.linear(&fed, &self.feeding, None);
+        let mut shares = rows(&written, numbers) + self.feeding.times(&fed);
         let mut layers = Vec::<[Tensor; 2]>::new();
-        for (layer, before) in self.decoder.iter().zip(&state.layers) {
+        for (layer, before) in self.layers.iter().zip(&state.layers) {
             if let Some([below, _]) = layers.last() {
-                [shares] = layer.project([&mode.dropout(below, self.dropout)], mode);
+                shares = layer.project(&dropout(below));
             }
-            layers.push(layer.step(&shares, &before.each_ref().map(of_parents), mode));
+            layers.push(layer.step(&shares, &before.each_ref().map(of_parents)));
         }
         let [top, _] = &layers[layers.len() - 1];
-        let spans: Vec<_> = steps.iter().map(|step| encoded.spans[step.source].clone()).collect();
-        let context =
-            Memory::new(&encoded.states, &spans).attend(&mode.linear(top, &self.attention, None));
-        let combined = mode.linear(&Tensor::cat(&[&context, top], 1), &self.combination, None);
-        State { layers, attentional: Some(mode.dropout(&combined.tanh(), self.dropout)) }
+        let spans: Vec<_> = steps.iter().map(|step| self.spans[step.source].clone()).collect();
+        let context = Memory::new(&self.states, &spans).attend(&self.attention.times(top));
+        let combined = self.combination.times(&Tensor::cat(&[&context, top], 1));
+        State { layers, attentional: Some(dropout(&combined.tanh())) }
     }
 
     /// The log-probabilities `[paths, targets]` that attentional states give.
-    pub(super) fn choose(&self, attentional: &Tensor, mode: Mode) -> Tensor {
-        self.generator.forward(attentional, mode).log_softmax(1, Kind::Float)
+    pub(super) fn choose(&self, attentional: &Tensor) -> Tensor {
+        self.network.generator.forward(attentional, self.mode).log_softmax(1, Kind::Float)
     }
 }
 

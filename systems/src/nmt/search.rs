@@ -26,7 +26,7 @@ impl Model {
     pub(super) fn search(&self, sources: &[&[usize]], beam: usize) -> Vec<Vec<Path>> {
         let _no_graph = tch::no_grad_guard();
         let is_tag = matches!(self.description.targets, Targets::Tags(_));
-        let (encoded, mut state) = self.network.encode(sources, Mode::Evaluate);
+        let (decoder, mut state) = self.network.encode(sources, Mode::Evaluate);
         let start = |source| Path {
             step: Step { source, parent: source, previous: END },
             written: Vec::new(),
@@ -36,9 +36,9 @@ impl Model {
         let mut finished = vec![Vec::<Path>::new(); sources.len()];
         while !open.is_empty() {
             let steps: Vec<_> = open.iter().map(|path| path.step).collect();
-            state = self.network.advance(&encoded, &state, &steps, Mode::Evaluate);
+            state = decoder.advance(&state, &steps);
             let attentional = state.attentional.as_ref().expect("a step was taken");
-            let scores = self.network.choose(attentional, Mode::Evaluate);
+            let scores = decoder.choose(attentional);
             // Two of the likeliest may be targets that cannot be chosen.
             let width = scores.size()[1].min(beam as i64 + 2);
             let (scores, targets) = scores.topk(width, 1, true, true);

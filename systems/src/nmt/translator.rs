@@ -119,7 +119,7 @@ impl Trainable for Translator<'_> {
         let mut batch = batch.to_vec();
         batch.sort_by_key(|example| Reverse(example.target.len()));
         let sources: Vec<_> = batch.iter().map(|example| &example.source[..]).collect();
-        let (encoded, mut state) = network.encode(&sources, mode);
+        let (decoder, mut state) = network.encode(&sources, mode);
         let (mut attentional, mut targets) = (Vec::new(), Vec::new());
         for time in 0..batch[0].target.len() {
             let going_on = || batch.iter().take_while(|example| time < example.target.len());
@@ -128,11 +128,11 @@ impl Trainable for Translator<'_> {
                 Step { source: row, parent: row, previous }
             };
             let steps: Vec<_> = going_on().enumerate().map(step).collect();
-            state = network.advance(&encoded, &state, &steps, mode);
+            state = decoder.advance(&state, &steps);
             attentional.extend(state.attentional.as_ref().map(Tensor::shallow_clone));
             targets.extend(going_on().map(|example| example.target[time]));
         }
-        let scores = network.choose(&Tensor::cat(&attentional, 0), mode);
+        let scores = decoder.choose(&Tensor::cat(&attentional, 0));
         let targets = indices(targets, parameters.device);
         scores.g_nll_loss(&targets, None::<Tensor>, Reduction::Sum, -100) / batch.len() as f64
     }

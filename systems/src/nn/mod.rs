@@ -8,12 +8,14 @@ mod linear;
 mod lstm;
 mod mode;
 mod parameters;
+mod reused;
 pub(crate) mod values;
 
 pub use attention::Memory;
 pub use bilstm::BiLstm;
 pub use indices::{Numbering, distinct, indices, rows, starts};
 pub use linear::Linear;
-pub use lstm::{Lstm, Reading};
+pub use lstm::{Lstm, Reading, Stepper};
 pub use mode::Mode;
 pub use parameters::{Parameters, Tensors};
+pub use reused::Reused;

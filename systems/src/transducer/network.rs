@@ -4,7 +4,9 @@ use evalatin::recipe::{Context, Decoders, FeatureSite, TransducerNetwork};
 use tch::{Device, Kind, Tensor};
 
 use super::inventory::{Inventory, Query};
-use crate::nn::{Linear, Lstm, Memory, Mode, Numbering, Parameters, indices, rows, starts};
+use crate::nn::{
+    Linear, Lstm, Memory, Mode, Numbering, Parameters, Stepper, indices, rows, starts,
+};
 
 /// The number of the action that counts as the one before the first: `Copy`.
 pub(super) const FIRST_ACTION: usize = 0;
@@ -63,6 +65,7 @@ pub(super) struct Situation {
 /// Each possible part of the decoder's input, already multiplied by its weights.
 #[derive(Debug)]
 pub(super) struct Projected {
+    decoder: Stepper,
     states: Tensor,
     actions: Tensor,
     features: Option<Tensor>,
@@ -201,7 +204,11 @@ impl Network {
         let [states, actions, features] =
             self.decoder.project([&encoded.states, &self.actions, features], Mode::Evaluate);
         let features = self.feature_projection.is_none().then_some(features);
-        (Projected { states, actions, features }, self.decoder.start(encoded.spans.len() as i64))
+        let decoder = Stepper::new(&self.decoder, Mode::Evaluate);
+        (
+            Projected { decoder, states, actions, features },
+            self.decoder.start(encoded.spans.len() as i64),
+        )
     }
 
     /// One step of a search: the next state, and the log-probabilities `[situations, actions]`.
@@ -221,7 +228,7 @@ impl Network {
             gates += rows(features, situations.iter().map(|now| now.word));
         }
         let state = state.each_ref().map(|part| rows(part, parents.iter().copied()));
-        let state = self.decoder.step(&gates, &state, Mode::Evaluate);
+        let state = projected.decoder.step(&gates, &state);
         let scores = self.choose(&state[0], situations, Mode::Evaluate);
         (state, scores)
     }
@@ -237,7 +244,7 @@ impl Network {
             rows(states, spans.iter().map(|span| span.start)).narrow(1, hidden, hidden),
         ];
         let [shares] = lstm.project([&mode.dropout(&Tensor::cat(&input, 1), self.dropout)], mode);
-        let [query, _] = lstm.step(&shares, &lstm.start(1), mode); // [words, hidden]
+        let [query, _] = Stepper::new(lstm, mode).step(&shares, &lstm.start(1)); // [words, hidden]
         let context =
             Memory::new(states, &spans).attend(&mode.linear(&query, &attention.tr(), None));
         let combined = combination.forward(&Tensor::cat(&[context, query], 1), mode).tanh();

@@ -3,6 +3,7 @@
 
 mod cell;
 mod forest;
+mod stepper;
 mod unroll;
 
 use std::array;
@@ -10,6 +11,7 @@ use std::array;
 use tch::{Device, Tensor};
 
 use self::forest::{Forest, Prefixes};
+pub use self::stepper::Stepper;
 use self::unroll::unroll;
 use super::{Mode, Parameters, indices, rows};
 
@@ -116,15 +118,6 @@ impl Lstm {
         [(); 2].map(|()| {
             Tensor::zeros([rows, self.hidden], (self.weights[0].kind(), self.weights[0].device()))
         })
-    }
-
-    /// One step, given the sum of the shares from [`project`](Self::project). Either that or the
-    /// state may have a single row, which then serves all rows of the other.
-    pub fn step(&self, shares: &Tensor, [hidden, cell]: &[Tensor; 2], mode: Mode) -> [Tensor; 2] {
-        let gates = (mode.linear(hidden, &self.weights[1], None) + shares).chunk(4, 1);
-        let [input, forget, candidate, output] = &gates[..] else { unreachable!() };
-        let cell = forget.sigmoid() * cell + input.sigmoid() * candidate.tanh();
-        [output.sigmoid() * cell.tanh(), cell]
     }
 }
 
