@@ -3,6 +3,7 @@ CARGO_FLAGS := --release --locked --workspace
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 EVALATIN := $(TARGET)/release/evalatin
 LINTERS := $(TARGET)/linters
+PYTORCH := $(TARGET)/pytorch
 
 ifneq ($(wildcard ../shared/mirror),)
 export EVALATIN_MIRROR ?= $(abspath ../shared/mirror)
@@ -11,7 +12,7 @@ endif
 # Runs a command with LIBTORCH set, after installing the runtime if need be.
 WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
 
-.PHONY: build harness reproduce test lint tables dist test-install bench
+.PHONY: build harness reproduce test lint tables dist test-install bench bench-training
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -29,12 +30,12 @@ test: dist
 
 $(LINTERS)/bin/ruff:
 	python3 -m venv $(LINTERS)
-	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 safetensors==0.8.0
 
 lint: harness $(LINTERS)/bin/ruff
-	$(LINTERS)/bin/ruff format --check --no-cache examples
-	$(LINTERS)/bin/ruff check --no-cache examples
-	$(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples
+	$(LINTERS)/bin/ruff format --check --no-cache examples bench
+	$(LINTERS)/bin/ruff check --no-cache examples bench
+	$(WITH_RUNTIME) PYTHONPATH="$$LIBTORCH/.." $(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples bench
 	cargo fmt --all --check
 	$(WITH_RUNTIME) cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 
@@ -60,3 +61,13 @@ test-install: harness
 bench: harness
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
+
+# Python cannot import the runtime that `setup` installs, which lacks the CUDA libraries.
+$(PYTORCH)/installed:
+	python3 -m venv $(PYTORCH)
+	$(PYTORCH)/bin/pip install --quiet torch==2.11.0 numpy safetensors
+	touch $@
+
+bench-training: harness $(PYTORCH)/installed
+	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS) --example training-step
+	$(PYTORCH)/bin/python -B bench/training/compare.py $(TARGET)/release/examples/training-step

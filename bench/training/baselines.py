@@ -25,7 +25,9 @@ def both_ways(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> Tensor:
     if (lengths == lengths[0]).all():
         states, _ = lstm(inputs)
     else:
-        packed = pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False)
+        packed = pack_padded_sequence(
+            inputs, lengths, batch_first=True, enforce_sorted=False
+        )
         states, _ = pad_packed_sequence(lstm(packed)[0], batch_first=True)
     return states
 
@@ -46,10 +48,16 @@ class Transducer(nn.Module):
     def __init__(self, model: Json) -> None:
         super().__init__()
         sizes, self.inventory = model["network"], model["inventory"]
-        width, hidden, ends = sizes["characters"], sizes["hidden"], self.inventory["ends"]
+        width, hidden, ends = (
+            sizes["characters"],
+            sizes["hidden"],
+            self.inventory["ends"],
+        )
         actions = 2 + ends + len(self.inventory["insertions"])
         self.characters = nn.Embedding(len(self.inventory["characters"]) + 2, width)
-        self.features = nn.Embedding(2 * len(self.inventory["tags"]) + 3, sizes["features"])
+        self.features = nn.Embedding(
+            2 * len(self.inventory["tags"]) + 3, sizes["features"]
+        )
         self.actions = nn.Embedding(actions, sizes["actions"])
         self.feature_projection = nn.Linear(sizes["features"], width)
         self.encoder = nn.LSTM(width, hidden, batch_first=True, bidirectional=True)
@@ -66,11 +74,15 @@ class Transducer(nn.Module):
         for query in (example["query"] for example in examples):
             form = [start, *map(characters.index, query["form"]), start + 1]
             history = enumerate(map(tags.index, query["history"]))
-            symbols.append([*form, lemma, *(lemma + 1 + n * len(tags) + tag for n, tag in history)])
+            symbols.append(
+                [*form, lemma, *(lemma + 1 + n * len(tags) + tag for n, tag in history)]
+            )
         actions = padded([example["actions"] for example in examples], IGNORED)
         advances = ((actions == COPY) | (actions == STEP)).long()
         pointers = advances.cumsum(1) - advances
-        form_lengths = torch.tensor([len(example["query"]["form"]) for example in examples])
+        form_lengths = torch.tensor(
+            [len(example["query"]["form"]) for example in examples]
+        )
         return Words(
             symbols=padded(symbols),
             lengths=torch.tensor([len(row) for row in symbols]),
@@ -81,12 +93,20 @@ class Transducer(nn.Module):
         )
 
     def forward(self, batch: Words) -> Tensor:
-        table = torch.cat([self.characters.weight, self.feature_projection(self.features.weight)])
-        states = both_ways(self.encoder, functional.embedding(batch.symbols, table), batch.lengths)
-        pointed = states.gather(1, batch.pointers[..., None].expand(-1, -1, states.size(2)))
+        table = torch.cat(
+            [self.characters.weight, self.feature_projection(self.features.weight)]
+        )
+        states = both_ways(
+            self.encoder, functional.embedding(batch.symbols, table), batch.lengths
+        )
+        pointed = states.gather(
+            1, batch.pointers[..., None].expand(-1, -1, states.size(2))
+        )
         inputs = torch.cat([pointed, self.actions(batch.previous)], 2)
         outputs, _ = self.decoder(inputs * self.dropout(torch.ones_like(inputs[:, :1])))
-        scores = self.classifier(outputs).masked_fill(self.invalid[batch.at_end], -torch.inf)
+        scores = self.classifier(outputs).masked_fill(
+            self.invalid[batch.at_end], -torch.inf
+        )
         return functional.cross_entropy(scores.flatten(0, 1), batch.actions.flatten())
 
 
@@ -124,7 +144,10 @@ class Tagger(nn.Module):
     def collate(self, examples: list[Json]) -> Sentences:
         keys = [key for example in examples for key in example["keys"]]
         other = len(self.inventory)
-        spellings = [[self.inventory.find(symbol) % (other + 1) for symbol in key] for key in keys]
+        spellings = [
+            [self.inventory.find(symbol) % (other + 1) for symbol in key]
+            for key in keys
+        ]
         return Sentences(
             words=torch.tensor([self.rows[key] for key in keys]),
             spellings=padded([spelling or [other] for spelling in spellings]),
@@ -138,7 +161,11 @@ class Tagger(nn.Module):
         last = states[torch.arange(len(states)), batch.spelling_lengths - 1]
         spellings = self.dropout(last * (batch.spelling_lengths > 0)[:, None])
         words = torch.cat([self.words(batch.words), spellings], 1)
-        inputs = pad_sequence(list(torch.split(words, batch.lengths.tolist())), batch_first=True)
+        inputs = pad_sequence(
+            list(torch.split(words, batch.lengths.tolist())), batch_first=True
+        )
         scores = self.output(both_ways(self.context, inputs, batch.lengths))
-        losses = functional.cross_entropy(scores.transpose(1, 2), batch.tags, reduction="none")
+        losses = functional.cross_entropy(
+            scores.transpose(1, 2), batch.tags, reduction="none"
+        )
         return (losses.sum(1) / batch.lengths).mean()

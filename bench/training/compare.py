@@ -24,8 +24,16 @@ TOLERANCE = 1e-4
 
 
 def run_ours(program: str, folder: Path, recipe: str, precision: str) -> Json:
-    command = [program, str(folder), recipe, str(STEPS), f"schedule.precision={precision}"]
-    report: Json = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    command = [
+        program,
+        str(folder),
+        recipe,
+        str(STEPS),
+        f"schedule.precision={precision}",
+    ]
+    report: Json = json.loads(
+        subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
+    )
     return report
 
 
@@ -37,14 +45,18 @@ def renamed(path: Path) -> dict[str, Tensor]:
         if lstm is None:
             return ours if "." in ours else f"{ours}.weight"
         module, layer, way, part = lstm.groups()
-        return f"{module}.{part}_l{layer or 0}" + ("_reverse" if way == "backward" else "")
+        return f"{module}.{part}_l{layer or 0}" + (
+            "_reverse" if way == "backward" else ""
+        )
 
     return {name(ours): tensor for ours, tensor in load_file(path).items()}
 
 
 def baseline(folder: Path, job: Json) -> Tagger | Transducer:
     model = json.loads((folder / "model.json").read_text())
-    network = Transducer(model) if "inventory" in model else Tagger(model, job["graphemes"])
+    network = (
+        Transducer(model) if "inventory" in model else Tagger(model, job["graphemes"])
+    )
     network.load_state_dict(renamed(folder / "model.safetensors"))
     return network
 
@@ -82,7 +94,9 @@ def compare(program: str, folder: Path, recipe: str) -> bool:
     ours = run_ours(program, folder, recipe, "auto")
     job = json.loads((folder / "batches.json").read_text())
     loss_gap, gradient_gap = differences(folder, job, ours["loss"])
-    print(f"{recipe}: losses differ by {loss_gap:.1e}, gradients by at most {gradient_gap:.1e}")
+    print(
+        f"{recipe}: losses differ by {loss_gap:.1e}, gradients by at most {gradient_gap:.1e}"
+    )
 
     # The sides take turns, so that a busy host slows them alike.
     precisions = ["fp32", "bf16"] if ours["bf16"] else ["fp32"]
@@ -93,10 +107,16 @@ def compare(program: str, folder: Path, recipe: str) -> bool:
             seconds = run_ours(program, folder, recipe, precision)["seconds"]
             times.setdefault(f"ours, {precision}", []).append(seconds)
     examples = [example for batch in job["batches"][1:] for example in batch]
-    tokens = sum(len(example["keys"]) if "keys" in example else 1 for example in examples)
-    rates = {side: tokens / statistics.median(seconds) for side, seconds in times.items()}
+    tokens = sum(
+        len(example["keys"]) if "keys" in example else 1 for example in examples
+    )
+    rates = {
+        side: tokens / statistics.median(seconds) for side, seconds in times.items()
+    }
     for side, rate in rates.items():
-        print(f"  {side:14} {rate:6.0f} tokens per CPU-second {rate / rates['PyTorch, fp32']:5.2f}x")
+        print(
+            f"  {side:14} {rate:6.0f} tokens per CPU-second {rate / rates['PyTorch, fp32']:5.2f}x"
+        )
     return max(loss_gap, gradient_gap) <= TOLERANCE
 
 
