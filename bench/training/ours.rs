@@ -19,7 +19,7 @@ use evalatin::task::{Dataset, Fetcher, Manifest};
 use evalatin::vectors::{SkipGram, Unit, Vectors, graphemes};
 use evalatin_systems::nn::{Mode, Tensors};
 use evalatin_systems::train::{Optimiser, Trainable, Update, batches};
-use evalatin_systems::{allocator, bacon, nmt, transducer};
+use evalatin_systems::{bacon, nmt, transducer};
 use serde::Serialize;
 use serde_json::json;
 use tch::{Device, Kind, Tensor};
@@ -39,8 +39,7 @@ fn main() -> Result {
         manifest: Manifest::find(Manifest::EVALATIN_2020.as_ref())?,
         fetcher: Fetcher::from_env(Cache::from_env()?, Progress::stderr()),
     };
-    let data = &TrainingData::divide(dataset.training()?, 1.0, settings.data.validation.get());
-    allocator::keep_freed_memory();
+    let data = &settings.data.divide(dataset.training()?);
     match &settings.architecture {
         Architecture::Bacon(bacon) => {
             let words = &vectors(&bacon.word_vectors, Unit::Word, data, &folder.join("words"))?;

@@ -9,6 +9,7 @@ mod mistakes;
 mod output;
 mod ranking;
 mod significance;
+mod standings;
 
 pub use breakdown::{ConventionLosses, Familiarity, Lexicon};
 pub use confusion::{Confusion, OPEN_CLASSES};
@@ -18,3 +19,4 @@ pub use mistakes::{Mistake, changed_verdicts, mistakes};
 pub use output::{Judged, Output, Scope, TestSet, UnknownScope};
 pub use ranking::{Entry, Pair, Place, Ranking};
 pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm};
+pub use standings::Standing;

@@ -19,7 +19,10 @@ impl Claims {
         }
         let (test, stored) = context.outputs(&dataset, &[])?;
         context.print(&render(
-            &[report::claims(&claims, &Evidence::gather(&test, &stored)?)],
+            &[report::claims(
+                &claims,
+                &Evidence::gather(&test, &stored)?.with_sweeps(&context.store),
+            )],
             self.format,
         ))
     }

@@ -13,17 +13,21 @@ use super::Result;
 /// What the global options and the environment give every command.
 pub struct Context {
     pub manifest: Manifest,
+    /// The value of `--manifest`.
+    pub manifest_reference: PathBuf,
     pub store: Store,
     pub progress: Progress,
 }
 
 impl Context {
-    pub fn new(manifest: Manifest, submissions: Option<PathBuf>) -> Self {
+    pub fn new(manifest_reference: PathBuf, submissions: Option<PathBuf>) -> Result<Self> {
+        let manifest = Manifest::find(&manifest_reference)?;
         let folder = submissions.unwrap_or_else(|| match manifest.name.as_str() {
             Manifest::EVALATIN_2020 => "submissions".into(),
             other => Path::new("submissions").join(other),
         });
-        Self { store: Store::new(folder, &manifest.name), manifest, progress: Progress::stderr() }
+        let store = Store::new(folder, &manifest.name);
+        Ok(Self { manifest, manifest_reference, store, progress: Progress::stderr() })
     }
 
     pub fn dataset(&self) -> Result<Dataset> {

@@ -14,6 +14,9 @@ mod report;
 mod reproduce;
 mod score;
 mod setup;
+mod slurm_options;
+mod step;
+mod sweep;
 mod table;
 mod train;
 mod training_options;
@@ -76,6 +79,11 @@ enum Command {
     Reproduce(reproduce::Reproduce),
     /// Train one system and report on validation data, without scoring the test texts
     Train(train::Train),
+    /// Train a grid of settings on folds and seeds, and rank them on validation data
+    Sweep(sweep::Sweep),
+    /// Run one job of `--slurm`
+    #[command(hide = true)]
+    Step(step::Step),
     /// Write a stored system's predictions as CoNLL-U, named by the organisers' convention
     Export(export::Export),
     /// Download and verify the task's data now, and print the paths of the gold files
@@ -88,7 +96,7 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> Result {
-        let context = Context::new(Manifest::find(&self.manifest)?, self.submissions);
+        let context = Context::new(self.manifest, self.submissions)?;
         match self.command {
             Command::Score(command) => command.run(&context),
             Command::Table(command) => command.run(&context),
@@ -103,6 +111,8 @@ impl Cli {
             Command::Completions(command) => command.run(&context),
             Command::Reproduce(command) => command.run(&context),
             Command::Train(command) => command.run(&context),
+            Command::Sweep(command) => command.run(&context),
+            Command::Step(command) => command.run(&context),
             Command::Export(command) => command.run(&context),
             Command::Fetch(command) => command.run(&context),
             Command::Setup(command) => command.run(&context),

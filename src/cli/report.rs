@@ -2,6 +2,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
+use evalatin::analysis::claims::Evidence;
 use evalatin::report::page;
 use evalatin::storage::At;
 
@@ -25,7 +26,8 @@ impl Report {
         // The papers' claims are judged on all stored runs, whichever systems are shown.
         let stored =
             (!self.systems.is_empty()).then(|| context.stored_outputs(&test)).transpose()?;
-        let page = page(&test, &systems, stored.as_ref().unwrap_or(&systems))?;
+        let evidence = Evidence::gather(&test, stored.as_ref().unwrap_or(&systems))?;
+        let page = page(&test, &systems, &evidence.with_sweeps(&context.store))?;
         Ok(fs::write(&self.out, page).at(&self.out)?)
     }
 }

@@ -1,10 +1,11 @@
 use clap::Args;
 use evalatin::recipe::{Fraction, Recipe};
 use evalatin::report::{Results, Table, render};
-use evalatin::run::RunError;
+use evalatin::run::{RunError, Runner, Slurm};
 use evalatin::submission::Modality;
 use evalatin::task::{Dataset, Manifest};
 
+use super::slurm_options::SlurmOptions;
 use super::table::full_title;
 use super::training_options::TrainingOptions;
 use super::{Context, Result};
@@ -17,16 +18,20 @@ pub struct Reproduce {
 
     #[command(flatten)]
     options: TrainingOptions,
+
+    #[command(flatten)]
+    slurm: SlurmOptions,
 }
 
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result {
         let (recipes, dataset) = (self.recipes()?, context.dataset()?);
-        let mut tables = Vec::new();
+        let (slurm, mut tables) = (self.slurm.slurm(context, self.options.jobs)?, Vec::new());
         if self.options.quick {
-            tables.push(self.quick(recipes, dataset, context)?);
+            tables.push(self.quick(recipes, dataset, slurm.as_ref(), context)?);
         } else {
-            self.options.runner(&dataset).reproduce(&recipes, Some(&context.store))?;
+            let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
+            runner.reproduce(&recipes, Some(&context.store))?;
         }
         tables.push(context.stored_results()?.overview(&full_title(context)));
         tables.retain(|table| !table.rows.is_empty());
@@ -56,9 +61,12 @@ impl Reproduce {
         &self,
         mut recipes: Vec<Recipe>,
         mut dataset: Dataset,
+        slurm: Option<&Slurm>,
         context: &Context,
     ) -> Result<Table> {
-        let records = match self.options.runner(&dataset).reproduce(&recipes, None) {
+        let records = match (Runner { slurm, ..self.options.runner(&dataset) })
+            .reproduce(&recipes, None)
+        {
             Err(RunError::Data(error))
                 if error.is_offline() && dataset.manifest.name == Manifest::EVALATIN_2020 =>
             {
@@ -69,6 +77,7 @@ impl Reproduce {
                 dataset.manifest = Manifest::find(Manifest::SAMPLE.as_ref())?;
                 // The sample is too small to take a part of.
                 recipes.iter_mut().for_each(|recipe| recipe.settings.data.share = Fraction::WHOLE);
+                // It is small enough for this machine.
                 self.options.runner(&dataset).reproduce(&recipes, None)?
             }
             outcome => outcome?,

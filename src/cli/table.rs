@@ -1,5 +1,5 @@
 use clap::Args;
-use evalatin::report::{OutputFormat, render};
+use evalatin::report::{self, OutputFormat, render};
 
 use super::{Context, Result};
 
@@ -21,6 +21,10 @@ pub struct Table {
     #[arg(long, group = "view")]
     draws: bool,
 
+    /// Print the results of a stored sweep
+    #[arg(long, group = "view", value_name = "NAME")]
+    sweep: Option<String>,
+
     /// How to write the tables
     #[arg(long, value_enum, default_value_t)]
     format: OutputFormat,
@@ -36,6 +40,9 @@ impl Table {
                 format!("no paper is called {name:?}; the papers are: {}", known.join(", "))
             })?;
             paper.tables.iter().map(|layout| results.paper(layout)).collect()
+        } else if let Some(name) = &self.sweep {
+            let unknown = || format!("no stored sweep is called {name:?}");
+            report::sweep(&context.store.find_sweep(name)?.ok_or_else(unknown)?)
         } else if self.runs {
             vec![results.runs()]
         } else if self.draws {

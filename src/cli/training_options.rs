@@ -9,7 +9,7 @@ use evalatin::task::Dataset;
 
 use super::Result;
 
-/// The options that `train` and `reproduce` share.
+/// The options that `train`, `reproduce` and `sweep` share.
 #[derive(Debug, Args)]
 pub struct TrainingOptions {
     /// Train small networks on part of the data; nothing is stored as a submission
@@ -30,7 +30,7 @@ pub struct TrainingOptions {
 
     /// How many steps run at a time, each on one thread [default: the number of cores]
     #[arg(long, short)]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
 
     /// How to write the tables
     #[arg(long, value_enum, default_value_t)]
@@ -42,14 +42,17 @@ impl TrainingOptions {
         Ok(Recipe::find(reference, if self.quick { Size::Quick } else { Size::Full })?)
     }
 
-    pub fn apply_to(&self, recipes: &[Recipe]) -> Result<Vec<Recipe>> {
+    pub fn overrides(&self) -> Vec<Override> {
         let seed = self.seed.map(|seed| Override { key: "seed".into(), value: seed.into() });
-        let overrides: Vec<_> = self.overrides.iter().cloned().chain(seed).collect();
-        Ok(Recipe::with_overrides(recipes, &overrides)?)
+        self.overrides.iter().cloned().chain(seed).collect()
+    }
+
+    pub fn apply_to(&self, recipes: &[Recipe]) -> Result<Vec<Recipe>> {
+        Ok(Recipe::with_overrides(recipes, &self.overrides())?)
     }
 
     pub fn runner<'a>(&self, dataset: &'a Dataset) -> Runner<'a> {
         let jobs = self.jobs.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        Runner { dataset, device: self.device, jobs }
+        Runner { dataset, device: self.device, jobs, slurm: None }
     }
 }

@@ -94,21 +94,26 @@ pub struct TrainingData {
 
 impl TrainingData {
     /// Keeps the share `used` of each document's sentences, and holds out the share `held_out` of those.
+    /// Each `fold`, from 0, holds out other sentences.
     ///
     /// Sentences are ranked by a digest of their position. The division thus depends on no seed and
     /// no random number generator, and all systems are validated on the same sentences.
-    pub fn divide(documents: Vec<Vec<Sentence>>, used: f64, held_out: f64) -> Self {
+    pub fn divide(documents: Vec<Vec<Sentence>>, used: f64, held_out: f64, fold: usize) -> Self {
         let mut data = Self::default();
         for (document, sentences) in documents.into_iter().enumerate() {
             let kept = (sentences.len() as f64 * used).ceil();
+            let [start, end] = [fold, fold + 1]
+                .map(|folds| (kept * held_out * folds as f64).round().min(kept) as usize);
             // A short document still gives one, as long as it has another left to train on.
             let at_least = usize::from(held_out > 0.0 && kept > 1.0);
-            let validation = ((kept * held_out).round() as usize).max(at_least);
+            let validation =
+                if fold == 0 { 0..end.max(at_least) } else { start.max(at_least)..end };
             let mut ranked: Vec<_> = sentences.into_iter().enumerate().collect();
             ranked.sort_by_cached_key(|(index, _)| Digest::of(format!("{document}:{index}")));
-            let mut ranked = ranked.into_iter().map(|(_, sentence)| sentence).take(kept as usize);
-            data.validation.extend(ranked.by_ref().take(validation));
-            data.train.extend(ranked);
+            for (rank, (_, sentence)) in ranked.into_iter().take(kept as usize).enumerate() {
+                if validation.contains(&rank) { &mut data.validation } else { &mut data.train }
+                    .push(sentence);
+            }
         }
         data
     }
@@ -129,7 +134,7 @@ mod tests {
 
     #[test]
     fn each_document_gives_its_share_and_no_sentence_is_on_both_sides() {
-        let data = TrainingData::divide(vec![document("a", 100), document("b", 30)], 1.0, 0.1);
+        let data = TrainingData::divide(vec![document("a", 100), document("b", 30)], 1.0, 0.1, 0);
         let held_out = |name| data.validation.iter().filter(|s| s[0].lemma == name).count();
         assert_eq!((held_out("a"), held_out("b"), data.train.len()), (10, 3, 117));
         assert!(data.validation.iter().all(|sentence| !data.train.contains(sentence)));
@@ -138,15 +143,30 @@ mod tests {
     #[test]
     fn a_short_document_still_gives_a_sentence_to_each_side() {
         let sizes = |sentences, held_out| {
-            let data = TrainingData::divide(vec![document("a", sentences)], 1.0, held_out);
+            let data = TrainingData::divide(vec![document("a", sentences)], 1.0, held_out, 0);
             (data.train.len(), data.validation.len())
         };
         assert_eq!([sizes(3, 0.1), sizes(1, 0.1), sizes(3, 0.0)], [(2, 1), (1, 0), (3, 0)]);
     }
 
     #[test]
+    fn each_sentence_is_held_out_in_exactly_one_fold() {
+        for (sentences, folds) in
+            (1..40).flat_map(|count| [2, 3, 5, 10].map(|folds| (count, folds)))
+        {
+            let divide = |fold| {
+                TrainingData::divide(vec![document("a", sentences)], 1.0, 1.0 / folds as f64, fold)
+            };
+            let mut held_out: Vec<_> =
+                (0..folds).flat_map(|fold| divide(fold).validation).collect();
+            held_out.sort_by_key(|sentence| sentence[0].form[1..].parse::<usize>().unwrap());
+            assert_eq!(held_out, document("a", sentences), "{folds} folds");
+        }
+    }
+
+    #[test]
     fn a_share_of_the_data_keeps_the_proportions() {
-        let data = TrainingData::divide(vec![document("a", 100)], 0.2, 0.1);
+        let data = TrainingData::divide(vec![document("a", 100)], 0.2, 0.1, 0);
         assert_eq!((data.train.len(), data.validation.len()), (18, 2));
     }
 }

@@ -1,17 +1,20 @@
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Architecture, Bacon, Nmt, Override, Settings, Transducer, Unseen};
-use crate::storage::{FileError, Folder};
+use super::{Architecture, Bacon, Nmt, Override, Settings, SweepSettings, Transducer, Unseen};
+use crate::storage::{At, FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
 
 /// A chain of `extends` that is longer than this is taken for a loop.
 const MAX_DEPTH: usize = 16;
+
+/// Vectors are trained in this process, which a failed allocation would abort.
+const MAX_WIDTH: usize = 4096;
 
 /// A system's name and settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +26,8 @@ pub struct Recipe {
     pub settings: Settings,
     /// The folder that the settings' paths start from: the file's, or else the working folder.
     pub folder: PathBuf,
+    /// What `evalatin sweep` varies. Other commands ignore it.
+    pub sweep: SweepSettings,
 }
 
 /// Whether a recipe's `[quick]` table applies.
@@ -40,7 +45,7 @@ pub enum Size {
 pub enum RecipeError {
     #[error(transparent)]
     File(#[from] FileError),
-    #[error("no recipe is called {0:?}; give the path of a .toml file, or one of: {known}", known = Recipe::built_in().join(", "))]
+    #[error("no recipe is called {0:?}; give the path of a .toml file, or one of: {known}", known = [Recipe::built_in(), built_in("sweeps")].concat().join(", "))]
     Unknown(String),
     #[error("recipe {recipe}: {}", cause.trim_end())]
     Invalid { recipe: String, cause: String },
@@ -49,7 +54,7 @@ pub enum RecipeError {
 }
 
 impl Recipe {
-    /// The names of the recipes in the binary, sorted.
+    /// The names of the systems' recipes in the binary, sorted.
     pub fn built_in() -> Vec<&'static str> {
         stems(&BUILT_IN)
     }
@@ -111,9 +116,19 @@ impl Recipe {
             let parts = recipes.iter().zip(&changed).filter(|(other, _)| is_part(other));
             let keys: BTreeSet<_> = parts.flat_map(|(_, keys)| keys).collect();
             let labels = keys.into_iter().map(|key| format!("+{}", overrides[key].label()));
-            Self::parse(recipe.name.clone() + &labels.collect::<String>(), &recipe.folder, &table)
+            let name = recipe.name.clone() + &labels.collect::<String>();
+            Ok(Self { sweep: recipe.sweep.clone(), ..Self::parse(name, &recipe.folder, &table)? })
         };
         recipes.iter().zip(tables).map(rename).collect()
+    }
+
+    /// A file that gives these settings wherever it is put.
+    pub fn to_toml(&self) -> Result<String, RecipeError> {
+        let mut portable = self.clone();
+        for path in &mut portable.settings.data.extra {
+            *path = path::absolute(self.folder.join(&path)).at(&path)?;
+        }
+        Ok(portable.table()?.to_string())
     }
 
     fn table(&self) -> Result<Table, RecipeError> {
@@ -121,8 +136,15 @@ impl Recipe {
     }
 
     fn parse(name: String, folder: &Path, table: &Table) -> Result<Self, RecipeError> {
+        let mut table = table.clone();
+        let sweep = table.remove("sweep").map(Value::try_into).transpose();
+        let sweep = sweep.map_err(|cause| invalid(&name, format!("in `sweep`: {cause}")))?;
         let settings: Settings =
-            table.clone().try_into().map_err(|cause| invalid(&name, with_key(table, cause)))?;
+            table.clone().try_into().map_err(|cause| invalid(&name, with_key(&table, cause)))?;
+        // The margin is for the rounding of a share such as a third.
+        if settings.data.fold.get() as f64 * settings.data.validation.get() > 1.0 + 1e-6 {
+            return Err(invalid(&name, "`data.fold` times `data.validation` is over 1"));
+        }
         if let Architecture::Bacon(bacon) = &settings.architecture
             && bacon.prediction.draws.get() > 1
             && bacon.prediction.unseen != Unseen::UntrainedRow
@@ -132,13 +154,27 @@ impl Recipe {
                 "several draws need `unseen = \"untrained-row\"`; nothing else is random",
             ));
         }
+        if let Architecture::Bacon(bacon) = &settings.architecture
+            && bacon.word_vectors.width.max(bacon.grapheme_vectors.width).get() > MAX_WIDTH
+        {
+            return Err(invalid(&name, format!("the `width` of vectors is at most {MAX_WIDTH}")));
+        }
         if let Architecture::Ensemble { ensemble } = &settings.architecture
             && ensemble.members.is_empty()
         {
             return Err(invalid(&name, "`ensemble.members` names no system"));
         }
-        Ok(Self { name, settings, folder: folder.components().collect() })
+        Ok(Self {
+            name,
+            settings,
+            folder: folder.components().collect(),
+            sweep: sweep.unwrap_or_default(),
+        })
     }
+}
+
+fn built_in(folder: &str) -> Vec<&'static str> {
+    BUILT_IN.get_dir(folder).map(stems).unwrap_or_default()
 }
 
 /// The sorted names of a built-in folder's TOML files.
@@ -153,6 +189,8 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
         Folder::Disk(folder.to_owned()).read_text(reference)?
     } else if Recipe::built_in().contains(&reference) {
         Folder::BuiltIn(&BUILT_IN).read_text(&format!("{reference}.toml"))?
+    } else if built_in("sweeps").contains(&reference) {
+        Folder::BuiltIn(&BUILT_IN).read_text(&format!("sweeps/{reference}.toml"))?
     } else {
         return Err(RecipeError::Unknown(reference.to_owned()));
     };
@@ -178,8 +216,7 @@ fn expand_schedule(table: &mut Table) -> Result<(), String> {
     let Some(Value::String(name)) = table.get("schedule") else { return Ok(()) };
     let text = Folder::BuiltIn(&BUILT_IN).read_text(&format!("schedules/{name}.toml"));
     let text = text.map_err(|_| {
-        let known = BUILT_IN.get_dir("schedules").map(stems).unwrap_or_default();
-        format!("no schedule is called {name:?}; use one of: {}", known.join(", "))
+        format!("no schedule is called {name:?}; use one of: {}", built_in("schedules").join(", "))
     })?;
     let schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
     table.insert("schedule".into(), schedule.into());

@@ -7,6 +7,7 @@ mod nmt;
 mod overrides;
 mod schedule;
 mod settings;
+mod sweep;
 mod transducer;
 
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
@@ -16,4 +17,5 @@ pub use nmt::{Nmt, NmtNetwork};
 pub use overrides::Override;
 pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};
+pub use sweep::{Point, SweepSettings};
 pub use transducer::{BeamSearch, Context, Decoders, FeatureSite, Transducer, TransducerNetwork};

@@ -1,9 +1,11 @@
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Bacon, EnsembleSettings, Nmt, Precision, Transducer};
+use crate::corpus::{Sentence, TrainingData};
 use crate::storage::Format;
 use crate::submission::Modality;
 use crate::system::CommandSettings;
@@ -32,14 +34,17 @@ fn first_seed() -> u64 {
 }
 
 impl Settings {
-    /// The form in which steps and records are compared. It leaves out an automatic precision,
-    /// which like the device is the machine's affair.
+    /// The form in which steps and records are compared. It leaves out `data.fold` and
+    /// `schedule.precision` at their defaults, since stored steps and records may lack those keys.
     pub fn to_json(&self) -> Value {
         let mut settings = json!(self);
         if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
             && schedule["precision"] == json!(Precision::Auto)
         {
             schedule.shift_remove("precision");
+        }
+        if let Some(data) = settings["data"].as_object_mut().filter(|data| data["fold"] == 1) {
+            data.shift_remove("fold");
         }
         settings
     }
@@ -120,12 +125,31 @@ pub struct DataSettings {
     pub share: Fraction,
     /// The share of those that is held out.
     pub validation: Fraction,
+    /// Which such share that is, from 1.
+    pub fold: NonZeroUsize,
     /// More annotated CoNLL-U to train on: files or folders, relative to the recipe.
     pub extra: Vec<PathBuf>,
 }
 
+impl DataSettings {
+    /// Divides the task's training documents.
+    pub fn divide(&self, documents: Vec<Vec<Sentence>>) -> TrainingData {
+        TrainingData::divide(
+            documents,
+            self.share.get(),
+            self.validation.get(),
+            self.fold.get() - 1,
+        )
+    }
+}
+
 impl Default for DataSettings {
     fn default() -> Self {
-        Self { share: Fraction::WHOLE, validation: Fraction(0.1), extra: Vec::new() }
+        Self {
+            share: Fraction::WHOLE,
+            validation: Fraction(0.1),
+            fold: NonZeroUsize::MIN,
+            extra: Vec::new(),
+        }
     }
 }

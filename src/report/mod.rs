@@ -8,6 +8,7 @@ mod render;
 mod results;
 mod runs;
 mod scores;
+mod sweeps;
 mod table;
 
 pub use checks::{claims, leaks, moves, problems};
@@ -18,4 +19,5 @@ pub use render::{OutputFormat, render};
 pub use results::{Results, StaleCounts};
 pub use runs::{learning_curve, validation};
 pub use scores::{counts, pair, scorecard};
+pub use sweeps::{jobs, sweep};
 pub use table::{Cell, Column, Table};

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::WorkerError;
+use super::{SlurmError, WorkerError};
 use crate::corpus::ConlluError;
+use crate::recipe::RecipeError;
 use crate::storage::FileError;
 use crate::submission::{ScoringError, StoreError};
 use crate::system::SystemError;
@@ -48,6 +49,16 @@ pub enum RunError {
     NestedEnsemble { recipe: String, member: String },
     #[error("{}: no file there ends in .conllu or .conllup; correct `data.extra`", .0.display())]
     NoExtraData(PathBuf),
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
+    #[error(transparent)]
+    Slurm(#[from] SlurmError),
+    #[error("{step}: {cause}")]
+    Step { step: String, cause: Box<RunError> },
+    #[error("it needs {0}, which did not finish")]
+    NeedFailed(String),
+    #[error("{}: the data, the cache or evalatin has changed since this job was submitted; submit it again", .0.display())]
+    StaleOrder(PathBuf),
     #[error("two different recipes are called {0}; rename one")]
     SameName(String),
 }

@@ -2,7 +2,9 @@
 
 mod device;
 mod error;
+mod estimate;
 mod members;
+mod order;
 mod outcome;
 mod plan;
 pub mod protocol;
@@ -10,12 +12,17 @@ mod raw_corpus;
 mod runner;
 mod runtime;
 mod schedule;
+mod slurm;
 mod step;
+mod sweep;
 mod training_set;
 mod worker;
 
 pub use device::DeviceChoice;
 pub use error::RunError;
+pub use order::carry_out;
 pub use runner::{Runner, Trained};
 pub use runtime::{Flavour, Runtime, RuntimeError};
+pub use slurm::{Slurm, SlurmError};
+pub use sweep::preview;
 pub use worker::WorkerError;

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{self, PathBuf};
+use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::RunError;
@@ -15,6 +17,16 @@ use crate::system::CommandSettings;
 use crate::task::Dataset;
 use crate::vectors::{SkipGram, Unit};
 
+/// What a recipe is run for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Goal {
+    Model,
+    /// Its labels for its own held-out sentences.
+    Validation,
+    /// Its labels for the test texts.
+    Test,
+}
+
 /// What a step makes.
 #[derive(Debug)]
 pub(super) enum Action<'a> {
@@ -22,11 +34,11 @@ pub(super) enum Action<'a> {
     /// Needs the corpus.
     Vectors(Unit, &'a SkipGram),
     /// Needs the recipe's vectors.
-    Train(&'a Recipe, TrainingSet),
+    Train(&'a Recipe, Arc<TrainingSet>),
     /// Needs the model, and then the recipe's vectors.
-    Predict(&'a Recipe, &'a [BlindText]),
+    Predict(&'a Recipe, Arc<[BlindText]>),
     /// Never reused, since we cannot see what the command reads.
-    Command(&'a Recipe, &'a CommandSettings, &'a [BlindText]),
+    Command(&'a Recipe, &'a CommandSettings, Arc<[BlindText]>),
 }
 
 impl Action<'_> {
@@ -57,7 +69,8 @@ impl Action<'_> {
             Self::Train(recipe, _) | Self::Predict(recipe, _) | Self::Command(recipe, ..) => {
                 format!("{} {}", self.name(), recipe.name)
             }
-            _ => self.name().to_owned(),
+            Self::Vectors(_, settings) => format!("{} of width {}", self.name(), settings.width),
+            Self::Corpus(_) => self.name().to_owned(),
         }
     }
 }
@@ -69,6 +82,8 @@ pub(super) struct Step<'a> {
     pub(super) folder: PathBuf,
     /// The digests of the data that this step reads itself.
     pub(super) data: BTreeMap<String, Digest>,
+    /// The first recipe that needed it, and for what.
+    pub(super) origin: (&'a Recipe, Goal),
     key: Digest,
 }
 
@@ -78,60 +93,59 @@ pub(super) struct Plan<'a> {
     dataset: &'a Dataset,
     /// Read for the first recipe that trains.
     sources: Option<Sources>,
+    /// Recipes with the same data share its memory.
+    sets: Vec<(&'a Recipe, Arc<TrainingSet>)>,
+    test_texts: Option<Arc<[BlindText]>>,
     pub(super) steps: Vec<Step<'a>>,
 }
 
 impl<'a> Plan<'a> {
     pub(super) fn new(dataset: &'a Dataset) -> Self {
-        Self { dataset, sources: None, steps: Vec::new() }
+        Self { dataset, sources: None, sets: Vec::new(), test_texts: None, steps: Vec::new() }
     }
 
-    /// Adds the steps that train a recipe's model, and returns the last.
-    pub(super) fn training(&mut self, recipe: &'a Recipe) -> Result<usize, RunError> {
+    /// Adds the steps that a recipe needs for a goal, and returns the last.
+    pub(super) fn reach(&mut self, recipe: &'a Recipe, goal: Goal) -> Result<usize, RunError> {
+        let origin = (recipe, goal);
         let refuse = |kind| Err(RunError::NotTrainable { recipe: recipe.name.clone(), kind });
-        match recipe.settings.architecture {
+        match &recipe.settings.architecture {
+            Architecture::Command { command } if goal == Goal::Test => {
+                let (place, texts) =
+                    (path::absolute(&recipe.folder).at(&recipe.folder)?, self.test_texts()?);
+                let inputs = json!([command, place.to_string_lossy(), Digest::of_json(&&*texts)]);
+                let action = Action::Command(recipe, command, texts);
+                return Ok(self.add(action, origin, Vec::new(), BTreeMap::new(), inputs));
+            }
             Architecture::Command { .. } => return refuse("an outside command"),
             Architecture::Ensemble { .. } => return refuse("an ensemble"),
             _ => {}
         }
-        let vectors = self.vectors(recipe)?;
-        let sources = match &mut self.sources {
-            Some(sources) => sources,
-            unread => unread.insert(Sources::read(self.dataset)?),
+        let (vectors, set) = (self.vectors(origin)?, self.training_set(recipe)?);
+        let needs_validation =
+            goal == Goal::Validation || recipe.settings.architecture.needs_libtorch();
+        if needs_validation && set.data.validation.is_empty() {
+            return Err(RunError::NoSentences { recipe: recipe.name.clone(), part: "validation" });
+        }
+        let action = Action::Train(recipe, Arc::clone(&set));
+        let model =
+            self.add(action, origin, vectors.clone(), set.digests.clone(), training_inputs(recipe));
+        let texts = match goal {
+            Goal::Model => return Ok(model),
+            Goal::Validation => Arc::clone(&set.held_out),
+            Goal::Test => self.test_texts()?,
         };
-        let set = TrainingSet::assemble(recipe, self.dataset, sources)?;
-        let mut inputs = recipe.settings.to_json();
-        if let Some(settings) = inputs.as_object_mut() {
-            settings.retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces"));
-        }
-        // Extra files count by their contents, not by their paths.
-        if let Some(data) = inputs["data"].as_object_mut() {
-            data.shift_remove("extra");
-        }
-        let data = set.digests.clone();
-        Ok(self.add(Action::Train(recipe, set), vectors, data, inputs))
+        let inputs = json!([recipe.settings.to_json(), Digest::of_json(&&*texts)]);
+        let needs = [vec![model], vectors].concat();
+        Ok(self.add(Action::Predict(recipe, texts), origin, needs, BTreeMap::new(), inputs))
     }
 
-    /// Adds the steps that label the test texts by a recipe, and returns the last.
-    pub(super) fn prediction(
-        &mut self,
-        recipe: &'a Recipe,
-        texts: &'a [BlindText],
-    ) -> Result<usize, RunError> {
-        if let Architecture::Command { command } = &recipe.settings.architecture {
-            let place = path::absolute(&recipe.folder).at(&recipe.folder)?;
-            let inputs = json!([command, place.to_string_lossy(), Digest::of_json(&texts)]);
-            return Ok(self.add(
-                Action::Command(recipe, command, texts),
-                Vec::new(),
-                BTreeMap::new(),
-                inputs,
-            ));
-        }
-        let model = self.training(recipe)?;
-        let needs = [&[model][..], &self.steps[model].needs].concat();
-        let inputs = json!([recipe.settings.to_json(), Digest::of_json(&texts)]);
-        Ok(self.add(Action::Predict(recipe, texts), needs, BTreeMap::new(), inputs))
+    /// The test texts, without their labels.
+    pub(super) fn test_texts(&mut self) -> Result<Arc<[BlindText]>, RunError> {
+        Ok(Arc::clone(match &mut self.test_texts {
+            Some(texts) => texts,
+            unread => unread
+                .insert(self.dataset.all_blind()?.iter().map(|(_, text)| text.blind()).collect()),
+        }))
     }
 
     /// A step and all that lead to it, in the order of the plan.
@@ -144,7 +158,26 @@ impl<'a> Plan<'a> {
         steps
     }
 
-    fn vectors(&mut self, recipe: &'a Recipe) -> Result<Vec<usize>, RunError> {
+    fn training_set(&mut self, recipe: &'a Recipe) -> Result<Arc<TrainingSet>, RunError> {
+        let is_alike = |other: &Recipe| {
+            (&other.settings.data, &other.folder) == (&recipe.settings.data, &recipe.folder)
+        };
+        if let Some((_, set)) = self.sets.iter().find(|(other, _)| is_alike(other)) {
+            return Ok(Arc::clone(set));
+        }
+        let sources = match &mut self.sources {
+            Some(sources) => sources,
+            unread => unread.insert(Sources::read(self.dataset)?),
+        };
+        let set = Arc::new(TrainingSet::assemble(recipe, self.dataset, sources)?);
+        self.sets.push((recipe, Arc::clone(&set)));
+        Ok(set)
+    }
+
+    fn vectors(
+        &mut self,
+        origin @ (recipe, _): (&'a Recipe, Goal),
+    ) -> Result<Vec<usize>, RunError> {
         let Architecture::Bacon(bacon) = &recipe.settings.architecture else {
             return Ok(Vec::new());
         };
@@ -161,6 +194,7 @@ impl<'a> Plan<'a> {
         let formats: Vec<_> = manifest.raw.iter().map(|raw| (&raw.source, raw.format)).collect();
         let corpus = self.add(
             Action::Corpus(bacon.corpus.share),
+            origin,
             Vec::new(),
             data,
             json!([formats, bacon.corpus]),
@@ -169,6 +203,7 @@ impl<'a> Plan<'a> {
         let add = |(unit, settings)| {
             self.add(
                 Action::Vectors(unit, settings),
+                origin,
                 vec![corpus],
                 BTreeMap::new(),
                 json!(settings),
@@ -180,6 +215,7 @@ impl<'a> Plan<'a> {
     fn add(
         &mut self,
         action: Action<'a>,
+        origin: (&'a Recipe, Goal),
         needs: Vec<usize>,
         data: BTreeMap<String, Digest>,
         inputs: Value,
@@ -192,8 +228,21 @@ impl<'a> Plan<'a> {
                 action.name(),
                 key.short()
             ));
-            self.steps.push(Step { action, needs, folder, data, key });
+            self.steps.push(Step { action, needs, folder, data, origin, key });
             self.steps.len() - 1
         })
     }
+}
+
+/// The settings that a model depends on.
+fn training_inputs(recipe: &Recipe) -> Value {
+    let mut inputs = recipe.settings.to_json();
+    if let Some(settings) = inputs.as_object_mut() {
+        settings.retain(|key, _| !matches!(key.as_str(), "prediction" | "reproduces"));
+    }
+    // Extra files count by their contents, not by their paths.
+    if let Some(data) = inputs["data"].as_object_mut() {
+        data.shift_remove("extra");
+    }
+    inputs
 }

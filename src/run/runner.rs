@@ -6,9 +6,10 @@ use serde::Deserialize;
 
 use super::members::{self, Member};
 use super::outcome::Outcome;
-use super::plan::{Action, Plan};
+use super::plan::{Action, Goal, Plan};
 use super::protocol::PREDICTIONS;
 use super::schedule::run_graph;
+use super::slurm::{self, Slurm};
 use super::step::training_in;
 use super::worker::Worker;
 use super::{DeviceChoice, RunError};
@@ -26,6 +27,8 @@ pub struct Runner<'a> {
     pub device: DeviceChoice,
     /// How many steps run at a time, each on one thread.
     pub jobs: NonZeroUsize,
+    /// The cluster that runs the steps, if this machine does not.
+    pub slurm: Option<&'a Slurm>,
 }
 
 /// A trained model.
@@ -38,7 +41,7 @@ pub struct Trained {
 }
 
 /// Where a recipe's predictions come from.
-enum Source<'a> {
+pub(super) enum Source<'a> {
     /// This step of the plan.
     Step(usize),
     Members(&'a EnsembleSettings, Vec<Member>),
@@ -48,8 +51,8 @@ impl Runner<'_> {
     /// Trains a recipe's model. Of the test texts, only the forms are read, for the leak check.
     pub fn train(&self, recipe: &Recipe) -> Result<Trained, RunError> {
         let mut plan = Plan::new(self.dataset);
-        let model = plan.training(recipe)?;
-        self.execute(&plan, &[], |_| Ok(()))?;
+        let model = plan.reach(recipe, Goal::Model)?;
+        self.first_of(self.execute(&plan, &[], |_| Ok(()))?)?;
         let folder = plan.steps[model].folder.clone();
         Ok(Trained { training: training_in(&folder)?, folder })
     }
@@ -69,22 +72,19 @@ impl Runner<'_> {
             }
             store.map(|store| store.check_vacant(&recipe.name, &is_run_of(recipe))).transpose()?;
         }
-        let blind = |text| Ok(self.dataset.blind(text)?.blind());
-        let texts =
-            self.dataset.manifest.texts().map(blind).collect::<Result<Vec<_>, RunError>>()?;
         let mut plan = Plan::new(self.dataset);
-        let mut sources = Vec::new();
+        let (texts, mut sources) = (plan.test_texts()?, Vec::new());
         for recipe in recipes {
             sources.push(match &recipe.settings.architecture {
                 Architecture::Ensemble { ensemble } => {
                     Source::Members(ensemble, members::find(recipe, recipes, store, &texts)?)
                 }
-                _ => Source::Step(plan.prediction(recipe, &texts)?),
+                _ => Source::Step(plan.reach(recipe, Goal::Test)?),
             });
         }
 
         let outcomes: Vec<OnceLock<Outcome>> = recipes.iter().map(|_| OnceLock::new()).collect();
-        self.execute(&plan, &sources, |index| {
+        let failures = self.execute(&plan, &sources, |index| {
             let recipe = &recipes[index];
             let score = |draws| Outcome::score(recipe, self.dataset, &texts, draws);
             let outcome = match &sources[index] {
@@ -110,17 +110,36 @@ impl Runner<'_> {
             outcomes[index].get_or_init(|| outcome);
             Ok(())
         })?;
+        self.first_of(failures)?;
         Ok(outcomes.into_iter().filter_map(|outcome| Some(outcome.into_inner()?.record)).collect())
     }
 
     /// Runs a plan, and calls `finish` with the position of each of `sources` once that is ready.
-    fn execute(
+    /// Returns the failures, each of which has stopped only what depends on it.
+    pub(super) fn execute(
         &self,
         plan: &Plan,
         sources: &[Source],
         finish: impl Fn(usize) -> Result<(), RunError> + Sync,
-    ) -> Result<(), RunError> {
-        let worker = self.prepare(plan)?;
+    ) -> Result<Vec<RunError>, RunError> {
+        let (worker, fetcher) = (self.prepare(plan)?, &self.dataset.fetcher);
+        let on_cluster =
+            |slurm: &Slurm| slurm.run(plan, self.device, &fetcher.cache, &fetcher.progress);
+        let logs = self.slurm.map(on_cluster).transpose()?;
+        let complete = |index: usize| {
+            let step = &plan.steps[index];
+            let outcome = match &logs {
+                None => step.run(plan, self.dataset, worker.as_ref()),
+                Some(logs) => match logs.get(&index).filter(|_| !step.has_result()) {
+                    Some(log) => Err(slurm::unfinished(log).into()),
+                    None => Ok(()),
+                },
+            };
+            outcome.map_err(|cause| RunError::Step {
+                step: step.action.label(),
+                cause: Box::new(cause),
+            })
+        };
         // The finishing nodes come first, so that a result is stored before the next long step starts.
         let nodes_of = |steps: &[usize]| steps.iter().map(|step| step + sources.len()).collect();
         let finishing = sources.iter().map(|source| match source {
@@ -129,24 +148,31 @@ impl Runner<'_> {
         });
         let needs: Vec<_> =
             finishing.chain(plan.steps.iter().map(|step| nodes_of(&step.needs))).collect();
-        let failures = run_graph(&needs, self.jobs, |node| match node.checked_sub(sources.len()) {
+        Ok(run_graph(&needs, self.jobs, |node| match node.checked_sub(sources.len()) {
             None => finish(node),
-            Some(step) => plan.steps[step].run(plan, self.dataset, worker.as_ref()),
-        });
-        let mut failures = failures.into_iter();
-        let first = failures.next();
-        failures.for_each(|failure| self.dataset.fetcher.progress.say(format!("error: {failure}")));
-        first.map_or(Ok(()), Err)
+            Some(step) => complete(step),
+        }))
+    }
+
+    /// Fails with the first failure, and reports the others.
+    fn first_of(&self, failures: Vec<RunError>) -> Result<(), RunError> {
+        failures.iter().skip(1).for_each(|failure| self.report(failure));
+        failures.into_iter().next().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn report(&self, failure: &RunError) {
+        self.dataset.fetcher.progress.say(format!("error: {failure}"));
     }
 
     /// Finds what would stop the plan before it spends an hour on vectors.
     fn prepare(&self, plan: &Plan) -> Result<Option<Worker>, RunError> {
         let pending = || plan.steps.iter().filter(|step| !step.is_done());
-        let wants_worker = matches!(self.device, DeviceChoice::Cuda(_))
+        // A cluster's GPUs are on its other nodes.
+        let device = if self.slurm.is_some() { DeviceChoice::Cpu } else { self.device };
+        let wants_worker = matches!(device, DeviceChoice::Cuda(_))
             || pending().any(|step| step.neural_recipe().is_some());
-        let worker = wants_worker
-            .then(|| Worker::find(&self.dataset.fetcher.cache, self.device))
-            .transpose()?;
+        let worker =
+            wants_worker.then(|| Worker::find(&self.dataset.fetcher.cache, device)).transpose()?;
         if pending().any(|step| matches!(step.action, Action::Corpus(_))) {
             self.dataset.fetch_raw()?;
         }

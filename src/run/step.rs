@@ -9,15 +9,14 @@ use super::RunError;
 use super::plan::{Action, Plan, Step};
 use super::protocol::{Job, PREDICTIONS, TRAINING, Work, device_name};
 use super::raw_corpus::write_corpus;
-use super::worker::Worker;
+use super::worker::{Seat, Worker};
 use crate::corpus::BlindText;
 use crate::progress::Bar;
 use crate::recipe::Recipe;
-use crate::storage::{At, FileError, Lock, read_json, write_json};
+use crate::storage::{At, CHECKPOINT, FileError, Lock, read_json, visible_files, write_json};
 use crate::submission::{StepRecord, Training};
 use crate::system::{Lookup, Outside, System, predict, validate};
 use crate::task::Dataset;
-use crate::vectors::SkipGram;
 
 /// Written last, so a folder that has it is complete.
 const DONE: &str = "done.json";
@@ -35,7 +34,18 @@ struct Measured {
 
 impl Step<'_> {
     pub(super) fn is_done(&self) -> bool {
-        !matches!(self.action, Action::Command(..)) && self.folder.join(DONE).is_file()
+        !matches!(self.action, Action::Command(..)) && self.has_result()
+    }
+
+    /// Whether it has run, even if that result would not be reused.
+    pub(super) fn has_result(&self) -> bool {
+        self.folder.join(DONE).is_file()
+    }
+
+    /// Removes a result that would not be reused, so that it cannot pass for that of the next run.
+    pub(super) fn forget(&self) -> Result<(), FileError> {
+        let file = self.folder.join(DONE);
+        if self.has_result() && !self.is_done() { fs::remove_file(&file).at(file) } else { Ok(()) }
     }
 
     pub(super) fn record(&self) -> Result<StepRecord, FileError> {
@@ -69,24 +79,25 @@ impl Step<'_> {
         fs::create_dir_all(&self.folder).at(&self.folder)?;
         let inputs: Vec<_> =
             self.needs.iter().map(|&need| plan.steps[need].folder.clone()).collect();
-        let worker = worker.filter(|_| self.neural_recipe().is_some());
+        let seat = worker.filter(|_| self.neural_recipe().is_some()).map(Worker::seat);
+        let worker = seat.as_ref();
         let started = Instant::now();
         let measured = self.perform(&inputs, worker, dataset, &lock, &bar)?;
         let seconds = measured.seconds.unwrap_or(started.elapsed().as_secs_f64());
         let record = StepRecord {
             step: self.action.name().to_owned(),
-            commit: worker.map_or(crate::COMMIT, |worker| &worker.commit).to_owned(),
+            commit: worker.map_or(crate::COMMIT, |worker| worker.commit()).to_owned(),
             device: match self.action {
                 Action::Command(..) => "unknown".to_owned(),
-                _ => device_name(worker.and_then(|worker| worker.gpu)),
+                _ => device_name(worker.and_then(Seat::gpu)),
             },
             seconds: (seconds * 10.0).round() / 10.0,
             words: measured.words,
             peak_bytes: measured.peak_bytes,
         };
         write_json(&self.folder.join(DONE), &record)?;
-        if let Action::Vectors(..) = self.action {
-            SkipGram::discard_checkpoint(&self.folder)?;
+        for file in visible_files(&self.folder)?.iter().filter(|file| file.ends_with(CHECKPOINT)) {
+            fs::remove_file(file).at(file)?;
         }
         bar.say(&format!("done in {:.0} s", record.seconds));
         Ok(())
@@ -95,15 +106,15 @@ impl Step<'_> {
     fn perform(
         &self,
         inputs: &[PathBuf],
-        worker: Option<&Worker>,
+        worker: Option<&Seat>,
         dataset: &Dataset,
         lock: &Lock,
         bar: &Bar,
     ) -> Result<Measured, RunError> {
         let (folder, mut measured) = (&self.folder, Measured::default());
-        let delegate = |worker: &Worker, recipe: &Recipe, vectors: &[PathBuf], work| {
+        let delegate = |worker: &Seat, recipe: &Recipe, vectors: &[PathBuf], work| {
             let (settings, vectors) = (recipe.settings.clone(), vectors.to_vec());
-            worker.run(&Job { settings, gpu: worker.gpu, vectors, work }, folder, lock, bar)
+            worker.run(&Job { settings, gpu: worker.gpu(), vectors, work }, folder, lock, bar)
         };
         match (&self.action, worker) {
             (Action::Corpus(share), _) => {

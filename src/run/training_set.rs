@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::RunError;
 use crate::analysis::RunIndex;
-use crate::corpus::{Document, Sentence, TrainingData};
+use crate::corpus::{BlindText, Document, Sentence, TrainingData};
 use crate::recipe::Recipe;
 use crate::storage::{Digest, visible_files};
 use crate::submission::Removal;
@@ -19,6 +20,8 @@ const SAME_WORK: f64 = 0.02;
 #[derive(Debug)]
 pub(super) struct TrainingSet {
     pub(super) data: TrainingData,
+    /// The validation sentences, as one text without labels.
+    pub(super) held_out: Arc<[BlindText]>,
     /// Identifies the sentences.
     pub(super) digests: BTreeMap<String, Digest>,
     pub(super) removed: Vec<Removal>,
@@ -60,11 +63,7 @@ impl TrainingSet {
         for sentences in sources.documents.iter().filter(|_| !files.is_empty()) {
             protected.to_mut().add(forms(sentences));
         }
-        let mut data = TrainingData::divide(
-            sources.documents.clone(),
-            settings.data.share.get(),
-            settings.data.validation.get(),
-        );
+        let mut data = settings.data.divide(sources.documents.clone());
         for file in &files {
             let sentences = Document::open(file)?.0.labelled()?;
             let overlaps = overlaps(&protected, &sentences);
@@ -82,18 +81,15 @@ impl TrainingSet {
             );
             dataset.fetcher.progress.say(line);
         }
-        let lacks = |part| Err(RunError::NoSentences { recipe: recipe.name.clone(), part });
         if data.train.is_empty() {
-            return lacks("training");
-        } else if data.validation.is_empty() && settings.architecture.needs_libtorch() {
-            return lacks("validation");
+            return Err(RunError::NoSentences { recipe: recipe.name.clone(), part: "training" });
         }
         let mut digests =
             BTreeMap::from([("training".to_owned(), dataset.manifest.training_digest()?)]);
         if !files.is_empty() || !removed.is_empty() {
             digests.insert("sentences".to_owned(), Digest::of_json(&data));
         }
-        Ok(Self { data, digests, removed })
+        Ok(Self { held_out: Arc::new([BlindText::of(&data.validation)]), data, digests, removed })
     }
 }
 

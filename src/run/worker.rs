@@ -8,6 +8,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
+use super::device::{Card, Cards};
 use super::protocol::{self, Event, Identity, Job};
 use super::{DeviceChoice, Runtime, RuntimeError};
 use crate::progress::Bar;
@@ -15,6 +16,10 @@ use crate::storage::{At, Cache, FileError, Lock, write_json};
 
 const PROGRAM: &str = "evalatin-worker";
 const INSTALL: &str = "install it with `LIBTORCH=\"$(evalatin setup)\" cargo install --locked --git URL evalatin-systems`, where URL is evalatin's repository";
+
+/// By default glibc returns each step's tensors to the kernel, and the next step faults them back in.
+/// Keeping freed memory saves a tenth of a step's time, and huge pages another.
+const ALLOCATOR: &str = "glibc.malloc.trim_threshold=0x40000000:glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.hugetlb=1";
 
 /// A worker that cannot be started, or that failed.
 #[derive(Debug, thiserror::Error)]
@@ -38,25 +43,46 @@ pub enum WorkerError {
     Failed { status: ExitStatus, last_words: String, log: PathBuf },
 }
 
-/// A worker that is known to start, and the device that it will use.
+/// A worker that is known to start, and the devices that it may use.
 #[derive(Debug)]
 pub(super) struct Worker {
     program: Program,
-    pub(super) commit: String,
-    pub(super) gpu: Option<usize>,
+    commit: String,
+    cards: Cards,
+}
+
+/// The worker on the device of one job.
+#[derive(Debug)]
+pub(super) struct Seat<'a> {
+    worker: &'a Worker,
+    card: Option<Card<'a>>,
 }
 
 impl Worker {
     pub(super) fn find(cache: &Cache, device: DeviceChoice) -> Result<Self, WorkerError> {
         let program = Program::find(cache)?;
         let Identity { commit, gpus, .. } = program.identify()?;
-        let gpu = match device {
-            DeviceChoice::Cpu => None,
-            DeviceChoice::Auto => (gpus > 0).then_some(0),
-            DeviceChoice::Cuda(index) if index < gpus => Some(index),
+        let cards = match device {
+            DeviceChoice::Cpu => 0..0,
+            DeviceChoice::Auto => 0..gpus,
+            DeviceChoice::Cuda(index) if index < gpus => index..index + 1,
             DeviceChoice::Cuda(index) => return Err(WorkerError::NoCuda { index, gpus }),
         };
-        Ok(Self { program, commit, gpu })
+        Ok(Self { program, commit, cards: Cards::new(cards) })
+    }
+
+    pub(super) fn seat(&self) -> Seat<'_> {
+        Seat { worker: self, card: self.cards.least_busy() }
+    }
+}
+
+impl Seat<'_> {
+    pub(super) fn commit(&self) -> &str {
+        &self.worker.commit
+    }
+
+    pub(super) fn gpu(&self) -> Option<usize> {
+        self.card.as_ref().map(|card| card.index)
     }
 
     /// Runs a job in `folder`, whose lock the caller holds.
@@ -71,9 +97,9 @@ impl Worker {
         write_json(&job_file, job)?;
         // If we are killed, the worker ends at its next report. With the lock as its stdin, it keeps
         // other runs out of the folder until then.
-        let mut command = self.program.command();
+        let mut command = self.worker.program.command();
         command.arg(folder).stdin(lock.share().at(folder)?).stderr(File::create(&log).at(&log)?);
-        let mut child = command.stdout(Stdio::piped()).spawn().at(&self.program.path)?;
+        let mut child = command.stdout(Stdio::piped()).spawn().at(&self.worker.program.path)?;
         let lines = BufReader::new(child.stdout.take().expect("stdout is piped")).lines();
         for line in lines.map_while(Result::ok) {
             match serde_json::from_str(&line) {
@@ -83,7 +109,7 @@ impl Worker {
                 Err(_) => bar.say(&line),
             }
         }
-        let status = child.wait().at(&self.program.path)?;
+        let status = child.wait().at(&self.worker.program.path)?;
         if !status.success() {
             return Err(WorkerError::Failed {
                 status,
@@ -132,6 +158,9 @@ impl Program {
             ("MKL_NUM_THREADS", "1"),
             ("RAYON_NUM_THREADS", "1"),
         ]);
+        if env::var_os("GLIBC_TUNABLES").is_none() {
+            command.env("GLIBC_TUNABLES", ALLOCATOR);
+        }
         command
     }
 

@@ -38,6 +38,11 @@ impl Cache {
         self.0.join("steps")
     }
 
+    /// Holds the orders and the logs of each plan that went to Slurm.
+    pub fn slurm(&self) -> PathBuf {
+        self.0.join("slurm")
+    }
+
     /// Holds one folder per installed libtorch.
     pub fn runtimes(&self) -> PathBuf {
         self.0.join("runtime")

@@ -14,3 +14,6 @@ pub use file::{
 };
 pub use folder::Folder;
 pub use format::Format;
+
+/// Where long work keeps its state, at any depth of its folder. It is deleted once the work is done.
+pub const CHECKPOINT: &str = "checkpoint.safetensors";

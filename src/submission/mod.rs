@@ -7,6 +7,7 @@ mod prediction;
 mod record;
 mod scoring;
 mod store;
+mod sweep;
 
 pub use export::{ExportError, Run, export};
 pub use import::{ImportError, Replace, import};
@@ -14,5 +15,6 @@ pub use prediction::{Hypothesis, Predictions, Probability};
 pub use record::{Epoch, Modality, Provenance, Record, Removal, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
 pub use store::{Store, StoreError, Submission};
+pub use sweep::{SweepDesign, SweepRecord, Trial, TrialResult};
 
 pub(crate) use store::check_name;

@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{BLANK, Document, Task, Upos};
+use crate::corpus::{BLANK, Document, LabelledWord, Task, Upos};
 use crate::score::{Counterpart, ScoreError, counterparts};
 
 /// A probability in ten-thousandths. Integers add up alike on every machine.
@@ -50,6 +50,14 @@ impl Hypothesis {
             .take_while(is_kept)
             .map(|(_, one)| one)
             .collect()
+    }
+
+    /// Whether it gives a word's label in one task.
+    pub fn is_right(&self, gold: &LabelledWord, task: Task) -> bool {
+        match task {
+            Task::Lemma => self.lemma.as_ref() == Some(&gold.lemma),
+            Task::Pos => self.upos == Some(gold.upos),
+        }
     }
 
     /// The label in one task, as CoNLL-U writes it.

@@ -14,7 +14,7 @@ use crate::corpus::BlindText;
 use crate::storage::{At, FileError, Folder, Lock, publish_folder, staging_folder};
 use crate::task::is_plain_name;
 
-static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+pub(super) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 
 const RECORD: &str = "submission.json";
 
@@ -39,8 +39,8 @@ pub enum StoreError {
 /// The submissions of one task: those in a folder, over those built into the binary.
 #[derive(Clone, Debug)]
 pub struct Store {
-    folder: PathBuf,
-    manifest: String,
+    pub(super) folder: PathBuf,
+    pub(super) manifest: String,
 }
 
 impl Store {

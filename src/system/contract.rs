@@ -75,11 +75,7 @@ pub fn validate(
     let predictions = predict(system, &BlindText::of(sentences), NonZeroUsize::MIN)?;
     let accuracy = |task| {
         let pairs = sentences.iter().flatten().zip(&predictions.0);
-        let verdicts = pairs.map(|(gold, hypotheses)| match task {
-            Task::Lemma => hypotheses[0].lemma.as_ref() == Some(&gold.lemma),
-            Task::Pos => hypotheses[0].upos == Some(gold.upos),
-        });
-        (task, verdicts.collect())
+        (task, pairs.map(|(gold, hypotheses)| hypotheses[0].is_right(gold, task)).collect())
     };
     Ok(system.tasks().into_iter().filter(|_| !sentences.is_empty()).map(accuracy).collect())
 }

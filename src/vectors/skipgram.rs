@@ -6,10 +6,10 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::iter;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::time::Instant;
-use std::{fs, iter};
 
 use multiversion::multiversion;
 use rand::Rng;
@@ -22,9 +22,7 @@ use super::matrix::{self, Matrix, add_scaled, dot};
 use super::pages::Pages;
 use super::vocabulary::Vocabulary;
 use crate::random::stream;
-use crate::storage::{At, FileError, Format};
-
-const CHECKPOINT: &str = "checkpoint.safetensors";
+use crate::storage::{CHECKPOINT, FileError, Format};
 
 // gensim's defaults, which Bacon left alone.
 const NEGATIVES: usize = 5;
@@ -120,12 +118,6 @@ impl SkipGram {
         }
         Vectors { vocabulary: corpus.vocabulary, input }.save(folder)?;
         Ok(reached.seconds)
-    }
-
-    /// Frees the space of a finished run's checkpoint, which is twice that of its vectors.
-    pub fn discard_checkpoint(folder: &Path) -> Result<(), FileError> {
-        let checkpoint = folder.join(CHECKPOINT);
-        fs::remove_file(&checkpoint).at(&checkpoint)
     }
 
     fn initial_matrices(&self, corpus: &Corpus) -> [Matrix; 2] {

@@ -3,7 +3,6 @@
 //! Tensor operations panic on a wrong shape, which is a bug and not an input error; the worker is a
 //! process of its own, so the harness reports such a panic and goes on.
 
-pub mod allocator;
 pub mod bacon;
 mod beam;
 pub mod cuda;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use evalatin::run::protocol::{self, Identity, Job};
 use evalatin::storage::{Format, read_json};
-use evalatin_systems::{Error, allocator, cuda, run_job};
+use evalatin_systems::{Error, cuda, run_job};
 use serde::Serialize;
 
 fn main() -> ExitCode {
@@ -41,7 +41,6 @@ fn work(folder: &Path) -> Result<(), Error> {
     if job.gpu.is_some() {
         cuda::load();
     }
-    allocator::keep_freed_memory();
     run_job(&job, folder, &mut |event| send(&event))
 }
 

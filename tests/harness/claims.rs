@@ -96,3 +96,31 @@ fn each_kind_of_check_can_go_either_way() {
         assert!(line.starts_with(&format!("P,S,{expected}")), "{check}: {line}");
     }
 }
+
+#[test]
+fn a_search_claim_is_judged_by_its_sweep_and_gives_that_sweeps_size() {
+    let desk = Desk::new();
+    let training = (0..20).map(|word| sentence(&format!("1 w{} lemma{} NOUN", word % 5, word % 5)));
+    desk.write("manifest.toml", MANIFEST.replace("file = \"gold\"", "file = \"training\""));
+    desk.write("gold", run(0)).write("training", training.collect::<String>());
+    let checks = [
+        "published = 1",
+        "published = 75, within = 6, sweep = 'grid'",
+        "published = -1, within = 0.5, sweep = 'grid', correlation = 'data.share'",
+    ];
+    let claim =
+        |check| format!("[[claims]]\npaper = 'P'\nsays = 'S'\ncheck.search = {{ {check} }}\n");
+    desk.write("claims.toml", "format = 1\n".to_owned() + &checks.map(claim).concat());
+    desk.run("claims --manifest .").prints(&["names no sweep", "needs the sweep grid"]);
+
+    desk.write(
+        "grid.toml",
+        "extends = 'lookup'\nsweep = { folds = 2, grid.data.share = [0.2, 1] }",
+    );
+    desk.run("sweep grid.toml --manifest .").succeeds();
+    desk.run("claims --manifest . --format csv").prints(&[
+        ",holds,75 ± 6,\"80.00 ",
+        ",does not hold,'-1 ± 0.5,\"1.000 ",
+        "(from 2 settings on 2 folds, 1 seed)",
+    ]);
+}

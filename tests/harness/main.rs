@@ -16,4 +16,5 @@ mod properties;
 mod recipes;
 mod submissions;
 mod support;
+mod sweeps;
 mod validate;

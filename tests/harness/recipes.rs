@@ -58,6 +58,7 @@ fn a_faulty_recipe_is_refused_with_the_cause() {
         ("extends = 'lookup'\nsead = 5", "unknown field `sead`"),
         ("extends = 'lookup'\nquick.data.shar = 0.1", "unknown field `shar`"),
         ("extends = 'bacon'\nnetwork.hidden = 0", "network.hidden"),
+        ("extends = 'bacon'\nword_vectors.width = 99999999999", "at most 4096"),
         ("extends = 'bacon'\nnetwork.dropout = 1.5", "not between 0 and 1"),
         ("extends = 'bacon'\nprediction.draws = 2", "nothing else is random"),
         ("extends = 'lookup'\narchitecture = 'bert'", "bert"),

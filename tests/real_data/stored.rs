@@ -6,7 +6,7 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use evalatin::corpus::{Document, Task, TrainingData};
+use evalatin::corpus::{Document, Task};
 use evalatin::recipe::{Recipe, Size};
 use evalatin::run::{DeviceChoice, Runner};
 use evalatin::submission::{Run, Store, Submission, export};
@@ -71,11 +71,7 @@ pub fn scores_recomputed_from_predictions_are_pinned() {
 pub fn lookup_trains_to_its_stored_predictions() {
     let (dataset, stored) = (dataset(), store().get("lookup").unwrap());
     let settings = Recipe::find("lookup", Size::Full).unwrap().settings.data;
-    let data = TrainingData::divide(
-        dataset.training().unwrap(),
-        settings.share.get(),
-        settings.validation.get(),
-    );
+    let data = settings.divide(dataset.training().unwrap());
     let mut lookup = Lookup::train(&data.train);
     for text in dataset.manifest.texts() {
         let blind = dataset.blind(text).unwrap().blind();
@@ -89,7 +85,8 @@ pub fn lookup_trains_to_its_stored_predictions() {
 pub fn ensembles_are_rebuilt_exactly_from_their_members() {
     let (dataset, folder) = (&dataset(), tempfile::tempdir().unwrap());
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
-    let runner = Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN };
+    let runner =
+        Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN, slurm: None };
     let elsewhere = Store::new(folder.path(), Manifest::EVALATIN_2020);
     let mut ensembles = store().list().unwrap();
     ensembles.retain(|run| !run.record.provenance.members.is_empty());

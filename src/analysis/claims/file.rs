@@ -43,7 +43,19 @@ pub(super) enum Check {
     /// In no pair do the systems differ.
     Level(Cells),
     /// A figure that only a cross-validated search over settings gives.
-    Search { published: f64 },
+    Search(Search),
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Search {
+    pub(super) published: f64,
+    /// The name of the stored sweep that gives the figure.
+    pub(super) sweep: Option<String>,
+    /// The key whose correlation with accuracy is meant. Without one, the best setting's accuracy is.
+    pub(super) correlation: Option<String>,
+    #[serde(default)]
+    pub(super) within: f64,
 }
 
 /// Each pair of systems, in each task, on each split.

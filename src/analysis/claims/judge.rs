@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::file::{Cells, Check, Claim};
+use super::file::{Cells, Check, Claim, Search};
 use crate::analysis::{
     Judged, Lexicon, Output, Resampling, Sentences, Test, TestSet, UnknownScope, holm,
 };
 use crate::corpus::{Sentence, Task};
+use crate::submission::Store;
 use crate::task::DataError;
 
 const LEVEL: f64 = 0.05;
@@ -63,6 +64,8 @@ pub struct Evidence<'a> {
     pub(super) runs: &'a [Output],
     pub(super) training: Vec<Sentence>,
     pub(super) lexicon: Lexicon,
+    /// Where claims find their sweeps.
+    sweeps: Option<&'a Store>,
 }
 
 fn holds_if(condition: bool) -> Verdict {
@@ -73,7 +76,12 @@ impl<'a> Evidence<'a> {
     /// Reads the training set. Claims find their systems among `runs` by name.
     pub fn gather(test: &'a TestSet, runs: &'a [Output]) -> Result<Self, DataError> {
         let training = test.dataset.training()?.concat();
-        Ok(Self { test, runs, lexicon: Lexicon::of(&training), training })
+        Ok(Self { test, runs, lexicon: Lexicon::of(&training), training, sweeps: None })
+    }
+
+    /// The same, with the sweeps in a store.
+    pub fn with_sweeps(self, store: &'a Store) -> Self {
+        Self { sweeps: Some(store), ..self }
     }
 
     /// Checks one claim.
@@ -95,8 +103,8 @@ impl<'a> Evidence<'a> {
             }
             Check::Better(cells) => ("each higher, p ≤ 0.05".to_owned(), self.better(cells)),
             Check::Level(cells) => ("no difference, p > 0.05".to_owned(), self.level(cells)),
-            Check::Search { published } => {
-                (published.to_string(), Err(Lacking("needs a cross-validated search".into())))
+            Check::Search(search) => {
+                (format!("{} ± {}", search.published, search.within), self.search(search))
             }
         };
         let (found, verdict) = outcome.unwrap_or_else(|Lacking(what)| (what, Verdict::NoRuns));
@@ -164,6 +172,20 @@ impl<'a> Evidence<'a> {
             format!("{close} of {} within; widest gap {gap:+.2} ({cell})", gaps.len()),
             holds_if(close == gaps.len()),
         ))
+    }
+
+    fn search(&self, search: &Search) -> Result<(String, Verdict), Lacking> {
+        let name = search.sweep.as_ref().ok_or(Lacking("the claim names no sweep".into()))?;
+        let stored = self.sweeps.map(|store| store.find_sweep(name)).transpose();
+        let stored = stored.map_err(|cause| Lacking(cause.to_string()))?.flatten();
+        let sweep = stored.ok_or_else(|| Lacking(format!("needs the sweep {name}")))?;
+        let (figure, decimals) = match &search.correlation {
+            Some(key) => (sweep.correlation(key), 3),
+            None => (sweep.best().map(|best| best.accuracy.mean), 2),
+        };
+        let figure = figure.ok_or_else(|| Lacking(format!("{name} does not give this figure")))?;
+        let verdict = holds_if((figure - search.published).abs() <= search.within);
+        Ok((format!("{figure:.decimals$} (from {})", sweep.size()), verdict))
     }
 
     fn better(&self, cells: &Cells) -> Result<(String, Verdict), Lacking> {

@@ -14,8 +14,8 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 
 /// How many kinds of error the page lists for each system and task.
 const ERRORS_LISTED: usize = 250;
 
-/// The report on some systems. Claims are checked against the `stored` runs.
-pub fn page(test: &TestSet, systems: &[Output], stored: &[Output]) -> Result<String, DataError> {
+/// The report on some systems. Claims are checked against `evidence`.
+pub fn page(test: &TestSet, systems: &[Output], evidence: &Evidence) -> Result<String, DataError> {
     let manifest = &test.dataset.manifest;
     let runs: Vec<_> = systems
         .iter()
@@ -24,7 +24,7 @@ pub fn page(test: &TestSet, systems: &[Output], stored: &[Output]) -> Result<Str
     let rankings = Ranking::all(&Entry::by_recipe(systems), test, Test::default());
     let curves: Vec<_> =
         Task::ALL.into_iter().filter_map(|task| learning_curves(&runs, task)).collect();
-    let claims = report::claims(&Claims::of(manifest)?, &Evidence::gather(test, stored)?);
+    let claims = report::claims(&Claims::of(manifest)?, evidence);
     let sections = [
         (
             "leaderboard",

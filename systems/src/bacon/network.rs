@@ -1,7 +1,7 @@
 use evalatin::recipe::BaconNetwork;
 use tch::Tensor;
 
-use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters};
+use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, embedded};
 
 /// Sentences as tensors. Each distinct word, or *type*, is looked up and spelt once.
 #[derive(Debug)]
@@ -59,14 +59,7 @@ impl Network {
 
     /// The scores of the tags: `[words, tags]`.
     pub(super) fn forward(&self, batch: &Batch, mode: Mode) -> Tensor {
-        let (padding_row, scale_by_frequency, sparse_gradient) = (-1, false, true);
-        let mut vectors = Tensor::embedding(
-            &self.words,
-            &batch.rows,
-            padding_row,
-            scale_by_frequency,
-            sparse_gradient,
-        );
+        let mut vectors = embedded(&self.words, &batch.rows);
         if let Some((types, replacements)) = &batch.unseen {
             vectors = vectors.index_copy(0, types, replacements); // [types, d_w]
         }

@@ -16,7 +16,7 @@ use tch::{Kind, Reduction, Tensor};
 use super::Model;
 use super::model::OTHER_GRAPHEME;
 use super::network::Batch;
-use crate::nn::{Mode, Parameters, distinct, indices};
+use crate::nn::{Mode, Parameters, distinct, indices, upload};
 use crate::train::Trainable;
 
 const SENTENCES_PER_PREDICTION: usize = 32;
@@ -97,8 +97,7 @@ impl<'a> Tagger<'a> {
 
         let device = self.model.parameters.device;
         let indices = |values: &[usize]| indices(values.iter().copied(), device);
-        let matrix =
-            |values: &[f32], width| Tensor::from_slice(values).view([-1, width]).to(device);
+        let matrix = |values: &[f32], width| upload(values, device).view([-1, width]);
         Batch {
             rows: indices(&rows),
             unseen: (!unseen_types.is_empty()).then(|| {
@@ -199,12 +198,12 @@ impl Trainable for Tagger<'_> {
             .flat_map(|keys| iter::repeat_n(1.0 / (keys.len() * batch.len()) as f32, keys.len()));
         let scores = self.model.network.forward(&self.batch(&sentences), mode);
         let losses = scores.cross_entropy_loss(
-            &Tensor::from_slice(&tags).to(device),
+            &upload(&tags, device),
             None::<Tensor>,
             Reduction::None,
             -100,
             0.0,
         );
-        losses.dot(&Tensor::from_slice(&shares.collect::<Vec<_>>()).to(device))
+        losses.dot(&upload(&shares.collect::<Vec<_>>(), device))
     }
 }

@@ -1,11 +1,11 @@
 use std::ops::Range;
 
 use evalatin::recipe::NmtNetwork;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 use crate::nn::{
-    Linear, Lstm, Memory, Mode, Numbering, Parameters, Reused, Stepper, distinct, indices, rows,
-    starts,
+    Linear, Lstm, Memory, Mode, Numbering, Parameters, Reused, Stepper, distinct, embedded,
+    indices, rows, starts,
 };
 
 /// OpenNMT draws every weight uniformly within this bound.
@@ -100,7 +100,8 @@ impl Network {
         let mut sequences: Vec<Vec<_>> = (sources.iter())
             .map(|pieces| pieces.iter().map(|&piece| [used.number(piece)]).collect())
             .collect();
-        let (mut states, mut layers) = (embedded(&self.sources, used.items), Vec::new());
+        let (mut states, mut layers) =
+            (embedded(&self.sources, &indices(used.items, self.sources.device())), Vec::new());
         for layer in &self.encoder {
             if !layers.is_empty() {
                 states = mode.dropout(&states, self.dropout);
@@ -133,7 +134,8 @@ impl Decoder<'_> {
         let dropout = |values: &Tensor| self.mode.dropout(values, self.network.dropout);
         let of_parents = |tensor: &Tensor| rows(tensor, steps.iter().map(|step| step.parent));
         let (used, numbers) = distinct(steps.iter().map(|step| step.previous));
-        let written = self.layers[0].project(&embedded(&self.network.targets, used));
+        let used = indices(used, self.states.device());
+        let written = self.layers[0].project(&embedded(&self.network.targets, &used));
         let fed = match &state.attentional {
             Some(attentional) => of_parents(attentional),
             None => self.states.narrow(0, 0, 1).zeros_like(),
@@ -157,11 +159,4 @@ impl Decoder<'_> {
     pub(super) fn choose(&self, attentional: &Tensor) -> Tensor {
         self.network.generator.forward(attentional, self.mode).log_softmax(1, Kind::Float)
     }
-}
-
-/// Some rows of an embedding table. On a CPU their gradient is sparse.
-fn embedded(table: &Tensor, rows: Vec<usize>) -> Tensor {
-    let (padding_row, scale_by_frequency, sparse) = (-1, false, table.device() == Device::Cpu);
-    let rows = indices(rows, table.device());
-    Tensor::embedding(table, &rows, padding_row, scale_by_frequency, sparse)
 }

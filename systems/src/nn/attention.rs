@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use tch::{Kind, Tensor};
 
-use super::rows;
+use super::{rows, upload};
 
 /// For each of some queries, the encoder's states that it may attend to.
 #[derive(Debug)]
@@ -25,9 +25,7 @@ impl Memory {
         let (queries, longest) = (spans.len() as i64, longest as i64);
         Self {
             states: rows(states, cells).view([queries, longest, -1]),
-            is_padding: Tensor::from_slice(&is_padding)
-                .to(states.device())
-                .view([queries, 1, longest]),
+            is_padding: upload(&is_padding, states.device()).view([queries, 1, longest]),
         }
     }
 

@@ -2,16 +2,34 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::mem;
 
+use tch::kind::Element;
 use tch::{Device, Tensor};
+
+/// Values as a tensor. The copy to a GPU is queued, and does not wait for the work before it.
+pub fn upload<T: Element>(values: &[T], device: Device) -> Tensor {
+    let on_host = Tensor::from_slice(values);
+    let (non_blocking, always_copy) = (true, false);
+    match device {
+        Device::Cpu => on_host,
+        _ => on_host.pin_memory(device).to_device_(device, T::KIND, non_blocking, always_copy),
+    }
+}
 
 /// Indices as a tensor.
 pub fn indices(values: impl IntoIterator<Item = usize>, device: Device) -> Tensor {
-    Tensor::from_slice(&values.into_iter().map(|value| value as i64).collect::<Vec<_>>()).to(device)
+    upload(&values.into_iter().map(|value| value as i64).collect::<Vec<_>>(), device)
 }
 
 /// Some rows of a table.
 pub fn rows(table: &Tensor, rows: impl IntoIterator<Item = usize>) -> Tensor {
     table.index_select(0, &indices(rows, table.device()))
+}
+
+/// Some rows of a large embedding table. On a CPU their gradient is sparse; on a GPU, gathering a
+/// sparse one would make each step wait for the host.
+pub fn embedded(table: &Tensor, rows: &Tensor) -> Tensor {
+    let (padding_row, scale_by_frequency, sparse) = (-1, false, table.device() == Device::Cpu);
+    Tensor::embedding(table, rows, padding_row, scale_by_frequency, sparse)
 }
 
 /// Where each of some lengths starts, if they lie one after another.

@@ -13,7 +13,7 @@ pub(crate) mod values;
 
 pub use attention::Memory;
 pub use bilstm::BiLstm;
-pub use indices::{Numbering, distinct, indices, rows, starts};
+pub use indices::{Numbering, distinct, embedded, indices, rows, starts, upload};
 pub use linear::Linear;
 pub use lstm::{Lstm, Reading, Stepper};
 pub use mode::Mode;

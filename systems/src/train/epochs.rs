@@ -6,7 +6,7 @@ use evalatin::random::stream;
 use evalatin::recipe::{Schedule, Selection};
 use evalatin::run::protocol::{Event, device_name};
 use evalatin::score::Accuracy;
-use evalatin::storage::At;
+use evalatin::storage::{At, CHECKPOINT};
 use evalatin::submission::{Epoch, Training};
 use evalatin::system::{System, validate};
 use rand::Rng;
@@ -17,8 +17,6 @@ use super::checkpoint::Checkpoint;
 use super::optimiser::Update;
 use crate::Error;
 use crate::nn::{Mode, Parameters};
-
-const CHECKPOINT: &str = "checkpoint.safetensors";
 
 /// Takes reports of progress. An error from it ends the work.
 pub type Report<'a> = &'a mut dyn FnMut(Event) -> Result<(), Error>;

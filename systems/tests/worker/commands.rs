@@ -143,6 +143,23 @@ fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
 }
 
 #[test]
+fn a_failed_trial_stops_no_other_and_alone_runs_again() {
+    let home = tempfile::tempdir().unwrap();
+    let sweep =
+        "sweep nmt --quick --set schedule.max_epochs=1 --grid network.pieces=2,100 --format csv";
+    let [first, second] = [(); 2].map(|()| evalatin(home.path(), sweep).output().unwrap());
+    assert_eq!((first.status.code(), &first.stdout), (Some(1), &second.stdout));
+    let [table, log] =
+        [second.stdout, second.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    assert!(table.contains(",1,100,1,") && table.ends_with(",2,,,,,1,1\n"), "{table}");
+    assert!(
+        log.contains("raise `network.pieces`") && log.contains("1 of 2 trials failed"),
+        "{log}"
+    );
+    assert!(log.matches("reused").count() == 2 && !log.contains("done in"), "{log}");
+}
+
+#[test]
 fn asking_for_cuda_without_it_is_an_error() {
     let home = tempfile::tempdir().unwrap();
     let Output { status, stderr, .. } =

@@ -27,7 +27,8 @@ fn every_system_keeps_the_contract() {
     ];
     let members = members.map(|(name, member)| (name.to_owned(), member)).into();
     let store = Store::new(folder.path().join("submissions"), Manifest::SAMPLE);
-    let runner = Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN };
+    let runner =
+        Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN, slurm: None };
     runner.reproduce(&[Recipe::find("lookup", Size::Full).unwrap()], Some(&store)).unwrap();
     let submission = store.get("lookup").unwrap();
 

@@ -1,0 +1,46 @@
+use std::env;
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+
+use clap::Args;
+use evalatin::run::Slurm;
+
+use super::{Context, Result};
+
+/// The options that `reproduce` and `sweep` share.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Slurm")]
+pub struct SlurmOptions {
+    /// Submit the steps to Slurm and wait for them; the nodes must share the cache and this folder
+    #[arg(long)]
+    slurm: bool,
+
+    /// The partition to submit to
+    #[arg(long, requires = "slurm", value_name = "NAME")]
+    partition: Option<String>,
+
+    /// The GPU of each job that runs a network, as for sbatch: 1, or a100:1
+    #[arg(long, requires = "slurm", value_name = "[TYPE:]N")]
+    gpus: Option<String>,
+
+    /// Each job's time limit, as for sbatch: 90, or 2:00:00
+    #[arg(long, requires = "slurm", value_name = "LIMIT")]
+    time: Option<String>,
+}
+
+impl SlurmOptions {
+    pub fn slurm(&self, context: &Context, jobs: Option<NonZeroUsize>) -> Result<Option<Slurm>> {
+        if !self.slurm {
+            return Ok(None);
+        }
+        let mut manifest = OsString::from("--manifest=");
+        manifest.push(&context.manifest_reference);
+        Ok(Some(Slurm {
+            command: vec![env::current_exe()?.into(), "step".into(), manifest],
+            partition: self.partition.clone(),
+            gpus: self.gpus.clone(),
+            time: self.time.clone(),
+            jobs,
+        }))
+    }
+}

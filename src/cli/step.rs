@@ -1,0 +1,21 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use evalatin::run::carry_out;
+
+use super::{Context, Result};
+
+#[derive(Debug, Args)]
+pub struct Step {
+    /// A file that `--slurm` wrote
+    orders: PathBuf,
+
+    /// Which of its orders to carry out, from 0
+    index: usize,
+}
+
+impl Step {
+    pub fn run(self, context: &Context) -> Result {
+        Ok(carry_out(&self.orders, self.index, &context.dataset()?)?)
+    }
+}

@@ -1,0 +1,103 @@
+use std::num::NonZeroUsize;
+
+use clap::Args;
+use evalatin::recipe::{Override, Recipe};
+use evalatin::report::{self, render};
+use evalatin::run::{Runner, preview};
+use evalatin::storage::Digest;
+use toml::Value;
+
+use super::slurm_options::SlurmOptions;
+use super::training_options::TrainingOptions;
+use super::{Context, Result};
+
+#[derive(Debug, Args)]
+pub struct Sweep {
+    /// A built-in recipe's name, such as `bacon-grid`, or the path of a .toml file
+    recipe: String,
+
+    /// The values of a setting, as in network.hidden=50,100; may be repeated
+    #[arg(long, value_name = "KEY=VALUES", value_parser = axis)]
+    grid: Vec<(String, Vec<Value>)>,
+
+    /// Cross-validate on this many folds of the training set
+    #[arg(long, value_name = "K")]
+    folds: Option<NonZeroUsize>,
+
+    /// Run all settings on only this many folds, and the best on the rest
+    #[arg(long, value_name = "N")]
+    screen: Option<NonZeroUsize>,
+
+    /// Run each setting with each of these seeds, as in 1,2,3
+    #[arg(long, value_delimiter = ',', conflicts_with = "seed")]
+    seeds: Vec<u32>,
+
+    /// Print the jobs and an estimate of their time, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    #[command(flatten)]
+    options: TrainingOptions,
+
+    #[command(flatten)]
+    slurm: SlurmOptions,
+}
+
+impl Sweep {
+    pub fn run(self, context: &Context) -> Result {
+        let (recipe, dataset) = (self.recipe()?, context.dataset()?);
+        if self.dry_run {
+            let mut table = report::jobs(&recipe.name, &preview(&recipe, &dataset)?);
+            let others = recipe.sweep.all_folds() - recipe.sweep.screened_folds();
+            table.notes.extend(
+                (others > 0)
+                    .then(|| format!("The best setting then runs on {others} more fold(s).")),
+            );
+            return context.print(&render(&[table], self.options.format));
+        }
+        let slurm = self.slurm.slurm(context, self.options.jobs)?;
+        let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
+        let record = runner.sweep(&recipe, (!self.options.quick).then_some(&context.store))?;
+        context.print(&render(&report::sweep(&record), self.options.format))?;
+        match record.trials.iter().filter(|trial| trial.result.is_none()).count() {
+            0 => Ok(()),
+            failed => Err(format!(
+                "{failed} of {} trials failed; the same command runs only those again",
+                record.trials.len()
+            )
+            .into()),
+        }
+    }
+
+    fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = self.options.apply_to(&[self.options.find(&self.recipe)?])?.remove(0);
+        let (own, sweep) = (recipe.sweep.clone(), &mut recipe.sweep);
+        // What is set for all trials is not varied.
+        for Override { key, .. } in self.options.overrides() {
+            sweep.grid.remove(&key);
+            if key == "seed" {
+                sweep.seeds.clear();
+            }
+        }
+        sweep.grid.extend(self.grid.iter().cloned());
+        (sweep.folds, sweep.screen) = (self.folds.or(own.folds), self.screen.or(own.screen));
+        if !self.seeds.is_empty() {
+            sweep.seeds.clone_from(&self.seeds);
+        }
+        if *sweep != own {
+            recipe.name += &format!("+sweep={}", &Digest::of_json(sweep).short()[..6]);
+        }
+        Ok(recipe)
+    }
+}
+
+/// The values are the items of a TOML array, except that strings need no quotes.
+fn axis(assignment: &str) -> std::result::Result<(String, Vec<Value>), &'static str> {
+    let (key, values) = assignment.split_once('=').ok_or("expected key=value,value")?;
+    let one = |text: &str| text.parse().unwrap_or_else(|_| text.into());
+    let values = match format!("[{values}]").parse() {
+        Ok(Value::Array(values)) => values,
+        _ => values.split(',').map(str::trim).map(one).collect(),
+    };
+    Ok((key.trim().to_owned(), values))
+}

@@ -1,0 +1,113 @@
+//! A recipe's `[sweep]` table, and the recipes of its trials.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::slice;
+
+use serde::{Deserialize, Deserializer, Serialize};
+use toml::{Table, Value};
+
+use super::{Override, Recipe, RecipeError};
+
+/// The keys that `folds` and `seeds` set.
+const RESERVED: [&str; 3] = ["seed", "data.fold", "data.validation"];
+
+/// What `evalatin sweep` varies.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SweepSettings {
+    /// The values of each dotted key. Every combination of them is a setting.
+    #[serde(deserialize_with = "dotted")]
+    pub grid: BTreeMap<String, Vec<Value>>,
+    /// The folds of the training set. Without them, the recipe's own validation sentences serve.
+    pub folds: Option<NonZeroUsize>,
+    /// All settings run on only this many folds, and the best alone on the rest.
+    pub screen: Option<NonZeroUsize>,
+    /// Each setting runs with each of these on each fold. Without any, the recipe's seed serves.
+    pub seeds: Vec<u32>,
+}
+
+/// One value for each key of a grid.
+pub type Point = BTreeMap<String, Value>;
+
+impl SweepSettings {
+    /// How many folds there are.
+    pub fn all_folds(&self) -> usize {
+        self.folds.map_or(1, NonZeroUsize::get)
+    }
+
+    /// How many folds every setting runs on.
+    pub fn screened_folds(&self) -> usize {
+        self.screen.map_or(usize::MAX, NonZeroUsize::get).min(self.all_folds())
+    }
+
+    /// The settings. An empty grid has one, which changes nothing.
+    pub fn points(&self) -> Vec<Point> {
+        self.grid.iter().fold(vec![Point::new()], |points, (key, values)| {
+            let extend = |point: &Point, value: &Value| {
+                point.clone().into_iter().chain([(key.clone(), value.clone())]).collect()
+            };
+            points
+                .iter()
+                .flat_map(|point| values.iter().map(|value| extend(point, value)))
+                .collect()
+        })
+    }
+
+    /// What is wrong with it, if anything.
+    pub(super) fn fault(&self) -> Option<String> {
+        fn repeats<T: PartialEq>(values: &[T]) -> bool {
+            (1..values.len()).any(|index| values[..index].contains(&values[index]))
+        }
+        if let Some(key) = RESERVED.into_iter().find(|&key| self.grid.contains_key(key)) {
+            return Some(format!("`{key}` cannot be in a grid; use the sweep's seeds and folds"));
+        }
+        if let Some((key, _)) = self.grid.iter().find(|(_, all)| all.is_empty() || repeats(all)) {
+            return Some(format!("the grid needs one or more values for `{key}`, each once"));
+        }
+        if self.folds == Some(NonZeroUsize::MIN) {
+            return Some("one fold leaves nothing to train on; give two or more".into());
+        }
+        repeats(&self.seeds).then(|| "a seed is given twice".into())
+    }
+}
+
+impl Recipe {
+    /// The recipe of one trial: a setting on a fold, from 1, with a seed.
+    pub fn trial(&self, point: &Point, fold: usize, seed: u64) -> Result<Self, RecipeError> {
+        let mut values = point.clone();
+        values.insert("seed".into(), Value::Integer(seed as i64));
+        if let Some(folds) = self.sweep.folds {
+            values.insert("data.validation".into(), Value::Float(1.0 / folds.get() as f64));
+            values.insert("data.fold".into(), Value::Integer(fold as i64));
+        }
+        self.at(&values)
+    }
+
+    /// The recipe with the values of a setting.
+    pub fn at(&self, point: &Point) -> Result<Self, RecipeError> {
+        if let Some(cause) = self.sweep.fault() {
+            return Err(RecipeError::Invalid { recipe: self.name.clone(), cause });
+        }
+        let overrides: Vec<_> =
+            point.clone().into_iter().map(|(key, value)| Override { key, value }).collect();
+        Ok(Self::with_overrides(slice::from_ref(self), &overrides)?.remove(0))
+    }
+}
+
+/// TOML reads `network.hidden = [1, 2]` as a table in a table.
+fn dotted<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Vec<Value>>, D::Error> {
+    let (mut grid, mut pending) = (BTreeMap::new(), Vec::from_iter(Table::deserialize(input)?));
+    while let Some((key, value)) = pending.pop() {
+        match value {
+            Value::Array(values) => drop(grid.insert(key, values)),
+            Value::Table(table) => {
+                pending.extend(
+                    table.into_iter().map(|(inner, value)| (format!("{key}.{inner}"), value)),
+                );
+            }
+            _ => return Err(serde::de::Error::custom(format!("`{key}` needs a list of values"))),
+        }
+    }
+    Ok(grid)
+}

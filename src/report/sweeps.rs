@@ -1,0 +1,68 @@
+//! The tables of `evalatin sweep`.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Cell, Table};
+use crate::analysis::Standing;
+use crate::submission::SweepRecord;
+
+/// The ranked settings, the best on all folds, each key's correlation, and any failed trials.
+pub fn sweep(record: &SweepRecord) -> Vec<Table> {
+    let (name, design) = (&record.name, &record.design);
+    let keys = || design.grid.keys().map(String::as_str);
+    let settings = |title: String, standings: Vec<Standing>| {
+        let row = |(rank, Standing { values, accuracy, top_3 }): (u64, Standing)| {
+            let figures = [Some(accuracy.mean), accuracy.deviation, Some(top_3)].map(Cell::figure);
+            let trials = Cell::Count(accuracy.count as u64);
+            [Cell::Count(rank)]
+                .into_iter()
+                .chain(value_cells(values))
+                .chain([trials])
+                .chain(figures)
+                .collect()
+        };
+        let headings =
+            ["Rank"].into_iter().chain(keys()).chain(["Trials", "Accuracy", "SD", "Top-3"]);
+        Table::new(title, &Vec::from_iter(headings), (1..).zip(standings).map(row))
+    };
+    let correlation = |key| Some(vec![Cell::text(key), Cell::Precise(record.correlation(key)?)]);
+    let failures = record.trials.iter().filter(|trial| trial.result.is_none()).map(|trial| {
+        value_cells(&trial.values).chain([trial.fold as u64, trial.seed].map(Cell::Count)).collect()
+    });
+    let best = record.best().filter(|_| design.screen < design.folds);
+    let mut tables = vec![
+        settings(format!("Sweep {name}: {}", record.size()), record.standings()).with_note(
+            "Accuracy is the mean over trials, each on its held-out sentences and over its tasks together. SD is the sample standard deviation.",
+        ),
+        settings(format!("The best setting of {name} on all {} folds", design.folds), Vec::from_iter(best)),
+        Table::new(format!("Correlation with accuracy in {name}"), &["Key", "Pearson r"], keys().filter_map(correlation)),
+        Table::new(format!("Failed trials of {name}"), &Vec::from_iter(keys().chain(["Fold", "Seed"])), failures),
+    ];
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+/// Steps with their labels and their estimated seconds; none for one that is done.
+pub fn jobs(title: &str, jobs: &[(String, Option<f64>)]) -> Table {
+    let row = |(label, seconds): &(String, Option<f64>)| {
+        let state = Cell::text(if seconds.is_some() { "to run" } else { "done" });
+        vec![Cell::text(label), state, Cell::figure(seconds.map(|seconds| seconds / 60.0))]
+    };
+    let pending: Vec<_> = jobs.iter().filter_map(|(_, seconds)| *seconds).collect();
+    let hours = pending.iter().fold(0.0, |sum, seconds| sum + seconds / 3600.0);
+    Table::new(format!("Jobs of {title}"), &["Job", "State", "Minutes"], jobs.iter().map(row)).with_note(format!(
+        "{} of {} jobs are to run: about {hours:.1} CPU-hours if none stops early. The estimate is from the networks' sizes, for one core of a 2021 server.",
+        pending.len(),
+        jobs.len()
+    ))
+}
+
+fn value_cells(values: &BTreeMap<String, Value>) -> impl Iterator<Item = Cell> {
+    values.values().map(|value| match (value.as_u64(), value.as_str()) {
+        (Some(number), _) => Cell::Count(number),
+        (_, Some(text)) => Cell::text(text),
+        _ => Cell::text(value),
+    })
+}

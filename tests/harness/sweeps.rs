@@ -1,0 +1,83 @@
+use std::mem;
+
+use evalatin::recipe::{Recipe, Size};
+
+use crate::support::{Desk, Outcome};
+
+const SWEEP: &str = "extends = 'lookup'\n[sweep]\nfolds = 3\nscreen = 2\nseeds = [4, 5]\ngrid.data.share = [0.3, 1]";
+
+#[test]
+fn a_sweep_ranks_settings_stores_them_and_gives_a_recipe_for_the_best() {
+    let desk = Desk::new();
+    desk.write("mine.toml", SWEEP);
+    desk.on_sample("sweep mine.toml --dry-run")
+        .succeeds()
+        .prints(&["16 of 16 jobs", "1 more fold"]);
+    assert!(!desk.path("cache/steps").exists());
+
+    let first = desk.on_sample("sweep mine.toml --format csv").succeeds();
+    let first = first.prints(&[
+        ",1,0.3,4,56.99,2.57,",
+        ",2,1,4,50.09,",
+        "on all 3 folds,1,0.3,6,52.34,",
+        ",data.share,-0.8918",
+    ]);
+    assert_eq!(desk.on_sample("table --sweep mine --format csv").stdout, first.stdout);
+    desk.on_sample("sweep mine.toml --dry-run").prints(&["0 of 16 jobs"]);
+    let again = desk.on_sample("sweep mine.toml --format csv").succeeds();
+    assert!(again.stdout == first.stdout && !again.stderr.contains("done in"));
+
+    let best = desk.path("submissions/sample/mine-best.toml");
+    let [mut best, lookup] = [best.to_str().unwrap(), "lookup"]
+        .map(|name| Recipe::find(name, Size::Full).unwrap().settings);
+    assert_eq!(mem::replace(&mut best.data.share, lookup.data.share).get(), 0.3);
+    assert_eq!(best, lookup);
+    desk.on_sample("table").succeeds();
+}
+
+#[test]
+fn a_sweep_of_another_design_replaces_nothing() {
+    let desk = Desk::new();
+    desk.write("mine.toml", SWEEP).on_sample("sweep mine.toml").succeeds();
+    let stored = desk.read("submissions/sample/mine.sweep.json");
+    desk.on_sample("sweep mine.toml --grid data.share=0.5,0.6").succeeds().prints(&["mine+sweep="]);
+    desk.write("mine.toml", SWEEP.replace("0.3", "0.4"));
+    desk.on_sample("sweep mine.toml").fails_saying(&["mine.sweep.json holds something other"]);
+    assert_eq!(desk.read("submissions/sample/mine.sweep.json"), stored);
+}
+
+#[test]
+fn a_faulty_sweep_is_refused_before_anything_runs() {
+    let desk = Desk::new();
+    desk.write("scalar.toml", "extends = 'lookup'\nsweep.grid.data.share = 1");
+    for (arguments, cause) in [
+        ("scalar.toml", "`data.share` needs a list"),
+        ("lookup --grid data.shar=1", "no setting \"data.shar\""),
+        ("lookup --grid data.share=1,2", "2 is not between 0 and 1"),
+        ("lookup --grid data.share=", "one or more values"),
+        ("lookup --grid data.share=1,1", "each once"),
+        ("lookup --grid seed=1,2", "cannot be in a grid"),
+        ("lookup --seeds 1,1", "given twice"),
+        ("lookup --folds 1", "two or more"),
+        ("lookup --folds 1000", "no validation sentences"),
+        ("lookup --set data.fold=11", "is over 1"),
+        ("ensemble", "nothing to train"),
+        ("lookup --slurm", "needs Slurm's commands"),
+    ] {
+        let mut command = desk.command(env!("CARGO_BIN_EXE_evalatin"));
+        command.env("PATH", desk.path("none")).args(["--manifest", "sample", "sweep"]);
+        Outcome::of(command.args(arguments.split(' '))).fails_saying(&[cause]);
+        assert!(!desk.path("cache/steps").exists());
+    }
+}
+
+#[test]
+fn bacons_grids_have_his_sizes() {
+    let trials = |name| {
+        let sweep = Recipe::find(name, Size::Full).unwrap().sweep;
+        (sweep.points().len(), sweep.screened_folds())
+    };
+    let names = ["bacon-grid", "bacon-grid-released", "bacon-grid-part"];
+    assert_eq!(names.map(trials), [(144, 5), (144, 10), (12, 2)]);
+    Desk::new().on_sample("sweep bacon-grid --dry-run").prints(&["1450 of 1450 jobs"]);
+}
