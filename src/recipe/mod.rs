@@ -13,7 +13,7 @@ mod transducer;
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
 pub use ensemble::EnsembleSettings;
 pub use load::{Recipe, RecipeError, Size};
-pub use nmt::{Nmt, NmtNetwork};
+pub use nmt::{Nmt, NmtNetwork, NmtTags};
 pub use overrides::Override;
 pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};

@@ -3,6 +3,7 @@ use std::num::NonZeroUsize;
 use serde::{Deserialize, Serialize};
 
 use super::{BeamSearch, Fraction, Schedule};
+use crate::corpus::Task;
 
 /// The settings of Wu & Nicolai's NMT baseline. Its lemma model and its tag model share them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,8 +13,30 @@ pub struct Nmt {
     pub network: NmtNetwork,
     /// The training loop.
     pub schedule: Schedule,
+    /// Where the tag model differs.
+    pub tags: NmtTags,
     /// What applies only after training.
     pub prediction: BeamSearch,
+}
+
+impl Nmt {
+    /// The schedule of one task's model.
+    pub fn schedule_for(&self, task: Task) -> Schedule {
+        let share = if task == Task::Pos { self.tags.epoch_share.get() } else { 1.0 };
+        let epochs = (self.schedule.max_epochs.get() as f64 * share).ceil() as usize;
+        Schedule {
+            max_epochs: NonZeroUsize::new(epochs).unwrap_or(NonZeroUsize::MIN),
+            ..self.schedule.clone()
+        }
+    }
+}
+
+/// Where the tag model differs from the lemma model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NmtTags {
+    /// The share of the schedule's `max_epochs` that it gets.
+    pub epoch_share: Fraction,
 }
 
 /// The sizes of an encoder-decoder with attention.

@@ -88,7 +88,7 @@ fn size(recipe: &Recipe) -> Option<Size> {
                 nmt.network.layers.get() as f64 * lstm(hidden, hidden),
                 (nmt.network.pieces.get() * hidden) as f64,
             );
-            sized(12.0 * stack + 1.5 * table, 4.0 * stack + 3.0 * table, 1.0, &nmt.schedule)
+            sized(11.0 * stack + 1.5 * table, 4.0 * stack + 3.0 * table, 1.0, &nmt.schedule)
         }
         Architecture::Lookup {} | Architecture::Ensemble { .. } | Architecture::Command { .. } => {
             return None;

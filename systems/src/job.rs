@@ -88,7 +88,8 @@ fn train_nmt(
         let model =
             &nmt::Model::new(&settings.network, task, pieces.clone(), &data.train, seed, device);
         let mut greedy = nmt::Translator { model, beam: NonZeroUsize::MIN };
-        models.insert(task, train(&mut greedy, data, &settings.schedule, seed, folder, report)?);
+        let schedule = &settings.schedule_for(task);
+        models.insert(task, train(&mut greedy, data, schedule, seed, folder, report)?);
         model.save(folder)?;
     }
     Ok(Training::of_models(models))

@@ -21,7 +21,10 @@ const UNKNOWN: &str = "<unk>";
 pub struct Pieces(Unigram);
 
 impl Pieces {
-    /// At most `count` pieces, from the forms and the lemmas of some sentences.
+    /// At most `count` pieces, from the distinct forms and lemmas of some sentences.
+    ///
+    /// Weighted by frequency, most pieces would be whole words, and a rare word a string of letters.
+    /// Unweighted, they are stems and endings, which carry over to unseen forms.
     pub fn learn(sentences: &[Sentence], count: NonZeroUsize) -> Result<Self, Error> {
         let mut counts = BTreeMap::<_, u32>::new();
         for word in sentences.iter().flatten() {
@@ -30,17 +33,16 @@ impl Pieces {
             }
         }
         // The trainer starts from the substrings that go on in several ways. In a list of distinct
-        // words a whole word does not, however frequent; a weightless twin gives it a second way.
+        // words a whole word does not, so one that recurs gets a weightless twin as a second way.
         let repeated = counts.iter().filter(|&(_, &count)| count > 1);
         let twins: Vec<_> = repeated.map(|(word, _)| (format!("{word}{START}"), 0)).collect();
+        let words = counts.into_keys().map(|word| (word, 1)).chain(twins).collect();
 
         let mut trainer = UnigramTrainer::default();
         trainer.show_progress = false;
         trainer.vocab_size = u32::try_from(count.get() - 1).unwrap_or(u32::MAX);
         let mut model = Unigram::default();
-        trainer
-            .do_train(counts.into_iter().chain(twins).collect(), &mut model)
-            .map_err(Error::Pieces)?;
+        trainer.do_train(words, &mut model).map_err(Error::Pieces)?;
 
         // The rarest characters get their places and their scores in the order of a hash set.
         // Sorting and a floor make the result repeatable.
@@ -76,7 +78,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn pieces_are_repeatable_keep_a_frequent_word_whole_and_spell_any_word_of_known_letters() {
+    fn pieces_are_repeatable_and_spell_any_word_of_known_letters() {
         let word =
             |form: &str| LabelledWord { form: form.into(), lemma: "amo".into(), upos: Upos::X };
         let text = "autem amat autem amant laudat autem laudant autem xyz autem";
@@ -84,7 +86,6 @@ mod tests {
         let learn = |count: usize| Pieces::learn(&sentences, count.try_into().unwrap());
         let pieces = learn(20).unwrap();
         assert!(pieces.count() <= 20 && pieces == learn(20).unwrap());
-        assert_eq!(pieces.cut("autem").count(), 1);
         assert_eq!(pieces.join(pieces.cut("zamaty")), "zamaty");
         assert_eq!(pieces.cut("λ").last(), Some(0));
         assert!(learn(5).unwrap_err().to_string().contains("network.pieces"));

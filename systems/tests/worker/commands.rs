@@ -139,7 +139,8 @@ fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
     assert!(first == second);
     let [runs, _] = succeeded(evalatin(homes[0].path(), "table --runs --format csv").output());
     let rows: Vec<_> = runs.lines().filter(|row| row.contains("\"cpu, bf16\"")).collect();
-    assert!(rows[0].contains(" (lemma),") && rows[1].contains(" (pos),"), "{runs}");
+    assert!(rows[0].contains(" (lemma),") && rows[0].contains(",nmt-fast,10,"), "{runs}");
+    assert!(rows[1].contains(" (pos),") && rows[1].contains(",nmt-fast,5,"), "{runs}");
 }
 
 #[test]
