@@ -64,9 +64,8 @@ impl Reproduce {
         slurm: Option<&Slurm>,
         context: &Context,
     ) -> Result<Table> {
-        let records = match (Runner { slurm, ..self.options.runner(&dataset) })
-            .reproduce(&recipes, None)
-        {
+        let runner = Runner { slurm, ..self.options.runner(&dataset) };
+        let records = match runner.reproduce(&recipes, None) {
             Err(RunError::Data(error))
                 if error.is_offline() && dataset.manifest.name == Manifest::EVALATIN_2020 =>
             {
@@ -75,9 +74,8 @@ impl Reproduce {
                     "there is no mirror and no network, so this run uses the built-in sample",
                 );
                 dataset.manifest = Manifest::find(Manifest::SAMPLE.as_ref())?;
-                // The sample is too small to take a part of.
+                // The sample is too small to take a part of, or to need a cluster.
                 recipes.iter_mut().for_each(|recipe| recipe.settings.data.share = Fraction::WHOLE);
-                // It is small enough for this machine.
                 self.options.runner(&dataset).reproduce(&recipes, None)?
             }
             outcome => outcome?,

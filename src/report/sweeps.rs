@@ -53,7 +53,7 @@ pub fn jobs(title: &str, jobs: &[(String, Option<f64>)]) -> Table {
     let pending: Vec<_> = jobs.iter().filter_map(|(_, seconds)| *seconds).collect();
     let hours = pending.iter().fold(0.0, |sum, seconds| sum + seconds / 3600.0);
     Table::new(format!("Jobs of {title}"), &["Job", "State", "Minutes"], jobs.iter().map(row)).with_note(format!(
-        "{} of {} jobs are to run: about {hours:.1} CPU-hours if none stops early. The estimate is from the networks' sizes, for one core of a 2021 server.",
+        "{} of {} jobs are to run: about {hours:.1} CPU-hours if none stops early. The estimate is from the networks' sizes, for a core of an AMD EPYC (Zen 3).",
         pending.len(),
         jobs.len()
     ))

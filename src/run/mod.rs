@@ -9,6 +9,7 @@ mod outcome;
 mod plan;
 pub mod protocol;
 mod raw_corpus;
+mod reproduce;
 mod runner;
 mod runtime;
 mod schedule;

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::estimate::seconds;
 use super::plan::{Action, Goal, Plan};
 use super::protocol::PREDICTIONS;
-use super::runner::Source;
+use super::runner::Need;
 use super::step::training_in;
 use super::{RunError, Runner};
 use crate::corpus::{LabelledWord, Task};
@@ -38,20 +38,7 @@ impl Runner<'_> {
     ///
     /// Of the test texts, only the forms are read, for the leak check.
     pub fn sweep(&self, recipe: &Recipe, store: Option<&Store>) -> Result<SweepRecord, RunError> {
-        let (settings, points) = (&recipe.sweep, recipe.sweep.points());
-        let design = SweepDesign {
-            manifest: self.dataset.manifest.name.clone(),
-            settings: recipe.settings.to_json(),
-            grid: recipe
-                .sweep
-                .grid
-                .iter()
-                .map(|(key, all)| (key.clone(), all.iter().map(|value| json!(value)).collect()))
-                .collect(),
-            folds: settings.all_folds(),
-            screen: settings.screened_folds(),
-            seeds: seeds(recipe),
-        };
+        let (design, points) = (design(recipe, self.dataset), recipe.sweep.points());
         let screening = trials(recipe, &points, 1..=design.screen)?;
         let name = recipe.name.clone();
         let mut record = SweepRecord {
@@ -90,8 +77,8 @@ impl Runner<'_> {
         let ends = recipes.iter().map(|recipe| plan.reach(recipe, Goal::Validation));
         let ends = ends.collect::<Result<Vec<_>, _>>()?;
         let results = vec![OnceLock::new(); trials.len()];
-        let sources: Vec<_> = ends.iter().copied().map(Source::Step).collect();
-        let failures = self.execute(&plan, &sources, |index| {
+        let needs: Vec<_> = ends.iter().copied().map(Need::Step).collect();
+        let failures = self.execute(&plan, &needs, |index| {
             let result = judge(&plan, ends[index])?;
             results[index].get_or_init(|| result);
             Ok(())
@@ -104,6 +91,20 @@ impl Runner<'_> {
             |(trial, result): (_, OnceLock<_>)| Trial { result: result.into_inner(), ..trial };
         record.trials.extend(trials.into_iter().zip(results).map(finished));
         Ok(())
+    }
+}
+
+fn design(recipe: &Recipe, dataset: &Dataset) -> SweepDesign {
+    let axis = |(key, values): (&String, &Vec<toml::Value>)| {
+        (key.clone(), values.iter().map(|value| json!(value)).collect())
+    };
+    SweepDesign {
+        manifest: dataset.manifest.name.clone(),
+        settings: recipe.settings.to_json(),
+        grid: recipe.sweep.grid.iter().map(axis).collect(),
+        folds: recipe.sweep.all_folds(),
+        screen: recipe.sweep.screened_folds(),
+        seeds: seeds(recipe),
     }
 }
 
@@ -145,8 +146,8 @@ fn judge(plan: &Plan, end: usize) -> Result<TrialResult, RunError> {
     let training = training_in(&model.folder)?;
     let among_best = |count: usize| {
         let accuracy = |&task: &Task| {
-            let is_right = |(word, list): (&LabelledWord, &Vec<_>)| {
-                list.iter().take(count).any(|one| Hypothesis::is_right(one, word, task))
+            let is_right = |(word, list): (&LabelledWord, &Vec<Hypothesis>)| {
+                list.iter().take(count).any(|one| one.is_right(word, task))
             };
             (task, set.data.validation.iter().flatten().zip(&draws[0][0].0).map(is_right).collect())
         };

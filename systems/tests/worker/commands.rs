@@ -91,7 +91,7 @@ fn recipes_share_the_steps_whose_inputs_are_equal() {
         ["corpus", "word-vectors", "training", "prediction"]
             .map(|kind| steps(home.path(), kind).len())
     };
-    let tiny = "--set word_vectors.width=8 --set network.hidden=8 --set schedule.max_epochs=1";
+    let tiny = "--set word_vectors.width=8 --set network.hidden=8 --set schedule.max_epochs=1 --set schedule.precision=bf16";
     succeeded(evalatin(home.path(), &format!("reproduce bacon bacon-released {tiny}")).output());
     assert_eq!(count(), [1, 1, 1, 2]);
     let [draws, _] = succeeded(evalatin(home.path(), "table --draws --format csv").output());

@@ -22,8 +22,10 @@ pub fn sample(cache: &Path) -> Dataset {
     Dataset { manifest: Manifest::find(Manifest::SAMPLE.as_ref()).unwrap(), fetcher }
 }
 
-/// A built-in recipe's settings, with overrides that spaces separate.
+/// A built-in recipe's settings, with overrides that spaces separate. The precision is fp32 on
+/// every CPU, unless they change it.
 pub fn architecture(recipe: &str, overrides: &str) -> Architecture {
+    let overrides = format!("schedule.precision=fp32 {overrides}");
     let overrides: Vec<_> = overrides.split_whitespace().map(|set| set.parse().unwrap()).collect();
     let recipes = Recipe::with_overrides(&[Recipe::find(recipe, Size::Full).unwrap()], &overrides);
     recipes.unwrap().remove(0).settings.architecture
