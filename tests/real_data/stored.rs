@@ -90,6 +90,7 @@ pub fn ensembles_are_rebuilt_exactly_from_their_members() {
     let elsewhere = Store::new(folder.path(), Manifest::EVALATIN_2020);
     let mut ensembles = store().list().unwrap();
     ensembles.retain(|run| !run.record.provenance.members.is_empty());
+    assert!(!ensembles.is_empty());
     for name in ensembles.iter().map(|run| run.name.as_str()) {
         runner.reproduce(&[Recipe::find(name, Size::Full).unwrap()], Some(&elsewhere)).unwrap();
         let runs =
