@@ -8,6 +8,7 @@ mod linear;
 mod lstm;
 mod mode;
 mod parameters;
+mod product;
 mod reused;
 pub(crate) mod values;
 

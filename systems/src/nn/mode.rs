@@ -1,6 +1,9 @@
 use evalatin::recipe::Precision;
 use tch::{Device, Kind, Tensor};
 
+use super::autograd::with_backward;
+use super::product::{Factor, cpu_has_bf16};
+
 /// How a network runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -35,14 +38,47 @@ impl Mode {
 
     /// From `[rows, input]` to `[rows, output]`, by a weight `[output, input]`.
     pub fn linear(self, rows: &Tensor, weight: &Tensor, bias: Option<&Tensor>) -> Tensor {
-        let cast = |tensor: &Tensor| tensor.to_kind(self.kind());
-        cast(rows).linear(&cast(weight), bias.map(cast)).to_kind(Kind::Float)
+        if self.kind() == Kind::Float {
+            return rows.linear(weight, bias);
+        }
+        let (kind, input, matrix) = (self.kind(), rows.detach(), weight.detach());
+        let (output, needs_d_rows) =
+            (Factor::new(&matrix.tr(), kind).after(&input), rows.requires_grad());
+        let mut output = with_backward(&output, &[rows, weight], move |d_output| {
+            // Autograd ignores what it gets for a constant.
+            let d_rows = if needs_d_rows {
+                Factor::new(&matrix, kind).after(d_output)
+            } else {
+                input.detach()
+            };
+            vec![d_rows, Factor::new(&input, kind).after(&d_output.tr())]
+        });
+        if let Some(bias) = bias {
+            output += bias;
+        }
+        output
     }
 }
 
-fn cpu_has_bf16() -> bool {
-    cfg_select! {
-        target_arch = "x86_64" => is_x86_feature_detected!("avx512bf16"),
-        _ => false,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::Parameters;
+
+    #[test]
+    fn a_linear_layer_in_bf16_is_close_to_one_in_fp32() {
+        let mut parameters = Parameters::new(Device::Cpu);
+        let shapes: [(_, &[i64]); 3] = [("rows", &[9, 5]), ("weight", &[7, 5]), ("bias", &[7])];
+        let [rows, weight, bias] = shapes.map(|(name, shape)| parameters.uniform(name, shape, 1));
+        for rows in [rows.detach(), rows] {
+            let mut inputs = vec![&rows, &weight, &bias];
+            inputs.retain(|input| input.requires_grad());
+            let [exact, rounded] = [Kind::Float, Kind::BFloat16].map(|kind| {
+                let loss =
+                    Mode::Train(kind).linear(&rows, &weight, Some(&bias)).sin().sum(Kind::Float);
+                Tensor::run_backward(&[loss], &inputs, false, false)
+            });
+            assert!(exact.iter().zip(rounded).all(|(a, b)| a.allclose(&b, 0.0, 0.06, false)));
+        }
     }
 }

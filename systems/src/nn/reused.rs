@@ -4,6 +4,7 @@ use tch::{Kind, Tensor};
 
 use super::Mode;
 use super::autograd::with_backward;
+use super::product::Factor;
 
 /// A weight `[output, input]` that a loop multiplies by at each step.
 ///
@@ -11,39 +12,46 @@ use super::autograd::with_backward;
 /// rows, costs more than the products. This one takes a single product over all steps' rows.
 #[derive(Debug)]
 pub struct Reused {
-    /// In the kind of numbers that products use.
-    weight: Tensor,
+    transposed: Factor,
     /// Stands for the weight in the graph, so that autograd reaches it only after all steps.
     stand_in: Tensor,
+    backward: Arc<Mutex<Backward>>,
+}
+
+#[derive(Debug)]
+struct Backward {
+    weight: Factor,
     /// The input and the output's gradient of each step that autograd has been through.
-    steps: Arc<Mutex<(Vec<Tensor>, Vec<Tensor>)>>,
+    inputs: Vec<Tensor>,
+    d_outputs: Vec<Tensor>,
 }
 
 impl Reused {
     /// Serves for one forward and one backward pass.
     pub fn new(weight: &Tensor, mode: Mode) -> Self {
-        let steps = Arc::<Mutex<(Vec<Tensor>, Vec<Tensor>)>>::default();
-        let all_steps = Arc::clone(&steps);
+        let kind = mode.kind();
+        let backward =
+            Backward { weight: Factor::new(weight, kind), inputs: vec![], d_outputs: vec![] };
+        let backward = Arc::new(Mutex::new(backward));
+        let of_all_steps = Arc::clone(&backward);
         let zero = Tensor::zeros([], (Kind::Float, weight.device()));
         let stand_in = with_backward(&zero, &[weight], move |_| {
-            let (inputs, d_outputs) = &*all_steps.lock().expect("no step panics");
-            vec![Tensor::cat(d_outputs, 0).tr().mm(&Tensor::cat(inputs, 0)).to_kind(Kind::Float)]
+            let Backward { inputs, d_outputs, .. } = &*of_all_steps.lock().expect("no step panics");
+            vec![Factor::new(&Tensor::cat(inputs, 0), kind).after(&Tensor::cat(d_outputs, 0).tr())]
         });
-        Self { weight: weight.detach().to_kind(mode.kind()), stand_in, steps }
+        Self { transposed: Factor::new(&weight.tr(), kind), stand_in, backward }
     }
 
     /// From `[rows, input]` to `[rows, output]`.
     pub fn times(&self, rows: &Tensor) -> Tensor {
-        let (weight, steps) = (self.weight.shallow_clone(), Arc::clone(&self.steps));
-        let (input, zero) = (rows.detach().to_kind(weight.kind()), self.stand_in.detach());
-        let output = input.mm(&weight.tr()).to_kind(Kind::Float);
-        with_backward(&output, &[rows, &self.stand_in], move |d_output| {
-            let d_output = d_output.to_kind(weight.kind());
-            let d_rows = d_output.mm(&weight).to_kind(Kind::Float);
-            let (inputs, d_outputs) = &mut *steps.lock().expect("no step panics");
+        let (input, zero, backward) =
+            (rows.detach(), self.stand_in.detach(), Arc::clone(&self.backward));
+        with_backward(&self.transposed.after(&input), &[rows, &self.stand_in], move |d_output| {
+            let Backward { weight, inputs, d_outputs } =
+                &mut *backward.lock().expect("no step panics");
             inputs.push(input.shallow_clone());
-            d_outputs.push(d_output);
-            vec![d_rows, zero.shallow_clone()]
+            d_outputs.push(d_output.shallow_clone());
+            vec![weight.after(d_output), zero.shallow_clone()]
         })
     }
 }

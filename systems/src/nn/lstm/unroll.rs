@@ -1,4 +1,4 @@
-//! An LSTM's passes over a [`Forest`] on the CPU. libtorch multiplies the matrices.
+//! An LSTM's passes over a [`Forest`] on the CPU.
 //!
 //! oneDNN's fused LSTM would multiply by both weight matrices for each cell of a padded grid. Here
 //! an input is multiplied once however often it is read, and a state once however many nodes follow it.
@@ -12,6 +12,7 @@ use tch::{Device, Kind, Tensor};
 use super::cell;
 use super::forest::{Forest, Level, Node};
 use crate::nn::autograd::with_backward;
+use crate::nn::product::Factor;
 use crate::nn::values::{values, values_mut};
 
 const FP32: (Kind, Device) = (Kind::Float, Device::Cpu);
@@ -21,8 +22,10 @@ struct Pass<const PARTS: usize> {
     forest: Forest<PARTS>,
     /// The hidden size.
     width: usize,
-    /// `[4 × hidden, hidden]`, in the kind of numbers that products use.
+    /// `[4 × hidden, hidden]`
     recurrent: Tensor,
+    /// The numbers that products use.
+    kind: Kind,
     /// `[nodes, 4 × hidden]`, activated.
     gates: Tensor,
     /// `[2 × nodes, hidden]`
@@ -43,7 +46,8 @@ pub(super) fn unroll<const PARTS: usize>(
     let mut pass = Pass {
         forest,
         width: width as usize,
-        recurrent: recurrent.detach().to_kind(kind),
+        recurrent: recurrent.detach(),
+        kind,
         gates: Tensor::empty([nodes, 4 * width], FP32),
         states: Tensor::empty([2 * nodes, width], FP32),
     };
@@ -56,8 +60,9 @@ pub(super) fn unroll<const PARTS: usize>(
 impl<const PARTS: usize> Pass<PARTS> {
     fn forward(&mut self, shares: &[Tensor; PARTS]) {
         let (width, zeros) = (self.width, vec![0.0; self.width]);
+        let recurrent = Factor::new(&self.recurrent.tr(), self.kind);
         for Level { nodes, parents } in &self.forest.levels {
-            let carried = self.times(&span(&self.states, parents), &self.recurrent.tr());
+            let carried = recurrent.after(&span(&self.states, parents));
             // SAFETY: the two that are written belong to this pass, and libtorch is not called
             // again before the next level.
             let (shares, carried, gates, states) = unsafe {
@@ -97,6 +102,7 @@ impl<const PARTS: usize> Pass<PARTS> {
         let (zeros, mut unused, mut d_gates) =
             (vec![0.0; width], vec![0.0; width], vec![0.0; 4 * width]);
 
+        let recurrent = Factor::new(&self.recurrent, self.kind);
         let by_level = levels.iter().zip(all_d_carried.split_with_sizes(counts, 0));
         for (Level { nodes, parents }, mut d_carried) in by_level.rev() {
             // SAFETY: those that are written were made above, and libtorch is not called again
@@ -129,18 +135,14 @@ impl<const PARTS: usize> Pass<PARTS> {
                 }
             }
             let mut d_parents = span(&d_states, parents);
-            d_parents += self.times(&d_carried, &self.recurrent);
+            d_parents += recurrent.after(&d_carried);
         }
 
         let parents: Vec<_> =
             levels.iter().map(|level| span(&self.states, &level.parents)).collect();
-        let d_recurrent = self.times(&all_d_carried.tr(), &Tensor::cat(&parents, 0));
+        let d_recurrent =
+            Factor::new(&Tensor::cat(&parents, 0), self.kind).after(&all_d_carried.tr());
         d_shares.into_iter().chain([d_recurrent]).collect()
-    }
-
-    fn times(&self, left: &Tensor, right: &Tensor) -> Tensor {
-        let kind = self.recurrent.kind();
-        left.to_kind(kind).mm(&right.to_kind(kind)).to_kind(Kind::Float)
     }
 }
 
