@@ -11,8 +11,10 @@ endif
 
 # Runs a command with LIBTORCH set, after installing the runtime if need be.
 WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
+# Likewise with ONNX Runtime.
+WITH_RUNTIMES := $(WITH_RUNTIME) ORT_DYLIB_PATH="$$($(EVALATIN) setup --onnx)" && export ORT_DYLIB_PATH &&
 
-.PHONY: build harness reproduce test lint tables dist test-install bench bench-training
+.PHONY: build harness reproduce test lint tables dist test-install bench bench-training training-step gpu-bundle test-gpu-bundle
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -23,14 +25,15 @@ harness:
 reproduce: build
 	$(EVALATIN) reproduce --quick
 
-test: dist
+test: dist $(LINTERS)/bin/ruff
 	@$(EVALATIN) fetch > /dev/null || echo "The task's data is absent; the tests that need it are skipped."
-	$(WITH_RUNTIME) cargo test $(CARGO_FLAGS) --no-fail-fast
-	$(WITH_RUNTIME) tests/install.sh archive $(ARCHIVE)
+	$(WITH_RUNTIMES) cargo test $(CARGO_FLAGS) --no-fail-fast
+	$(WITH_RUNTIMES) tests/install.sh archive $(ARCHIVE)
+	$(WITH_RUNTIME) tests/onnx.sh $(EVALATIN) $(LINTERS)/bin/python
 
 $(LINTERS)/bin/ruff:
 	python3 -m venv $(LINTERS)
-	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 safetensors==0.8.0
+	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 onnx==1.24.0
 
 lint: harness $(LINTERS)/bin/ruff
 	$(LINTERS)/bin/ruff format --check --no-cache examples bench
@@ -56,18 +59,35 @@ dist: build
 
 # Installs the last commit with `cargo install --git`. It builds from nothing, so `test` leaves it out.
 test-install: harness
-	$(WITH_RUNTIME) tests/install.sh git "file://$(CURDIR)"
+	$(WITH_RUNTIMES) tests/install.sh git "file://$(CURDIR)"
 
-bench: harness
+bench: build
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
+	bench/sweep.sh $(EVALATIN)
 
 # Python cannot import the runtime that `setup` installs, which lacks the CUDA libraries.
 $(PYTORCH)/installed:
 	python3 -m venv $(PYTORCH)
-	$(PYTORCH)/bin/pip install --quiet torch==2.11.0 numpy safetensors
+	$(PYTORCH)/bin/pip install --quiet torch==2.11.0 numpy
 	touch $@
 
-bench-training: harness $(PYTORCH)/installed
+training-step: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS) --example training-step
+
+bench-training: training-step $(PYTORCH)/installed
+	$(EVALATIN) fetch > /dev/null
 	$(PYTORCH)/bin/python -B bench/training/compare.py $(TARGET)/release/examples/training-step
+
+BUNDLE := dist/evalatin-gpu
+
+gpu-bundle: training-step
+	rm -rf $(BUNDLE)
+	EVALATIN_CACHE=$(BUNDLE)/cache $(EVALATIN) fetch > /dev/null
+	cp $(TARGET)/release/examples/training-step bench/training/*.py LICENSE-* $(BUNDLE)
+	cp gold/manifest.toml $(BUNDLE)/cache/credits.toml
+	tar -C dist -czf $(BUNDLE).tar.gz $(notdir $(BUNDLE))
+	rm -r $(BUNDLE)
+
+test-gpu-bundle: gpu-bundle $(PYTORCH)/installed
+	tests/gpu-bundle.sh $(BUNDLE).tar.gz $(abspath $(PYTORCH))/bin/python

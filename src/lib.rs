@@ -15,6 +15,8 @@
 
 pub mod analysis;
 pub mod corpus;
+pub mod joint;
+pub mod onnx;
 pub mod progress;
 pub mod random;
 pub mod recipe;
@@ -24,7 +26,9 @@ pub mod score;
 pub mod storage;
 pub mod submission;
 pub mod system;
+pub mod tag;
 pub mod task;
+pub mod text;
 pub mod vectors;
 
 /// This release.

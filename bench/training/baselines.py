@@ -1,6 +1,6 @@
-"""The networks of `sdc` and `bacon` in plain PyTorch, sized and initialised from our model files."""
+"""The networks of `sdc`, `bacon` and `nmt` in plain PyTorch, sized from our model files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 
 IGNORED = -100
 COPY, STEP = 0, 1
+END = 0
 
 Json = dict[str, Any]
 
@@ -17,6 +18,12 @@ Json = dict[str, Any]
 def padded(rows: list[list[int]], padding: int = 0) -> Tensor:
     tensors = [torch.tensor(row) for row in rows]
     return pad_sequence(tensors, batch_first=True, padding_value=padding)
+
+
+def moved(batch: Any, device: str) -> Any:
+    """A batch on a device. The lengths of its sequences stay on the host, where packing needs them."""
+    tensors = {name: value for name, value in vars(batch).items() if name != "lengths"}
+    return replace(batch, **{name: value.to(device) for name, value in tensors.items()})
 
 
 def both_ways(lstm: nn.LSTM, inputs: Tensor, lengths: Tensor) -> Tensor:
@@ -64,8 +71,9 @@ class Transducer(nn.Module):
         self.decoder = nn.LSTM(2 * hidden + sizes["actions"], hidden, batch_first=True)
         self.classifier = nn.Linear(hidden, actions)
         self.dropout = nn.Dropout(sizes["dropout"])
-        self.invalid = torch.zeros(2, actions, dtype=torch.bool)
-        self.invalid[0, 2 : 2 + ends] = self.invalid[1, :2] = True
+        invalid = torch.zeros(2, actions, dtype=torch.bool)
+        invalid[0, 2 : 2 + ends] = invalid[1, :2] = True
+        self.invalid = nn.Buffer(invalid, persistent=False)
 
     def collate(self, examples: list[Json]) -> Words:
         characters, tags = self.inventory["characters"], [*self.inventory["tags"], None]
@@ -158,7 +166,7 @@ class Tagger(nn.Module):
 
     def forward(self, batch: Sentences) -> Tensor:
         states, _ = self.speller(self.graphemes(batch.spellings))
-        last = states[torch.arange(len(states)), batch.spelling_lengths - 1]
+        last = states[torch.arange(len(states), device=states.device), batch.spelling_lengths - 1]
         spellings = self.dropout(last * (batch.spelling_lengths > 0)[:, None])
         words = torch.cat([self.words(batch.words), spellings], 1)
         inputs = pad_sequence(
@@ -168,4 +176,58 @@ class Tagger(nn.Module):
         losses = functional.cross_entropy(
             scores.transpose(1, 2), batch.tags, reduction="none"
         )
-        return (losses.sum(1) / batch.lengths).mean()
+        return (losses.sum(1) / (batch.tags != IGNORED).sum(1)).mean()
+
+
+@dataclass
+class Windows:
+    sources: Tensor
+    lengths: Tensor
+    is_padding: Tensor
+    previous: Tensor
+    targets: Tensor
+
+
+class Translator(nn.Module):
+    """OpenNMT's default model: general attention, with input feeding."""
+
+    def __init__(self, model: Json, weights: dict[str, Tensor]) -> None:
+        super().__init__()
+        sizes, targets = model["network"], len(weights["targets.weight"])
+        width, hidden = sizes["embeddings"], sizes["hidden"]
+        self.sources = nn.Embedding(len(weights["sources.weight"]), width)
+        self.targets = nn.Embedding(targets, width)
+        self.encoder, self.decoder = (
+            nn.LSTM(inputs, hidden, sizes["layers"], batch_first=True, dropout=sizes["dropout"])
+            for inputs in [width, width + hidden]
+        )
+        self.attention = nn.Linear(hidden, hidden, bias=False)
+        self.combination = nn.Linear(2 * hidden, hidden, bias=False)
+        self.generator = nn.Linear(hidden, targets)
+        self.dropout = nn.Dropout(sizes["dropout"])
+
+    def collate(self, examples: list[Json]) -> Windows:
+        sources = padded([example["source"] for example in examples], IGNORED)
+        targets = padded([example["target"] for example in examples], IGNORED)
+        return Windows(
+            sources=sources.clamp(min=0),
+            lengths=(sources != IGNORED).sum(1),
+            is_padding=(sources == IGNORED)[:, None],
+            previous=functional.pad(targets[:, :-1].clamp(min=0), (1, 0), value=END),
+            targets=targets,
+        )
+
+    def forward(self, batch: Windows) -> Tensor:
+        packed = pack_padded_sequence(self.sources(batch.sources), batch.lengths, batch_first=True, enforce_sorted=False)
+        encoded, state = self.encoder(packed)
+        memory, _ = pad_packed_sequence(encoded, batch_first=True)
+        outputs = [torch.zeros_like(memory[:, :1])]
+        for written in self.targets(batch.previous).split(1, 1):
+            top, state = self.decoder(torch.cat([written, outputs[-1]], 2), state)
+            scores = self.attention(top) @ memory.mT
+            context = scores.masked_fill(batch.is_padding, -torch.inf).softmax(2) @ memory
+            combined = self.combination(torch.cat([context, top], 2))
+            outputs.append(self.dropout(combined.tanh()))
+        scores = self.generator(torch.cat(outputs[1:], 1))
+        loss = functional.cross_entropy(scores.flatten(0, 1), batch.targets.flatten(), reduction="sum")
+        return loss / len(batch.targets)

@@ -7,6 +7,7 @@ mod completions;
 mod context;
 mod errors;
 mod export;
+mod export_model;
 mod fetch;
 mod import;
 mod leaks;
@@ -18,6 +19,7 @@ mod slurm_options;
 mod step;
 mod sweep;
 mod table;
+mod tag;
 mod train;
 mod training_options;
 mod validate;
@@ -35,7 +37,8 @@ const ENVIRONMENT: &str = "\
 Environment:
   EVALATIN_CACHE   The folder for data, the runtime, vectors and checkpoints
   EVALATIN_MIRROR  A folder of the sources' archives, read in place of the network
-  LIBTORCH         A PyTorch 2.11.0 to use in place of the one that `setup` installs";
+  LIBTORCH         A PyTorch 2.11.0 to use in place of the one that `setup` installs
+  ORT_DYLIB_PATH   Likewise, the library of an ONNX Runtime 1.22 or later";
 
 /// Train, score and compare Latin lemmatisers and taggers on EvaLatin 2020
 #[derive(Debug, Parser)]
@@ -55,6 +58,8 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Lemmatise and tag plain text or CoNLL-U
+    Tag(tag::Tag),
     /// Score a submission, or one file against one gold file
     Score(score::Score),
     /// Print stored results beside the published ones
@@ -86,9 +91,11 @@ enum Command {
     Step(step::Step),
     /// Write a stored system's predictions as CoNLL-U, named by the organisers' convention
     Export(export::Export),
+    /// Write a trained model as an ONNX file, which runs without libtorch
+    ExportModel(export_model::ExportModel),
     /// Download and verify the task's data now, and print the paths of the gold files
     Fetch(fetch::Fetch),
-    /// Install libtorch for the neural systems, and print its folder
+    /// Install libtorch for training, or ONNX Runtime for tagging, and print where it is
     Setup(setup::Setup),
     /// Print completions for a shell
     Completions(completions::Completions),
@@ -114,6 +121,8 @@ impl Cli {
             Command::Sweep(command) => command.run(&context),
             Command::Step(command) => command.run(&context),
             Command::Export(command) => command.run(&context),
+            Command::Tag(command) => command.run(&context),
+            Command::ExportModel(command) => command.run(&context),
             Command::Fetch(command) => command.run(&context),
             Command::Setup(command) => command.run(&context),
         }

@@ -1,5 +1,5 @@
 use clap::Args;
-use evalatin::run::{Flavour, Runtime, RuntimeError};
+use evalatin::run::{Flavour, OnnxRuntime, Runtime, RuntimeError};
 use evalatin::storage::Cache;
 
 use super::{Context, Result};
@@ -9,11 +9,20 @@ pub struct Setup {
     /// Install CUDA's libraries too (about 5 GB)
     #[arg(long)]
     gpu: bool,
+
+    /// Install only ONNX Runtime (24 MB), which is all that `tag` needs
+    #[arg(long, conflicts_with = "gpu")]
+    onnx: bool,
 }
 
 impl Setup {
     pub fn run(self, context: &Context) -> Result {
         let cache = Cache::from_env()?;
+        if self.onnx {
+            let runtime = OnnxRuntime::find(&cache)
+                .or_else(|_| OnnxRuntime::install(&cache, &context.progress))?;
+            return context.print(&format!("{}\n", runtime.path().display()));
+        }
         let runtime = match Runtime::find(&cache) {
             _ if self.gpu => Runtime::install(&cache, Flavour::Gpu, &context.progress),
             Err(RuntimeError::Missing) => Runtime::install(&cache, Flavour::Cpu, &context.progress),

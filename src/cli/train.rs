@@ -28,6 +28,7 @@ impl Train {
         let mut tables: Vec<_> =
             models.map(|(name, model)| report::learning_curve(&title(&name), model)).collect();
         tables.push(report::validation(&title(&recipe.name), &training));
+        tables.push(report::withheld(&title(&recipe.name), &training));
         tables.retain(|table| !table.rows.is_empty());
         context.print(&render(&tables, self.options.format))
     }

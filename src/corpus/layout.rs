@@ -1,5 +1,5 @@
 use super::fault::opening;
-use super::{BLANK, Fault};
+use super::{BLANK, Columns, Fault};
 
 const WANTED: [&str; 4] = ["ID", "FORM", "LEMMA", "UPOS"];
 const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
@@ -9,6 +9,7 @@ const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 pub(super) struct Layout {
     /// For each column up to the last wanted one, its place in [`WANTED`].
     slots: Vec<Option<usize>>,
+    misc: Option<usize>,
     pub(super) width: usize,
     pub(super) is_standard: bool,
 }
@@ -27,7 +28,17 @@ impl Layout {
         let mut slots: Vec<_> =
             names.iter().map(|name| WANTED.iter().position(|wanted| wanted == name)).collect();
         while slots.pop_if(|slot| slot.is_none()).is_some() {}
-        Ok(Self { slots, width: names.len(), is_standard: names.join(" ") == STANDARD })
+        let misc = names.iter().position(|&name| name == "MISC");
+        Ok(Self { slots, misc, width: names.len(), is_standard: names.join(" ") == STANDARD })
+    }
+
+    /// Fails unless there are columns for both labels.
+    pub(super) fn columns(&self) -> Result<Columns, Fault> {
+        let [_, form, lemma, upos] = std::array::from_fn(|wanted| {
+            let position = self.slots.iter().position(|&slot| slot == Some(wanted));
+            position.ok_or(Fault::MissingColumn(WANTED[wanted]))
+        });
+        Ok(Columns { form: form?, lemma: lemma?, upos: upos?, misc: self.misc })
     }
 
     /// The number, from 1, of the column of tags.

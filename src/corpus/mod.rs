@@ -4,6 +4,7 @@ mod document;
 mod fault;
 mod layout;
 mod parser;
+mod passage;
 mod quirk;
 mod read;
 mod sentence;
@@ -13,6 +14,7 @@ mod write;
 
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault};
+pub use passage::{Columns, Line, Passage, Passages, Role};
 pub use quirk::{Quirk, Quirks};
 pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES, Salvage};
 pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};

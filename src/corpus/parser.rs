@@ -7,13 +7,15 @@ use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_s
 pub(super) struct Parser {
     pub(super) document: Document,
     pub(super) quirks: Quirks,
-    layout: Layout,
+    pub(super) layout: Layout,
     /// The number of the line that is being read.
     pub(super) line: u32,
     /// The ID of the sentence's latest word; 0 between sentences.
     last_id: u32,
     /// The last ID that the sentence's latest multiword token covers.
     multiword_end: u32,
+    /// And the first.
+    multiword_start: u32,
     /// How many columns the latest word had.
     last_width: Option<usize>,
     tags: usize,
@@ -30,6 +32,7 @@ impl Parser {
             line: 0,
             last_id: 0,
             multiword_end: 0,
+            multiword_start: 0,
             last_width: None,
             tags: 0,
             non_tags: 0,
@@ -94,7 +97,7 @@ impl Parser {
             return Err(Fault::EmptyForm);
         }
         if let Some(last) = last {
-            self.multiword_end = last;
+            (self.multiword_start, self.multiword_end) = (first, last);
             self.document.push_multiword(form, (last - first) as usize + 1, self.line);
             return Ok(());
         }
@@ -141,6 +144,11 @@ impl Parser {
             }
         }
         tag.map_or(label, |tag| tag.name())
+    }
+
+    /// Whether the next word continues a multiword token.
+    pub(super) fn is_inside_token(&self) -> bool {
+        (self.multiword_start..self.multiword_end).contains(&self.last_id)
     }
 
     fn in_sentence(&self) -> bool {

@@ -48,7 +48,7 @@ impl Document {
         Reader::run(name, Ok(input), AfterFault::Stop).into_result()
     }
 
-    /// Reads a file on past its faults. The result is for diagnosis, never for scoring or training.
+    /// Reads a file on past its faults. A faulty line's word has no labels, so it is never scored or learnt.
     pub fn salvage(path: &Path) -> Salvage {
         Reader::run(&path.display().to_string(), open(path), AfterFault::Resume)
     }

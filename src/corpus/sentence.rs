@@ -1,5 +1,7 @@
 //! What systems see: labelled sentences to learn from, and blind text to label.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::{BLANK, ConlluError, Document, Fault, Upos, Word};
@@ -90,9 +92,21 @@ pub struct TrainingData {
     pub train: Vec<Sentence>,
     /// The held-out sentences.
     pub validation: Vec<Sentence>,
+    /// Where in `train` each corpus with other conventions starts. The task's own data comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corpora: Vec<usize>,
+    /// Whole files that are kept from training, in named groups, to score on text of another kind.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, Vec<Sentence>>,
 }
 
 impl TrainingData {
+    /// Each sentence to learn from, with 0 for the task's own data and from 1 for the other corpora.
+    pub fn by_corpus(&self) -> impl Iterator<Item = (usize, &Sentence)> {
+        let corpus = |index| self.corpora.partition_point(|&start| start <= index);
+        self.train.iter().enumerate().map(move |(index, sentence)| (corpus(index), sentence))
+    }
+
     /// Keeps the share `used` of each document's sentences, and holds out the share `held_out` of those.
     /// Each `fold`, from 0, holds out other sentences.
     ///

@@ -5,16 +5,13 @@ use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Architecture, Bacon, Nmt, Override, Settings, SweepSettings, Transducer, Unseen};
+use super::{Bacon, Joint, Nmt, Override, Settings, SweepSettings, Transducer};
 use crate::storage::{At, FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
 
 /// A chain of `extends` that is longer than this is taken for a loop.
 const MAX_DEPTH: usize = 16;
-
-/// Vectors are trained in this process, which a failed allocation would abort.
-const MAX_WIDTH: usize = 4096;
 
 /// A system's name and settings.
 #[derive(Clone, Debug, PartialEq)]
@@ -141,28 +138,8 @@ impl Recipe {
         let sweep = sweep.map_err(|cause| invalid(&name, format!("in `sweep`: {cause}")))?;
         let settings: Settings =
             table.clone().try_into().map_err(|cause| invalid(&name, with_key(&table, cause)))?;
-        // The margin is for the rounding of a share such as a third.
-        if settings.data.fold.get() as f64 * settings.data.validation.get() > 1.0 + 1e-6 {
-            return Err(invalid(&name, "`data.fold` times `data.validation` is over 1"));
-        }
-        if let Architecture::Bacon(bacon) = &settings.architecture
-            && bacon.prediction.draws.get() > 1
-            && bacon.prediction.unseen != Unseen::UntrainedRow
-        {
-            return Err(invalid(
-                &name,
-                "several draws need `unseen = \"untrained-row\"`; nothing else is random",
-            ));
-        }
-        if let Architecture::Bacon(bacon) = &settings.architecture
-            && bacon.word_vectors.width.max(bacon.grapheme_vectors.width).get() > MAX_WIDTH
-        {
-            return Err(invalid(&name, format!("the `width` of vectors is at most {MAX_WIDTH}")));
-        }
-        if let Architecture::Ensemble { ensemble } = &settings.architecture
-            && ensemble.members.is_empty()
-        {
-            return Err(invalid(&name, "`ensemble.members` names no system"));
+        if let Some(cause) = settings.fault() {
+            return Err(invalid(&name, cause));
         }
         Ok(Self {
             name,
@@ -231,6 +208,7 @@ fn with_key(table: &Table, fault: toml::de::Error) -> String {
     let direct = match table.get("architecture").and_then(Value::as_str) {
         Some("bacon") => own.try_into::<Bacon>().err(),
         Some("transducer") => own.try_into::<Transducer>().err(),
+        Some("joint") => own.try_into::<Joint>().err(),
         Some("nmt") => own.try_into::<Nmt>().err(),
         _ => None,
     };

@@ -2,8 +2,10 @@
 
 mod bacon;
 mod ensemble;
+mod joint;
 mod load;
 mod nmt;
+mod onnx;
 mod overrides;
 mod schedule;
 mod settings;
@@ -12,8 +14,12 @@ mod transducer;
 
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
 pub use ensemble::EnsembleSettings;
+pub use joint::{
+    Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
+};
 pub use load::{Recipe, RecipeError, Size};
 pub use nmt::{Nmt, NmtNetwork, NmtTags};
+pub use onnx::OnnxSettings;
 pub use overrides::Override;
 pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};

@@ -4,11 +4,15 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Bacon, EnsembleSettings, Nmt, Precision, Transducer};
+use super::{Bacon, EnsembleSettings, Joint, Nmt, OnnxSettings, Precision, Transducer, Unseen};
 use crate::corpus::{Sentence, TrainingData};
 use crate::storage::Format;
 use crate::submission::Modality;
 use crate::system::CommandSettings;
+use crate::vectors::SkipGram;
+
+/// Vectors are trained in the harness's own process, which a failed allocation would abort.
+const MAX_WIDTH: usize = 4096;
 
 /// Every setting of a system.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,8 +38,8 @@ fn first_seed() -> u64 {
 }
 
 impl Settings {
-    /// The form in which steps and records are compared. It leaves out `data.fold` and
-    /// `schedule.precision` at their defaults, since stored steps and records may lack those keys.
+    /// The form in which steps and records are compared. It leaves out some keys at their defaults,
+    /// since stored steps and records may lack them.
     pub fn to_json(&self) -> Value {
         let mut settings = json!(self);
         if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
@@ -43,18 +47,52 @@ impl Settings {
         {
             schedule.shift_remove("precision");
         }
-        if let Some(data) = settings["data"].as_object_mut().filter(|data| data["fold"] == 1) {
-            data.shift_remove("fold");
+        if let Some(data) = settings["data"].as_object_mut() {
+            let defaults = json!(DataSettings::default());
+            data.retain(|key, value| {
+                !matches!(&**key, "fold" | "corpora" | "withheld") || defaults[key] != *value
+            });
         }
         settings
     }
 
+    /// What is wrong with settings that are each valid, if anything.
+    pub(super) fn fault(&self) -> Option<String> {
+        let too_wide =
+            |vectors: &[&SkipGram]| vectors.iter().any(|set| set.width.get() > MAX_WIDTH);
+        let width = || format!("the `width` of vectors is at most {MAX_WIDTH}");
+        Some(match &self.architecture {
+            // The margin is for the rounding of a share such as a third.
+            _ if self.data.fold.get() as f64 * self.data.validation.get() > 1.0 + 1e-6 => {
+                "`data.fold` times `data.validation` is over 1".into()
+            }
+            Architecture::Bacon(bacon)
+                if bacon.prediction.draws.get() > 1
+                    && bacon.prediction.unseen != Unseen::UntrainedRow =>
+            {
+                "several draws need `unseen = \"untrained-row\"`; nothing else is random".into()
+            }
+            Architecture::Bacon(bacon)
+                if too_wide(&[&bacon.word_vectors, &bacon.grapheme_vectors]) =>
+            {
+                width()
+            }
+            Architecture::Joint(joint) if too_wide(&[&joint.vectors]) => width(),
+            Architecture::Ensemble { ensemble } if ensemble.members.is_empty() => {
+                "`ensemble.members` names no system".into()
+            }
+            _ => return None,
+        })
+    }
+
     /// Follows from what the system is trained on. Only of an outside command must it be declared.
-    /// An ensemble is open if a member is, which shows only when it runs.
+    /// That of an ensemble or of an exported model shows only when it runs.
     pub fn modality(&self) -> Modality {
         match &self.architecture {
             Architecture::Command { command } => command.modality,
-            _ if self.data.extra.is_empty() => Modality::Closed,
+            Architecture::Onnx { .. } => Modality::Open,
+            Architecture::Joint(joint) if joint.lexicon.lemma_list.is_some() => Modality::Open,
+            _ if self.data.extra.is_empty() && self.data.corpora.is_empty() => Modality::Closed,
             _ => Modality::Open,
         }
     }
@@ -72,6 +110,13 @@ pub enum Architecture {
     Transducer(Box<Transducer>),
     /// Wu & Nicolai's NMT baseline.
     Nmt(Box<Nmt>),
+    /// Our own joint tagger and lemmatiser.
+    Joint(Box<Joint>),
+    /// A file from `evalatin export-model`.
+    Onnx {
+        /// Which that is.
+        onnx: OnnxSettings,
+    },
     /// A combination of other systems' predictions.
     Ensemble {
         /// Which those are.
@@ -87,7 +132,7 @@ pub enum Architecture {
 impl Architecture {
     /// Whether it trains and predicts in the worker.
     pub fn needs_libtorch(&self) -> bool {
-        !matches!(self, Self::Lookup {} | Self::Ensemble { .. } | Self::Command { .. })
+        matches!(self, Self::Bacon(_) | Self::Transducer(_) | Self::Nmt(_) | Self::Joint(_))
     }
 }
 
@@ -129,6 +174,10 @@ pub struct DataSettings {
     pub fold: NonZeroUsize,
     /// More annotated CoNLL-U to train on: files or folders, relative to the recipe.
     pub extra: Vec<PathBuf>,
+    /// Annotated sources of the manifest to train on, each with conventions of its own.
+    pub corpora: Vec<String>,
+    /// A file whose name holds one of these is not trained on, but scored with the others that do.
+    pub withheld: Vec<String>,
 }
 
 impl DataSettings {
@@ -150,6 +199,8 @@ impl Default for DataSettings {
             validation: Fraction(0.1),
             fold: NonZeroUsize::MIN,
             extra: Vec::new(),
+            corpora: Vec::new(),
+            withheld: Vec::new(),
         }
     }
 }

@@ -17,7 +17,9 @@ pub use html::{page, published_plot};
 pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render};
 pub use results::{Results, StaleCounts};
-pub use runs::{learning_curve, validation};
+pub use runs::{learning_curve, validation, withheld};
 pub use scores::{counts, pair, scorecard};
 pub use sweeps::{jobs, sweep};
 pub use table::{Cell, Column, Table};
+
+pub(crate) use render::spreadsheet_text;

@@ -12,7 +12,10 @@ impl Results<'_> {
         let mut rows = Vec::new();
         for (system, Record { training, provenance, .. }) in &self.runs {
             let (steps, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
-                !matches!(&*step.step, "corpus" | "word-vectors" | "grapheme-vectors")
+                !matches!(
+                    &*step.step,
+                    "corpus" | "folded-corpus" | "word-vectors" | "grapheme-vectors"
+                )
             });
             let minutes = |steps: &[&StepRecord]| {
                 steps.iter().map(|step| step.seconds / 60.0).reduce(|a, b| a + b)
@@ -134,7 +137,19 @@ pub fn validation(title: &str, training: &Training) -> Table {
     Table::new(format!("Validation of {title}"), &headings, Task::ALL.map(row))
 }
 
-fn task_cells(scores: &TextScores) -> [Cell; 2] {
+/// A trained model's accuracy on each group of withheld files.
+pub fn withheld(title: &str, training: &Training) -> Table {
+    let row = |(group, scores): (&String, _)| {
+        [Cell::text(group)].into_iter().chain(task_cells(scores)).collect()
+    };
+    Table::new(
+        format!("Withheld files of {title}"),
+        &["Files", "Lemma", "POS"],
+        training.withheld.iter().map(row),
+    )
+}
+
+pub(super) fn task_cells(scores: &TextScores) -> [Cell; 2] {
     Task::ALL.map(|task| Cell::figure(scores.get(&task).map(|accuracy| accuracy.percent())))
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use super::runs::task_cells;
 use super::{Cell, Table};
 use crate::analysis::Standing;
 use crate::submission::SweepRecord;
@@ -37,11 +38,31 @@ pub fn sweep(record: &SweepRecord) -> Vec<Table> {
             "Accuracy is the mean over trials, each on its held-out sentences and over its tasks together. SD is the sample standard deviation.",
         ),
         settings(format!("The best setting of {name} on all {} folds", design.folds), Vec::from_iter(best)),
+        withheld(record),
         Table::new(format!("Correlation with accuracy in {name}"), &["Key", "Pearson r"], keys().filter_map(correlation)),
         Table::new(format!("Failed trials of {name}"), &Vec::from_iter(keys().chain(["Fold", "Seed"])), failures),
     ];
     tables.retain(|table| !table.rows.is_empty());
     tables
+}
+
+/// Each trial that has withheld files: its accuracy by task on its fold, and on each group of them.
+fn withheld(record: &SweepRecord) -> Table {
+    let finished = record.trials.iter().filter_map(|trial| Some((trial, trial.result.as_ref()?)));
+    let mut rows = Vec::new();
+    for (trial, result) in finished.filter(|(_, result)| !result.withheld.is_empty()) {
+        let groups = result.withheld.iter().map(|(group, scores)| (group.clone(), scores));
+        for (on, scores) in
+            [(format!("fold {}", trial.fold), &result.top_1)].into_iter().chain(groups)
+        {
+            let labels =
+                value_cells(&trial.values).chain([Cell::Count(trial.seed), Cell::text(on)]);
+            rows.push(labels.chain(task_cells(scores)).collect());
+        }
+    }
+    let headings =
+        record.design.grid.keys().map(String::as_str).chain(["Seed", "Scored on", "Lemma", "POS"]);
+    Table::new(format!("Trials of {} by task", record.name), &Vec::from_iter(headings), rows)
 }
 
 /// Steps with their labels and their estimated seconds; none for one that is done.

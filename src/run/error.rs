@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::{SlurmError, WorkerError};
+use super::{RuntimeError, SlurmError, WorkerError};
 use crate::corpus::ConlluError;
+use crate::onnx::OnnxError;
 use crate::recipe::RecipeError;
 use crate::storage::FileError;
 use crate::submission::{ScoringError, StoreError};
@@ -59,6 +60,18 @@ pub enum RunError {
     NeedFailed(String),
     #[error("{}: the data, the cache or evalatin has changed since this job was submitted; submit it again", .0.display())]
     StaleOrder(PathBuf),
+    #[error(transparent)]
+    Runtime(#[from] RuntimeError),
+    #[error(transparent)]
+    Onnx(#[from] OnnxError),
+    #[error(
+        "{0} cannot be exported; only `joint` models can, and `bacon` with fastText vectors for unseen words"
+    )]
+    NotExportable(String),
+    #[error("{recipe} names the source {name:?}, which the manifest lacks or gives no `checksums`")]
+    NoSource { recipe: String, name: String },
+    #[error("{recipe} withholds {group:?}, and no usable file has that in its name")]
+    NothingWithheld { recipe: String, group: String },
     #[error("two different recipes are called {0}; rename one")]
     SameName(String),
 }

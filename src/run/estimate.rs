@@ -1,7 +1,7 @@
 //! Roughly how long a step takes on one core. The rates were measured on an AMD EPYC (Zen 3) in fp32.
 
 use super::plan::{Action, Plan, Step};
-use crate::recipe::{Architecture, Recipe, Schedule};
+use crate::recipe::{Architecture, JointCorpus, JointNetwork, Recipe, Schedule};
 use crate::vectors::Unit;
 
 /// Multiply-adds a second in a network's forward pass, with all else that goes on.
@@ -24,11 +24,14 @@ pub(super) fn seconds(plan: &Plan, step: &Step) -> f64 {
     let corpus_words =
         |corpus: &Step| match (corpus.record().ok().and_then(|done| done.words), &corpus.action) {
             (Some(words), _) => words as f64,
-            (None, Action::Corpus(share)) => CORPUS_WORDS * share.get(),
+            (None, Action::Corpus(share) | Action::FoldedCorpus(JointCorpus { share, .. })) => {
+                CORPUS_WORDS * share.get()
+            }
             _ => 0.0,
         };
     match &step.action {
-        Action::Corpus(_) => corpus_words(step) / 1e6,
+        Action::Corpus(_) | Action::FoldedCorpus(_) => corpus_words(step) / 1e6,
+        Action::LemmaList(_) | Action::Onnx(..) => 5.0,
         Action::Vectors(unit, settings) => {
             let microseconds_per_word = match unit {
                 Unit::Word => 2.0 + settings.width.get() as f64 / 32.0,
@@ -90,7 +93,22 @@ fn size(recipe: &Recipe) -> Option<Size> {
             );
             sized(11.0 * stack + 1.5 * table, 4.0 * stack + 3.0 * table, 1.0, &nmt.schedule)
         }
-        Architecture::Lookup {} | Architecture::Ensemble { .. } | Architecture::Command { .. } => {
+        Architecture::Joint(joint) => {
+            let JointNetwork { embeddings, hidden, layers, members, .. } = joint.network;
+            let (narrow, hidden, members) =
+                (embeddings.get() as f64, hidden.get(), members.get() as f64);
+            let layers = 2.0 * layers.get() as f64 * lstm(2 * hidden, hidden);
+            sized(
+                members * (layers + 5e3 * narrow),
+                members * (layers + 1e4 * narrow),
+                1.0,
+                &joint.schedule,
+            )
+        }
+        Architecture::Onnx { .. }
+        | Architecture::Lookup {}
+        | Architecture::Ensemble { .. }
+        | Architecture::Command { .. } => {
             return None;
         }
     })

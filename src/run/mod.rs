@@ -3,8 +3,11 @@
 mod device;
 mod error;
 mod estimate;
+mod export;
 mod members;
+mod onnx_runtime;
 mod order;
+mod other_corpora;
 mod outcome;
 mod plan;
 pub mod protocol;
@@ -17,10 +20,12 @@ mod slurm;
 mod step;
 mod sweep;
 mod training_set;
+mod wheels;
 mod worker;
 
 pub use device::DeviceChoice;
 pub use error::RunError;
+pub use onnx_runtime::OnnxRuntime;
 pub use order::carry_out;
 pub use runner::{Runner, Trained};
 pub use runtime::{Flavour, Runtime, RuntimeError};

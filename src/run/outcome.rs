@@ -38,11 +38,7 @@ impl Outcome {
                 .collect(),
             draws: draws.iter().map(score).collect::<Result<_, _>>()?,
             training: Training::default(),
-            provenance: Provenance {
-                recipe: recipe.name.clone(),
-                settings: recipe.settings.to_json(),
-                ..Provenance::default()
-            },
+            provenance: Provenance::of(&recipe.name, recipe.settings.to_json()),
         };
         Ok(Self { name: recipe.name.clone(), record, draws })
     }

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::RunError;
-use super::training_set::{Sources, TrainingSet};
+use super::training_set::{Sources, TrainingSet, source_digests};
 use crate::corpus::BlindText;
-use crate::recipe::{Architecture, Fraction, Recipe};
+use crate::onnx::ModelFile;
+use crate::recipe::{Architecture, Fraction, JointCorpus, OnnxSettings, Recipe};
 use crate::storage::{At, Digest};
 use crate::system::CommandSettings;
 use crate::task::Dataset;
@@ -31,12 +32,16 @@ pub(super) enum Goal {
 #[derive(Debug)]
 pub(super) enum Action<'a> {
     Corpus(Fraction),
+    FoldedCorpus(&'a JointCorpus),
+    /// From the source with this name.
+    LemmaList(&'a str),
     /// Needs the corpus.
     Vectors(Unit, &'a SkipGram),
-    /// Needs the recipe's vectors.
+    /// Needs the recipe's inputs, as [`Job`](super::protocol::Job) lists them.
     Train(&'a Recipe, Arc<TrainingSet>),
-    /// Needs the model, and then the recipe's vectors.
+    /// Needs the model, and then those inputs.
     Predict(&'a Recipe, Arc<[BlindText]>),
+    Onnx(&'a Recipe, &'a OnnxSettings, Box<ModelFile>, Arc<[BlindText]>),
     /// Never reused, since we cannot see what the command reads.
     Command(&'a Recipe, &'a CommandSettings, Arc<[BlindText]>),
 }
@@ -45,6 +50,9 @@ impl Action<'_> {
     pub(super) fn name(&self) -> &'static str {
         match self {
             Self::Corpus(_) => "corpus",
+            Self::FoldedCorpus(_) => "folded-corpus",
+            Self::LemmaList(_) => "lemma-list",
+            Self::Onnx(..) => "onnx",
             Self::Vectors(Unit::Word, _) => "word-vectors",
             Self::Vectors(Unit::Grapheme, _) => "grapheme-vectors",
             Self::Train(..) => "training",
@@ -57,6 +65,9 @@ impl Action<'_> {
     fn revision(&self) -> u32 {
         match self {
             Self::Corpus(_)
+            | Self::FoldedCorpus(_)
+            | Self::LemmaList(_)
+            | Self::Onnx(..)
             | Self::Vectors(..)
             | Self::Train(..)
             | Self::Predict(..)
@@ -66,11 +77,14 @@ impl Action<'_> {
 
     pub(super) fn label(&self) -> String {
         match self {
-            Self::Train(recipe, _) | Self::Predict(recipe, _) | Self::Command(recipe, ..) => {
+            Self::Train(recipe, _)
+            | Self::Predict(recipe, _)
+            | Self::Onnx(recipe, ..)
+            | Self::Command(recipe, ..) => {
                 format!("{} {}", self.name(), recipe.name)
             }
             Self::Vectors(_, settings) => format!("{} of width {}", self.name(), settings.width),
-            Self::Corpus(_) => self.name().to_owned(),
+            Self::Corpus(_) | Self::FoldedCorpus(_) | Self::LemmaList(_) => self.name().to_owned(),
         }
     }
 }
@@ -116,26 +130,45 @@ impl<'a> Plan<'a> {
                 let action = Action::Command(recipe, command, texts);
                 return Ok(self.add(action, origin, Vec::new(), BTreeMap::new(), inputs));
             }
+            Architecture::Onnx { onnx } if goal == Goal::Test => {
+                let (file, texts) =
+                    (ModelFile::open(&recipe.folder.join(&onnx.model))?, self.test_texts()?);
+                let data = BTreeMap::from([("model".to_owned(), file.digest.clone())]);
+                let inputs = json!([onnx.n_best, Digest::of_json(&&*texts)]);
+                return Ok(self.add(
+                    Action::Onnx(recipe, onnx, file.into(), texts),
+                    origin,
+                    Vec::new(),
+                    data,
+                    inputs,
+                ));
+            }
+            Architecture::Onnx { .. } => return refuse("an exported model"),
             Architecture::Command { .. } => return refuse("an outside command"),
             Architecture::Ensemble { .. } => return refuse("an ensemble"),
             _ => {}
         }
-        let (vectors, set) = (self.vectors(origin)?, self.training_set(recipe)?);
+        let (prepared, set) = (self.preparation(origin)?, self.training_set(recipe)?);
         let needs_validation =
             goal == Goal::Validation || recipe.settings.architecture.needs_libtorch();
         if needs_validation && set.data.validation.is_empty() {
             return Err(RunError::NoSentences { recipe: recipe.name.clone(), part: "validation" });
         }
         let action = Action::Train(recipe, Arc::clone(&set));
-        let model =
-            self.add(action, origin, vectors.clone(), set.digests.clone(), training_inputs(recipe));
+        let model = self.add(
+            action,
+            origin,
+            prepared.clone(),
+            set.digests.clone(),
+            training_inputs(recipe),
+        );
         let texts = match goal {
             Goal::Model => return Ok(model),
             Goal::Validation => Arc::clone(&set.held_out),
             Goal::Test => self.test_texts()?,
         };
         let inputs = json!([recipe.settings.to_json(), Digest::of_json(&&*texts)]);
-        let needs = [vec![model], vectors].concat();
+        let needs = [vec![model], prepared].concat();
         Ok(self.add(Action::Predict(recipe, texts), origin, needs, BTreeMap::new(), inputs))
     }
 
@@ -174,34 +207,13 @@ impl<'a> Plan<'a> {
         Ok(set)
     }
 
-    fn vectors(
+    /// The steps whose results a recipe's training reads.
+    fn preparation(
         &mut self,
         origin @ (recipe, _): (&'a Recipe, Goal),
     ) -> Result<Vec<usize>, RunError> {
-        let Architecture::Bacon(bacon) = &recipe.settings.architecture else {
-            return Ok(Vec::new());
-        };
-        let manifest = &self.dataset.manifest;
-        if manifest.raw.is_empty() {
-            return Err(RunError::NoRawText { recipe: recipe.name.clone() });
-        }
-        let mut data = BTreeMap::new();
-        for raw in &manifest.raw {
-            data.extend(
-                manifest.checksums(&raw.source)?.map(|list| (raw.source.clone(), list.digest())),
-            );
-        }
-        let formats: Vec<_> = manifest.raw.iter().map(|raw| (&raw.source, raw.format)).collect();
-        let corpus = self.add(
-            Action::Corpus(bacon.corpus.share),
-            origin,
-            Vec::new(),
-            data,
-            json!([formats, bacon.corpus]),
-        );
-        let sets = [(Unit::Word, &bacon.word_vectors), (Unit::Grapheme, &bacon.grapheme_vectors)];
-        let add = |(unit, settings)| {
-            self.add(
+        let vectors = |plan: &mut Self, corpus, unit, settings: &'a SkipGram| {
+            plan.add(
                 Action::Vectors(unit, settings),
                 origin,
                 vec![corpus],
@@ -209,7 +221,55 @@ impl<'a> Plan<'a> {
                 json!(settings),
             )
         };
-        Ok(sets.into_iter().map(add).collect())
+        match &recipe.settings.architecture {
+            Architecture::Bacon(bacon) => {
+                let corpus = self.corpus(
+                    Action::Corpus(bacon.corpus.share),
+                    origin,
+                    &[],
+                    json!(bacon.corpus),
+                )?;
+                let words = vectors(self, corpus, Unit::Word, &bacon.word_vectors);
+                Ok(vec![words, vectors(self, corpus, Unit::Grapheme, &bacon.grapheme_vectors)])
+            }
+            Architecture::Joint(joint) => {
+                let JointCorpus { share, except } = &joint.corpus;
+                let corpus =
+                    self.corpus(Action::FoldedCorpus(&joint.corpus), origin, except, json!(share))?;
+                let mut steps = vec![corpus, vectors(self, corpus, Unit::Word, &joint.vectors)];
+                if let Some(source) = &joint.lexicon.lemma_list {
+                    let data = source_digests(recipe, &self.dataset.manifest, [source])?;
+                    steps.push(self.add(
+                        Action::LemmaList(source),
+                        origin,
+                        Vec::new(),
+                        data,
+                        Value::Null,
+                    ));
+                }
+                Ok(steps)
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    fn corpus(
+        &mut self,
+        action: Action<'a>,
+        origin @ (recipe, _): (&'a Recipe, Goal),
+        except: &[String],
+        settings: Value,
+    ) -> Result<usize, RunError> {
+        let manifest = &self.dataset.manifest;
+        // A slip in a name would let in the very corpus that it should keep out.
+        source_digests(recipe, manifest, except)?;
+        let used = || manifest.raw.iter().filter(|raw| !except.contains(&raw.source));
+        let data = source_digests(recipe, manifest, used().map(|raw| &raw.source))?;
+        if data.is_empty() {
+            return Err(RunError::NoRawText { recipe: recipe.name.clone() });
+        }
+        let formats: Vec<_> = used().map(|raw| (&raw.source, raw.format)).collect();
+        Ok(self.add(action, origin, Vec::new(), data, json!([formats, settings])))
     }
 
     fn add(

@@ -38,8 +38,9 @@ pub struct Job {
     pub settings: Settings,
     /// The index of the GPU to run on; none for the CPU.
     pub gpu: Option<usize>,
-    /// The folders of the recipe's vectors: for Bacon's tagger, those of words and of graphemes.
-    pub vectors: Vec<PathBuf>,
+    /// The folders of the steps before training. Bacon's tagger has the vectors of words and of
+    /// graphemes; the joint system has the corpus, the vectors, and perhaps a lemma list.
+    pub inputs: Vec<PathBuf>,
     /// What to do.
     pub work: Work,
 }

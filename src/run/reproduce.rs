@@ -13,7 +13,7 @@ use super::step::training_in;
 use super::{RunError, Runner};
 use crate::recipe::{Architecture, EnsembleSettings, Recipe, Settings};
 use crate::storage::read_json;
-use crate::submission::{Record, Store};
+use crate::submission::{Provenance, Record, Store, Training};
 
 /// Where a recipe's predictions come from.
 enum Source<'a> {
@@ -69,7 +69,15 @@ impl Runner<'_> {
                 Source::Step(end) => {
                     let mut outcome =
                         score(read_json(&plan.steps[*end].folder.join(PREDICTIONS))?)?;
-                    describe(&mut outcome.record, &plan, *end)?;
+                    let record = &mut outcome.record;
+                    record.training = history(&plan, *end, &mut record.provenance)?;
+                    // On another task, what it learnt from is not that task's training set.
+                    if let Action::Onnx(_, _, file, _) = &plan.steps[*end].action
+                        && record.provenance.data.get("training")
+                            == Some(&self.dataset.manifest.training_digest()?)
+                    {
+                        record.modality = file.card.modality;
+                    }
                     outcome
                 }
                 Source::Members(settings, members) => {
@@ -93,17 +101,30 @@ impl Runner<'_> {
     }
 }
 
-/// Adds to a record the training, the data and the steps that led to the step `end`.
-fn describe(record: &mut Record, plan: &Plan, end: usize) -> Result<(), RunError> {
+/// Adds to a provenance the data and the steps that led to the step `end`. Returns the course of
+/// the training among them.
+pub(super) fn history(
+    plan: &Plan,
+    end: usize,
+    provenance: &mut Provenance,
+) -> Result<Training, RunError> {
+    let mut training = Training::default();
     for step in plan.ancestry(end).into_iter().map(|step| &plan.steps[step]) {
-        if let Action::Train(_, set) = &step.action {
-            record.training = training_in(&step.folder)?;
-            record.provenance.removed = set.removed.clone();
+        match &step.action {
+            Action::Train(_, set) => {
+                (training, provenance.removed) = (training_in(&step.folder)?, set.removed.clone());
+            }
+            Action::Onnx(_, _, file, _) => {
+                let Provenance { data, removed, steps, .. } = file.card.provenance.clone();
+                (provenance.data, provenance.removed, provenance.steps) = (data, removed, steps);
+                training = file.card.training.clone();
+            }
+            _ => {}
         }
-        record.provenance.data.extend(step.data.clone());
-        record.provenance.steps.push(step.record()?);
+        provenance.data.extend(step.data.clone());
+        provenance.steps.push(step.record()?);
     }
-    Ok(())
+    Ok(training)
 }
 
 /// Settings are compared as values, so a key that was added since, with a default, is no difference.

@@ -6,7 +6,7 @@ use super::schedule::run_graph;
 use super::slurm::{self, Slurm};
 use super::step::training_in;
 use super::worker::Worker;
-use super::{DeviceChoice, RunError};
+use super::{DeviceChoice, OnnxRuntime, RunError};
 use crate::recipe::Recipe;
 use crate::submission::Training;
 use crate::task::Dataset;
@@ -110,8 +110,16 @@ impl Runner<'_> {
             || pending().any(|step| step.neural_recipe().is_some());
         let worker =
             wants_worker.then(|| Worker::find(&self.dataset.fetcher.cache, device)).transpose()?;
-        if pending().any(|step| matches!(step.action, Action::Corpus(_))) {
-            self.dataset.fetch_raw()?;
+        for step in pending() {
+            match step.action {
+                Action::Corpus(_) | Action::FoldedCorpus(_) | Action::LemmaList(_) => {
+                    step.data
+                        .keys()
+                        .try_for_each(|source| self.dataset.source(source).map(drop))?;
+                }
+                Action::Onnx(..) => drop(OnnxRuntime::find(&self.dataset.fetcher.cache)?.load()?),
+                _ => {}
+            }
         }
         Ok(worker)
     }

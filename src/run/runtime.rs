@@ -1,11 +1,11 @@
 //! Installs and finds libtorch, which comes from PyTorch's wheels.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs, io};
+use std::{env, fs};
 
+use super::wheels;
 use crate::progress::Progress;
-use crate::storage::{Cache, FileError, Lock, publish_folder, staging_folder};
+use crate::storage::{Cache, FileError};
 
 /// The release that tch 0.24 is built for.
 const TORCH: &str = "2.11.0";
@@ -33,9 +33,11 @@ pub enum RuntimeError {
     #[error("LIBTORCH is {}, which is not PyTorch {TORCH}; unset it and run `evalatin setup`", .0.display())]
     OtherVersion(PathBuf),
     #[error(
-        "`python3 -m pip` could not install PyTorch {TORCH} ({0}); it needs Linux, Python 3.10 or later with pip, and a package index"
+        "`python3 -m pip` could not install {name} ({cause}); it needs Linux, Python 3.10 or later with pip, and a package index"
     )]
-    Pip(String),
+    Pip { name: String, cause: String },
+    #[error("ONNX Runtime is not installed; run `evalatin setup --onnx`")]
+    NoOnnx,
 }
 
 /// The `torch` folder of an installed PyTorch.
@@ -62,29 +64,14 @@ impl Runtime {
         flavour: Flavour,
         progress: &Progress,
     ) -> Result<Self, RuntimeError> {
-        let folder = folder(cache, flavour);
-        let _lock = Lock::acquire(&folder, || {
-            progress.say("waiting for another run that is installing PyTorch")
-        })?;
-        if let Some(runtime) = Self::at(&folder.join("torch")) {
-            return Ok(runtime);
-        }
-        progress.say(format!("installing PyTorch {TORCH} into {}", folder.display()));
-        let staged = staging_folder(&folder)?;
-        let mut pip = Command::new("python3");
-        pip.args(["-m", "pip", "install", "--only-binary", ":all:", "--no-compile", "--target"]);
-        pip.arg(staged.path()).arg(format!("torch=={TORCH}"));
+        let (folder, wheel) = (folder(cache, flavour), format!("torch=={TORCH}"));
+        let mut arguments = vec![&*wheel];
         if flavour == Flavour::Cpu {
-            pip.arg("--no-deps").args(CPU_DEPENDENCIES);
+            arguments.extend(["--no-deps"].into_iter().chain(CPU_DEPENDENCIES));
         }
-        // Our stdout is kept for the runtime's path.
-        let status = pip.stdin(Stdio::null()).stdout(io::stderr()).status();
-        match status.map_err(|cause| RuntimeError::Pip(cause.to_string()))? {
-            status if status.success() => publish_folder(staged, &folder)?,
-            status => return Err(RuntimeError::Pip(status.to_string())),
-        }
-        Self::at(&folder.join("torch"))
-            .ok_or(RuntimeError::Pip("the wheel holds no libtorch".into()))
+        wheels::install(&format!("PyTorch {TORCH}"), &folder, &arguments, progress, || {
+            Self::at(&folder.join("torch"))
+        })
     }
 
     /// The value for `LIBTORCH`.

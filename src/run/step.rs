@@ -5,22 +5,22 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::RunError;
 use super::plan::{Action, Plan, Step};
 use super::protocol::{Job, PREDICTIONS, TRAINING, Work, device_name};
-use super::raw_corpus::write_corpus;
+use super::raw_corpus::{CORPUS, write_corpus, write_folded, write_lemma_list};
 use super::worker::{Seat, Worker};
+use super::{OnnxRuntime, RunError};
 use crate::corpus::BlindText;
+use crate::onnx::Onnx;
 use crate::progress::Bar;
 use crate::recipe::Recipe;
 use crate::storage::{At, CHECKPOINT, FileError, Lock, read_json, visible_files, write_json};
 use crate::submission::{StepRecord, Training};
-use crate::system::{Lookup, Outside, System, predict, validate};
+use crate::system::{Lookup, Outside, System, predict, validate, validate_withheld};
 use crate::task::Dataset;
 
 /// Written last, so a folder that has it is complete.
 const DONE: &str = "done.json";
-const CORPUS: &str = "corpus.txt";
 const LOOKUP: &str = "lookup.json";
 
 /// What a step knows of itself.
@@ -56,7 +56,7 @@ impl Step<'_> {
     pub(super) fn neural_recipe(&self) -> Option<&Recipe> {
         match self.action {
             Action::Train(recipe, _) | Action::Predict(recipe, _) => Some(recipe),
-            Action::Corpus(_) | Action::Vectors(..) | Action::Command(..) => None,
+            _ => None,
         }
         .filter(|recipe| recipe.settings.architecture.needs_libtorch())
     }
@@ -112,13 +112,21 @@ impl Step<'_> {
         bar: &Bar,
     ) -> Result<Measured, RunError> {
         let (folder, mut measured) = (&self.folder, Measured::default());
-        let delegate = |worker: &Seat, recipe: &Recipe, vectors: &[PathBuf], work| {
-            let (settings, vectors) = (recipe.settings.clone(), vectors.to_vec());
-            worker.run(&Job { settings, gpu: worker.gpu(), vectors, work }, folder, lock, bar)
+        let delegate = |worker: &Seat, recipe: &Recipe, inputs: &[PathBuf], work| {
+            let (settings, inputs) = (recipe.settings.clone(), inputs.to_vec());
+            worker.run(&Job { settings, gpu: worker.gpu(), inputs, work }, folder, lock, bar)
         };
         match (&self.action, worker) {
             (Action::Corpus(share), _) => {
-                measured.words = Some(write_corpus(dataset, *share, &folder.join(CORPUS), bar)?);
+                measured.words = Some(write_corpus(dataset, *share, folder, bar)?);
+            }
+            (Action::FoldedCorpus(settings), _) => {
+                measured.words = Some(write_folded(dataset, settings, folder, bar)?);
+            }
+            (Action::LemmaList(source), _) => write_lemma_list(dataset, source, folder)?,
+            (Action::Onnx(_, settings, file, texts), _) => {
+                let engine = OnnxRuntime::find(&dataset.fetcher.cache)?.load()?;
+                self.label(&mut Onnx::new(engine, file)?, texts, settings.n_best, bar)?;
             }
             (Action::Vectors(unit, settings), _) => {
                 let path = inputs[0].join(CORPUS);
@@ -136,7 +144,8 @@ impl Step<'_> {
             (Action::Train(_, set), None) => {
                 let mut lookup = Lookup::train(&set.data.train);
                 let validation = validate(&mut lookup, &set.data.validation)?;
-                let training = Training { validation, ..Training::default() };
+                let withheld = validate_withheld(&mut lookup, &set.data)?;
+                let training = Training { validation, withheld, ..Training::default() };
                 write_json(&folder.join(LOOKUP), &lookup)?;
                 write_json(&folder.join(TRAINING), &training)?;
             }
@@ -145,28 +154,30 @@ impl Step<'_> {
                 delegate(worker, recipe, &inputs[1..], work)?;
             }
             (Action::Predict(_, texts), None) => {
-                self.label(&mut read_json::<Lookup>(&inputs[0].join(LOOKUP))?, texts, bar)?;
+                let mut lookup: Lookup = read_json(&inputs[0].join(LOOKUP))?;
+                self.label(&mut lookup, texts, NonZeroUsize::MAX, bar)?;
             }
             (Action::Command(recipe, command, texts), _) => {
                 let mut outside = Outside::new(command, &recipe.folder);
-                self.label(&mut outside, texts, bar)?;
+                self.label(&mut outside, texts, NonZeroUsize::MAX, bar)?;
                 measured.peak_bytes = Some(outside.peak_bytes);
             }
         }
         Ok(measured)
     }
 
-    /// Keeps all the hypotheses of a system that runs in this process.
+    /// For a system that runs in this process.
     fn label(
         &self,
         system: &mut dyn System,
         texts: &[BlindText],
+        n_best: NonZeroUsize,
         bar: &Bar,
     ) -> Result<(), RunError> {
         let mut draw = Vec::new();
         for text in texts {
             bar.set("labelling", draw.len() as u64, texts.len() as u64);
-            draw.push(predict(system, text, NonZeroUsize::MAX)?);
+            draw.push(predict(system, text, n_best)?);
         }
         Ok(write_json(&self.folder.join(PREDICTIONS), &[draw])?)
     }

@@ -56,12 +56,14 @@ impl Runner<'_> {
         let SweepDesign { screen, folds, .. } = record.design;
         self.run_trials(trials(recipe, &winner, screen + 1..=folds)?, &mut record)?;
         if let Some((store, point)) = store.zip(winner.first()) {
-            let [results, best] = store.save_sweep(&record, &recipe.at(point)?.to_toml()?)?;
-            let line = format!(
-                "stored {}, and a recipe for the best in {}",
-                results.display(),
-                best.display()
-            );
+            let line = match store.save_sweep(&record, &recipe.at(point)?.to_toml()?)? {
+                Some([results, best]) => format!(
+                    "stored {}, and a recipe for the best in {}",
+                    results.display(),
+                    best.display()
+                ),
+                None => "the stored results stay, since they have more finished trials".to_owned(),
+            };
             self.dataset.fetcher.progress.say(line);
         }
         Ok(record)
@@ -157,6 +159,7 @@ fn judge(plan: &Plan, end: usize) -> Result<TrialResult, RunError> {
         top_1: among_best(1),
         top_3: among_best(3),
         best_epoch: training.best_epoch,
+        withheld: training.withheld,
         training: model.record()?,
     })
 }

@@ -2,16 +2,18 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::mem;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::RunError;
+use super::other_corpora::converted;
 use crate::analysis::RunIndex;
 use crate::corpus::{BlindText, Document, Sentence, TrainingData};
 use crate::recipe::Recipe;
 use crate::storage::{Digest, visible_files};
 use crate::submission::Removal;
-use crate::task::Dataset;
+use crate::task::{Dataset, Manifest};
 
 /// An extra file with more of its words in protected runs than this is taken for another edition of
 /// a protected work, and left out whole. Its variant readings would let sentences slip through.
@@ -55,23 +57,45 @@ impl TrainingSet {
         dataset: &Dataset,
         sources: &Sources,
     ) -> Result<Self, RunError> {
-        let (settings, files) = (&recipe.settings, extra_files(recipe)?);
-        let (mut protected, mut removed) =
-            (Cow::Borrowed(&sources.test_texts), sources.removed.clone());
-        // Validation sentences are scattered, and many are shorter than a run. So extra data is
+        let settings = &recipe.settings.data;
+        let mut digests = source_digests(recipe, &dataset.manifest, &settings.corpora)?;
+        let (mut files, mut removed) = (other_files(recipe, dataset)?, sources.removed.clone());
+        let mut protected = Cow::Borrowed(&sources.test_texts);
+        // Validation sentences are scattered, and many are shorter than a run. So other data is
         // checked against the whole documents that they come from.
         for sentences in sources.documents.iter().filter(|_| !files.is_empty()) {
             protected.to_mut().add(forms(sentences));
         }
-        let mut data = settings.data.divide(sources.documents.clone());
-        for file in &files {
-            let sentences = Document::open(file)?.0.labelled()?;
-            let overlaps = overlaps(&protected, &sentences);
-            let is_other_work = overlaps.iter().sum::<usize>() as f64
-                <= SAME_WORK * forms(&sentences).count() as f64;
-            let is_kept = overlaps.iter().map(|&words| is_other_work && words == 0);
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            data.train.extend(keep(&name, sentences, is_kept, &mut removed));
+
+        let group_of =
+            |name: &str| settings.withheld.iter().find(|&group| name.contains(group)).cloned();
+        let (mut documents, mut withheld) =
+            (sources.documents.clone(), BTreeMap::<_, Vec<_>>::new());
+        for (entry, sentences) in dataset.manifest.training.iter().zip(&mut documents) {
+            if let Some(group) = group_of(&file_name(entry.file.as_ref())) {
+                withheld.entry(group).or_default().append(sentences);
+            }
+        }
+        for file in &mut files {
+            if let Some(group) = group_of(&file.name) {
+                withheld
+                    .entry(group)
+                    .or_default()
+                    .extend(file.take_unprotected(&protected, &mut removed));
+            }
+        }
+        for group in &settings.withheld {
+            let nothing =
+                || RunError::NothingWithheld { recipe: recipe.name.clone(), group: group.clone() };
+            protected
+                .to_mut()
+                .add(forms(withheld.get(group).filter(|all| !all.is_empty()).ok_or_else(nothing)?));
+        }
+
+        let mut data = TrainingData { withheld, ..settings.divide(documents) };
+        for file in &mut files {
+            data.corpora.resize(file.corpus, data.train.len());
+            data.train.extend(file.take_unprotected(&protected, &mut removed));
         }
 
         for Removal { file, removed, of } in &removed {
@@ -84,12 +108,39 @@ impl TrainingSet {
         if data.train.is_empty() {
             return Err(RunError::NoSentences { recipe: recipe.name.clone(), part: "training" });
         }
-        let mut digests =
-            BTreeMap::from([("training".to_owned(), dataset.manifest.training_digest()?)]);
+        digests.insert("training".to_owned(), dataset.manifest.training_digest()?);
         if !files.is_empty() || !removed.is_empty() {
             digests.insert("sentences".to_owned(), Digest::of_json(&data));
         }
         Ok(Self { held_out: Arc::new([BlindText::of(&data.validation)]), data, digests, removed })
+    }
+}
+
+/// An annotated file beside the task's own.
+struct OtherFile {
+    name: String,
+    /// As [`TrainingData::by_corpus`] counts.
+    corpus: usize,
+    sentences: Vec<Sentence>,
+}
+
+impl OtherFile {
+    /// Empties it, and returns the sentences that pass the leak check.
+    fn take_unprotected(
+        &mut self,
+        protected: &RunIndex,
+        removed: &mut Vec<Removal>,
+    ) -> Vec<Sentence> {
+        let sentences = mem::take(&mut self.sentences);
+        let overlaps = overlaps(protected, &sentences);
+        let is_other_work =
+            overlaps.iter().sum::<usize>() as f64 <= SAME_WORK * forms(&sentences).count() as f64;
+        keep(
+            &self.name,
+            sentences,
+            overlaps.iter().map(|&words| is_other_work && words == 0),
+            removed,
+        )
     }
 }
 
@@ -119,6 +170,55 @@ fn overlaps(protected: &RunIndex, sentences: &[Sentence]) -> Vec<usize> {
         .iter()
         .map(|sentence| covered.by_ref().take(sentence.len()).filter(|&is| is).count())
         .collect()
+}
+
+/// The digests of some of the manifest's sources, which a recipe names.
+pub(super) fn source_digests<'a>(
+    recipe: &Recipe,
+    manifest: &Manifest,
+    names: impl IntoIterator<Item = &'a String>,
+) -> Result<BTreeMap<String, Digest>, RunError> {
+    let digest = |name: &String| {
+        let list = manifest
+            .sources
+            .contains_key(name)
+            .then(|| manifest.checksums(name))
+            .transpose()?
+            .flatten();
+        let unknown = || RunError::NoSource { recipe: recipe.name.clone(), name: name.clone() };
+        Ok((name.clone(), list.ok_or_else(unknown)?.digest()))
+    };
+    names.into_iter().map(digest).collect()
+}
+
+/// The files of `data.extra`, and then those of each of `data.corpora`.
+fn other_files(recipe: &Recipe, dataset: &Dataset) -> Result<Vec<OtherFile>, RunError> {
+    let mut files = Vec::new();
+    for path in extra_files(recipe)? {
+        files.push(OtherFile {
+            name: file_name(&path),
+            corpus: 0,
+            sentences: Document::open(&path)?.0.labelled()?,
+        });
+    }
+    for (corpus, source) in (1..).zip(&recipe.settings.data.corpora) {
+        let source = dataset.source(source)?;
+        for file in source.files() {
+            // A published corpus cannot be corrected, so a faulty line costs only its sentence.
+            let mut salvage =
+                Document::salvage_from(&source.path(file).to_string_lossy(), &*source.read(file)?);
+            let sentences = converted(&salvage.document);
+            if let Some(fault) = salvage.faults.pop().filter(|_| sentences.is_empty()) {
+                return Err(fault.into());
+            }
+            files.push(OtherFile { name: file_name(file.as_ref()), corpus, sentences });
+        }
+    }
+    Ok(files)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn extra_files(recipe: &Recipe) -> Result<Vec<PathBuf>, RunError> {

@@ -59,6 +59,23 @@ pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
     serde_json::from_str(json.trim_start_matches('\u{feff}')).at(path)
 }
 
+/// Writes a value as postcard, atomically. That format has no names, so any change to the value's
+/// type needs a new version.
+pub fn write_binary(path: &Path, value: &impl Serialize) -> Result<(), FileError> {
+    write_atomically(path, |partial| {
+        fs::write(partial, postcard::to_stdvec(value).map_err(io::Error::other)?)
+    })
+}
+
+/// Reads what [`write_binary`] wrote.
+pub fn read_binary<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
+    let unreadable =
+        "the file is damaged or from a newer release; delete its folder to make it again";
+    postcard::from_bytes(&fs::read(path).at(path)?)
+        .map_err(|_| io::Error::other(unreadable))
+        .at(path)
+}
+
 /// A hidden folder beside `destination`, to fill and then hand to [`publish_folder`].
 pub fn staging_folder(destination: &Path) -> Result<TempDir, FileError> {
     let parent = destination.parent().unwrap_or(Path::new("."));

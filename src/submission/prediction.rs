@@ -39,6 +39,15 @@ pub struct Hypothesis {
 }
 
 impl Hypothesis {
+    /// Labels that follow from a rule.
+    pub fn certain(lemma: &str, upos: Upos) -> Self {
+        Self {
+            lemma: Some(lemma.to_owned()),
+            upos: Some(upos),
+            probability: Some(Probability::CERTAIN),
+        }
+    }
+
     /// The best of a ranked list, and up to `n_best` in all that reach [`Probability::LEAST`].
     pub fn pruned(ranked: impl IntoIterator<Item = Self>, n_best: NonZeroUsize) -> Vec<Self> {
         let is_kept =

@@ -101,6 +101,9 @@ pub struct Training {
     pub stopped_early: bool,
     /// The kept model's accuracy on the held-out sentences.
     pub validation: TextScores,
+    /// Its accuracy on each group of withheld files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, TextScores>,
     /// In a system with a model for each task, the course of each. The system itself has no epochs.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub models: BTreeMap<Task, Training>,
@@ -109,7 +112,12 @@ pub struct Training {
 impl Training {
     /// The training of a system with a model for each task.
     pub fn of_models(models: BTreeMap<Task, Self>) -> Self {
+        let mut withheld = BTreeMap::<_, TextScores>::new();
+        for (group, scores) in models.values().flat_map(|model| &model.withheld) {
+            withheld.entry(group.clone()).or_default().extend(scores);
+        }
         Self {
+            withheld,
             stopped_early: models.values().any(|model| model.stopped_early),
             validation: models.values().flat_map(|model| model.validation.clone()).collect(),
             models,
@@ -181,6 +189,11 @@ pub struct Removal {
 }
 
 impl Provenance {
+    /// That of a recipe that has not run yet.
+    pub fn of(recipe: &str, settings: serde_json::Value) -> Self {
+        Self { recipe: recipe.to_owned(), settings, ..Self::default() }
+    }
+
     /// The name of the schedule that trained the network, if there is one.
     pub fn schedule(&self) -> Option<&str> {
         self.settings["schedule"]["name"].as_str()

@@ -67,6 +67,9 @@ pub struct TrialResult {
     pub top_1: TextScores,
     /// The words with the right label among their best three hypotheses.
     pub top_3: TextScores,
+    /// The accuracy on each group of withheld files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub withheld: BTreeMap<String, TextScores>,
     /// The epoch whose weights were kept.
     pub best_epoch: Option<usize>,
     /// The commit, device and time of its training.
@@ -102,16 +105,26 @@ impl Store {
         }
     }
 
-    /// Stores a sweep and the recipe of its best setting, and returns their files.
-    pub fn save_sweep(&self, record: &SweepRecord, best: &str) -> Result<[PathBuf; 2], StoreError> {
+    /// Stores a sweep and the recipe of its best setting, and returns their files. It stores nothing
+    /// in place of a sweep with more finished trials.
+    pub fn save_sweep(
+        &self,
+        record: &SweepRecord,
+        best: &str,
+    ) -> Result<Option<[PathBuf; 2]>, StoreError> {
         let files = self.sweep_files(&record.name);
         let _lock = Lock::acquire(&files[0], || ())?;
         self.check_sweep_vacant(record)?;
+        let finished =
+            |sweep: &SweepRecord| sweep.trials.iter().flat_map(|trial| &trial.result).count();
+        if files[0].exists() && finished(&read_json(&files[0])?) > finished(record) {
+            return Ok(None);
+        }
         let json = serde_json::to_string_pretty(record).at(&files[0])? + "\n";
         for (file, contents) in files.iter().zip([&json, best]) {
             write_atomically(file, |partial| fs::write(partial, contents))?;
         }
-        Ok(files)
+        Ok(Some(files))
     }
 
     fn sweep_files(&self, name: &str) -> [PathBuf; 2] {

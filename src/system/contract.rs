@@ -1,7 +1,8 @@
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::num::NonZeroUsize;
 
-use crate::corpus::{BlindText, Sentence, Task};
+use crate::corpus::{BlindText, Sentence, Task, TrainingData};
 use crate::score::TextScores;
 use crate::submission::{Hypothesis, Predictions};
 
@@ -78,4 +79,15 @@ pub fn validate(
         (task, pairs.map(|(gold, hypotheses)| hypotheses[0].is_right(gold, task)).collect())
     };
     Ok(system.tasks().into_iter().filter(|_| !sentences.is_empty()).map(accuracy).collect())
+}
+
+/// A system's accuracy on each group of withheld files.
+pub fn validate_withheld(
+    system: &mut dyn System,
+    data: &TrainingData,
+) -> Result<BTreeMap<String, TextScores>, SystemError> {
+    data.withheld
+        .iter()
+        .map(|(group, sentences)| Ok((group.clone(), validate(system, sentences)?)))
+        .collect()
 }

@@ -7,7 +7,7 @@ mod lookup;
 mod stored;
 
 pub use command::{CommandError, CommandSettings, Outside};
-pub use contract::{System, SystemError, predict, validate};
+pub use contract::{System, SystemError, predict, validate, validate_withheld};
 pub use ensemble::Ensemble;
 pub use lookup::Lookup;
 pub use stored::Stored;

@@ -44,6 +44,14 @@ pub fn key(form: &str) -> String {
     if graphemes.is_empty() { graphemes } else { format!("{START}{graphemes}{END}") }
 }
 
+/// A key's rows in a table of the [`INVENTORY`] and one more row, for any other symbol. An empty key
+/// gets that row as a stand-in.
+pub fn rows(key: &str) -> impl Iterator<Item = usize> {
+    let rows =
+        key.chars().map(|symbol| INVENTORY.find(symbol)).chain(key.is_empty().then_some(None));
+    rows.map(|row| row.unwrap_or(INVENTORY.len()))
+}
+
 fn is_greek(c: char) -> bool {
     c.is_alphabetic() && matches!(c, '\u{370}'..='\u{3ff}' | '\u{1f00}'..='\u{1fff}')
 }

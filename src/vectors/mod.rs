@@ -3,13 +3,17 @@
 pub mod graphemes;
 mod markup;
 mod matrix;
+mod packed;
 mod pages;
 mod pretrained;
 mod segment;
 mod skipgram;
 mod vocabulary;
+mod word_map;
 
 pub use markup::plain_text;
+pub use packed::PackedVectors;
 pub use pretrained::Vectors;
 pub use segment::corpus_sentences;
 pub use skipgram::{SkipGram, SkipGramError, Unit};
+pub use word_map::WordMap;

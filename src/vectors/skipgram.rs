@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::iter;
 use std::num::NonZeroUsize;
+use std::ops::Not;
 use std::path::Path;
 use std::time::Instant;
 
@@ -49,6 +50,10 @@ pub struct SkipGram {
     pub width: NonZeroUsize,
     /// The farthest context on each side.
     pub window: NonZeroUsize,
+    /// Whether a word before the centre is another context than that word after it. The vectors then
+    /// tell more of syntax.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub sided: bool,
     /// Passes over the corpus.
     pub epochs: NonZeroUsize,
     /// Rarer words are left out.
@@ -109,7 +114,7 @@ impl SkipGram {
                 let spent =
                     (reached.epochs as f64 + done as f64 / sequences as f64) / epochs as f64;
                 let rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * spent;
-                draw.redraw(&corpus, sequence, self.window.get(), &mut rng);
+                draw.redraw(&corpus, sequence, self, &mut rng);
                 learn(&mut input, &mut output, &corpus, &draw, rate as f32);
             }
             reached.epochs += 1;
@@ -125,7 +130,8 @@ impl SkipGram {
         let (mut rng, bound) = (stream(self.seed, 0), 1.0 / width as f32);
         let uniform = iter::repeat_with(|| rng.random_range(-bound..bound));
         let input = Pages::filled(corpus.vocabulary.rows() * width, uniform);
-        [input, Pages::filled(corpus.rows.len() * width, [])].map(|values| Matrix { width, values })
+        let contexts = corpus.rows.len() * (1 + usize::from(self.sided));
+        [input, Pages::filled(contexts * width, [])].map(|values| Matrix { width, values })
     }
 }
 
@@ -210,7 +216,13 @@ struct Draw {
 }
 
 impl Draw {
-    fn redraw(&mut self, corpus: &Corpus, sequence: &[u32], window: usize, rng: &mut ChaCha8Rng) {
+    fn redraw(
+        &mut self,
+        corpus: &Corpus,
+        sequence: &[u32],
+        settings: &SkipGram,
+        rng: &mut ChaCha8Rng,
+    ) {
         let Self { centres, contexts, targets } = self;
         centres.clear();
         contexts.clear();
@@ -218,15 +230,20 @@ impl Draw {
         centres.extend(
             sequence.iter().filter(|&&word| rng.random::<f32>() < corpus.keep[word as usize]),
         );
+        // If sides count, the rows of the contexts after a centre follow those of the contexts before.
+        let (words, sided) = (corpus.rows.len() as u32, u32::from(settings.sided));
         for position in 0..centres.len() {
-            let reach = rng.random_range(1..=window);
+            let reach = rng.random_range(1..=settings.window.get());
             let before = &centres[position.saturating_sub(reach)..position];
             let after = centres[position + 1..].iter().take(reach);
             contexts.push(before.len() + after.len());
-            targets.extend(before.iter().chain(after).map(|&context| [context; NEGATIVES + 1]));
+            let rows = before.iter().copied().chain(after.map(|context| context + sided * words));
+            targets.extend(rows.map(|context| [context; NEGATIVES + 1]));
         }
-        for negative in targets.iter_mut().flat_map(|targets| &mut targets[1..]) {
-            *negative = *corpus.negatives.choose(rng).expect("the corpus has a word");
+        for [context, negatives @ ..] in targets {
+            let side = if *context < words { 0 } else { words };
+            negatives
+                .fill_with(|| side + corpus.negatives.choose(rng).expect("the corpus has a word"));
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// each gets a row of its own: there are no collisions, and a fraction of the memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Vocabulary {
-    ngram_lengths: Vec<usize>,
+    pub(super) ngram_lengths: Vec<usize>,
     words: HashMap<String, u32>,
     ngrams: HashMap<String, u32>,
 }
@@ -30,6 +30,16 @@ impl Vocabulary {
         self.words.len() + self.ngrams.len()
     }
 
+    /// Each word with its row, in no order.
+    pub(super) fn words(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.words.iter().map(|(word, &row)| (&**word, row))
+    }
+
+    /// Each n-gram with its row, in no order.
+    pub(super) fn ngrams(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.ngrams.iter().map(|(ngram, &row)| (&**ngram, row))
+    }
+
     pub(super) fn index(&self, word: &str) -> Option<u32> {
         self.words.get(word).copied()
     }
@@ -42,7 +52,7 @@ impl Vocabulary {
     }
 }
 
-fn ngrams_of(word: &str, lengths: &[usize]) -> Vec<String> {
+pub(super) fn ngrams_of(word: &str, lengths: &[usize]) -> Vec<String> {
     let wrapped: Vec<char> = iter::once('<').chain(word.chars()).chain(['>']).collect();
     lengths.iter().flat_map(|&length| wrapped.windows(length)).map(String::from_iter).collect()
 }

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use evalatin::corpus::{BlindText, Task, TrainingData};
-use evalatin::recipe::{Architecture, Nmt};
+use evalatin::joint::{Evidence, Lexicon};
+use evalatin::recipe::{Architecture, BaconPrediction, Nmt};
 use evalatin::run::protocol::{Event, Job, PREDICTIONS, TRAINING, Work};
 use evalatin::storage::{At, write_json};
 use evalatin::submission::Training;
@@ -13,15 +14,14 @@ use evalatin::vectors::Vectors;
 use tch::Device;
 
 use crate::train::{Report, train};
-use crate::{Error, bacon, nmt, transducer};
+use crate::{Error, bacon, joint, nmt, transducer};
 
 /// Carries out a job, and leaves its results in `folder`.
 pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
     let (seed, device) = (job.settings.seed, job.gpu.map_or(Device::Cpu, Device::Cuda));
-    let vectors =
-        job.vectors.iter().map(|folder| Vectors::load(folder)).collect::<Result<Vec<_>, _>>()?;
-    let training = match (&job.settings.architecture, &vectors[..], &job.work) {
+    let training = match (&job.settings.architecture, &job.inputs[..], &job.work) {
         (Architecture::Bacon(settings), [words, graphemes], Work::Train(data)) => {
+            let (words, graphemes) = (&Vectors::load(words)?, &Vectors::load(graphemes)?);
             let model = bacon::Model::new(&settings.network, data, words, graphemes, seed, device);
             let mut tagger = bacon::Tagger::with_fasttext(&model, words);
             let training = train(&mut tagger, data, &settings.schedule, seed, folder, report)?;
@@ -29,15 +29,24 @@ pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
             training
         }
         (Architecture::Bacon(settings), [words, _], Work::Predict { model, texts }) => {
-            let (model, prediction) = (bacon::Model::load(model, device)?, &settings.prediction);
-            let draw = |draw| bacon::Tagger::for_draw(&model, prediction.unseen, words, seed, draw);
-            return label(
-                (0..prediction.draws.get()).map(draw).collect(),
-                texts,
-                prediction.n_best,
-                folder,
-                report,
-            );
+            let (model, words) = (bacon::Model::load(model, device)?, &Vectors::load(words)?);
+            let BaconPrediction { unseen, draws, n_best } = settings.prediction;
+            let draw = |draw| bacon::Tagger::for_draw(&model, unseen, words, seed, draw);
+            return label((0..draws.get()).map(draw).collect(), texts, n_best, folder, report);
+        }
+        (Architecture::Joint(settings), [corpus, vectors, list @ ..], Work::Train(data)) => {
+            let evidence = Evidence::load(corpus, vectors, list.first().map(PathBuf::as_path))?;
+            let lexicon = Lexicon::new(&settings.lexicon, data, evidence);
+            let model = &joint::Model::new(&settings.network, lexicon, seed, device);
+            let mut tagger = joint::Tagger { model, training: &settings.training };
+            let training = train(&mut tagger, data, &settings.schedule, seed, folder, report)?;
+            model.save(folder)?;
+            training
+        }
+        (Architecture::Joint(settings), _, Work::Predict { model, texts }) => {
+            let model = &joint::Model::load(model, device)?;
+            let tagger = joint::Tagger { model, training: &settings.training };
+            return label(vec![tagger], texts, settings.prediction.n_best, folder, report);
         }
         (Architecture::Transducer(settings), [], Work::Train(data)) => {
             let model = transducer::Model::new(&settings.network, data, seed, device);

@@ -8,6 +8,7 @@ mod beam;
 pub mod cuda;
 mod error;
 mod job;
+pub mod joint;
 pub mod nmt;
 pub mod nn;
 pub mod train;

@@ -91,3 +91,31 @@ fn training_leaves_out_what_overlaps_and_extra_data_makes_a_run_open() {
         desk.read("out/pos_sample-verse_Catullus_more_1_open.conllu").contains("\tamo\t_\tVERB")
     );
 }
+
+#[test]
+fn withheld_files_are_scored_apart_and_neither_they_nor_their_copies_are_learnt() {
+    let desk = Desk::new();
+    let words = "unus duo tres quattuor quinque sex septem octo";
+    desk.write("verse.conllu", labelled(words)).write("copy.conllu", labelled(words));
+    desk.write("verse-in-the-test.conllu", sample_text("nepos"));
+    let extra = "['copy.conllu', 'verse.conllu', 'verse-in-the-test.conllu']";
+    desk.write(
+        "mine.toml",
+        format!("extends = 'lookup'\ndata.extra = {extra}\ndata.withheld = ['verse', 'prose']"),
+    );
+    desk.on_sample("reproduce mine.toml")
+        .succeeds()
+        .says(&["1 of the 1 sentences of copy.conllu", "5 of the 5 sentences of verse-in"]);
+    let record: serde_json::Value =
+        desk.read("submissions/sample/mine/submission.json").parse().unwrap();
+    let withheld = &record["training"]["withheld"];
+    assert_eq!(withheld["verse"]["pos"]["total"], 8);
+    assert!(
+        withheld["prose"]["lemma"]["correct"].as_u64().unwrap() * 2
+            < withheld["prose"]["lemma"]["total"].as_u64().unwrap()
+    );
+    desk.on_sample("train lookup --set data.withheld=['Ovid']")
+        .fails_saying(&["withholds \"Ovid\""]);
+    desk.on_sample("train lookup --set data.corpora=['lasla']")
+        .fails_saying(&["the source \"lasla\""]);
+}

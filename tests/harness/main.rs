@@ -17,4 +17,5 @@ mod recipes;
 mod submissions;
 mod support;
 mod sweeps;
+mod tag;
 mod validate;

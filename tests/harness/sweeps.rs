@@ -1,6 +1,7 @@
 use std::mem;
 
 use evalatin::recipe::{Recipe, Size};
+use evalatin::submission::Store;
 
 use crate::support::{Desk, Outcome};
 
@@ -44,6 +45,18 @@ fn a_sweep_of_another_design_replaces_nothing() {
     desk.write("mine.toml", SWEEP.replace("0.3", "0.4"));
     desk.on_sample("sweep mine.toml").fails_saying(&["mine.sweep.json holds something other"]);
     assert_eq!(desk.read("submissions/sample/mine.sweep.json"), stored);
+}
+
+#[test]
+fn a_repeat_with_failures_does_not_replace_fuller_results() {
+    let desk = Desk::new();
+    desk.write("mine.toml", SWEEP).on_sample("sweep mine.toml").succeeds();
+    let store = Store::new(desk.path("submissions/sample"), "sample");
+    let whole = store.find_sweep("mine").unwrap().unwrap();
+    let mut repeat = whole.clone();
+    repeat.trials[0].result = None;
+    assert_eq!(store.save_sweep(&repeat, "").unwrap(), None);
+    assert_eq!(store.find_sweep("mine").unwrap(), Some(whole));
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::network::Network;
 use crate::nn::Parameters;
 
 /// The grapheme table has a row for each symbol, and after those one for any other.
-pub(super) const OTHER_GRAPHEME: usize = INVENTORY.len();
+const OTHER_GRAPHEME: usize = INVENTORY.len();
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Description {

@@ -7,14 +7,13 @@ use evalatin::recipe::Unseen;
 use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
 use evalatin::vectors::Vectors;
-use evalatin::vectors::graphemes::{INVENTORY, key};
+use evalatin::vectors::graphemes::{self, key};
 use rand::Rng;
 use rand_distr::StandardNormal;
 use serde::Serialize;
 use tch::{Kind, Reduction, Tensor};
 
 use super::Model;
-use super::model::OTHER_GRAPHEME;
 use super::network::Batch;
 use crate::nn::{Mode, Parameters, distinct, indices, upload};
 use crate::train::Trainable;
@@ -86,12 +85,8 @@ impl<'a> Tagger<'a> {
                     UnseenVector::Shared(row) => row.clone(),
                 });
             }
-            // An empty word gets one grapheme as a stand-in, whose state `is_spelt` then cancels.
-            let spelling = key
-                .chars()
-                .map(|symbol| INVENTORY.find(symbol))
-                .chain(key.is_empty().then_some(None));
-            spellings.push(spelling.map(|row| [row.unwrap_or(OTHER_GRAPHEME)]).collect());
+            // `is_spelt` cancels the state of an empty word's stand-in.
+            spellings.push(graphemes::rows(key).map(|row| [row]).collect());
             is_spelt.push(f32::from(!key.is_empty()));
         }
 

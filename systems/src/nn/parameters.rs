@@ -2,13 +2,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use evalatin::storage::{At, FileError, read_json, write_atomically, write_json};
+use evalatin::storage::{
+    At, DESCRIPTION, FileError, WEIGHTS, read_json, write_atomically, write_json,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tch::{Device, Kind, Tensor};
-
-const DESCRIPTION: &str = "model.json";
-const WEIGHTS: &str = "model.safetensors";
 
 /// Tensors by name. Their order is fixed, so that their files and updates are repeatable.
 #[derive(Debug, Default)]

@@ -8,7 +8,7 @@ use evalatin::run::protocol::{Event, device_name};
 use evalatin::score::Accuracy;
 use evalatin::storage::{At, CHECKPOINT};
 use evalatin::submission::{Epoch, Training};
-use evalatin::system::{System, validate};
+use evalatin::system::{System, validate, validate_withheld};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use tch::{Device, Kind, Tensor};
@@ -31,6 +31,21 @@ pub trait Trainable: System {
 
     /// The examples that some sentences give.
     fn examples(&self, sentences: &[Sentence]) -> Vec<Self::Example>;
+
+    /// The examples to learn from, if they differ by corpus.
+    fn training_examples(&self, data: &TrainingData) -> Vec<Self::Example> {
+        self.examples(&data.train)
+    }
+
+    /// The probability that an epoch draws an example.
+    fn share(&self, _example: &Self::Example) -> f64 {
+        1.0
+    }
+
+    /// How much an example counts towards a batch's size, and in a mean loss.
+    fn size(_example: &Self::Example) -> usize {
+        1
+    }
 
     /// Examples for one later epoch, if the system makes them anew from its present weights.
     fn fresh_examples(&self, _sentences: &[Sentence]) -> Option<Vec<Self::Example>> {
@@ -60,7 +75,7 @@ pub fn train<T: Trainable>(
     report: Report,
 ) -> Result<Training, Error> {
     let path = folder.join(CHECKPOINT);
-    let (examples, held_out) = (system.examples(&data.train), system.examples(&data.validation));
+    let (examples, held_out) = (system.training_examples(data), system.examples(&data.validation));
     let mut state = Checkpoint::resume(&path, &system.parameters().tensors)?;
     if !state.epochs.is_empty() {
         report(Event::Note(format!("resuming after epoch {}", state.epochs.len())))?;
@@ -70,7 +85,7 @@ pub fn train<T: Trainable>(
         let mut rng = stream(seed, number as u64);
         tch::manual_seed(rng.random());
         let fresh = if number > 1 { system.fresh_examples(&data.train) } else { None };
-        let batches = batches::<T>(fresh.as_ref().unwrap_or(&examples), schedule, &mut rng);
+        let batches = batches(system, fresh.as_ref().unwrap_or(&examples), schedule, &mut rng);
 
         let Parameters { tensors: weights, device } = system.parameters();
         let (mode, total) = (Mode::training(schedule.precision, *device), batches.len() as u64);
@@ -118,6 +133,7 @@ pub fn train<T: Trainable>(
         best_epoch: Some(best),
         stopped_early: state.epochs.len() < schedule.max_epochs.get(),
         validation: state.epochs[best - 1].validation.clone(),
+        withheld: validate_withheld(system, data)?,
         epochs: state.epochs,
         ..Training::default()
     })
@@ -125,26 +141,46 @@ pub fn train<T: Trainable>(
 
 /// The batches of one epoch, in their order.
 pub fn batches<'a, T: Trainable>(
+    system: &T,
     examples: &'a [T::Example],
     schedule: &Schedule,
     rng: &mut impl Rng,
 ) -> Vec<Vec<&'a T::Example>> {
-    let mut order: Vec<_> = examples.iter().collect();
+    // A certain draw takes nothing from the generator.
+    let mut order: Vec<_> =
+        examples.iter().filter(|example| rng.random_bool(system.share(example))).collect();
     order.shuffle(rng);
-    order.sort_by_key(|example| T::bucket(example));
-    let mut batches: Vec<_> = order.chunks(schedule.batch_size.get()).map(<[_]>::to_vec).collect();
+    let mut batches = grouped::<T>(order, schedule);
     batches.shuffle(rng);
+    batches
+}
+
+fn grouped<'a, T: Trainable>(
+    mut examples: Vec<&'a T::Example>,
+    schedule: &Schedule,
+) -> Vec<Vec<&'a T::Example>> {
+    examples.sort_by_key(|example| T::bucket(example));
+    let (mut batches, mut room) = (Vec::<Vec<_>>::new(), 0);
+    for example in examples {
+        if room == 0 {
+            batches.push(Vec::new());
+            room = schedule.batch_size.get();
+        }
+        room = room.saturating_sub(T::size(example));
+        batches.last_mut().expect("one was started").push(example);
+    }
     batches
 }
 
 fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example], schedule: &Schedule) -> f64 {
     let _no_graph = tch::no_grad_guard();
-    let mut examples: Vec<_> = examples.iter().collect();
-    examples.sort_by_key(|example| T::bucket(example));
-    let sums = examples
-        .chunks(schedule.batch_size.get())
-        .map(|batch| system.loss(batch, Mode::Evaluate).double_value(&[]) * batch.len() as f64);
-    sums.sum::<f64>() / examples.len() as f64
+    let size =
+        |batch: &[&T::Example]| batch.iter().map(|example| T::size(example)).sum::<usize>() as f64;
+    let batches = grouped::<T>(examples.iter().collect(), schedule);
+    let sums = batches
+        .iter()
+        .map(|batch| system.loss(batch, Mode::Evaluate).double_value(&[]) * size(batch));
+    sums.sum::<f64>() / size(&batches.concat())
 }
 
 /// The first of the best epochs, from 1; 0 before there is any.

@@ -209,7 +209,7 @@ mod tests {
             [("uirumque", "uir", Upos::Noun), ("est", "sum", Upos::Aux), ("a", "ab", Upos::Adp)]
                 .map(word)
                 .to_vec();
-        let data = TrainingData { train: vec![sentence], validation: Vec::new() };
+        let data = TrainingData { train: vec![sentence], ..TrainingData::default() };
         for site in [FeatureSite::Encoder, FeatureSite::Decoder] {
             let Architecture::Transducer(mut settings) =
                 Recipe::find("sdc", Size::Quick).unwrap().settings.architecture

@@ -30,6 +30,7 @@ pub fn trained(validation: usize) -> Fixture {
     let data = TrainingData {
         train: sentences[..12].to_vec(),
         validation: sentences[validation..][..12].to_vec(),
+        ..TrainingData::default()
     };
 
     let tiny = "word_vectors.width=16 network.hidden=16 schedule.learning_rate=0.02 schedule.max_epochs=80 schedule.patience=15";

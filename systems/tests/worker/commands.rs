@@ -6,6 +6,13 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
+use evalatin::recipe::{Recipe, Size};
+use evalatin::run::OnnxRuntime;
+use evalatin::storage::Cache;
+use evalatin::submission::{Modality, Store};
+
+use crate::support::sample;
+
 /// Long enough that a kill after the first epoch comes before the last.
 const TRAIN: &str = "train bacon --quick --set data.share=1 --set schedule.max_epochs=60 --set schedule.patience=60 --set network.hidden=8";
 
@@ -107,11 +114,16 @@ fn recipes_share_the_steps_whose_inputs_are_equal() {
 }
 
 #[test]
-fn every_recipe_runs_quick_and_stores_nothing() {
+fn every_closed_recipe_runs_quick_and_stores_nothing() {
     let home = tempfile::tempdir().unwrap();
     let [table, _] = succeeded(evalatin(home.path(), "reproduce --quick --format csv").output());
-    for recipe in evalatin::recipe::Recipe::built_in() {
-        assert!(table.contains(&format!("pos,{recipe}+quick,")), "{table}");
+    for recipe in Recipe::built_in() {
+        let modality = Recipe::find(recipe, Size::Quick).unwrap().settings.modality();
+        assert_eq!(
+            table.contains(&format!("pos,{recipe}+quick,")),
+            modality == Modality::Closed,
+            "{table}"
+        );
     }
     assert!(!home.path().join("submissions").exists());
 }
@@ -171,4 +183,60 @@ fn asking_for_cuda_without_it_is_an_error() {
             .unwrap()
             .contains("CUDA device 0 was asked for, but 0 are available")
     );
+}
+
+#[test]
+fn an_exported_model_gives_the_trained_ones_lists_and_keeps_its_history() {
+    let home = tempfile::tempdir().unwrap();
+    let run = |arguments: &str| {
+        let library = OnnxRuntime::find(&Cache::from_env().unwrap()).unwrap();
+        let mut command = evalatin(home.path(), arguments);
+        succeeded(command.env("ORT_DYLIB_PATH", library.path()).output())
+    };
+    let dataset = sample(home.path());
+    let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
+    let store = Store::new(home.path().join("submissions/sample"), "sample");
+    for (name, changes) in [
+        ("joint-closed", "vectors.width = 8\nnetwork = { hidden = 8, members = 2 }"),
+        ("bacon", "word_vectors.width = 8\nnetwork.hidden = 8"),
+    ] {
+        let recipes = [
+            format!(
+                "extends = '{name}'\n{changes}\nschedule.max_epochs = 3\nschedule.learning_rate = 0.02"
+            ),
+            format!(
+                "format = 1\narchitecture = 'onnx'\nonnx = {{ model = '{name}.onnx', n_best = 3 }}"
+            ),
+        ];
+        let names = ["trained", "exported"].map(|state| format!("{state}-{name}"));
+        names.iter().zip(recipes).for_each(|(name, recipe)| {
+            fs::write(home.path().join(format!("{name}.toml")), recipe).unwrap()
+        });
+        run(&format!("export-model trained-{name}.toml --out {name}.onnx"));
+        run(&format!("reproduce trained-{name}.toml exported-{name}.toml"));
+
+        let [trained, exported] = names.map(|name| store.get(&name).unwrap());
+        assert_eq!(
+            (exported.record.modality, &exported.record.training),
+            (Modality::Closed, &trained.record.training)
+        );
+        let [trained, exported] = [trained, exported]
+            .map(|run| run.predictions_for(0, &texts).unwrap().into_iter().flat_map(|text| text.0));
+        for (trained, exported) in trained.zip(exported) {
+            // Two hypotheses that are nearly as likely may swap places.
+            let same = trained
+                .iter()
+                .find(|one| (&one.lemma, one.upos) == (&exported[0].lemma, exported[0].upos));
+            for other in [&trained[0], same.unwrap()] {
+                let gap = other.probability.unwrap().0.abs_diff(exported[0].probability.unwrap().0);
+                assert!(gap <= 20, "{name}: {trained:?} {exported:?}");
+            }
+        }
+        fs::write(home.path().join("text.txt"), "Fiat lux, 7.").unwrap();
+        let [table, _] = run(&format!("tag text.txt --model {name}.onnx --format csv"));
+        assert_eq!(
+            (table.lines().count(), table.lines().last()),
+            (6, Some("text.txt,1,5,.,.,PUNCT"))
+        );
+    }
 }

@@ -10,7 +10,7 @@ use evalatin_systems::bacon::Tagger;
 use evalatin_systems::transducer::Analyser;
 
 use crate::support::{best, sample, text};
-use crate::{bacon, nmt, transducer};
+use crate::{bacon, joint, nmt, transducer};
 
 #[test]
 fn every_system_keeps_the_contract() {
@@ -20,6 +20,8 @@ fn every_system_keeps_the_contract() {
     let [single, dual] = ["sdc", "ddnc"].map(|recipe| transducer::trained(recipe, "").0);
     let beam = NonZeroUsize::new(4).unwrap();
     let translators = &nmt::trained().0;
+    let (joint, settings, _) = &joint::trained();
+    let mut joint = evalatin_systems::joint::Tagger { model: joint, training: &settings.training };
     let members: [(_, Box<dyn System>); 3] = [
         ("tagger", Box::new(Tagger::with_fasttext(model, words))),
         ("dual", Box::new(Analyser { model: &dual, beam })),
@@ -34,7 +36,8 @@ fn every_system_keeps_the_contract() {
 
     let test_text = dataset.blind(dataset.manifest.texts().next().unwrap()).unwrap().blind();
     let odd_text = text(&["λόγος 42 ... Jesu cælum", "", &"a".repeat(1000)]);
-    let systems: [(&mut dyn System, &[&BlindText]); 8] = [
+    let systems: [(&mut dyn System, &[&BlindText]); 9] = [
+        (&mut joint, &[&test_text, &odd_text, &text(&[])]),
         (
             &mut Lookup::train(&dataset.training().unwrap().concat()),
             &[&test_text, &odd_text, &text(&[])],

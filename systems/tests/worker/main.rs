@@ -3,6 +3,7 @@
 mod bacon;
 mod commands;
 mod contract;
+mod joint;
 mod nmt;
 mod support;
 mod transducer;

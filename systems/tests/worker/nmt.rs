@@ -18,7 +18,8 @@ const TINY: &str = "network.pieces=60 network.embeddings=32 network.hidden=32 ne
 pub fn trained() -> ([Model; 2], Vec<Sentence>) {
     let sentences =
         sample(tempfile::tempdir().unwrap().path()).training().unwrap()[0][..3].to_vec();
-    let data = TrainingData { train: sentences.clone(), validation: sentences };
+    let data =
+        TrainingData { train: sentences.clone(), validation: sentences, ..TrainingData::default() };
     let Architecture::Nmt(settings) = architecture("nmt", TINY) else { unreachable!() };
     let pieces = Pieces::learn(&data.train, settings.network.pieces).unwrap();
 

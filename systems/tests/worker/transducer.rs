@@ -19,7 +19,8 @@ const TINY: &str = "network.characters=16 network.actions=16 network.features=8 
 pub fn trained(recipe: &str, overrides: &str) -> (Model, Vec<Sentence>) {
     let folder = tempfile::tempdir().unwrap();
     let sentences = sample(folder.path()).training().unwrap()[0][..5].to_vec();
-    let data = TrainingData { train: sentences.clone(), validation: sentences };
+    let data =
+        TrainingData { train: sentences.clone(), validation: sentences, ..TrainingData::default() };
     let Architecture::Transducer(settings) = architecture(recipe, &format!("{TINY} {overrides}"))
     else {
         unreachable!()

@@ -1,0 +1,195 @@
+//! The model file: a plain ONNX model, which also carries a card, word tables and a checksum.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use prost::Message;
+use prost::bytes::Bytes;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
+use crate::storage::{At, Digest, FileError, Format};
+use crate::submission::{Modality, Provenance, Training};
+
+const FORMAT: u32 = 1;
+const IR_VERSION: i64 = 8;
+const OPERATOR_SET: i64 = 17;
+
+/// The key of the [`Card`] in the model's metadata.
+const CARD: &str = "evalatin";
+const CHECKSUM: &str = "evalatin.sha256";
+/// An initialiser that no node reads: what turns words into the graph's inputs, in deflated postcard.
+const TABLES: &str = "evalatin.tables";
+
+/// What a model says of itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    /// The version of the file's format.
+    pub format: Format<FORMAT>,
+    /// The model's licence, if its maker gave one.
+    pub licence: Option<String>,
+    /// The data that it learnt from.
+    pub sources: Vec<Credit>,
+    /// What that data allows it to be compared with.
+    pub modality: Modality,
+    /// The course of its training.
+    pub training: Training,
+    /// What it takes to train it again.
+    pub provenance: Provenance,
+}
+
+/// Who made some data, and on what terms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Credit {
+    /// Its makers.
+    pub credit: String,
+    /// Its licence.
+    pub licence: String,
+}
+
+/// A model that cannot be written or run.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum OnnxError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{} is damaged, or was not written by `evalatin export-model`; get or export it again", .0.display())]
+    Damaged(PathBuf),
+    #[error("{} is a model of format {found}, and this release reads format {FORMAT}; upgrade evalatin", path.display())]
+    Newer { path: PathBuf, found: u64 },
+    #[error("ONNX Runtime failed: {0}")]
+    Engine(String),
+}
+
+/// A model file that is whole.
+#[derive(Debug)]
+pub struct ModelFile {
+    /// What it says of itself.
+    pub card: Card,
+    /// Its checksum.
+    pub digest: Digest,
+    path: PathBuf,
+    /// Without the tables.
+    model: Model,
+    tables: Bytes,
+}
+
+impl ModelFile {
+    /// Reads and checks a file. That needs no ONNX Runtime.
+    pub fn open(path: &Path) -> Result<Self, OnnxError> {
+        Self::parse(path, fs::read(path).at(path)?.into())
+    }
+
+    fn parse(path: &Path, bytes: Bytes) -> Result<Self, OnnxError> {
+        let damaged = || OnnxError::Damaged(path.to_owned());
+        let mut model = Model::decode(bytes.clone()).map_err(|_| damaged())?;
+        let card = model.metadata_props.iter().find(|entry| entry.key == CARD);
+        let card: Value = card.and_then(|entry| entry.value.parse().ok()).ok_or_else(damaged)?;
+        if let Some(found) = card["format"].as_u64().filter(|&found| found > FORMAT.into()) {
+            return Err(OnnxError::Newer { path: path.to_owned(), found });
+        }
+        let body = bytes.len().saturating_sub(trailer(&Digest::of([])).len());
+        let digest = Digest::of(&bytes[..body]);
+        let tables = model
+            .graph
+            .as_mut()
+            .and_then(|graph| graph.initializer.pop_if(|last| last.name == TABLES));
+        match (tables, Card::deserialize(card)) {
+            (Some(tables), Ok(card)) if bytes[body..] == trailer(&digest) => {
+                Ok(Self { card, digest, path: path.to_owned(), model, tables: tables.raw_data })
+            }
+            _ => Err(damaged()),
+        }
+    }
+
+    /// The model as ONNX Runtime should get it.
+    pub(super) fn graph(&self) -> Vec<u8> {
+        self.model.encode_to_vec()
+    }
+
+    pub(super) fn tables<T: DeserializeOwned>(&self) -> Result<T, OnnxError> {
+        let mut bytes = Vec::new();
+        DeflateDecoder::new(&self.tables[..]).read_to_end(&mut bytes).at(&self.path)?;
+        postcard::from_bytes(&bytes).map_err(|_| OnnxError::Damaged(self.path.clone()))
+    }
+}
+
+pub(super) fn encode(
+    card: &Card,
+    mut graph: Graph,
+    tables: &impl Serialize,
+) -> io::Result<Vec<u8>> {
+    let mut deflated = DeflateEncoder::new(Vec::new(), Compression::default());
+    deflated.write_all(&postcard::to_stdvec(tables).map_err(io::Error::other)?)?;
+    let raw_data = Bytes::from(deflated.finish()?);
+    graph.initializer.push(Tensor {
+        dims: vec![raw_data.len() as i64],
+        data_type: element::UINT8,
+        name: TABLES.into(),
+        raw_data,
+    });
+    let model = Model {
+        ir_version: IR_VERSION,
+        producer_name: "evalatin".into(),
+        producer_version: crate::VERSION.into(),
+        graph: Some(graph),
+        opset_import: vec![OperatorSet { version: OPERATOR_SET }],
+        metadata_props: vec![Entry { key: CARD.into(), value: serde_json::to_string(card)? }],
+    };
+    let mut bytes = model.encode_to_vec();
+    bytes.extend(trailer(&Digest::of(&bytes)));
+    Ok(bytes)
+}
+
+/// Protobuf merges messages that follow each other, so this adds an entry to the model before it.
+fn trailer(digest: &Digest) -> Vec<u8> {
+    let metadata_props = vec![Entry { key: CHECKSUM.into(), value: digest.to_string() }];
+    Model { metadata_props, ..Model::default() }.encode_to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn file() -> Vec<u8> {
+        let card = Card {
+            format: Format,
+            licence: None,
+            sources: Vec::new(),
+            modality: Modality::Closed,
+            training: Training::default(),
+            provenance: Provenance::default(),
+        };
+        encode(&card, Graph::default(), &"tables").unwrap()
+    }
+
+    fn parse(bytes: &[u8]) -> Result<ModelFile, OnnxError> {
+        ModelFile::parse(Path::new("model.onnx"), Bytes::copy_from_slice(bytes))
+    }
+
+    #[test]
+    fn any_changed_byte_and_any_cut_is_refused() {
+        let file = file();
+        assert_eq!(parse(&file).unwrap().tables::<String>().unwrap(), "tables");
+        for index in 0..file.len() {
+            let mut changed = file.clone();
+            changed[index] ^= 1;
+            assert!(matches!(parse(&changed), Err(OnnxError::Damaged(_))), "byte {index}");
+            assert!(matches!(parse(&file[..index]), Err(OnnxError::Damaged(_))), "{index} bytes");
+        }
+    }
+
+    #[test]
+    fn a_newer_format_is_named_as_such() {
+        let mut file = file();
+        let at = memchr::memmem::find(&file, b"\"format\":1").unwrap();
+        file[at + 9] = b'2';
+        assert!(matches!(parse(&file), Err(OnnxError::Newer { found: 2, .. })));
+    }
+}

@@ -1,0 +1,202 @@
+//! Builds a graph from a trained model's weights. A value is known by its name.
+
+use half::f16;
+
+use super::proto::{self, Attribute, Node, Tensor, ValueInfo, element};
+use super::weights::{Weight, Weights};
+use crate::storage::FileError;
+
+/// The name of a graph's one output.
+pub(super) const OUTPUT: &str = "probabilities";
+
+/// The numbers in which a file holds the weights. They are multiplied in fp32 either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Numbers {
+    /// As they were trained.
+    #[default]
+    Fp32,
+    /// Rounded, at half the size.
+    Fp16,
+}
+
+#[derive(Debug)]
+pub(super) struct Graph<'a> {
+    proto: proto::Graph,
+    weights: &'a Weights,
+    numbers: Numbers,
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(name: &str, weights: &'a Weights, numbers: Numbers) -> Self {
+        Self { proto: proto::Graph { name: name.into(), ..Default::default() }, weights, numbers }
+    }
+
+    pub(super) fn input(&mut self, name: &str, element: i32, dimensions: &[&str]) {
+        self.proto.input.push(ValueInfo::new(name, element, dimensions));
+    }
+
+    pub(super) fn finish(mut self, output: &str) -> proto::Graph {
+        self.node("Identity", &[output], vec![OUTPUT.into()], &[]);
+        self.proto.output.push(ValueInfo::new(OUTPUT, element::FLOAT, &["words", "labels"]));
+        self.proto
+    }
+
+    pub(super) fn op(&mut self, kind: &str, inputs: &[&str]) -> String {
+        self.op_with(kind, inputs, &[])
+    }
+
+    pub(super) fn op_with(
+        &mut self,
+        kind: &str,
+        inputs: &[&str],
+        attributes: &[Attribute],
+    ) -> String {
+        let output = format!("{kind}_{}", self.proto.node.len());
+        self.node(kind, inputs, vec![output.clone()], attributes);
+        output
+    }
+
+    pub(super) fn along(&mut self, axis: i64, kind: &str, inputs: &[&str]) -> String {
+        self.op_with(kind, inputs, &[Attribute::integer("axis", axis)])
+    }
+
+    /// A 0 in the shape keeps that dimension, and a -1 takes what is left.
+    pub(super) fn reshape(&mut self, value: &str, shape: &[i64]) -> String {
+        let shape = self.integers(shape);
+        self.op("Reshape", &[value, &shape])
+    }
+
+    pub(super) fn sum(&mut self, value: &str, axis: i64) -> String {
+        let axes = self.integers(&[axis]);
+        self.op_with("ReduceSum", &[value, &axes], &[Attribute::integer("keepdims", 0)])
+    }
+
+    /// Cuts the last dimension in two.
+    pub(super) fn split(&mut self, value: &str, widths: [usize; 2]) -> [String; 2] {
+        let widths = self.integers(&widths.map(|width| width as i64));
+        let parts = [0, 1].map(|part| format!("Split_{}_{part}", self.proto.node.len()));
+        self.node("Split", &[value, &widths], parts.to_vec(), &[Attribute::integer("axis", -1)]);
+        parts
+    }
+
+    pub(super) fn weight(&mut self, name: &str) -> Result<String, FileError> {
+        Ok(self.floats(name, self.weights.get(name)?))
+    }
+
+    pub(super) fn linear(&mut self, name: &str, rows: &str) -> Result<String, FileError> {
+        let (weight, bias) =
+            (self.weight(&format!("{name}.weight"))?, self.weight(&format!("{name}.bias"))?);
+        Ok(self.op_with("Gemm", &[rows, &weight, &bias], &[Attribute::integer("transB", 1)]))
+    }
+
+    /// From `[time, sequences, input]` to `[time, sequences, directions × hidden]`. `directions`
+    /// names the forward layer, and the backward one if there is one.
+    pub(super) fn lstm(
+        &mut self,
+        directions: &[String],
+        input: &str,
+        lengths: &str,
+    ) -> Result<String, FileError> {
+        let mut stacked = |label: &str, parts: &[&str]| {
+            let (mut values, mut shape) = (Vec::new(), Vec::new());
+            for name in directions
+                .iter()
+                .flat_map(|layer| parts.iter().map(move |part| format!("{layer}.{part}")))
+            {
+                let weight = self.weights.get(&name)?;
+                // libtorch orders the gates i, f, g, o, and ONNX i, o, f, g.
+                let gates: Vec<_> = weight.values.chunks(weight.values.len() / 4).collect();
+                values.extend([0, 3, 1, 2].into_iter().flat_map(|gate| gates[gate]));
+                shape = [&[directions.len(), parts.len() * weight.shape[0]], &weight.shape[1..]]
+                    .concat();
+            }
+            let hidden = shape[1] / 4;
+            Ok((
+                self.floats(&format!("{}.{label}", directions[0]), &Weight { shape, values }),
+                hidden,
+            ))
+        };
+        let ((of_input, hidden), (recurrent, _)) =
+            (stacked("W", &["weight_ih"])?, stacked("R", &["weight_hh"])?);
+        let (biases, _) = stacked("B", &["bias_ih", "bias_hh"])?;
+        let direction = if directions.len() == 2 { "bidirectional" } else { "forward" };
+        let attributes = [
+            Attribute::integer("hidden_size", hidden as i64),
+            Attribute::text("direction", direction),
+        ];
+        let lengths =
+            self.op_with("Cast", &[lengths], &[Attribute::integer("to", element::INT32.into())]);
+        let states =
+            self.op_with("LSTM", &[input, &of_input, &recurrent, &biases, &lengths], &attributes);
+        let states =
+            self.op_with("Transpose", &[&states], &[Attribute::integers("perm", &[0, 2, 1, 3])]);
+        Ok(self.reshape(&states, &[0, 0, -1]))
+    }
+
+    /// The layer that `nn::BiLstm` names so.
+    pub(super) fn bilstm(
+        &mut self,
+        name: &str,
+        input: &str,
+        lengths: &str,
+    ) -> Result<String, FileError> {
+        self.lstm(&["forward", "backward"].map(|way| format!("{name}.{way}")), input, lengths)
+    }
+
+    fn floats(&mut self, name: &str, Weight { shape, values }: &Weight) -> String {
+        let dims = shape.iter().map(|&size| size as i64).collect();
+        match self.numbers {
+            Numbers::Fp32 => self.constant(
+                name,
+                dims,
+                element::FLOAT,
+                values.iter().flat_map(|x| x.to_le_bytes()),
+            ),
+            Numbers::Fp16 => {
+                let bytes = values.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes());
+                let rounded = self.constant(name, dims, element::FLOAT16, bytes);
+                self.op_with(
+                    "Cast",
+                    &[&rounded],
+                    &[Attribute::integer("to", element::FLOAT.into())],
+                )
+            }
+        }
+    }
+
+    fn integers(&mut self, values: &[i64]) -> String {
+        let name = format!("integers_{}", self.proto.initializer.len());
+        self.constant(
+            &name,
+            vec![values.len() as i64],
+            element::INT64,
+            values.iter().flat_map(|x| x.to_le_bytes()),
+        )
+    }
+
+    fn constant(
+        &mut self,
+        name: &str,
+        dims: Vec<i64>,
+        data_type: i32,
+        bytes: impl Iterator<Item = u8>,
+    ) -> String {
+        self.proto.initializer.push(Tensor {
+            dims,
+            data_type,
+            name: name.into(),
+            raw_data: bytes.collect(),
+        });
+        name.to_owned()
+    }
+
+    fn node(&mut self, kind: &str, inputs: &[&str], output: Vec<String>, attributes: &[Attribute]) {
+        let input = inputs.iter().map(|&name| name.into()).collect();
+        self.proto.node.push(Node {
+            input,
+            output,
+            op_type: kind.into(),
+            attribute: attributes.to_vec(),
+        });
+    }
+}

@@ -1,0 +1,91 @@
+//! The only file that names ort.
+
+use std::env;
+use std::fmt::Debug;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use ort::environment::Environment;
+use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
+
+use super::OnnxError;
+use super::graph::OUTPUT;
+
+/// ONNX Runtime, loaded. A process has only one.
+#[derive(Clone, Copy)]
+pub struct Engine(&'static Environment);
+
+impl Engine {
+    /// Loads the library, with its telemetry off. Only the first call has an effect. It sets an
+    /// environment variable, so it belongs before any thread that runs native code.
+    #[allow(unsafe_code, reason = "the library takes this setting only from the environment")]
+    pub fn load(library: &Path) -> Result<Self, OnnxError> {
+        static LOADED: OnceLock<Result<Environment, String>> = OnceLock::new();
+        let loaded = LOADED.get_or_init(|| {
+            // SAFETY: Rust's own reads of the environment take a lock, and the caller rules out others.
+            unsafe { env::set_var("ORT_DISABLE_TELEMETRY", "1") };
+            let builder = ort::init_from(library).map_err(|cause| cause.to_string())?;
+            builder.with_telemetry(false).build().map_err(|cause| cause.to_string())
+        });
+        loaded.as_ref().map(Self).map_err(failed)
+    }
+}
+
+/// The inputs of one run.
+#[derive(Debug, Default)]
+pub(super) struct Feed(Vec<(&'static str, DynValue)>);
+
+impl Feed {
+    pub(super) fn vector<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+        &mut self,
+        name: &'static str,
+        values: Vec<T>,
+    ) {
+        self.add(name, vec![values.len()], values);
+    }
+
+    pub(super) fn matrix<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+        &mut self,
+        name: &'static str,
+        values: Vec<T>,
+        width: usize,
+    ) {
+        self.add(name, vec![values.len() / width, width], values);
+    }
+
+    fn add<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+        &mut self,
+        name: &'static str,
+        shape: Vec<usize>,
+        values: Vec<T>,
+    ) {
+        let tensor =
+            Tensor::from_array((shape, values)).expect("the shape follows from the values");
+        self.0.push((name, tensor.into_dyn()));
+    }
+}
+
+/// A graph, ready to run on one thread.
+#[derive(Debug)]
+pub(super) struct Session(ort::session::Session);
+
+impl Session {
+    pub(super) fn new(engine: Engine, model: &[u8]) -> Result<Self, OnnxError> {
+        let builder = ort::session::Session::builder(engine.0)
+            .map_err(failed)?
+            .with_intra_threads(1)
+            .map_err(failed)?;
+        // A plan of memory serves one shape, and ours do not repeat.
+        let session = builder.with_memory_pattern(false).map_err(failed)?.commit_from_memory(model);
+        session.map(Self).map_err(failed)
+    }
+
+    pub(super) fn run(&mut self, feed: Feed) -> Result<Vec<f32>, OnnxError> {
+        let outputs = self.0.run(feed.0).map_err(failed)?;
+        Ok(outputs[OUTPUT].try_extract_tensor().map_err(failed)?.1.to_vec())
+    }
+}
+
+fn failed(cause: impl ToString) -> OnnxError {
+    OnnxError::Engine(cause.to_string())
+}

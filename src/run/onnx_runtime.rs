@@ -1,0 +1,53 @@
+//! Installs and finds ONNX Runtime, which comes from its makers' wheel.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::{RuntimeError, wheels};
+use crate::onnx::{Engine, OnnxError};
+use crate::progress::Progress;
+use crate::storage::Cache;
+
+const RELEASE: &str = "1.30.0";
+
+/// The shared library of an ONNX Runtime.
+#[derive(Clone, Debug)]
+pub struct OnnxRuntime(PathBuf);
+
+impl OnnxRuntime {
+    /// The library that `ORT_DYLIB_PATH` names, or else the installed one.
+    pub fn find(cache: &Cache) -> Result<Self, RuntimeError> {
+        let named = env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
+        named
+            .map(|path| Self(path.into()))
+            .or_else(|| Self::installed(cache))
+            .ok_or(RuntimeError::NoOnnx)
+    }
+
+    /// Installs it into the cache, unless it is there.
+    pub fn install(cache: &Cache, progress: &Progress) -> Result<Self, RuntimeError> {
+        let (name, wheel) = (format!("ONNX Runtime {RELEASE}"), format!("onnxruntime=={RELEASE}"));
+        wheels::install(&name, &folder(cache), &["--no-deps", &wheel], progress, || {
+            Self::installed(cache)
+        })
+    }
+
+    /// The library's file.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    /// See [`Engine::load`].
+    pub fn load(&self) -> Result<Engine, OnnxError> {
+        Engine::load(&self.0)
+    }
+
+    fn installed(cache: &Cache) -> Option<Self> {
+        let path = folder(cache).join(format!("onnxruntime/capi/libonnxruntime.so.{RELEASE}"));
+        path.is_file().then_some(Self(path))
+    }
+}
+
+fn folder(cache: &Cache) -> PathBuf {
+    cache.runtimes().join(format!("onnxruntime-{RELEASE}"))
+}

@@ -1,0 +1,42 @@
+//! Installs Python wheels for the native libraries in them.
+
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use super::RuntimeError;
+use crate::progress::Progress;
+use crate::storage::{Lock, publish_folder, staging_folder};
+
+/// Has pip fill `folder`, unless `find` finds the library there. `name` is what messages call it.
+pub(super) fn install<T>(
+    name: &str,
+    folder: &Path,
+    pip_arguments: &[&str],
+    progress: &Progress,
+    find: impl Fn() -> Option<T>,
+) -> Result<T, RuntimeError> {
+    let _lock = Lock::acquire(folder, || {
+        progress.say(format!("waiting for another run that is installing {name}"))
+    })?;
+    if let Some(found) = find() {
+        return Ok(found);
+    }
+    progress.say(format!("installing {name} into {}", folder.display()));
+    let failed = |cause: String| RuntimeError::Pip { name: name.to_owned(), cause };
+    let staged = staging_folder(folder)?;
+    let mut pip = Command::new("python3");
+    pip.args(["-m", "pip", "install", "--only-binary", ":all:", "--no-compile", "--target"]);
+    // Our stdout is kept for the library's path.
+    let status = pip
+        .arg(staged.path())
+        .args(pip_arguments)
+        .stdin(Stdio::null())
+        .stdout(io::stderr())
+        .status();
+    match status.map_err(|cause| failed(cause.to_string()))? {
+        status if status.success() => publish_folder(staged, folder)?,
+        status => return Err(failed(status.to_string())),
+    }
+    find().ok_or_else(|| failed("the wheel lacks the library".into()))
+}

@@ -1,0 +1,131 @@
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::corpus::Upos;
+
+/// The task's lemma for a Roman numeral.
+pub const ROMAN_NUMERAL: &str = "numerus_romanus";
+
+/// Editors' brackets, soft hyphens and joiners, which stand inside words without being part of them.
+pub(super) fn is_interpolated(c: char) -> bool {
+    matches!(
+        c,
+        '[' | ']' | '<' | '>' | '⟨' | '⟩' | '\u{2329}' | '\u{232a}' | '\u{3008}' | '\u{3009}'
+    ) || matches!(c, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}')
+}
+
+/// A word less what editions disagree on: case, `v` and `j`, ligatures, accents and brackets.
+/// Only an empty word folds to nothing.
+pub fn fold(word: &str) -> String {
+    let mut folded = String::with_capacity(word.len());
+    let letters = word.nfkd().filter(|&c| !is_combining_mark(c) && !is_interpolated(c));
+    for letter in letters.flat_map(char::to_lowercase) {
+        match letter {
+            'v' => folded.push('u'),
+            'j' => folded.push('i'),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            _ => folded.push(letter),
+        }
+    }
+    if folded.is_empty() { word.to_owned() } else { folded }
+}
+
+/// Whether a folded word can be read as a Roman numeral, such as `xiu` or `xiiii`.
+pub fn is_roman_numeral(folded: &str) -> bool {
+    let after_place = |rest: &'_ str, [one, five, ten]: [char; 3]| {
+        let subtracted = rest.strip_prefix(one).and_then(|rest| rest.strip_prefix([five, ten]));
+        let added = || rest.strip_prefix(five).unwrap_or(rest).trim_start_matches(one);
+        rest.len() - subtracted.unwrap_or_else(added).len()
+    };
+    let places = [['c', 'd', 'm'], ['x', 'l', 'c'], ['i', 'u', 'x']].into_iter();
+    let rest = places
+        .fold(folded.trim_start_matches('m'), |rest, place| &rest[after_place(rest, place)..]);
+    rest.is_empty() && !folded.is_empty()
+}
+
+/// What a token is, as far as its characters tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Anything with letters that is none of the others.
+    Word,
+    /// Digits and no letters.
+    Number,
+    /// It has a Greek letter.
+    Greek,
+    /// Dots stand for lost letters.
+    Lacuna,
+    /// Neither letters nor digits.
+    Punctuation,
+}
+
+impl Kind {
+    /// The kind of a token.
+    pub fn of(token: &str) -> Self {
+        let letters = || token.chars().filter(|c| c.is_alphabetic());
+        if letters().any(|c| matches!(c, '\u{370}'..='\u{3ff}' | '\u{1f00}'..='\u{1fff}')) {
+            Self::Greek
+        } else if token.contains("..") {
+            Self::Lacuna
+        } else if letters().next().is_some() {
+            Self::Word
+        } else if token.contains(char::is_numeric) {
+            Self::Number
+        } else {
+            Self::Punctuation
+        }
+    }
+
+    /// The lemma and the tag that follow from the kind alone. Those of numbers, Greek and lacunae
+    /// are the rules of the task's guidelines.
+    pub fn labels(self, token: &str) -> Option<(&str, Upos)> {
+        match self {
+            Self::Word => None,
+            Self::Number => Some(("num_arab", Upos::Num)),
+            Self::Greek => Some(("uox_graeca", Upos::X)),
+            Self::Lacuna => Some(("uox_lacunosa", Upos::X)),
+            Self::Punctuation => Some((token, Upos::Punct)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_word_fold_alike() {
+        for (typed, plain) in [
+            ("Trōiae", "troiae"),
+            ("cano\u{304}", "cano"),
+            ("Jesum", "iesum"),
+            ("DIVISA", "diuisa"),
+            ("CÆLUM", "caelum"),
+            ("cǣlum", "caelum"),
+            ("pœna", "poena"),
+            ("aër", "aer"),
+            ("ﬁniſ", "finis"),
+            ("a<d>est", "adest"),
+            ("di\u{ad}uisa", "diuisa"),
+            ("Cn.", "cn."),
+            ("[", "["),
+        ] {
+            assert_eq!(fold(typed), plain);
+        }
+    }
+
+    #[test]
+    fn numerals_may_add_or_subtract() {
+        assert!(["xiu", "xiiii", "mcmxcix", "dccc", "i", "ui"].into_iter().all(is_roman_numeral));
+        assert!(
+            !["", "dum", "illi", "uici", "dixi", "id", "lux"].into_iter().any(is_roman_numeral)
+        );
+    }
+
+    #[test]
+    fn kinds_follow_from_the_characters() {
+        let kinds = ["arma", "C.", "12", "3,5", "λόγος", "p...", ";", "—"].map(Kind::of);
+        use Kind::*;
+        assert_eq!(kinds, [Word, Word, Number, Number, Greek, Lacuna, Punctuation, Punctuation]);
+    }
+}

@@ -1,0 +1,85 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::{ByteBuf, Bytes};
+
+/// Words with a number for each. It takes a few bytes a word, and is searched as it is stored.
+#[derive(Clone, Debug, Default)]
+pub struct WordMap(fst::Map<Vec<u8>>);
+
+impl WordMap {
+    /// A word's number.
+    pub fn get(&self, word: &str) -> Option<u64> {
+        self.0.get(word)
+    }
+
+    /// The number of `stem` with each of the endings. What an ending shares with the one before is
+    /// searched only once, so sorted ones are fastest.
+    pub fn with_endings(
+        &self,
+        stem: &str,
+        endings: &[String],
+    ) -> impl Iterator<Item = Option<u64>> {
+        let automaton = self.0.as_fst();
+        let follow = move |&(node, sum): &(fst::raw::Node, u64), byte| {
+            let transition = node.transition(node.find_input(byte)?);
+            Some((automaton.node(transition.addr), sum + transition.out.value()))
+        };
+        let stem = stem.bytes().try_fold((automaton.root(), 0), |at, byte| follow(&at, byte));
+        // The states after the stem and after each letter of the last ending, as far as they exist.
+        let (mut path, mut last) = (Vec::from_iter(stem), "".as_bytes());
+        endings.iter().map(String::as_bytes).map(move |ending| {
+            let shared = ending.iter().zip(last).take_while(|(a, b)| a == b).count();
+            last = ending;
+            path.get(shared)?;
+            path.truncate(shared + 1);
+            for &byte in &ending[shared..] {
+                path.push(follow(path.last()?, byte)?);
+            }
+            let (node, sum) = path.last()?;
+            node.is_final().then(|| sum + node.final_output().value())
+        })
+    }
+
+    /// The words whose numbers pass a test.
+    pub fn filtered(&self, is_kept: impl Fn(u64) -> bool) -> Self {
+        let entries = self.0.stream().into_byte_vec().into_iter();
+        entries.filter(|&(_, number)| is_kept(number)).collect()
+    }
+}
+
+impl<W: AsRef<[u8]> + Ord> FromIterator<(W, u64)> for WordMap {
+    fn from_iter<I: IntoIterator<Item = (W, u64)>>(entries: I) -> Self {
+        Self(fst::Map::from_iter(BTreeMap::from_iter(entries)).expect("the words are sorted"))
+    }
+}
+
+impl Serialize for WordMap {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Bytes::new(self.0.as_fst().as_bytes()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for WordMap {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let map = fst::Map::new(ByteBuf::deserialize(deserializer)?.into_vec());
+        // A search in damaged bytes could panic.
+        let checked = map.and_then(|map| map.as_fst().verify().map(|()| Self(map)));
+        checked.map_err(serde::de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stem_with_an_ending_has_the_number_of_the_whole_word() {
+        let map = WordMap::from_iter([("rosa", 7), ("rosam", 3), ("rosae", 9), ("ros", 1)]);
+        let endings = ["", "a", "ae", "am", "aru", "arum", "u", "um", "a"].map(String::from);
+        for stem in ["ros", "ro", "uir"] {
+            let whole = endings.iter().map(|ending| map.get(&format!("{stem}{ending}")));
+            assert!(map.with_endings(stem, &endings).eq(whole));
+        }
+    }
+}

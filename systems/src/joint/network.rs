@@ -1,0 +1,154 @@
+//! `evalatin::onnx` writes the same network as a graph, so a change here needs one there.
+
+use evalatin::joint::{Batch, CANDIDATES, Rows, Shape, TAGS};
+use evalatin::recipe::JointNetwork;
+use tch::kind::Element;
+use tch::{Device, Kind, Tensor};
+
+use crate::nn::{BiLstm, Linear, Mode, Parameters, upload};
+
+/// Embeddings start within ±1/√ of this.
+const EMBEDDING_FAN: i64 = 25;
+
+#[derive(Debug)]
+pub(super) struct Network {
+    symbols: Tensor,
+    styles: Tensor,
+    facts: Linear,
+    paradigm: Linear,
+    candidate: Linear,
+    /// A candidate's weight in its form's summary, and its score with each tag.
+    verdicts: Linear,
+    form: Linear,
+    context: Vec<BiLstm>,
+    head: Linear,
+    /// A word's score for each tag, and what it looks for in a candidate.
+    choice: Linear,
+    dropout: f64,
+}
+
+/// A [`Batch`] on a device.
+#[derive(Debug)]
+pub(super) struct Input<'a> {
+    lengths: &'a [usize],
+    forms: Tensor,
+    styles: Tensor,
+    form_symbols: Tensor,
+    form_facts: Tensor,
+    slots: Tensor,
+    padding: Tensor,
+    candidate_symbols: Tensor,
+    candidate_facts: Tensor,
+    stems: Tensor,
+    paradigms: Tensor,
+}
+
+pub(super) fn matrix<T: Element>(rows: &Rows<T>, device: Device) -> Tensor {
+    upload(&rows.values, device).view([-1, rows.width as i64])
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn new(batch: &'a Batch, device: Device) -> Self {
+        Self {
+            lengths: &batch.lengths,
+            forms: upload(&batch.forms, device),
+            styles: upload(&batch.styles, device),
+            form_symbols: matrix(&batch.form_symbols, device),
+            form_facts: matrix(&batch.form_facts, device),
+            slots: matrix(&batch.slots, device),
+            padding: matrix(&batch.padding, device),
+            candidate_symbols: matrix(&batch.candidate_symbols, device),
+            candidate_facts: matrix(&batch.candidate_facts, device),
+            stems: upload(&batch.stems, device),
+            paradigms: matrix(&batch.paradigms, device),
+        }
+    }
+}
+
+impl Network {
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        member: usize,
+        settings: &JointNetwork,
+        shape: Shape,
+    ) -> Self {
+        let name = |part: &str| format!("{member}.{part}");
+        let (narrow, hidden) = (settings.embeddings.get(), settings.hidden.get());
+        let wide = 2 * hidden;
+        let layer = |index| {
+            let sizes = [wide as i64, hidden as i64];
+            BiLstm::new(parameters, &name(&format!("context{index}")), sizes, 1, 0.0)
+        };
+        let context = (0..settings.layers.get()).map(layer).collect();
+        let [symbols, styles] =
+            [("symbols", shape.symbols, narrow), ("styles", shape.styles, wide)].map(
+                |(part, rows, width)| {
+                    parameters.uniform(&name(part), &[rows as i64, width as i64], EMBEDDING_FAN)
+                },
+            );
+        let mut linear = |part, input: usize, output: usize| {
+            Linear::new(parameters, &name(part), input as i64, output as i64)
+        };
+        Self {
+            symbols,
+            styles,
+            facts: linear("facts", shape.candidate_facts, narrow),
+            paradigm: linear("paradigm", shape.endings, narrow),
+            candidate: linear("candidate", narrow, narrow),
+            verdicts: linear("verdicts", narrow, 1 + TAGS),
+            form: linear("form", 2 * narrow + TAGS + shape.form_facts, wide),
+            context,
+            head: linear("head", wide, hidden),
+            choice: linear("choice", hidden, TAGS + narrow),
+            dropout: settings.dropout.get(),
+        }
+    }
+
+    /// The log-probability of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
+    pub(super) fn forward(&self, input: &Input, mode: Mode) -> Tensor {
+        let dropout = |values: &Tensor| mode.dropout(values, self.dropout);
+        let (slots, tags) = (CANDIDATES as i64, TAGS as i64);
+        let embedded = |symbols: &Tensor| {
+            gathered(&self.symbols, symbols).sum_dim_intlist(1, false, Kind::Float)
+        };
+
+        let evidence = embedded(&input.candidate_symbols)
+            + self.facts.forward(&input.candidate_facts, mode)
+            + self.paradigm.forward(&input.paradigms, mode).index_select(0, &input.stems);
+        let candidates = self.candidate.forward(&evidence.relu(), mode).relu(); // [candidates, narrow]
+        let verdicts = gathered(&self.verdicts.forward(&candidates, mode), &input.slots)
+            + input.padding.unsqueeze(2);
+        let candidates = gathered(&candidates, &input.slots); // [forms, slots, narrow]
+        let (weights, priors) = (verdicts.narrow(2, 0, 1), verdicts.narrow(2, 1, tags));
+
+        // The neighbours of a word get to see what it could be.
+        let summary =
+            weights.transpose(1, 2).softmax(2, Kind::Float).bmm(&candidates).squeeze_dim(1);
+        let likely_tags = priors
+            .reshape([-1, slots * tags])
+            .softmax(1, Kind::Float)
+            .view([-1, slots, tags])
+            .sum_dim_intlist(1, false, Kind::Float);
+        let parts =
+            [embedded(&input.form_symbols), summary, likely_tags, input.form_facts.shallow_clone()];
+        let forms =
+            self.form.forward(&mode.dropout(&Tensor::cat(&parts, 1), self.dropout / 2.0), mode);
+
+        let of_words = |of_forms: &Tensor| of_forms.index_select(0, &input.forms);
+        let mut states = (of_words(&forms) + self.styles.index_select(0, &input.styles)).relu(); // [words, wide]
+        for layer in &self.context {
+            states = layer.forward(&dropout(&states), input.lengths, mode) + states;
+        }
+        let choice = self.choice.forward(&self.head.forward(&dropout(&states), mode).relu(), mode);
+        let (of_tags, wanted) = (choice.narrow(1, 0, tags), choice.slice(1, tags, None, 1));
+        let of_candidates =
+            (of_words(&candidates) * wanted.unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
+        let scores = of_words(&priors) + of_candidates + of_tags.unsqueeze(1);
+        scores.view([-1, slots * tags]).log_softmax(1, Kind::Float).view([-1, slots, tags])
+    }
+}
+
+/// From `[any, width]` and the indices `[rows, columns]` to `[rows, columns, width]`.
+fn gathered(table: &Tensor, indices: &Tensor) -> Tensor {
+    table.index_select(0, &indices.view(-1)).view([indices.size()[0], indices.size()[1], -1])
+}

@@ -1,0 +1,106 @@
+use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
+use evalatin::joint::{Census, Evidence, Labeller, Lexicon};
+use evalatin::random::stream;
+use evalatin::recipe::{Architecture, Joint};
+use evalatin::system::validate;
+use evalatin::vectors::{Unit, Vectors};
+use evalatin_systems::joint::{Model, Tagger};
+use evalatin_systems::train::train;
+use tch::Device;
+
+use crate::support::{
+    architecture, assert_a_batch_equals_its_sentences_alone, best, sample, sole_use_of_libtorch,
+    text,
+};
+
+const TINY: &str = "vectors.width=8 network.embeddings=16 network.hidden=16 network.members=1 network.dropout=0 \
+                    schedule.learning_rate=0.02 schedule.batch_size=60 schedule.max_epochs=25 schedule.patience=25";
+
+fn settings(overrides: &str) -> Joint {
+    let Architecture::Joint(joint) = architecture("joint-closed", &format!("{TINY} {overrides}"))
+    else {
+        unreachable!()
+    };
+    *joint
+}
+
+fn sentences() -> Vec<Sentence> {
+    sample(tempfile::tempdir().unwrap().path()).training().unwrap().concat()
+}
+
+fn lexicon(settings: &Joint, data: &TrainingData) -> Lexicon {
+    let folder = tempfile::tempdir().unwrap();
+    settings
+        .vectors
+        .train("fiat lux\nfiat lux\n", Unit::Word, folder.path(), |_, _, _| ())
+        .unwrap();
+    let vectors = Vectors::load(folder.path()).unwrap();
+    Lexicon::new(
+        &settings.lexicon,
+        data,
+        Evidence { census: Census::default(), vectors, lemma_list: None },
+    )
+}
+
+/// A tiny model after saving and loading, and the sentences that it was trained on. Each is there
+/// twice, since a word is not shown its own occurrence.
+pub fn trained() -> (Model, Joint, Vec<Sentence>) {
+    let (settings, sentences, folder) =
+        (settings(""), &sentences()[..8], tempfile::tempdir().unwrap());
+    let data = TrainingData {
+        train: [sentences; 2].concat(),
+        validation: sentences.to_vec(),
+        ..TrainingData::default()
+    };
+    let _turn = sole_use_of_libtorch();
+    let model = &Model::new(&settings.network, lexicon(&settings, &data), 1, Device::Cpu);
+    let mut tagger = Tagger { model, training: &settings.training };
+    train(&mut tagger, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
+    model.save(folder.path()).unwrap();
+    (Model::load(folder.path(), Device::Cpu).unwrap(), settings, data.validation)
+}
+
+#[test]
+fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
+    let (model, settings, sentences) = &trained();
+    let tagger = &mut Tagger { model, training: &settings.training };
+    let scores = validate(tagger, sentences).unwrap();
+    assert!(Task::ALL.iter().all(|task| scores[task].percent() > 97.0), "{scores:?}");
+    assert_a_batch_equals_its_sentences_alone(tagger);
+    assert_eq!(
+        best(tagger, &text(&["Deus creāvit , cælum"]), 3).0[3],
+        best(tagger, &text(&["Deus creauit caelum"]), 3).0[2]
+    );
+
+    let ruled = best(tagger, &text(&["12 λόγος p... ;"]), 3).0.concat();
+    let labels: Vec<_> =
+        ruled.iter().map(|one| (one.label(Task::Lemma), one.upos.unwrap())).collect();
+    assert_eq!(
+        labels,
+        [
+            ("num_arab", Upos::Num),
+            ("uox_graeca", Upos::X),
+            ("uox_lacunosa", Upos::X),
+            (";", Upos::Punct)
+        ]
+    );
+}
+
+#[test]
+fn a_word_that_was_annotated_once_looks_in_training_as_it_would_if_new() {
+    let (settings, mut sentences) = (settings("training.new_forms=0"), sentences());
+    let mut word = sentences[0][0].clone();
+    (word.form, word.lemma) = ("zzq".into(), "irregular".into());
+    let without = TrainingData { train: sentences.clone(), ..TrainingData::default() };
+    sentences.push(vec![word]);
+    let with = TrainingData { train: sentences, ..TrainingData::default() };
+
+    let [with_word, without_word] =
+        [&with, &without].map(|data| Labeller::new(lexicon(&settings, data)));
+    let lesson = |labeller: &Labeller| labeller.lesson(0, with.train.last().unwrap()).unwrap();
+    let (seen, _) =
+        with_word.exercise(&[&lesson(&with_word)], &settings.training, &mut stream(1, 0));
+    let (new, _) = without_word.exam(&[&lesson(&without_word)]);
+    assert_eq!(seen.stems.len(), new.stems.len(), "its lemma is no candidate");
+    assert_eq!(with_word.exam(&[&lesson(&with_word)]).0.stems.len(), new.stems.len() + 1);
+}

@@ -1,0 +1,170 @@
+//! Tagging as a stream, with a system that shows what it was asked.
+
+use std::num::NonZeroUsize;
+
+use evalatin::corpus::{BlindText, Document, Task, Upos};
+use evalatin::submission::{Hypothesis, Predictions, Probability};
+use evalatin::system::{System, SystemError};
+use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
+
+use crate::support::{Desk, sentence};
+
+/// Gives each form itself in capitals as a noun, or else as it is as a verb.
+#[derive(Default)]
+struct Shouter {
+    longest_text: usize,
+}
+
+impl System for Shouter {
+    fn tasks(&self) -> Vec<Task> {
+        Task::ALL.to_vec()
+    }
+
+    fn predict(&mut self, text: &BlindText, n: NonZeroUsize) -> Result<Predictions, SystemError> {
+        self.longest_text = self.longest_text.max(text.forms().count());
+        let one = |lemma, upos, probability| Hypothesis {
+            lemma: Some(lemma),
+            upos: Some(upos),
+            probability: Some(Probability(probability)),
+        };
+        let both = |form: &str| {
+            vec![one(form.to_uppercase(), Upos::Noun, 7500), one(form.into(), Upos::Verb, 2500)]
+        };
+        Ok(Predictions(text.forms().map(both).collect()).truncated(n))
+    }
+}
+
+const EVERYTHING: Detail = Detail { confidence: true, alternatives: 1 };
+
+fn run(input: &[u8], format: TagFormat, detail: Detail) -> (String, Result<u64, TagError>) {
+    let mut out = Vec::new();
+    let outcome = Tagger::new(&mut Shouter::default(), &mut out, format, detail).tag(
+        "in",
+        input,
+        InputFormat::Auto,
+    );
+    (String::from_utf8(out).unwrap(), outcome)
+}
+
+fn tagged(input: impl AsRef<[u8]>) -> String {
+    let (out, outcome) = run(input.as_ref(), TagFormat::Conllu, Detail::default());
+    outcome.unwrap();
+    out
+}
+
+#[test]
+fn text_becomes_clean_conllu_with_its_forms_as_typed() {
+    let out = tagged("Canō, ait.\n1\tLux");
+    let first =
+        "1\tCanō\tCANŌ\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\t,\t,\tPUNCT\t_\t_\t_\t_\t_\t_\n";
+    assert!(out.starts_with(&format!("# sent_id = 1\n# text = Canō, ait.\n{first}")), "{out}");
+    assert!(out.ends_with(&format!(
+        "# sent_id = 2\n# text = 1 Lux\n{}",
+        sentence("1 1 1 NOUN, 2 Lux LUX NOUN")
+    )));
+    assert!(Document::read("out", out.as_bytes()).unwrap().1.is_empty());
+}
+
+#[test]
+fn numbered_verse_and_a_heading_are_text() {
+    for text in ["1\tArma uirumque cano\n", "# Liber primus\nArma\n", "1-2 Arma\n"] {
+        assert!(tagged(text).starts_with("# sent_id = 1\n# text = "), "{text}");
+    }
+}
+
+#[test]
+fn conllu_keeps_all_but_its_lemmas_and_tags() {
+    let file = |[uirum, que, stop]: [&str; 3]| {
+        format!(
+            "# newdoc\n# note = a\tb\n1-2\tuirumque\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n\
+             1\tuirum\t{uirum}\tn\tCase=Acc\t0\troot\t0:root\tRef=1 1\n2\tque\t{que}\tc\t_\t1\tcc\t_\t_\n\
+             2.1\tcano\tcano\tVERB\t_\t_\t_\t_\t1:x\t_\n3\t.\t{stop}\t_\t_\t1\tpunct\t_\t_\n\n# end\n"
+        )
+    };
+    assert_eq!(
+        tagged(file(["uir\tADJ", "_\t_", "_\t_"])),
+        file(["UIRUM\tNOUN", "que\tCCONJ", ".\tPUNCT"])
+    );
+    let plus = |row| format!("# global.columns = ID UPOS FORM LEMMA MINE\n{row}\n\n");
+    assert_eq!(tagged(plus("1\t_\tlux\t_\tx")), plus("1\tNOUN\tlux\tLUX\tx"));
+}
+
+#[test]
+fn files_as_they_are_really_saved_give_the_clean_result() {
+    let utf16 = |text: &str| {
+        Vec::from_iter(format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes))
+    };
+    let conllu = sentence("1 aër _ _, 2 lucet _ _").repeat(2);
+    for clean in [&*conllu, "Aër lucet.\n\nFiat\nlux\n"] {
+        let saved = [
+            format!("\u{feff}{clean}").into_bytes(),
+            utf16(clean),
+            clean.replace('\n', "\r\n").into(),
+            clean.trim_end().into(),
+            clean.replace("\n\n", "\n \n\n").into(),
+            clean.replace("_\n", "_\t\n").into(),
+            clean.replace("\t_\t_\t_\t_\t_\t_\n", "\n").into(),
+        ];
+        for bytes in saved {
+            assert_eq!(tagged(&bytes), tagged(clean), "{bytes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fault_names_its_line_and_what_came_before_it_is_written() {
+    let conllu = sentence("1 lux _ _") + "1 lux _ _\n";
+    for (input, cause) in [
+        (conllu.as_bytes(), "in:3: columns need tabs"),
+        (b"lux.\nc\xe6lum", "in: line 2 is not UTF-8"),
+    ] {
+        let (out, outcome) = run(input, TagFormat::Conllu, Detail::default());
+        assert!(
+            out.contains("\tLUX\t") && outcome.unwrap_err().to_string().starts_with(cause),
+            "{cause}"
+        );
+    }
+}
+
+#[test]
+fn each_format_gives_confidences_and_alternatives_and_keeps_text_as_text() {
+    let written = |format| run(b"lux =", format, EVERYTHING).0;
+    let conllu = written(TagFormat::Conllu);
+    assert!(conllu.contains("\tConfidence=0.75|Alternatives=lux/VERB/0.25\n"));
+    assert_eq!(
+        run(conllu.as_bytes(), TagFormat::Conllu, EVERYTHING).0,
+        conllu,
+        "they replace older ones"
+    );
+    assert_eq!(
+        written(TagFormat::Csv),
+        "file,sentence,id,form,lemma,upos,confidence,alternatives\nin,1,1,lux,LUX,NOUN,0.75,lux/VERB/0.25\nin,1,2,'=,'=,PUNCT,1,\n"
+    );
+    let line: serde_json::Value = written(TagFormat::Jsonl).parse().unwrap();
+    let alternatives = serde_json::json!([{ "lemma": "lux", "upos": "VERB", "confidence": 0.25 }]);
+    assert_eq!(
+        (&line["words"][0]["alternatives"], &line["words"][1]["form"]),
+        (&alternatives, &"=".into())
+    );
+}
+
+#[test]
+fn a_long_input_reaches_the_system_in_parts() {
+    let (mut system, input) = (Shouter::default(), "lux ".repeat(100_000));
+    let mut tagger =
+        Tagger::new(&mut system, std::io::sink(), TagFormat::Conllu, Detail::default());
+    assert_eq!(tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap(), 200);
+    assert!(system.longest_text < 40_000);
+}
+
+#[test]
+fn a_missing_runtime_or_file_is_named() {
+    let desk = Desk::new();
+    desk.write("a.txt", "lux").write("mine.onnx", "notes");
+    desk.run("tag a.txt b.txt --model mine.onnx").fails_saying(&["b.txt"]);
+    desk.run("tag a.txt --model mine.onnx").fails_saying(&["run `evalatin setup --onnx`"]);
+    desk.on_sample("export-model bacon --out mine.onnx").fails_saying(&["exists and is no model"]);
+    desk.on_sample("export-model sdc --out new.onnx").fails_saying(&["sdc cannot be exported"]);
+    desk.write("mine.toml", "format = 1\narchitecture = 'onnx'\nonnx.model = 'mine.onnx'");
+    desk.on_sample("reproduce mine.toml").fails_saying(&["mine.onnx is damaged"]);
+}
