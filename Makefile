@@ -54,6 +54,7 @@ dist: build
 	rm -rf dist/$(PACKAGE)
 	mkdir -p dist/$(PACKAGE)
 	cp -R $(EVALATIN) $(EVALATIN)-worker *.md LICENSE-* docs examples recipes dist/$(PACKAGE)
+	install -D -m 644 models/README.md dist/$(PACKAGE)/models/README.md
 	tar -C dist -czf $(ARCHIVE) $(PACKAGE)
 	rm -r dist/$(PACKAGE)
 
@@ -65,11 +66,12 @@ bench: build
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)
+	bench/tag.sh $(EVALATIN) $(TARGET)/udpipe
 
 # Python cannot import the runtime that `setup` installs, which lacks the CUDA libraries.
 $(PYTORCH)/installed:
 	python3 -m venv $(PYTORCH)
-	$(PYTORCH)/bin/pip install --quiet torch==2.11.0 numpy
+	$(PYTORCH)/bin/pip install --quiet --no-compile torch==2.11.0 numpy
 	touch $@
 
 training-step: harness

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs evalatin as a user would, and checks that it scores, prints the table and trains outside
-# the checkout, with no LD_LIBRARY_PATH. LIBTORCH names a runtime, to spare a second download.
+# Installs evalatin as a user would, and checks that it tags, scores, prints the table and trains outside
+# the checkout, with no LD_LIBRARY_PATH. LIBTORCH and ORT_DYLIB_PATH name runtimes, to spare second downloads.
 #
 # Usage: install.sh archive FILE | install.sh git URL
 set -euo pipefail
@@ -9,6 +9,7 @@ home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 mkdir -p "$home/bin" "$home/cache/runtime/torch-2.11.0-cpu"
 ln -s "$LIBTORCH" "$home/cache/runtime/torch-2.11.0-cpu/torch"
+ln -s "${ORT_DYLIB_PATH%/onnxruntime/capi/*}" "$home/cache/runtime/onnxruntime-1.30.0"
 
 evalatin() {
     (cd "$home" && env -i PATH="$home/bin" EVALATIN_CACHE="$home/cache" evalatin "$@")
@@ -32,6 +33,7 @@ esac
 
 printf '1\tcano\tcano\tVERB\t_\t_\t_\t_\t_\t_\n\n' > "$home/line.conllu"
 expect 'Lemmas     |    100.00' score line.conllu line.conllu
+expect $'\tpartes\tpars\tNOUN' tag <<< 'Gallia est omnis divisa in partes tres.'
 expect 'lookup' table
 expect 'Validation of bacon+quick' train bacon --quick --manifest sample
-echo "The installation from $2 scores, prints the table and trains."
+echo "The installation from $2 tags, scores, prints the table and trains."

@@ -166,7 +166,9 @@ class Tagger(nn.Module):
 
     def forward(self, batch: Sentences) -> Tensor:
         states, _ = self.speller(self.graphemes(batch.spellings))
-        last = states[torch.arange(len(states), device=states.device), batch.spelling_lengths - 1]
+        last = states[
+            torch.arange(len(states), device=states.device), batch.spelling_lengths - 1
+        ]
         spellings = self.dropout(last * (batch.spelling_lengths > 0)[:, None])
         words = torch.cat([self.words(batch.words), spellings], 1)
         inputs = pad_sequence(
@@ -198,7 +200,13 @@ class Translator(nn.Module):
         self.sources = nn.Embedding(len(weights["sources.weight"]), width)
         self.targets = nn.Embedding(targets, width)
         self.encoder, self.decoder = (
-            nn.LSTM(inputs, hidden, sizes["layers"], batch_first=True, dropout=sizes["dropout"])
+            nn.LSTM(
+                inputs,
+                hidden,
+                sizes["layers"],
+                batch_first=True,
+                dropout=sizes["dropout"],
+            )
             for inputs in [width, width + hidden]
         )
         self.attention = nn.Linear(hidden, hidden, bias=False)
@@ -218,16 +226,25 @@ class Translator(nn.Module):
         )
 
     def forward(self, batch: Windows) -> Tensor:
-        packed = pack_padded_sequence(self.sources(batch.sources), batch.lengths, batch_first=True, enforce_sorted=False)
+        packed = pack_padded_sequence(
+            self.sources(batch.sources),
+            batch.lengths,
+            batch_first=True,
+            enforce_sorted=False,
+        )
         encoded, state = self.encoder(packed)
         memory, _ = pad_packed_sequence(encoded, batch_first=True)
         outputs = [torch.zeros_like(memory[:, :1])]
         for written in self.targets(batch.previous).split(1, 1):
             top, state = self.decoder(torch.cat([written, outputs[-1]], 2), state)
             scores = self.attention(top) @ memory.mT
-            context = scores.masked_fill(batch.is_padding, -torch.inf).softmax(2) @ memory
+            context = (
+                scores.masked_fill(batch.is_padding, -torch.inf).softmax(2) @ memory
+            )
             combined = self.combination(torch.cat([context, top], 2))
             outputs.append(self.dropout(combined.tanh()))
         scores = self.generator(torch.cat(outputs[1:], 1))
-        loss = functional.cross_entropy(scores.flatten(0, 1), batch.targets.flatten(), reduction="sum")
+        loss = functional.cross_entropy(
+            scores.flatten(0, 1), batch.targets.flatten(), reduction="sum"
+        )
         return loss / len(batch.targets)

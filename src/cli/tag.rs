@@ -18,9 +18,9 @@ pub struct Tag {
     #[arg(value_name = "FILE", default_value = STDIN)]
     files: Vec<PathBuf>,
 
-    /// A file from `evalatin export-model`
+    /// A file from `evalatin export-model` [default: the built-in model]
     #[arg(long, value_name = "FILE")]
-    model: PathBuf,
+    model: Option<PathBuf>,
 
     /// What the input holds
     #[arg(long, value_enum, default_value_t)]
@@ -49,7 +49,8 @@ impl Tag {
             }
         }
         let engine = OnnxRuntime::find(&Cache::from_env()?)?.load()?;
-        let mut system = Onnx::new(engine, &ModelFile::open(&self.model)?)?;
+        let file = self.model.as_deref().map_or_else(ModelFile::shipped, ModelFile::open);
+        let mut system = Onnx::new(engine, &file?)?;
         let detail = Detail { confidence: self.confidence, alternatives: self.alternatives };
         let mut tagger =
             Tagger::new(&mut system, BufWriter::new(io::stdout().lock()), self.format, detail);

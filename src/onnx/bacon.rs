@@ -44,7 +44,7 @@ pub(super) fn graph(
     let mut g = Graph::new("bacon", weights, numbers);
     SENTENCES.declare(&mut g, ["time", "sentences", "words"]);
     SPELLINGS.declare(&mut g, ["longest_word", "words", "graphemes"]);
-    g.input("graphemes", INT64, &["graphemes"]);
+    g.input("spellings", INT64, &["graphemes"]);
     for name in ["rows", "last_graphemes"] {
         g.input(name, INT64, &["words"]);
     }
@@ -56,7 +56,7 @@ pub(super) fn graph(
     let vectors = g.op("Gather", &[&words, "rows"]);
     let vectors = g.op("Mul", &[&vectors, "is_known"]);
     let vectors = g.op("Add", &[&vectors, "unseen_vectors"]);
-    let letters = g.op("Gather", &[&graphemes, "graphemes"]);
+    let letters = g.op("Gather", &[&graphemes, "spellings"]);
     let letters = SPELLINGS.pad(&mut g, &letters);
     let spellings = g.lstm(&["speller".into()], &letters, SPELLINGS.lengths)?;
     let spellings = SPELLINGS.unpad(&mut g, &spellings);
@@ -122,7 +122,7 @@ impl Tables {
             lengths.push(graphemes.len() - before);
             lasts.push(graphemes.len() as i64 - 1);
         }
-        feed.vector("graphemes", graphemes);
+        feed.vector("spellings", graphemes);
         feed.vector("last_graphemes", lasts);
         SPELLINGS.feed(&mut feed, &lengths);
         SENTENCES.feed(&mut feed, &[forms.len()]);

@@ -81,6 +81,14 @@ pub struct ModelFile {
 }
 
 impl ModelFile {
+    /// The file of the model that is built in.
+    pub const SHIPPED: &[u8] = include_bytes!("../../models/joint-shipped.onnx");
+
+    /// The model that is built in.
+    pub fn shipped() -> Result<Self, OnnxError> {
+        Self::parse(Path::new("the built-in model"), Bytes::from_static(Self::SHIPPED))
+    }
+
     /// Reads and checks a file. That needs no ONNX Runtime.
     pub fn open(path: &Path) -> Result<Self, OnnxError> {
         Self::parse(path, fs::read(path).at(path)?.into())

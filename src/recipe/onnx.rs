@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OnnxSettings {
-    /// Its file, relative to the recipe.
-    pub model: PathBuf,
+    /// Its file, relative to the recipe. Without one, the model that is built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<PathBuf>,
     /// The most hypotheses that are stored for a word.
     #[serde(default = "only_the_best")]
     pub n_best: NonZeroUsize,

@@ -3,8 +3,8 @@
 use super::plan::{Goal, Plan};
 use super::reproduce::history;
 use super::{RunError, Runner};
-use crate::onnx::{Card, Credit, Numbers, Source};
-use crate::recipe::{Architecture, Recipe, Unseen};
+use crate::onnx::{Card, Credit, ModelFile, Numbers, Source};
+use crate::recipe::{Architecture, OnnxSettings, Recipe, Unseen};
 use crate::storage::Format;
 use crate::submission::Provenance;
 
@@ -16,6 +16,11 @@ impl Runner<'_> {
         licence: Option<String>,
         numbers: Numbers,
     ) -> Result<Vec<u8>, RunError> {
+        if let Architecture::Onnx { onnx: OnnxSettings { model: None, .. } } =
+            recipe.settings.architecture
+        {
+            return Ok(ModelFile::SHIPPED.to_vec());
+        }
         let mut plan = Plan::new(self.dataset);
         let end = plan.reach(recipe, Goal::Model)?;
         let model = &plan.steps[end];

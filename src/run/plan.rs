@@ -131,8 +131,9 @@ impl<'a> Plan<'a> {
                 return Ok(self.add(action, origin, Vec::new(), BTreeMap::new(), inputs));
             }
             Architecture::Onnx { onnx } if goal == Goal::Test => {
-                let (file, texts) =
-                    (ModelFile::open(&recipe.folder.join(&onnx.model))?, self.test_texts()?);
+                let open = |path| ModelFile::open(&recipe.folder.join(path));
+                let file = onnx.model.as_ref().map_or_else(ModelFile::shipped, open)?;
+                let texts = self.test_texts()?;
                 let data = BTreeMap::from([("model".to_owned(), file.digest.clone())]);
                 let inputs = json!([onnx.n_best, Digest::of_json(&&*texts)]);
                 return Ok(self.add(

@@ -105,7 +105,7 @@ fn withheld_files_are_scored_apart_and_neither_they_nor_their_copies_are_learnt(
     );
     desk.on_sample("reproduce mine.toml")
         .succeeds()
-        .says(&["1 of the 1 sentences of copy.conllu", "5 of the 5 sentences of verse-in"]);
+        .says(&["1 of the 1 sentences of copy.conllu", "4 of the 4 sentences of verse-in"]);
     let record: serde_json::Value =
         desk.read("submissions/sample/mine/submission.json").parse().unwrap();
     let withheld = &record["training"]["withheld"];

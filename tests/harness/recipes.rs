@@ -1,4 +1,4 @@
-use evalatin::recipe::{Recipe, Size};
+use evalatin::recipe::{Architecture, Recipe, Size};
 
 use crate::support::{Desk, Outcome};
 
@@ -19,7 +19,11 @@ fn every_built_in_recipe_has_a_smaller_quick_form() {
         let [full, quick] = [Size::Full, Size::Quick].map(|size| Recipe::find(name, size).unwrap());
         assert_eq!(quick.name, format!("{name}+quick"));
         let is_smaller = quick.settings.data.share.get() < full.settings.data.share.get();
-        assert!(is_smaller || !full.members().is_empty());
+        let trains = !matches!(
+            full.settings.architecture,
+            Architecture::Ensemble { .. } | Architecture::Onnx { .. }
+        );
+        assert_eq!(is_smaller, trains, "{name}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Tests that need the task's data, reference outputs of the organisers' scorer, or a browser.
+//! Tests that need the task's data, reference outputs of the organisers' scorer, ONNX Runtime or a browser.
 //!
 //! Whether those are there is known only at run time, so this file has its own harness. It marks a
 //! test as ignored exactly when what it needs is absent.
@@ -6,6 +6,7 @@
 mod analysis;
 mod browser;
 mod conformance;
+mod shipped;
 mod stored;
 
 use std::env;
@@ -46,6 +47,7 @@ macro_rules! trials {
 fn main() -> ExitCode {
     let (data, reference, mirror) =
         (has_data(), reference().is_dir(), analysis::treebanks().is_some());
+    let onnx = shipped::runtime().is_some();
     let trials = trials![
         reference => conformance::output_is_the_organisers_byte_for_byte,
         reference => conformance::published_figures_are_the_reference_ones,
@@ -56,6 +58,11 @@ fn main() -> ExitCode {
         mirror => analysis::leaks_finds_the_known_overlaps,
         data => analysis::the_training_set_holds_no_test_text,
         browser::chromium().is_some() => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
+        true => shipped::it_is_small_and_its_sources_allow_its_licence,
+        onnx && data => shipped::it_scores_as_its_stored_run,
+        onnx => shipped::spelling_does_not_change_the_labels,
+        onnx => shipped::abbreviations_and_false_enclitics_stay_whole,
+        onnx => shipped::odd_input_gets_an_answer,
         data => stored::the_data_has_its_published_size,
         data => stored::scores_recomputed_from_predictions_are_pinned,
         data => stored::lookup_trains_to_its_stored_predictions,

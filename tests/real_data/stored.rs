@@ -15,7 +15,7 @@ use evalatin::task::Manifest;
 
 use crate::dataset;
 
-fn store() -> Store {
+pub fn store() -> Store {
     Store::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("submissions"), Manifest::EVALATIN_2020)
 }
 

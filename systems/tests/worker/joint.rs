@@ -14,7 +14,7 @@ use crate::support::{
 };
 
 const TINY: &str = "vectors.width=8 network.embeddings=16 network.hidden=16 network.members=1 network.dropout=0 \
-                    schedule.learning_rate=0.02 schedule.batch_size=60 schedule.max_epochs=25 schedule.patience=25";
+                    schedule.learning_rate=0.02 schedule.batch_size=60 schedule.max_epochs=150 schedule.patience=150";
 
 fn settings(overrides: &str) -> Joint {
     let Architecture::Joint(joint) = architecture("joint-closed", &format!("{TINY} {overrides}"))

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Times `evalatin tag` beside UDPipe 1 on one core, and measures its memory on a large input.
+# Needs GNU time, and Python with venv. UDPipe's model is kept in FOLDER.
+#
+# Usage: tag.sh EVALATIN FOLDER
+set -euo pipefail
+
+evalatin=$1
+work=$2
+adapter=("$work/venv/bin/python" "$(dirname "$0")/../examples/udpipe/adapter.py")
+"$evalatin" setup --onnx > /dev/null
+
+if [[ ! -f $work/latin.udpipe ]]; then
+    python3 -m venv "$work/venv"
+    "$work/venv/bin/pip" install --quiet "ufal.udpipe==1.4.0.1"
+    # UDPipe refuses the two sentences that the manifest has errata for.
+    "$evalatin" fetch --training | xargs -d '\n' cat |
+        awk -v RS= -v ORS='\n\n' -F '\n' '{ for (i = 1; i <= NF; i++) if ($i !~ /^#/ && split($i, _, "\t") != 10) next } 1' |
+        "${adapter[@]}" train "$work/latin.udpipe" 2> "$work/training.log"
+fi
+"$evalatin" fetch --blind | xargs -d '\n' cat > "$work/test.conllu"
+words=$(grep -c '^[0-9]' "$work/test.conllu")
+
+# Prints the median rate of five runs, with the time to start and to load the model.
+rate() {
+    for _ in {1..5}; do
+        taskset --cpu-list 0 /usr/bin/time -f '%U %S' "${@:2}" < "$work/test.conllu" 2>&1 > /dev/null | awk '{ print $1 + $2 }'
+    done | sort -n | awk -v label="$1" -v words="$words" 'NR == 3 { printf "%-9s %6.0f tokens per CPU-second\n", label, words / $1 }'
+}
+rate evalatin "$evalatin" tag
+rate UDPipe "${adapter[@]}" tag "$work/latin.udpipe"
+
+echo 'Gallia est omnis divisa in partes tres.' |
+    /usr/bin/time -f 'a first sentence: %e s' "$evalatin" tag > /dev/null
+
+# Its many distinct words fill the tagger's memory of analyses, which a repeated text would not.
+cache=$(dirname "$("$evalatin" fetch --raw | head -n 1)")/../..
+find "$cache"/latin-library-* -name '*.txt' -print0 | sort -z | xargs -0 awk '(words += NF) <= 1e7' > "$work/large.txt"
+/usr/bin/time -f "$(wc -w < "$work/large.txt") words of text: %U CPU-s, %M kB" "$evalatin" tag "$work/large.txt" > /dev/null
