@@ -17,6 +17,9 @@ use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
 use crate::storage::{At, Digest, FileError, Format};
 use crate::submission::{Modality, Provenance, Training};
 
+/// The file of the model that is built in. As a constant, it would be copied for each use.
+pub static SHIPPED: &[u8] = include_bytes!("../../models/joint-shipped.onnx");
+
 const FORMAT: u32 = 1;
 const IR_VERSION: i64 = 8;
 const OPERATOR_SET: i64 = 17;
@@ -81,12 +84,9 @@ pub struct ModelFile {
 }
 
 impl ModelFile {
-    /// The file of the model that is built in.
-    pub const SHIPPED: &[u8] = include_bytes!("../../models/joint-shipped.onnx");
-
     /// The model that is built in.
     pub fn shipped() -> Result<Self, OnnxError> {
-        Self::parse(Path::new("the built-in model"), Bytes::from_static(Self::SHIPPED))
+        Self::parse(Path::new("the built-in model"), Bytes::from_static(SHIPPED))
     }
 
     /// Reads and checks a file. That needs no ONNX Runtime.

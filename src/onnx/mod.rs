@@ -10,7 +10,7 @@ mod session;
 mod system;
 mod weights;
 
-pub use file::{Card, Credit, ModelFile, OnnxError};
+pub use file::{Card, Credit, ModelFile, OnnxError, SHIPPED};
 pub use graph::Numbers;
 pub use session::Engine;
 pub use system::{Onnx, Source};

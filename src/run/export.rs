@@ -3,7 +3,7 @@
 use super::plan::{Goal, Plan};
 use super::reproduce::history;
 use super::{RunError, Runner};
-use crate::onnx::{Card, Credit, ModelFile, Numbers, Source};
+use crate::onnx::{Card, Credit, Numbers, SHIPPED, Source};
 use crate::recipe::{Architecture, OnnxSettings, Recipe, Unseen};
 use crate::storage::Format;
 use crate::submission::Provenance;
@@ -19,7 +19,7 @@ impl Runner<'_> {
         if let Architecture::Onnx { onnx: OnnxSettings { model: None, .. } } =
             recipe.settings.architecture
         {
-            return Ok(ModelFile::SHIPPED.to_vec());
+            return Ok(SHIPPED.to_vec());
         }
         let mut plan = Plan::new(self.dataset);
         let end = plan.reach(recipe, Goal::Model)?;

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::process::{Command, Stdio};
 
 use evalatin::corpus::{Document, Task};
-use evalatin::onnx::{ModelFile, Onnx};
+use evalatin::onnx::{ModelFile, Onnx, SHIPPED};
 use evalatin::run::OnnxRuntime;
 use evalatin::submission::score_predictions;
 use evalatin::system::predict;
@@ -57,7 +57,7 @@ pub fn it_scores_as_its_stored_run() {
 
 pub fn it_is_small_and_its_sources_allow_its_licence() {
     let card = ModelFile::shipped().unwrap().card;
-    assert!(ModelFile::SHIPPED.len() <= 20_000_000);
+    assert!(SHIPPED.len() <= 20_000_000);
     assert_eq!(card.licence.as_deref(), Some("CC BY-NC-SA 4.0"));
     for source in card.sources {
         assert!(
