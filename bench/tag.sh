@@ -35,5 +35,6 @@ echo 'Gallia est omnis divisa in partes tres.' |
 
 # Its many distinct words fill the tagger's memory of analyses, which a repeated text would not.
 cache=$(dirname "$("$evalatin" fetch --raw | head -n 1)")/../..
-find "$cache"/latin-library-* -name '*.txt' -print0 | sort -z | xargs -0 awk '(words += NF) <= 1e7' > "$work/large.txt"
+find "$cache"/latin-library-* -name '*.txt' -print0 | sort -z | xargs -0 cat | tr -d '\0' |
+    awk '(words += NF) <= 1e7' > "$work/large.txt"
 /usr/bin/time -f "$(wc -w < "$work/large.txt") words of text: %U CPU-s, %M kB" "$evalatin" tag "$work/large.txt" > /dev/null
