@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use super::input::passages;
 use super::output::Writer;
 use super::{Detail, InputFormat, TagFormat};
-use crate::corpus::{BlindText, ConlluError, Line, Passage, Role, Upos};
+use crate::corpus::{BlindText, ConlluError, Passage, Role, Upos};
 use crate::submission::Hypothesis;
 use crate::system::{System, SystemError, predict};
 use crate::text::{TextError, fold};
@@ -63,11 +63,12 @@ impl<'a, W: Write> Tagger<'a, W> {
         let (before, mut waiting, mut lines) = (self.writer.sentences, Vec::new(), 0);
         let needs_misc =
             self.writer.format == TagFormat::Conllu && self.writer.detail != Detail::default();
+        let writable = |passage: Passage| match passage.columns.misc {
+            None if needs_misc => Err(TagError::NoMisc(name.to_owned())),
+            _ => Ok(passage),
+        };
         for passage in passages(name, input, format, before)? {
-            match passage {
-                Ok(passage) if needs_misc && passage.columns.misc.is_none() => {
-                    return self.label(name, waiting).and(Err(TagError::NoMisc(name.to_owned())));
-                }
+            match passage.and_then(writable) {
                 Ok(passage) => lines += waiting.push_mut(passage).lines.len(),
                 Err(fault) => return self.label(name, waiting).and(Err(fault)),
             }
@@ -83,13 +84,14 @@ impl<'a, W: Write> Tagger<'a, W> {
     fn label(&mut self, name: &str, passages: Vec<Passage>) -> Result<(), TagError> {
         let (mut ruled, mut sentences) = (Vec::new(), Vec::new());
         for passage in &passages {
-            let form = |line: &Line| line.fields[passage.columns.form].to_string();
-            let labels: Vec<_> = passage
-                .words()
-                .map(|line| by_rule(&line.fields[passage.columns.form], line.role))
-                .collect();
-            let unruled = passage.words().zip(&labels).filter(|(_, labels)| labels.is_none());
-            sentences.push(unruled.map(|(line, _)| form(line)).collect());
+            let (mut labels, mut unruled) = (Vec::new(), Vec::new());
+            for line in passage.words() {
+                let form = &line.fields[passage.columns.form];
+                if labels.push_mut(by_rule(form, line.role)).is_none() {
+                    unruled.push(form.to_string());
+                }
+            }
+            sentences.push(unruled);
             ruled.push(labels);
         }
         let n_best = NonZeroUsize::MIN.saturating_add(self.writer.detail.alternatives);
