@@ -5,6 +5,7 @@ use std::fmt;
 use std::io::{BufRead, Read};
 
 use super::parser::Parser;
+use super::read::stray_control;
 use super::{BLANK, ConlluError, Document, Fault, MAX_LINE_BYTES};
 
 /// The positions, from 0, of the columns that tagging reads or writes.
@@ -116,9 +117,7 @@ impl<R: BufRead> Passages<R> {
         while bytes.pop_if(|last| matches!(last, b'\n' | b'\r')).is_some() {}
         match String::from_utf8(bytes) {
             Ok(line) if line.len() as u64 > MAX_LINE_BYTES => Err(Fault::LineTooLong),
-            Ok(line) if line.contains('\0') => Err(Fault::NulBytes),
-            Ok(line) if line.contains('\r') => Err(Fault::CarriageReturn),
-            Ok(line) => Ok(Some(line)),
+            Ok(line) => stray_control(&line).map_or(Ok(Some(line)), Err),
             Err(_) => Err(Fault::NotUtf8),
         }
     }

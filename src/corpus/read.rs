@@ -143,8 +143,7 @@ impl Reader {
             let line = decoded.trim_end_matches('\r');
             let outcome = match &decoded {
                 Cow::Owned(_) => Err(Fault::NotUtf8),
-                _ if has_controls && line.contains('\0') => Err(Fault::NulBytes),
-                _ if has_controls && line.contains('\r') => Err(Fault::CarriageReturn),
+                _ if has_controls && let Some(fault) = stray_control(line) => Err(fault),
                 _ => self.parser.read_line(line),
             };
             outcome.or_else(|fault| self.survive(fault, line))?;
@@ -163,5 +162,14 @@ impl Reader {
         }
         self.parser.resume_after(line);
         Ok(())
+    }
+}
+
+/// The fault of a line, less its ending, that holds a NUL or a carriage return.
+pub(super) fn stray_control(line: &str) -> Option<Fault> {
+    if line.contains('\0') {
+        Some(Fault::NulBytes)
+    } else {
+        line.contains('\r').then_some(Fault::CarriageReturn)
     }
 }

@@ -103,7 +103,7 @@ pub struct Batch {
 
 /// Which of a candidate's counts a number is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tally {
+pub(super) enum CountedWith {
     Own,
     Bases,
     Others,
@@ -115,7 +115,7 @@ pub(super) trait View {
     fn shows_form(&self) -> bool;
 
     /// The number to show for one of the counts of the candidate at an index.
-    fn count(&mut self, candidate: usize, tally: Tally, column: u8, count: u32) -> u32;
+    fn count(&mut self, candidate: usize, with: CountedWith, column: u8, count: u32) -> u32;
 }
 
 /// Shows everything.
@@ -126,7 +126,7 @@ impl View for Whole {
         true
     }
 
-    fn count(&mut self, _: usize, _: Tally, _: u8, count: u32) -> u32 {
+    fn count(&mut self, _: usize, _: CountedWith, _: u8, count: u32) -> u32 {
         count
     }
 }
@@ -181,17 +181,18 @@ impl Batch {
         view: &mut impl View,
     ) -> bool {
         let (mut with_form, mut with_any, mut totals) = ([0; 2 * TAGS], [0; 2 * TAGS], [0; 3]);
-        let tallies = [
-            (Tally::Own, &candidate.own),
-            (Tally::Bases, &candidate.bases),
-            (Tally::Others, &candidate.others),
+        let all_counts = [
+            (CountedWith::Own, &candidate.own),
+            (CountedWith::Bases, &candidate.bases),
+            (CountedWith::Others, &candidate.others),
         ];
-        for ((tally, counts), total) in tallies.into_iter().zip(&mut totals) {
+        for ((with, counts), total) in all_counts.into_iter().zip(&mut totals) {
             for &(column, count) in counts {
-                let count = view.count(slot, tally, column, count);
+                let count = view.count(slot, with, column, count);
                 *total += count;
-                with_form[usize::from(column)] += if tally == Tally::Others { 0 } else { count };
-                with_any[usize::from(column)] += if tally == Tally::Bases { 0 } else { count };
+                with_form[usize::from(column)] +=
+                    if with == CountedWith::Others { 0 } else { count };
+                with_any[usize::from(column)] += if with == CountedWith::Bases { 0 } else { count };
             }
         }
         let [own, _, others] = totals;

@@ -10,7 +10,9 @@ use rand::Rng;
 use serde::Serialize;
 
 use super::analysis::Analysis;
-use super::batch::{Batch, CANDIDATES, CASINGS, IMPOSSIBLE, Rows, Tally, View, Whole, casing};
+use super::batch::{
+    Batch, CANDIDATES, CASINGS, CountedWith, IMPOSSIBLE, Rows, View, Whole, casing,
+};
 use super::labeller::Labeller;
 use super::lexicon::column;
 use crate::corpus::{Sentence, Upos};
@@ -153,13 +155,15 @@ impl<R: Rng> View for Veil<'_, R> {
         self.shows_form
     }
 
-    fn count(&mut self, candidate: usize, tally: Tally, column: u8, count: u32) -> u32 {
+    fn count(&mut self, candidate: usize, with: CountedWith, column: u8, count: u32) -> u32 {
         let is_right = Some(candidate) == self.answer.0;
-        let count = match tally {
-            Tally::Own if self.hides_form => 0,
-            Tally::Own => count.saturating_sub(u32::from(is_right && column == self.answer.1)),
-            Tally::Bases | Tally::Others if self.hides_lemmas && is_right => 0,
-            Tally::Bases | Tally::Others => count,
+        let count = match with {
+            CountedWith::Own if self.hides_form => 0,
+            CountedWith::Own => {
+                count.saturating_sub(u32::from(is_right && column == self.answer.1))
+            }
+            CountedWith::Bases | CountedWith::Others if self.hides_lemmas && is_right => 0,
+            CountedWith::Bases | CountedWith::Others => count,
         };
         match count {
             0 | 1 => count,

@@ -12,7 +12,7 @@ use super::{Census, LemmaList};
 use crate::corpus::{LabelledWord, TrainingData, Upos};
 use crate::recipe::{Ablation, JointLexicon};
 use crate::storage::{FileError, Format, read_binary};
-use crate::text::{Kind, fold};
+use crate::text::{Kind, fold, usual_spelling};
 use crate::vectors::{PackedVectors, Vectors};
 
 /// How many endings make up a paradigm.
@@ -171,15 +171,6 @@ fn common_endings(pairs: &BTreeSet<(&str, &str)>) -> Vec<String> {
     ranked.sort_unstable_by_key(|&(ending, count)| (Reverse(count), ending));
     let kept = BTreeSet::from_iter(ranked.into_iter().take(ENDINGS).map(|(ending, _)| ending));
     kept.into_iter().map(String::from).collect()
-}
-
-/// EvaLatin gives a capital to proper nouns and to nothing else.
-fn usual_spelling(lemma: &str, tag: Upos) -> String {
-    let mut letters = lemma.chars();
-    match letters.next() {
-        Some(first) if tag == Upos::Propn => first.to_uppercase().chain(letters).collect(),
-        _ => lemma.to_owned(),
-    }
 }
 
 fn unusual_spellings(words: &[&LabelledWord]) -> BTreeMap<String, Vec<(Upos, String)>> {

@@ -1,7 +1,7 @@
 //! Brings other annotated corpora to the task's conventions, as far as rules can.
 
 use crate::corpus::{Document, LabelledWord, Sentence, Upos};
-use crate::text::{Kind, ROMAN_NUMERAL, fold};
+use crate::text::{Kind, ROMAN_NUMERAL, fold, usual_spelling};
 
 /// The sentences without punctuation, and with enclitics on their hosts. A sentence in which a
 /// word lacks a label is left out.
@@ -41,10 +41,7 @@ fn lemma(form: &str, lemma: &str, upos: Upos) -> Option<String> {
     // Homograph numbers, hyphens and the like go.
     let mut letters = fold(lemma);
     letters.retain(char::is_alphabetic);
-    if upos == Upos::Propn {
-        letters.get_mut(..1).map(str::make_ascii_uppercase);
-    }
-    Some(letters).filter(|letters| !letters.is_empty())
+    (!letters.is_empty()).then(|| usual_spelling(&letters, upos))
 }
 
 #[cfg(test)]

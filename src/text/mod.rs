@@ -7,3 +7,5 @@ mod tokens;
 pub use sentences::{Sentences, TextError};
 pub use spelling::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral};
 pub use tokens::Token;
+
+pub(crate) use spelling::usual_spelling;

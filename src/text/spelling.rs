@@ -31,6 +31,15 @@ pub fn fold(word: &str) -> String {
     if folded.is_empty() { word.to_owned() } else { folded }
 }
 
+/// How EvaLatin writes a folded lemma: with a capital for a proper noun, and for nothing else.
+pub(crate) fn usual_spelling(lemma: &str, tag: Upos) -> String {
+    let mut letters = lemma.chars();
+    match letters.next() {
+        Some(first) if tag == Upos::Propn => first.to_uppercase().chain(letters).collect(),
+        _ => lemma.to_owned(),
+    }
+}
+
 /// Whether a folded word can be read as a Roman numeral, such as `xiu` or `xiiii`.
 pub fn is_roman_numeral(folded: &str) -> bool {
     let after_place = |rest: &'_ str, [one, five, ten]: [char; 3]| {
