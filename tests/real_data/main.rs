@@ -67,6 +67,8 @@ fn main() -> ExitCode {
         data => stored::scores_recomputed_from_predictions_are_pinned,
         data => stored::lookup_trains_to_its_stored_predictions,
         data => stored::ensembles_are_rebuilt_exactly_from_their_members,
+        true => stored::sweeps_are_complete_and_of_todays_recipes,
+        data => stored::bacons_search_is_judged_with_the_size_of_its_grid,
         data => stored::exports_keep_the_forms_byte_for_byte,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -6,6 +6,8 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use evalatin::analysis::TestSet;
+use evalatin::analysis::claims::{Claims, Evidence};
 use evalatin::corpus::{Document, Task};
 use evalatin::recipe::{Recipe, Size};
 use evalatin::run::{DeviceChoice, Runner};
@@ -99,6 +101,28 @@ pub fn ensembles_are_rebuilt_exactly_from_their_members() {
             .map(|run| (run.predictions_for(0, &texts).unwrap(), run.record.provenance.members));
         assert!(rebuilt == stored, "{name} is out of date; run `evalatin reproduce {name}`");
     }
+}
+
+pub fn sweeps_are_complete_and_of_todays_recipes() {
+    for (name, trials) in
+        [("bacon-grid-part", 12 * 2 + 3), ("joint-ablation", 4), ("joint-open-ablation", 2)]
+    {
+        let (recipe, record) =
+            (Recipe::find(name, Size::Full).unwrap(), store().find_sweep(name).unwrap().unwrap());
+        assert_eq!(record.design.settings, recipe.settings.to_json(), "{name}");
+        assert_eq!(record.trials.iter().flat_map(|trial| &trial.result).count(), trials, "{name}");
+    }
+}
+
+pub fn bacons_search_is_judged_with_the_size_of_its_grid() {
+    let (dataset, store) = (dataset(), store());
+    let test = TestSet::load(&dataset).unwrap();
+    let evidence = Evidence::gather(&test, &[]).unwrap().with_sweeps(&store);
+    let claims = Claims::of(&dataset.manifest).unwrap().claims;
+    let findings: Vec<_> = claims.iter().map(|claim| evidence.judge(claim).found).collect();
+    let size = " (from 12 settings on 2 of 5 folds, 1 seed)";
+    let figures: Vec<_> = findings.iter().filter_map(|found| found.strip_suffix(size)).collect();
+    assert_eq!(figures, ["94.85", "0.652", "0.345", "0.106"]);
 }
 
 /// Pliny X is not in NFC, and the organisers' scorer refuses a file that normalises it.
