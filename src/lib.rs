@@ -1,7 +1,7 @@
 //! A harness for EvaLatin 2020, the shared task on Latin lemmas and parts of speech.
 //!
 //! This crate never links libtorch. Neural systems live in `evalatin-systems`, whose worker
-//! [`run::Runner`] starts as a child process.
+//! [`pipeline::Runner`] starts as a child process.
 //!
 //! ```
 //! use evalatin::corpus::{Document, Task};
@@ -15,21 +15,26 @@
 
 pub mod analysis;
 pub mod corpus;
+pub mod dataset;
 pub mod joint;
 pub mod onnx;
+pub mod pipeline;
 pub mod progress;
 pub mod random;
 pub mod recipe;
 pub mod report;
-pub mod run;
+pub mod runtime;
 pub mod score;
 pub mod storage;
 pub mod submission;
 pub mod system;
 pub mod tag;
-pub mod task;
 pub mod text;
 pub mod vectors;
+
+// The same modules, under the names that released docs give them.
+#[doc(hidden)]
+pub use {dataset as task, pipeline as run};
 
 /// This release.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

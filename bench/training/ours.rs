@@ -12,12 +12,12 @@ use std::{env, fs};
 
 use cpu_time::ProcessTime;
 use evalatin::corpus::{Task, TrainingData};
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::joint::{Census, Evidence, Lexicon};
 use evalatin::progress::Progress;
 use evalatin::random::stream;
 use evalatin::recipe::{Architecture, Recipe, Schedule, Size};
 use evalatin::storage::{Cache, write_json};
-use evalatin::task::{Dataset, Fetcher, Manifest};
 use evalatin::text::fold;
 use evalatin::vectors::{SkipGram, Unit, Vectors, graphemes};
 use evalatin_systems::nn::{Mode, Parameters, Tensors};

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Output;
 use crate::corpus::Task;
+use crate::dataset::Manifest;
 use crate::score::Scorecard;
 use crate::storage::{Digest, Format};
-use crate::task::Manifest;
 
 /// Systems' counts under one set of gold files. It holds no times and no paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

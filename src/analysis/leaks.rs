@@ -13,9 +13,9 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::corpus::{Document, MAX_FILE_BYTES};
+use crate::dataset::RawFormat;
 use crate::score::Accuracy;
 use crate::storage::{At, FileError};
-use crate::task::RawFormat;
 use crate::vectors::plain_text;
 
 /// Two texts overlap where they share this many words in a row. Stock phrases are shorter.

@@ -5,9 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
+use crate::dataset::{DataError, Dataset, Split};
 use crate::score::{ScoreError, Scorecard, evaluate, lemmas_agree, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
-use crate::task::{DataError, Dataset, Split};
 
 /// How many words a context shows on each side.
 const CONTEXT: usize = 4;

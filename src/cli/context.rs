@@ -2,11 +2,11 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use evalatin::analysis::{Output, TestSet};
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::report::{OutputFormat, Results, Table, render};
 use evalatin::storage::Cache;
 use evalatin::submission::{Store, Submission};
-use evalatin::task::{Dataset, Fetcher, Manifest};
 
 use super::Result;
 

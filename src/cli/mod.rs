@@ -27,7 +27,7 @@ mod validate;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use evalatin::task::Manifest;
+use evalatin::dataset::Manifest;
 
 use context::Context;
 

@@ -1,9 +1,9 @@
 use clap::Args;
+use evalatin::dataset::{Dataset, Manifest};
+use evalatin::pipeline::{RunError, Runner, Slurm};
 use evalatin::recipe::{Fraction, Recipe};
 use evalatin::report::{Results, Table, render};
-use evalatin::run::{RunError, Runner, Slurm};
 use evalatin::submission::Modality;
-use evalatin::task::{Dataset, Manifest};
 
 use super::slurm_options::SlurmOptions;
 use super::table::full_title;

@@ -1,5 +1,5 @@
 use clap::Args;
-use evalatin::run::{Flavour, OnnxRuntime, Runtime, RuntimeError};
+use evalatin::runtime::{Flavour, OnnxRuntime, Runtime, RuntimeError};
 use evalatin::storage::Cache;
 
 use super::{Context, Result};

@@ -3,7 +3,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use evalatin::run::Slurm;
+use evalatin::pipeline::Slurm;
 
 use super::{Context, Result};
 

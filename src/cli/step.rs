@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::run::carry_out;
+use evalatin::pipeline::carry_out;
 
 use super::{Context, Result};
 

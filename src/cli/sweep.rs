@@ -1,9 +1,9 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
+use evalatin::pipeline::{Runner, preview};
 use evalatin::recipe::{Override, Recipe};
 use evalatin::report::{self, render};
-use evalatin::run::{Runner, preview};
 use evalatin::storage::Digest;
 use toml::Value;
 

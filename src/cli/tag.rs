@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use evalatin::onnx::{ModelFile, Onnx};
-use evalatin::run::OnnxRuntime;
+use evalatin::runtime::OnnxRuntime;
 use evalatin::storage::{At, Cache};
 use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
 

@@ -1,6 +1,6 @@
 use clap::Args;
+use evalatin::pipeline::Trained;
 use evalatin::report::{self, render};
-use evalatin::run::Trained;
 
 use super::training_options::TrainingOptions;
 use super::{Context, Result};

@@ -2,10 +2,11 @@ use std::num::NonZeroUsize;
 use std::thread;
 
 use clap::Args;
+use evalatin::dataset::Dataset;
+use evalatin::pipeline::Runner;
 use evalatin::recipe::{Override, Recipe, Size};
 use evalatin::report::OutputFormat;
-use evalatin::run::{DeviceChoice, Runner};
-use evalatin::task::Dataset;
+use evalatin::runtime::DeviceChoice;
 
 use super::Result;
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::table::signature;
 use super::{Cell, Column, Table};
 use crate::corpus::Task;
+use crate::dataset::{Manifest, PaperTable, Published};
 use crate::storage::Digest;
 use crate::submission::Record;
-use crate::task::{Manifest, PaperTable, Published};
 
 /// Runs on one task whose counts all come from its present gold files.
 #[derive(Clone, Debug)]

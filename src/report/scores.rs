@@ -3,9 +3,9 @@
 use super::table::signature;
 use super::{Cell, Table};
 use crate::corpus::Task;
+use crate::dataset::Manifest;
 use crate::score::{Accuracy, Evaluation, Scorecard};
 use crate::storage::Digest;
-use crate::task::Manifest;
 
 const ACCURACY_HEADINGS: [&str; 7] =
     ["System", "Task", "Split", "Text", "Correct", "Total", "Accuracy"];

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Accuracy;
 use crate::corpus::Task;
-use crate::task::{Manifest, Split};
+use crate::dataset::{Manifest, Split};
 
 /// A system's accuracy on one text, in each task that it attempted.
 pub type TextScores = BTreeMap<Task, Accuracy>;

@@ -1,12 +1,14 @@
 //! Files: digests, atomic writes, locks, the per-user cache and the folders built into the binary.
 
 mod cache;
+mod destination;
 mod digest;
 mod file;
 mod folder;
 mod format;
 
 pub use cache::{Cache, Lock, NoCacheError};
+pub use destination::{Destination, check_writable};
 pub use digest::Digest;
 pub use file::{
     At, FileError, publish_folder, read_binary, read_json, staging_folder, visible_files,

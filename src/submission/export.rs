@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 
 use super::{StoreError, Submission, check_name};
 use crate::corpus::{BLANK, Task};
+use crate::dataset::{DataError, Dataset};
 use crate::storage::{At, FileError};
-use crate::task::{DataError, Dataset};
 
 /// The team and the run number that the organisers' file names carry.
 #[derive(Clone, Debug)]

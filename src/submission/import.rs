@@ -6,9 +6,9 @@ use super::{
     Modality, Predictions, Provenance, Record, ScoringError, Store, StoreError, TextRecord,
     Training, score_predictions,
 };
+use crate::dataset::{DataError, Dataset, ManifestError};
 use crate::score::{ScoreError, score_files};
 use crate::storage::{Digest, Format};
-use crate::task::{DataError, Dataset, ManifestError};
 
 /// What an imported submission has for a recipe.
 const IMPORTED: &str = "import";

@@ -173,6 +173,10 @@ pub struct Provenance {
     /// For an ensemble, the digest of each member's predictions.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub members: BTreeMap<String, Digest>,
+    /// What a reader of the scores must know, such as that an exported model has learnt a quotation
+    /// from a test text. Every table repeats it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<String>,
     /// The steps that led to the predictions.
     pub steps: Vec<StepRecord>,
 }

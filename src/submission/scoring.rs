@@ -1,6 +1,6 @@
 use super::{Predictions, StoreError, Submission};
+use crate::dataset::{DataError, Dataset, Text};
 use crate::score::{ScoreError, Scorecard, evaluate};
-use crate::task::{DataError, Dataset, Text};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]

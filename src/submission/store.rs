@@ -11,8 +11,8 @@ use include_dir::{Dir, include_dir};
 
 use super::{Predictions, Record, labels};
 use crate::corpus::BlindText;
+use crate::dataset::is_plain_name;
 use crate::storage::{At, FileError, Folder, Lock, publish_folder, staging_folder};
-use crate::task::is_plain_name;
 
 pub(super) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
 

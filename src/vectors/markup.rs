@@ -2,7 +2,7 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::Event;
 
-use crate::task::RawFormat;
+use crate::dataset::RawFormat;
 
 /// TEI elements whose content is not the author's Latin. Perseus writes Greek in ASCII inside `foreign`.
 const EDITORIAL: [&[u8]; 4] = [b"teiHeader", b"note", b"bibl", b"foreign"];

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use evalatin::corpus::{BlindText, Task, TrainingData};
 use evalatin::joint::{Evidence, Lexicon};
 use evalatin::recipe::{Architecture, BaconPrediction, Nmt};
-use evalatin::run::protocol::{Event, Job, PREDICTIONS, TRAINING, Work};
+use evalatin::runtime::protocol::{Event, Job, PREDICTIONS, TRAINING, Work};
 use evalatin::storage::{At, write_json};
 use evalatin::submission::Training;
 use evalatin::system::{System, predict};

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use evalatin::run::protocol::{self, Identity, Job};
+use evalatin::runtime::protocol::{self, Identity, Job};
 use evalatin::storage::{Format, read_json};
 use evalatin_systems::{Error, cuda, run_job};
 use serde::Serialize;

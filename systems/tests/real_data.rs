@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::storage::Cache;
-use evalatin::task::{Dataset, Fetcher, Manifest};
 use evalatin_systems::transducer::{Tape, oracle};
 use libtest_mimic::{Arguments, Trial};
 

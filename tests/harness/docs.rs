@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::{env, fs};
 
+use evalatin::dataset::Manifest;
 use evalatin::report::published_plot;
 use evalatin::submission::Store;
-use evalatin::task::Manifest;
 
 use crate::support::{Desk, repository_file};
 

@@ -6,9 +6,9 @@ use std::net::TcpListener;
 use std::thread;
 use std::time::Duration;
 
+use evalatin::dataset::{DataError, Dataset, Fetcher, Manifest, Patience};
 use evalatin::progress::Progress;
 use evalatin::storage::{Cache, Digest};
-use evalatin::task::{DataError, Dataset, Fetcher, Manifest, Patience};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 

@@ -1,11 +1,11 @@
 //! Ensembles of stored runs. No worker is within these commands' reach, since no runtime is.
 
 use evalatin::corpus::Upos;
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::recipe::{Recipe, Size};
 use evalatin::storage::Cache;
 use evalatin::submission::{Hypothesis, Modality, Predictions, Probability, Store};
-use evalatin::task::{Dataset, Fetcher, Manifest};
 
 use crate::support::Desk;
 

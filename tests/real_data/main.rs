@@ -13,9 +13,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::storage::Cache;
-use evalatin::task::{Dataset, Fetcher, Manifest};
 use libtest_mimic::{Arguments, Trial};
 
 fn shared(name: &str) -> PathBuf {

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use evalatin::corpus::{Document, Task};
 use evalatin::onnx::{ModelFile, Onnx, SHIPPED};
-use evalatin::run::OnnxRuntime;
+use evalatin::runtime::OnnxRuntime;
 use evalatin::submission::score_predictions;
 use evalatin::system::predict;
 

@@ -9,11 +9,12 @@ use std::path::Path;
 use evalatin::analysis::TestSet;
 use evalatin::analysis::claims::{Claims, Evidence};
 use evalatin::corpus::{Document, Task};
+use evalatin::dataset::Manifest;
+use evalatin::pipeline::Runner;
 use evalatin::recipe::{Recipe, Size};
-use evalatin::run::{DeviceChoice, Runner};
+use evalatin::runtime::DeviceChoice;
 use evalatin::submission::{Run, Store, Submission, export};
 use evalatin::system::{Lookup, predict};
-use evalatin::task::Manifest;
 
 use crate::dataset;
 

@@ -7,8 +7,8 @@ use serde::Deserialize;
 
 use super::measure::Measure;
 use crate::corpus::Task;
+use crate::dataset::{Manifest, ManifestError};
 use crate::storage::Format;
-use crate::task::{Manifest, ManifestError};
 
 /// The claims about a task.
 #[derive(Clone, Debug, Default, Deserialize)]

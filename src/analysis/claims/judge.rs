@@ -8,8 +8,8 @@ use crate::analysis::{
     Judged, Lexicon, Output, Resampling, Sentences, Test, TestSet, UnknownScope, holm,
 };
 use crate::corpus::{Sentence, Task};
+use crate::dataset::DataError;
 use crate::submission::Store;
-use crate::task::DataError;
 
 const LEVEL: f64 = 0.05;
 

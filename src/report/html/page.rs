@@ -4,10 +4,10 @@ use super::plots::{learning_curves, published_plot};
 use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{Confusion, Entry, Mistake, Output, Ranking, Test, TestSet, mistakes};
 use crate::corpus::{Task, Upos};
+use crate::dataset::DataError;
 use crate::report::table::signature;
 use crate::report::{self, Cell, Table};
 use crate::score::Accuracy;
-use crate::task::DataError;
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 

@@ -2,8 +2,8 @@ use maud::Markup;
 
 use super::chart::{Axis, Chart, Series, Style};
 use crate::corpus::Task;
+use crate::dataset::Manifest;
 use crate::submission::Record;
-use crate::task::Manifest;
 
 /// Each published accuracy against the reproduced one, as SVG. None if no run has published figures.
 pub fn published_plot<'a>(

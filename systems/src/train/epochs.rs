@@ -4,7 +4,7 @@ use std::time::Instant;
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::random::stream;
 use evalatin::recipe::{Schedule, Selection};
-use evalatin::run::protocol::{Event, device_name};
+use evalatin::runtime::protocol::{Event, device_name};
 use evalatin::score::Accuracy;
 use evalatin::storage::{At, CHECKPOINT};
 use evalatin::submission::{Epoch, Training};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 
 use evalatin::recipe::{Recipe, Size};
-use evalatin::run::OnnxRuntime;
+use evalatin::runtime::OnnxRuntime;
 use evalatin::storage::Cache;
 use evalatin::submission::{Modality, Store};
 

@@ -1,11 +1,12 @@
 use std::num::NonZeroUsize;
 
 use evalatin::corpus::BlindText;
+use evalatin::dataset::Manifest;
+use evalatin::pipeline::Runner;
 use evalatin::recipe::{Recipe, Size, Unseen};
-use evalatin::run::{DeviceChoice, Runner};
+use evalatin::runtime::DeviceChoice;
 use evalatin::submission::{Predictions, Store};
 use evalatin::system::{Ensemble, Lookup, Stored, System};
-use evalatin::task::Manifest;
 use evalatin_systems::bacon::Tagger;
 use evalatin_systems::transducer::Analyser;
 

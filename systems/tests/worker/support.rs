@@ -3,12 +3,12 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use evalatin::corpus::BlindText;
+use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::recipe::{Architecture, Recipe, Size};
 use evalatin::storage::Cache;
 use evalatin::submission::Predictions;
 use evalatin::system::{System, predict};
-use evalatin::task::{Dataset, Fetcher, Manifest};
 
 /// Lets one test train at a time, since libtorch has one random generator, and on one thread.
 pub fn sole_use_of_libtorch() -> MutexGuard<'static, ()> {

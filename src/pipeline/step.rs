@@ -5,19 +5,20 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use super::RunError;
 use super::plan::{Action, Plan, Step};
-use super::protocol::{Job, PREDICTIONS, TRAINING, Work, device_name};
 use super::raw_corpus::{CORPUS, write_corpus, write_folded, write_lemma_list};
-use super::worker::{Seat, Worker};
-use super::{OnnxRuntime, RunError};
 use crate::corpus::BlindText;
+use crate::dataset::Dataset;
 use crate::onnx::Onnx;
 use crate::progress::Bar;
 use crate::recipe::Recipe;
+use crate::runtime::OnnxRuntime;
+use crate::runtime::protocol::{Job, PREDICTIONS, TRAINING, Work, device_name};
+use crate::runtime::{Seat, Worker};
 use crate::storage::{At, CHECKPOINT, FileError, Lock, read_json, visible_files, write_json};
 use crate::submission::{StepRecord, Training};
 use crate::system::{Lookup, Outside, System, predict, validate, validate_withheld};
-use crate::task::Dataset;
 
 /// Written last, so a folder that has it is complete.
 const DONE: &str = "done.json";

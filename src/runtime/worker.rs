@@ -45,7 +45,7 @@ pub enum WorkerError {
 
 /// A worker that is known to start, and the devices that it may use.
 #[derive(Debug)]
-pub(super) struct Worker {
+pub(crate) struct Worker {
     program: Program,
     commit: String,
     cards: Cards,
@@ -53,13 +53,13 @@ pub(super) struct Worker {
 
 /// The worker on the device of one job.
 #[derive(Debug)]
-pub(super) struct Seat<'a> {
+pub(crate) struct Seat<'a> {
     worker: &'a Worker,
     card: Option<Card<'a>>,
 }
 
 impl Worker {
-    pub(super) fn find(cache: &Cache, device: DeviceChoice) -> Result<Self, WorkerError> {
+    pub(crate) fn find(cache: &Cache, device: DeviceChoice) -> Result<Self, WorkerError> {
         let program = Program::find(cache)?;
         let Identity { commit, gpus, .. } = program.identify()?;
         let cards = match device {
@@ -71,22 +71,22 @@ impl Worker {
         Ok(Self { program, commit, cards: Cards::new(cards) })
     }
 
-    pub(super) fn seat(&self) -> Seat<'_> {
+    pub(crate) fn seat(&self) -> Seat<'_> {
         Seat { worker: self, card: self.cards.least_busy() }
     }
 }
 
 impl Seat<'_> {
-    pub(super) fn commit(&self) -> &str {
+    pub(crate) fn commit(&self) -> &str {
         &self.worker.commit
     }
 
-    pub(super) fn gpu(&self) -> Option<usize> {
+    pub(crate) fn gpu(&self) -> Option<usize> {
         self.card.as_ref().map(|card| card.index)
     }
 
     /// Runs a job in `folder`, whose lock the caller holds.
-    pub(super) fn run(
+    pub(crate) fn run(
         &self,
         job: &Job,
         folder: &Path,

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::RunError;
 use super::plan::{Goal, Plan, Step};
-use super::worker::Worker;
-use super::{DeviceChoice, RunError};
+use crate::dataset::Dataset;
 use crate::recipe::{Recipe, Settings};
+use crate::runtime::DeviceChoice;
+use crate::runtime::Worker;
 use crate::storage::{Format, read_json};
-use crate::task::Dataset;
 
 /// It holds the recipe's settings, so that a queued job does not change with the recipe's file.
 #[derive(Debug, Serialize, Deserialize)]

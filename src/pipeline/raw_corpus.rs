@@ -8,11 +8,11 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 
 use super::RunError;
+use crate::dataset::Dataset;
 use crate::joint::{Census, LemmaList};
 use crate::progress::Bar;
 use crate::recipe::{Fraction, JointCorpus};
 use crate::storage::{At, Digest, write_binary};
-use crate::task::Dataset;
 use crate::text::{Kind, Sentences, fold};
 use crate::vectors::{corpus_sentences, plain_text};
 

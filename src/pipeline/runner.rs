@@ -1,15 +1,16 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use super::RunError;
+use super::graph::run_graph;
 use super::plan::{Action, Goal, Plan};
-use super::schedule::run_graph;
 use super::slurm::{self, Slurm};
 use super::step::training_in;
-use super::worker::Worker;
-use super::{DeviceChoice, OnnxRuntime, RunError};
+use crate::dataset::Dataset;
 use crate::recipe::Recipe;
+use crate::runtime::Worker;
+use crate::runtime::{DeviceChoice, OnnxRuntime};
 use crate::submission::Training;
-use crate::task::Dataset;
 
 /// Trains and scores recipes on one task.
 #[derive(Clone, Copy, Debug)]

@@ -1,13 +1,14 @@
 use std::path::PathBuf;
 
-use super::{RuntimeError, SlurmError, WorkerError};
+use super::SlurmError;
 use crate::corpus::ConlluError;
+use crate::dataset::{DataError, ManifestError};
 use crate::onnx::OnnxError;
 use crate::recipe::RecipeError;
+use crate::runtime::{RuntimeError, WorkerError};
 use crate::storage::FileError;
 use crate::submission::{ScoringError, StoreError};
 use crate::system::SystemError;
-use crate::task::{DataError, ManifestError};
 use crate::vectors::SkipGramError;
 
 /// A run that did not finish. Finished steps stay in the cache, and the next run goes on from them.

@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use super::RunError;
 use super::training_set::{Sources, TrainingSet, source_digests};
 use crate::corpus::BlindText;
+use crate::dataset::Dataset;
 use crate::onnx::ModelFile;
 use crate::recipe::{Architecture, Fraction, JointCorpus, OnnxSettings, Recipe};
 use crate::storage::{At, Digest};
 use crate::system::CommandSettings;
-use crate::task::Dataset;
 use crate::vectors::{SkipGram, Unit};
 
 /// What a recipe is run for.
@@ -37,7 +37,7 @@ pub(super) enum Action<'a> {
     LemmaList(&'a str),
     /// Needs the corpus.
     Vectors(Unit, &'a SkipGram),
-    /// Needs the recipe's inputs, as [`Job`](super::protocol::Job) lists them.
+    /// Needs the recipe's inputs, as [`Job`](crate::runtime::protocol::Job) lists them.
     Train(&'a Recipe, Arc<TrainingSet>),
     /// Needs the model, and then those inputs.
     Predict(&'a Recipe, Arc<[BlindText]>),

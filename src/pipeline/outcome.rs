@@ -1,8 +1,8 @@
 use crate::corpus::BlindText;
+use crate::dataset::Dataset;
 use crate::recipe::Recipe;
 use crate::storage::Format;
 use crate::submission::{Predictions, Provenance, Record, TextRecord, Training, score_predictions};
-use crate::task::Dataset;
 
 use super::RunError;
 

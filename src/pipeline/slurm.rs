@@ -8,10 +8,11 @@ use std::process::{Command, Output};
 use std::time::Duration;
 use std::{env, fs, thread};
 
+use super::RunError;
 use super::order::Order;
 use super::plan::Plan;
-use super::{DeviceChoice, RunError};
 use crate::progress::Progress;
+use crate::runtime::DeviceChoice;
 use crate::storage::{At, Cache, Digest, Lock, write_json};
 
 /// Every job runs this script. Paths reach it as arguments, and settings in a file, so no shell ever

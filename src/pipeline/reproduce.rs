@@ -7,11 +7,11 @@ use serde::Deserialize;
 use super::members::{self, Member};
 use super::outcome::Outcome;
 use super::plan::{Action, Goal, Plan};
-use super::protocol::PREDICTIONS;
 use super::runner::Need;
 use super::step::training_in;
 use super::{RunError, Runner};
 use crate::recipe::{Architecture, EnsembleSettings, Recipe, Settings};
+use crate::runtime::protocol::PREDICTIONS;
 use crate::storage::read_json;
 use crate::submission::{Provenance, Record, Store, Training};
 

@@ -10,10 +10,10 @@ use super::RunError;
 use super::other_corpora::converted;
 use crate::analysis::RunIndex;
 use crate::corpus::{BlindText, Document, Sentence, TrainingData};
+use crate::dataset::{Dataset, Manifest};
 use crate::recipe::Recipe;
 use crate::storage::{Digest, visible_files};
 use crate::submission::Removal;
-use crate::task::{Dataset, Manifest};
 
 /// An extra file with more of its words in protected runs than this is taken for another edition of
 /// a protected work, and left out whole. Its variant readings would let sentences slip through.

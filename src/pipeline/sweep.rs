@@ -6,17 +6,17 @@ use serde_json::json;
 
 use super::estimate::seconds;
 use super::plan::{Action, Goal, Plan};
-use super::protocol::PREDICTIONS;
 use super::runner::Need;
 use super::step::training_in;
 use super::{RunError, Runner};
 use crate::corpus::{LabelledWord, Task};
+use crate::dataset::Dataset;
 use crate::recipe::{Point, Recipe};
+use crate::runtime::protocol::PREDICTIONS;
 use crate::storage::{Format, read_json};
 use crate::submission::{
     Hypothesis, Predictions, Store, SweepDesign, SweepRecord, Trial, TrialResult,
 };
-use crate::task::Dataset;
 
 /// Each step of a sweep's screening with its estimated seconds, or none if it is done.
 pub fn preview(recipe: &Recipe, dataset: &Dataset) -> Result<Vec<(String, Option<f64>)>, RunError> {

@@ -1,0 +1,15 @@
+//! What networks run on: libtorch and ONNX Runtime, the worker process, and devices.
+
+mod device;
+mod libtorch;
+mod onnx;
+pub mod protocol;
+mod wheels;
+mod worker;
+
+pub use device::DeviceChoice;
+pub use libtorch::{Flavour, Runtime, RuntimeError};
+pub use onnx::OnnxRuntime;
+pub use worker::WorkerError;
+
+pub(crate) use worker::{Seat, Worker};
