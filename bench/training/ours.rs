@@ -122,7 +122,7 @@ impl Bench<'_> {
         let (mut optimiser, mode) =
             (Optimiser::new(weights), Mode::training(schedule.precision, *device));
         let update =
-            Update { kind: schedule.optimiser, rate: schedule.rate(0.0), clip: schedule.clip };
+            Update { kind: schedule.optimiser, rate: schedule.rate(1, 0.0), clip: schedule.clip };
         let mut step = |batch: &Vec<_>| optimiser.step(weights, &system.loss(batch, mode), update);
         let finish = || device.is_cuda().then(|| tch::Cuda::synchronize(0));
         step(&batches[0]);

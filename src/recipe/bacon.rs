@@ -57,6 +57,8 @@ pub enum Unseen {
     Fasttext,
     /// One random row for all such words, which training never touched.
     UntrainedRow,
+    /// The mean of the vocabulary's vectors, as training left them.
+    Mean,
 }
 
 /// How the raw corpora are used.

@@ -68,7 +68,7 @@ impl Recipe {
         };
         let full = Self::parse(stem.to_string(), folder, &table)?;
         // The quick settings are checked in a full run too, so that a slip in them shows at once.
-        merge(&mut table, quick);
+        lay_over(&mut table, quick).map_err(|cause| invalid(reference, cause))?;
         let quick = Self::parse(format!("{stem}+quick"), folder, &table)?;
         Ok(match size {
             Size::Full => full,
@@ -172,32 +172,50 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
         return Err(RecipeError::Unknown(reference.to_owned()));
     };
     let mut table: Table = text.parse().map_err(|cause| invalid(reference, cause))?;
-    expand_schedule(&mut table).map_err(|cause| invalid(reference, cause))?;
-    match table.remove("extends") {
-        None => Ok(table),
+    let mut lower = match table.remove("extends") {
+        None => Table::new(),
         Some(_) if depth >= MAX_DEPTH => {
-            Err(invalid(reference, "its `extends` leads back to itself"))
+            return Err(invalid(reference, "its `extends` leads back to itself"));
         }
         Some(Value::String(base)) => {
             let path = folder.join(reference);
-            let mut lower = read(&base, path.parent().unwrap_or(folder), depth + 1)?;
-            merge(&mut lower, table);
-            Ok(lower)
+            read(&base, path.parent().unwrap_or(folder), depth + 1)?
         }
-        Some(_) => Err(invalid(reference, "`extends` must name a recipe or a .toml file")),
-    }
+        Some(_) => return Err(invalid(reference, "`extends` must name a recipe or a .toml file")),
+    };
+    lay_over(&mut lower, table).map_err(|cause| invalid(reference, cause))?;
+    Ok(lower)
 }
 
-/// Replaces `schedule = "NAME"` with the built-in schedule of that name.
-fn expand_schedule(table: &mut Table) -> Result<(), String> {
-    let Some(Value::String(name)) = table.get("schedule") else { return Ok(()) };
+/// Merges two layers of a recipe. A schedule that names a built-in one takes the place of the lower
+/// layer's whole, or else an optional key of that, such as `halving`, would live on in it.
+fn lay_over(lower: &mut Table, mut upper: Table) -> Result<(), String> {
+    if expand_schedule(&mut upper)? {
+        lower.remove("schedule");
+    }
+    merge(lower, upper);
+    Ok(())
+}
+
+/// Fills in the built-in schedule that `schedule` or `schedule.extends` names. Returns whether one does.
+fn expand_schedule(table: &mut Table) -> Result<bool, String> {
+    let (name, changes) = match table.get_mut("schedule") {
+        Some(Value::String(name)) => (name.clone(), Table::new()),
+        Some(Value::Table(changes)) => match changes.remove("extends") {
+            Some(Value::String(name)) => (name, changes.clone()),
+            Some(_) => return Err("`schedule.extends` must name a schedule".into()),
+            None => return Ok(false),
+        },
+        _ => return Ok(false),
+    };
     let text = Folder::BuiltIn(&BUILT_IN).read_text(&format!("schedules/{name}.toml"));
     let text = text.map_err(|_| {
         format!("no schedule is called {name:?}; use one of: {}", built_in("schedules").join(", "))
     })?;
-    let schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
+    let mut schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
+    merge(&mut schedule, changes);
     table.insert("schedule".into(), schedule.into());
-    Ok(())
+    Ok(true)
 }
 
 /// serde forgets the key of a fault inside a flattened enum. Parsing the architecture's own tables

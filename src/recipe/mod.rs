@@ -21,7 +21,7 @@ pub use load::{Recipe, RecipeError, Size};
 pub use nmt::{Nmt, NmtNetwork, NmtTags};
 pub use onnx::OnnxSettings;
 pub use overrides::Override;
-pub use schedule::{OptimiserKind, Precision, Schedule, Selection};
+pub use schedule::{Halving, OptimiserKind, Precision, Schedule, Selection};
 pub use settings::{Architecture, DataSettings, Fraction, Settings};
 pub use sweep::{Point, SweepSettings};
 pub use transducer::{BeamSearch, Context, Decoders, FeatureSite, Transducer, TransducerNetwork};

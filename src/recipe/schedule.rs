@@ -1,4 +1,4 @@
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,9 @@ pub struct Schedule {
     pub learning_rate: Fraction,
     /// The share of `max_epochs`, at their end, over which the rate falls linearly to zero.
     pub decay: Fraction,
+    /// The steps at which the rate is halved, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub halving: Option<Halving>,
     /// The limit on the gradient's norm, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clip: Option<f64>,
@@ -33,10 +36,30 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// The rate after this many epochs, which need not be whole.
-    pub fn rate(&self, epochs: f64) -> f64 {
+    /// The rate for the step with this number, from 1, which comes after so many epochs. Those
+    /// need not be whole.
+    pub fn rate(&self, step: u64, epochs: f64) -> f64 {
         let left = 1.0 - epochs / self.max_epochs.get() as f64;
-        self.learning_rate.get() * (left / self.decay.get()).min(1.0)
+        let halvings = self.halving.map_or(0, |halving| halving.count(step));
+        self.learning_rate.get()
+            * (left / self.decay.get()).min(1.0)
+            * 0.5_f64.powf(halvings as f64)
+    }
+}
+
+/// OpenNMT's decay of the rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Halving {
+    /// The first step, from 1, that has half the rate.
+    pub start: NonZeroU64,
+    /// The steps from each halving to the next.
+    pub every: NonZeroU64,
+}
+
+impl Halving {
+    fn count(self, step: u64) -> u64 {
+        step.checked_sub(self.start.get()).map_or(0, |since| 1 + since / self.every)
     }
 }
 
@@ -81,11 +104,19 @@ mod tests {
     fn the_rate_holds_and_then_falls_to_zero() {
         let mut schedule: Schedule =
             toml::from_str(include_str!("../../recipes/schedules/paper.toml")).unwrap();
-        assert_eq!([0.0, 59.9].map(|epochs| schedule.rate(epochs)), [1.0, 1.0]);
+        assert_eq!([0.0, 59.9].map(|epochs| schedule.rate(1, epochs)), [1.0, 1.0]);
         schedule.decay = 0.5.try_into().unwrap();
         assert_eq!(
-            [0.0, 30.0, 45.0, 60.0].map(|epochs| schedule.rate(epochs)),
+            [0.0, 30.0, 45.0, 60.0].map(|epochs| schedule.rate(1, epochs)),
             [1.0, 1.0, 0.5, 0.0]
         );
+    }
+
+    #[test]
+    fn the_rate_of_nmt_halves_at_step_50000_and_every_10000_after() {
+        let schedule: Schedule =
+            toml::from_str(include_str!("../../recipes/schedules/nmt-paper.toml")).unwrap();
+        let rates = [49_999, 50_000, 59_999, 60_000].map(|step| schedule.rate(step, 14.0));
+        assert_eq!(rates, [0.001, 0.0005, 0.0005, 0.00025]);
     }
 }

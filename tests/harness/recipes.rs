@@ -56,6 +56,25 @@ fn a_recipe_extends_a_file_beside_it() {
 }
 
 #[test]
+fn the_papers_schedule_is_the_default_and_a_named_one_replaces_it_whole() {
+    let desk = Desk::new();
+    let schedule = |recipe: &str| {
+        desk.write("mine.toml", recipe);
+        let recipe = Recipe::find(desk.path("mine.toml").to_str().unwrap(), Size::Full).unwrap();
+        recipe.settings.to_json()["schedule"].clone()
+    };
+    for name in ["sdnc", "sdc", "sdsf", "ddnc", "ddc", "ddsf"] {
+        assert_eq!(schedule(&format!("extends = '{name}'"))["name"], "paper");
+    }
+    assert_eq!(schedule("extends = 'nmt'")["halving"]["start"], 50_000);
+    assert!(schedule("extends = 'nmt'\nschedule = 'nmt-fast'")["halving"].is_null());
+
+    let changed = schedule("extends = 'sdc'\nschedule = { extends = 'fast', max_epochs = 2 }");
+    assert_eq!(changed["optimiser"], "adam");
+    assert_eq!(changed["max_epochs"], 2);
+}
+
+#[test]
 fn a_faulty_recipe_is_refused_with_the_cause() {
     for (recipe, cause) in [
         ("extends = 'bacon'\nnetwork.hiden = 5", "unknown field `hiden`"),
@@ -77,8 +96,7 @@ fn a_faulty_recipe_is_refused_with_the_cause() {
             .fails_saying(&[cause]);
     }
     let desk = Desk::new();
-    desk.run("train bakon")
-        .fails_saying(&["no recipe is called \"bakon\"", "bacon, bacon-released"]);
+    desk.run("train bakon").fails_saying(&["no recipe is called \"bakon\"", "bacon, bacon-mean"]);
     desk.run("train bacon --set hidden=5")
         .fails_saying(&["no setting \"hidden\"", "network.hidden"]);
 }

@@ -1,5 +1,5 @@
 use evalatin::recipe::BaconNetwork;
-use tch::Tensor;
+use tch::{Kind, Tensor};
 
 use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, embedded};
 
@@ -55,6 +55,12 @@ impl Network {
             ),
             output: Linear::new(parameters, "output", 2 * d_h, tags),
         }
+    }
+
+    /// The mean of the word table's rows: `[d_w]`.
+    pub(super) fn mean_word(&self) -> Vec<f32> {
+        let mean = self.words.detach().mean_dim(0, false, Kind::Float);
+        Vec::try_from(mean).expect("it is a vector of floats")
     }
 
     /// The scores of the tags: `[words, tags]`.

@@ -56,6 +56,7 @@ impl<'a> Tagger<'a> {
     ) -> Self {
         match unseen {
             Unseen::Fasttext => Self::with_fasttext(model, words),
+            Unseen::Mean => Self { model, unseen: UnseenVector::Shared(model.network.mean_word()) },
             // AllenNLP draws the rows that have no pretrained vector from this distribution. Since
             // no training word uses the row, drawing it now equals drawing it before training.
             Unseen::UntrainedRow => {

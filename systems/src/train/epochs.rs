@@ -94,7 +94,8 @@ pub fn train<T: Trainable>(
         for (done, batch) in (0..).zip(batches) {
             report(Event::Progress { stage: format!("epoch {number}"), done, total })?;
             let loss = system.loss(&batch, mode);
-            let rate = schedule.rate((number - 1) as f64 + done as f64 / total as f64);
+            let epochs = (number - 1) as f64 + done as f64 / total as f64;
+            let rate = schedule.rate(state.optimiser.steps + 1, epochs);
             state.optimiser.step(
                 weights,
                 &loss,

@@ -142,7 +142,7 @@ fn a_quick_ensemble_runs_its_members_too() {
 
 #[test]
 fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
-    let arguments = "reproduce nmt --set network.hidden=8 --set network.embeddings=8 --set schedule.precision=bf16";
+    let arguments = "reproduce nmt --set schedule=nmt-fast --set tags.epoch_share=0.5 --set network.hidden=8 --set network.embeddings=8 --set schedule.precision=bf16";
     let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [first, second] = homes.each_ref().map(|home| {
         succeeded(evalatin(home.path(), arguments).output());

@@ -12,7 +12,7 @@ use crate::support::{
 };
 
 const TINY: &str = "network.pieces=60 network.embeddings=32 network.hidden=32 network.dropout=0 \
-                    schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
+                    schedule=nmt-fast schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
 
 /// A tiny model for each task after saving and loading, and the three sentences that they were trained on.
 pub fn trained() -> ([Model; 2], Vec<Sentence>) {

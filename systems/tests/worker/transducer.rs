@@ -13,7 +13,7 @@ use crate::support::{
 };
 
 const TINY: &str = "network.characters=16 network.actions=16 network.features=8 network.hidden=32 network.dropout=0 \
-                    schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=100 schedule.patience=100";
+                    schedule=fast schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=100 schedule.patience=100";
 
 /// A tiny transducer after saving and loading, and the five sentences that it was trained on.
 pub fn trained(recipe: &str, overrides: &str) -> (Model, Vec<Sentence>) {
