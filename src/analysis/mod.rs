@@ -14,7 +14,7 @@ mod standings;
 pub use breakdown::{ConventionLosses, Familiarity, Lexicon};
 pub use confusion::{Confusion, OPEN_CLASSES};
 pub use gate::{GateError, Move, Snapshot, Tolerance};
-pub use leaks::{Leak, LeakError, RUN_WORDS, RunIndex, find_leaks};
+pub use leaks::{Leak, LeakError, LeakSearch, RUN_WORDS, Unreadable, find_leaks};
 pub use mistakes::{Mistake, changed_verdicts, mistakes};
 pub use output::{Judged, Output, Scope, TestSet, UnknownScope};
 pub use ranking::{Entry, Pair, Place, Ranking};

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::analysis::find_leaks;
+use evalatin::analysis::LeakSearch;
 use evalatin::report::{self, OutputFormat, render};
 use evalatin::storage::visible_files;
 
@@ -9,7 +9,7 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Leaks {
-    /// Files or folders of CoNLL-U, plain text, Tesserae (.tess) or TEI (.xml)
+    /// Files or folders of running text, CoNLL-U, tables, JSON, XML or HTML; `-` is stdin
     #[arg(value_name = "FILE", required = true)]
     paths: Vec<PathBuf>,
 
@@ -22,18 +22,27 @@ impl Leaks {
     pub fn run(self, context: &Context) -> Result {
         let mut files = Vec::new();
         for path in &self.paths {
-            match visible_files(path)? {
-                found if found.is_empty() => {
-                    return Err(format!(
-                        "{}: nothing was found: the folder holds no files",
-                        path.display()
-                    )
-                    .into());
-                }
-                found => files.extend(found),
+            let found = if path == "-" { vec![path.clone()] } else { visible_files(path)? };
+            if found.is_empty() {
+                let folder = path.display();
+                return Err(
+                    format!("{folder}: nothing was found: the folder holds no files").into()
+                );
             }
+            files.extend(found);
         }
-        let leaks = find_leaks(&context.dataset()?.all_blind()?, &files)?;
-        context.print(&render(&[report::leaks(&leaks)], self.format))
+        let mut search = LeakSearch::new(&context.dataset()?.all_blind()?);
+        let failures: Vec<_> = files.iter().filter_map(|file| search.search(file).err()).collect();
+        let mut leaks = search.finish();
+        // A row of zeros would vouch for the files that were not searched.
+        leaks.retain(|leak| failures.is_empty() || !leak.files.is_empty());
+        if !leaks.is_empty() {
+            context.print(&render(&[report::leaks(&leaks)], self.format))?;
+        }
+        failures.iter().for_each(|failure| context.note(failure.to_string()));
+        match failures.len() {
+            0 => Ok(()),
+            count => Err(format!("{count} of {} files could not be searched", files.len()).into()),
+        }
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Checksums, Paper, Published, is_plain_name};
 use crate::storage::{Digest, FileError, Folder, Format};
+use crate::text::RawFormat;
 
 static EVALATIN_2020: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/gold");
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
@@ -136,18 +137,6 @@ pub struct RawCorpus {
     pub source: String,
     /// The markup of its files.
     pub format: RawFormat,
-}
-
-/// The markup of raw text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RawFormat {
-    /// None.
-    Plain,
-    /// Each line starts with a `<citation>`.
-    Tesserae,
-    /// TEI XML.
-    Tei,
 }
 
 /// A manifest that cannot be used.

@@ -1,21 +1,27 @@
 //! A shared task: its manifest, its published figures, and getting its data.
 
 mod checksums;
+mod data_settings;
 mod dataset;
 mod download;
 mod fetch;
+pub mod guard;
 mod manifest;
+mod other_corpora;
 mod published;
+mod training_set;
 
 pub use checksums::Checksums;
+pub use data_settings::{DataSettings, Fraction};
 pub use dataset::{DataError, Dataset, SourceFiles};
 pub use download::{DownloadError, Patience};
 pub use fetch::{FetchError, Fetcher};
 pub use manifest::{
-    Erratum, Manifest, ManifestError, Origin, RawCorpus, RawFormat, Source, Split, Text,
-    TrainingFile,
+    Erratum, Manifest, ManifestError, Origin, RawCorpus, Source, Split, Text, TrainingFile,
 };
+pub use other_corpora::TrainingSetError;
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
+pub use training_set::{GuardedDocuments, Removal, TrainingSet};
 
 /// Whether a name can serve as a file name on any platform, and so cannot lead out of a folder.
 pub(crate) fn is_plain_name(name: &str) -> bool {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use super::SlurmError;
 use crate::corpus::ConlluError;
-use crate::dataset::{DataError, ManifestError};
+use crate::dataset::{DataError, ManifestError, TrainingSetError};
 use crate::onnx::OnnxError;
 use crate::recipe::RecipeError;
 use crate::runtime::{RuntimeError, WorkerError};
@@ -35,8 +35,8 @@ pub enum RunError {
     Markup { path: PathBuf, cause: quick_xml::Error },
     #[error("{recipe} needs raw text, and the manifest lists none; add a `raw` corpus to it")]
     NoRawText { recipe: String },
-    #[error("{recipe} is left with no {part} sentences; change `data.share` or `data.validation`")]
-    NoSentences { recipe: String, part: &'static str },
+    #[error(transparent)]
+    TrainingSet(#[from] TrainingSetError),
     #[error(transparent)]
     Conllu(#[from] ConlluError),
     #[error("{recipe} is {kind}, which has nothing to train; run it with `evalatin reproduce`")]
@@ -49,8 +49,6 @@ pub enum RunError {
         "{recipe} has the ensemble {member} as a member; store that in a command of its own first"
     )]
     NestedEnsemble { recipe: String, member: String },
-    #[error("{}: no file there ends in .conllu or .conllup; correct `data.extra`", .0.display())]
-    NoExtraData(PathBuf),
     #[error(transparent)]
     Recipe(#[from] RecipeError),
     #[error(transparent)]
@@ -69,10 +67,6 @@ pub enum RunError {
         "{0} cannot be exported; only `joint` models can, and `bacon` with fastText vectors for unseen words"
     )]
     NotExportable(String),
-    #[error("{recipe} names the source {name:?}, which the manifest lacks or gives no `checksums`")]
-    NoSource { recipe: String, name: String },
-    #[error("{recipe} withholds {group:?}, and no usable file has that in its name")]
-    NothingWithheld { recipe: String, group: String },
     #[error("two different recipes are called {0}; rename one")]
     SameName(String),
 }

@@ -6,7 +6,6 @@ mod export;
 mod graph;
 mod members;
 mod order;
-mod other_corpora;
 mod outcome;
 mod plan;
 mod raw_corpus;
@@ -15,7 +14,6 @@ mod runner;
 mod slurm;
 mod step;
 mod sweep;
-mod training_set;
 
 pub use error::RunError;
 pub use order::carry_out;

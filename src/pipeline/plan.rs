@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::RunError;
-use super::training_set::{Sources, TrainingSet, source_digests};
 use crate::corpus::BlindText;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, GuardedDocuments, Removal, TrainingSet, TrainingSetError};
 use crate::onnx::ModelFile;
 use crate::recipe::{Architecture, Fraction, JointCorpus, OnnxSettings, Recipe};
 use crate::storage::{At, Digest};
@@ -106,7 +105,7 @@ pub(super) struct Step<'a> {
 pub(super) struct Plan<'a> {
     dataset: &'a Dataset,
     /// Read for the first recipe that trains.
-    sources: Option<Sources>,
+    sources: Option<GuardedDocuments>,
     /// Recipes with the same data share its memory.
     sets: Vec<(&'a Recipe, Arc<TrainingSet>)>,
     test_texts: Option<Arc<[BlindText]>>,
@@ -153,7 +152,7 @@ impl<'a> Plan<'a> {
         let needs_validation =
             goal == Goal::Validation || recipe.settings.architecture.needs_libtorch();
         if needs_validation && set.data.validation.is_empty() {
-            return Err(RunError::NoSentences { recipe: recipe.name.clone(), part: "validation" });
+            return Err(TrainingSetError::NoSentences("validation").into());
         }
         let action = Action::Train(recipe, Arc::clone(&set));
         let model = self.add(
@@ -165,7 +164,7 @@ impl<'a> Plan<'a> {
         );
         let texts = match goal {
             Goal::Model => return Ok(model),
-            Goal::Validation => Arc::clone(&set.held_out),
+            Goal::Validation => Arc::new([BlindText::of(&set.data.validation)]),
             Goal::Test => self.test_texts()?,
         };
         let inputs = json!([recipe.settings.to_json(), Digest::of_json(&&*texts)]);
@@ -201,9 +200,20 @@ impl<'a> Plan<'a> {
         }
         let sources = match &mut self.sources {
             Some(sources) => sources,
-            unread => unread.insert(Sources::read(self.dataset)?),
+            unread => unread.insert(GuardedDocuments::read(self.dataset)?),
         };
-        let set = Arc::new(TrainingSet::assemble(recipe, self.dataset, sources)?);
+        let set = Arc::new(TrainingSet::assemble(
+            &recipe.settings.data,
+            &recipe.folder,
+            self.dataset,
+            sources,
+        )?);
+        for Removal { file, removed, of } in &set.removed {
+            self.dataset.fetcher.progress.say(format!(
+                "{}: left out {removed} of the {of} sentences of {file}, which overlaps test or validation text",
+                recipe.name
+            ));
+        }
         self.sets.push((recipe, Arc::clone(&set)));
         Ok(set)
     }
@@ -239,7 +249,7 @@ impl<'a> Plan<'a> {
                     self.corpus(Action::FoldedCorpus(&joint.corpus), origin, except, json!(share))?;
                 let mut steps = vec![corpus, vectors(self, corpus, Unit::Word, &joint.vectors)];
                 if let Some(source) = &joint.lexicon.lemma_list {
-                    let data = source_digests(recipe, &self.dataset.manifest, [source])?;
+                    let data = self.dataset.source_digests([source])?;
                     steps.push(self.add(
                         Action::LemmaList(source),
                         origin,
@@ -263,9 +273,9 @@ impl<'a> Plan<'a> {
     ) -> Result<usize, RunError> {
         let manifest = &self.dataset.manifest;
         // A slip in a name would let in the very corpus that it should keep out.
-        source_digests(recipe, manifest, except)?;
+        self.dataset.source_digests(except)?;
         let used = || manifest.raw.iter().filter(|raw| !except.contains(&raw.source));
-        let data = source_digests(recipe, manifest, used().map(|raw| &raw.source))?;
+        let data = self.dataset.source_digests(used().map(|raw| &raw.source))?;
         if data.is_empty() {
             return Err(RunError::NoRawText { recipe: recipe.name.clone() });
         }

@@ -13,8 +13,8 @@ use crate::joint::{Census, LemmaList};
 use crate::progress::Bar;
 use crate::recipe::{Fraction, JointCorpus};
 use crate::storage::{At, Digest, write_binary};
-use crate::text::{Kind, Sentences, fold};
-use crate::vectors::{corpus_sentences, plain_text};
+use crate::text::{Kind, Sentences, fold, plain_text};
+use crate::vectors::corpus_sentences;
 
 /// The text that vectors learn from: a sentence a line.
 pub(super) const CORPUS: &str = "corpus.txt";

@@ -12,6 +12,7 @@ mod settings;
 mod sweep;
 mod transducer;
 
+pub use crate::dataset::{DataSettings, Fraction};
 pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
 pub use ensemble::EnsembleSettings;
 pub use joint::{
@@ -22,6 +23,6 @@ pub use nmt::{Nmt, NmtNetwork, NmtTags};
 pub use onnx::OnnxSettings;
 pub use overrides::Override;
 pub use schedule::{Halving, OptimiserKind, Precision, Schedule, Selection};
-pub use settings::{Architecture, DataSettings, Fraction, Settings};
+pub use settings::{Architecture, Settings};
 pub use sweep::{Point, SweepSettings};
 pub use transducer::{BeamSearch, Context, Decoders, FeatureSite, Transducer, TransducerNetwork};

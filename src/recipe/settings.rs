@@ -1,11 +1,8 @@
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Bacon, EnsembleSettings, Joint, Nmt, OnnxSettings, Precision, Transducer, Unseen};
-use crate::corpus::{Sentence, TrainingData};
+use crate::dataset::DataSettings;
 use crate::storage::Format;
 use crate::submission::Modality;
 use crate::system::CommandSettings;
@@ -133,74 +130,5 @@ impl Architecture {
     /// Whether it trains and predicts in the worker.
     pub fn needs_libtorch(&self) -> bool {
         matches!(self, Self::Bacon(_) | Self::Transducer(_) | Self::Nmt(_) | Self::Joint(_))
-    }
-}
-
-/// A number from 0 to 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Fraction(f64);
-
-impl Fraction {
-    /// All of something.
-    pub const WHOLE: Self = Self(1.0);
-
-    /// The number.
-    pub fn get(self) -> f64 {
-        self.0
-    }
-}
-
-impl TryFrom<f64> for Fraction {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        (0.0..=1.0)
-            .contains(&value)
-            .then_some(Self(value))
-            .ok_or(format!("{value} is not between 0 and 1"))
-    }
-}
-
-/// How the training set is used.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct DataSettings {
-    /// The share of each document's sentences that is used at all.
-    pub share: Fraction,
-    /// The share of those that is held out.
-    pub validation: Fraction,
-    /// Which such share that is, from 1.
-    pub fold: NonZeroUsize,
-    /// More annotated CoNLL-U to train on: files or folders, relative to the recipe.
-    pub extra: Vec<PathBuf>,
-    /// Annotated sources of the manifest to train on, each with conventions of its own.
-    pub corpora: Vec<String>,
-    /// A file whose name holds one of these is not trained on, but scored with the others that do.
-    pub withheld: Vec<String>,
-}
-
-impl DataSettings {
-    /// Divides the task's training documents.
-    pub fn divide(&self, documents: Vec<Vec<Sentence>>) -> TrainingData {
-        TrainingData::divide(
-            documents,
-            self.share.get(),
-            self.validation.get(),
-            self.fold.get() - 1,
-        )
-    }
-}
-
-impl Default for DataSettings {
-    fn default() -> Self {
-        Self {
-            share: Fraction::WHOLE,
-            validation: Fraction(0.1),
-            fold: NonZeroUsize::MIN,
-            extra: Vec::new(),
-            corpora: Vec::new(),
-            withheld: Vec::new(),
-        }
     }
 }

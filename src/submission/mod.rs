@@ -12,7 +12,7 @@ mod sweep;
 pub use export::{ExportError, Run, export};
 pub use import::{ImportError, Replace, import};
 pub use prediction::{Hypothesis, Predictions, Probability};
-pub use record::{Epoch, Modality, Provenance, Record, Removal, StepRecord, TextRecord, Training};
+pub use record::{Epoch, Modality, Provenance, Record, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
 pub use store::{Store, StoreError, Submission};
 pub use sweep::{SweepDesign, SweepRecord, Trial, TrialResult};

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
+use crate::dataset::Removal;
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Format};
 
@@ -179,17 +180,6 @@ pub struct Provenance {
     pub cautions: Vec<String>,
     /// The steps that led to the predictions.
     pub steps: Vec<StepRecord>,
-}
-
-/// Sentences that were kept out of training because they overlap test or validation text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Removal {
-    /// The file's name.
-    pub file: String,
-    /// How many sentences were left out.
-    pub removed: usize,
-    /// How many it has.
-    pub of: usize,
 }
 
 impl Provenance {

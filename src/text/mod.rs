@@ -1,10 +1,14 @@
 //! Latin as people write it: its spellings, its words and its sentences.
 
+mod markup;
 mod sentences;
+mod skeleton;
 mod spelling;
 mod tokens;
 
+pub use markup::{RawFormat, plain_text};
 pub use sentences::{Sentences, TextError};
+pub use skeleton::push_skeleton;
 pub use spelling::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral};
 pub use tokens::Token;
 

@@ -1,7 +1,6 @@
 //! Word and grapheme vectors from raw text, as in section 4.2 of Bacon 2020. None of it needs libtorch.
 
 pub mod graphemes;
-mod markup;
 mod matrix;
 mod packed;
 mod pages;
@@ -11,7 +10,6 @@ mod skipgram;
 mod vocabulary;
 mod word_map;
 
-pub use markup::plain_text;
 pub use packed::PackedVectors;
 pub use pretrained::Vectors;
 pub use segment::corpus_sentences;

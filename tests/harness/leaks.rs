@@ -28,7 +28,8 @@ fn labelled(words: &str) -> String {
 #[test]
 fn a_run_is_found_across_spellings_punctuation_and_formats() {
     assert_eq!(covered("a.txt", EDITION), "Nepos,8,34,23.53,1,a.txt");
-    assert_eq!(covered("a.txt", &EDITION.replace("quod", "id")), "Nepos,0,34,0.00,0,");
+    assert_eq!(covered("a.txt", &EDITION.replace("quod", "id")), "Nepos,4,34,11.76,1,a.txt");
+    assert_eq!(covered("a.txt", &EDITION.replace("fīlius", "pater")), "Nepos,0,34,0.00,0,");
     let tesserae = "<nep. han. 1> Hannibal, Hamilcaris filius,\n<nep. han. 2> Karthaginiensis. si verum est quod";
     assert_eq!(covered("a.tess", tesserae), "Nepos,8,34,23.53,1,a.tess");
     let split_enclitic =
@@ -37,17 +38,56 @@ fn a_run_is_found_across_spellings_punctuation_and_formats() {
 }
 
 #[test]
-fn faulty_lines_hide_nothing_and_a_binary_file_is_no_clean_result() {
+fn faulty_lines_hide_nothing() {
     for damaged in [
         sample_text("nepos").replace("\tsum\t", "\t"),
         sample_text("nepos").replace('\t', " ").replace('\n', "\r"),
     ] {
         assert_eq!(covered("a.conllu", &damaged), "Nepos,34,34,100.00,1,a.conllu");
     }
-    Desk::new()
-        .write("a.gz", b"\x1f\x8b\0")
-        .on_sample("leaks a.gz")
-        .fails_saying(&["a.gz", "unpack it"]);
+}
+
+#[test]
+fn a_file_that_is_not_understood_gets_no_clean_bill() {
+    let forms = ["prose", "vulgate", "nepos"].map(sample_text).concat();
+    let forms = || forms.lines().filter_map(|line| line.split('\t').nth(1));
+    let each = |word: fn(&str) -> String| forms().map(word).collect::<String>().into_bytes();
+    for (contents, cause) in [
+        (b"%PDF-1.4".to_vec(), "it is PDF"),
+        (b"{\\rtf1 arma}".to_vec(), "it is RTF"),
+        (b"PK\x03\x04".to_vec(), "unpack it"),
+        (b"c\xe6lum".to_vec(), "another encoding than UTF-8"),
+        (b"<TEI><!-- arma".to_vec(), "XML or HTML with a fault"),
+        (each(|form| format!("{form} NOUN ")), "it is not running text"),
+        (each(|form| format!("('{form}', '{form}'), ")), "it is not running text"),
+        (each(|form| format!("\\w{{{form}}}{{res}} ")), "it is not running text"),
+    ] {
+        Desk::new().write("a", contents).on_sample("leaks a").fails_saying(&["a was not", cause]);
+    }
+    let desk = Desk::new();
+    desk.write("corpus/a.pdf", "%PDF").write("corpus/b.txt", EDITION);
+    let table = desk.on_sample("leaks corpus").fails().says(&["1 of 2 files"]).stdout;
+    assert!(table.contains("Nepos") && !table.contains("John"), "{table}");
+}
+
+#[test]
+fn a_tasks_own_training_file_that_holds_a_test_text_is_left_out_whole() {
+    let desk = Desk::new();
+    let manifest = |training: &str| {
+        format!(
+            "format = 1\nname = 'mine'\ntitle = 'Mine'\nannotated = 'here'\ntraining = [{training}]\n\
+             splits = [{{ name = 'test', title = 'Test', texts = [{{ name = 'Text', gold = 'gold' }}] }}]\n\
+             sources.here = {{ credit = 'Us', licence = 'CC0', from.folder = '.' }}"
+        )
+    };
+    let long_s = sample_text("nepos").replace("s", "ſ") + &labelled("odi");
+    desk.write("gold", sample_text("nepos"))
+        .write("copy", long_s)
+        .write("other", sample_text("prose"));
+    desk.write("manifest.toml", manifest("{ file = 'copy' }, { file = 'other' }"));
+    desk.run("train lookup --manifest .").succeeds().says(&["5 of the 5 sentences of copy"]);
+    desk.write("manifest.toml", manifest("{ file = 'copy' }"));
+    desk.run("train lookup --manifest .").fails_saying(&["copy holds test text"]);
 }
 
 #[test]

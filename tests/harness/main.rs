@@ -8,6 +8,7 @@ mod ensembles;
 mod folders;
 mod formats;
 mod gate;
+mod guard;
 mod inputs;
 mod leaks;
 mod manifests;

@@ -1,14 +1,25 @@
 use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::Event;
-
-use crate::dataset::RawFormat;
+use serde::{Deserialize, Serialize};
 
 /// TEI elements whose content is not the author's Latin. Perseus writes Greek in ASCII inside `foreign`.
 const EDITORIAL: [&[u8]; 4] = [b"teiHeader", b"note", b"bibl", b"foreign"];
 
 /// TEI elements that end a word. Others, such as `hi`, may stand in the middle of one.
 const BREAKING: [&[u8]; 5] = [b"p", b"l", b"head", b"speaker", b"item"];
+
+/// The markup of raw text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RawFormat {
+    /// None.
+    Plain,
+    /// Each line starts with a `<citation>`.
+    Tesserae,
+    /// TEI XML.
+    Tei,
+}
 
 /// The running text of a file of a raw corpus.
 pub fn plain_text(contents: &str, format: RawFormat) -> Result<String, quick_xml::Error> {

@@ -1,0 +1,233 @@
+//! Takes structured text apart into streams, each with the values of one field in their order. We do
+//! not know which field holds the forms, and need not.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use quick_xml::Reader;
+use quick_xml::escape::resolve_html5_entity;
+use quick_xml::events::{BytesStart, Event};
+use serde_json::{Deserializer, Value};
+
+/// No table of words has more columns, and no schema more names. The rest share one stream.
+const MAX_FIELDS: usize = 200;
+
+/// Elements whose text stands beside the author's, or doubles it.
+const APPARATUS: [&str; 14] = [
+    "teiheader",
+    "note",
+    "bibl",
+    "ref",
+    "fw",
+    "rdg",
+    "sic",
+    "orig",
+    "del",
+    "gloss",
+    "script",
+    "style",
+    "sup",
+    "rt",
+];
+
+/// Elements that may stand inside a word. Any other ends one, unless it has `break="no"`.
+const INLINE: [&str; 17] = [
+    "hi", "supplied", "unclear", "add", "corr", "ex", "abbr", "c", "g", "b", "i", "u", "em",
+    "strong", "font", "small", "wbr",
+];
+
+#[derive(Default)]
+struct Streams(BTreeMap<String, String>);
+
+impl Streams {
+    fn push(&mut self, field: &str, value: &str) {
+        let is_full = self.0.len() >= MAX_FIELDS && !self.0.contains_key(field);
+        let stream = self.0.entry(if is_full { "" } else { field }.to_owned()).or_default();
+        stream.push_str(value);
+        stream.push(' ');
+    }
+
+    fn end_sentence(&mut self) {
+        self.0.values_mut().for_each(|stream| stream.push_str("\n\n"));
+    }
+
+    fn finish(self) -> Vec<String> {
+        self.0.into_values().collect()
+    }
+}
+
+/// The columns of a table; none if the text is no table.
+pub(super) fn columns(text: &str) -> Vec<String> {
+    let is_row = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+    let rows = || text.lines().filter(is_row);
+    // Prose has commas and spaces too, but not as many on each line. Quoted cells may add some.
+    let is_regular = |count_in: &dyn Fn(&str) -> usize| {
+        let mut rows_by_count = BTreeMap::<_, usize>::new();
+        rows().map(count_in).for_each(|count| *rows_by_count.entry(count).or_default() += 1);
+        rows_by_count.remove(&0);
+        2 * rows_by_count.into_values().max().unwrap_or(0) > rows().count()
+    };
+    let mut streams = Streams::default();
+    for delimiter in [b'\t', b',', b';', b'|'] {
+        if is_regular(&|row| row.bytes().filter(|&byte| byte == delimiter).count()) {
+            let mut format = csv::ReaderBuilder::new();
+            format.delimiter(delimiter).has_headers(false).flexible(true).comment(Some(b'#'));
+            // In a file with tabs, a lone quotation mark is a token.
+            format.quoting(delimiter != b'\t');
+            for sentence in text.split("\n\n") {
+                for record in format.from_reader(sentence.as_bytes()).records().flatten() {
+                    for (column, cell) in record.iter().enumerate() {
+                        streams.push(&format!("{delimiter} {column}"), cell.trim_matches('"'));
+                    }
+                }
+                streams.end_sentence();
+            }
+        }
+    }
+    if streams.0.is_empty() && is_regular(&|row| row.split_whitespace().count() - 1) {
+        for (column, cell) in rows().flat_map(|row| row.split_whitespace().enumerate()) {
+            streams.push(&column.to_string(), cell);
+        }
+    }
+    streams.finish()
+}
+
+/// For text such as `arma/NOUN uirumque/NOUN`, each position in its tokens; else the text itself.
+pub(super) fn untagged(text: &str) -> Vec<Cow<'_, str>> {
+    let tokens = || text.split_whitespace();
+    let is_in_most = |&mark: &char| {
+        2 * tokens().filter(|token| token.trim_matches(mark).contains(mark)).count()
+            > tokens().count()
+    };
+    let Some(mark) = ['/', '_', '|', '\\'].into_iter().find(is_in_most) else {
+        return vec![text.into()];
+    };
+    let mut streams = Streams::default();
+    for line in text.lines() {
+        for (position, part) in
+            line.split_whitespace().flat_map(|token| token.split(mark).enumerate())
+        {
+            streams.push(&position.to_string(), part);
+        }
+        streams.end_sentence();
+    }
+    streams.finish().into_iter().map(Cow::Owned).collect()
+}
+
+/// The strings of JSON or JSON Lines by their keys; none if the text is neither.
+pub(super) fn json(text: &str) -> Option<Vec<String>> {
+    fn walk(value: &Value, key: &str, streams: &mut Streams) {
+        /// An array with more items is a list of words, and not one word's fields.
+        const MAX_TUPLE: usize = 12;
+        match value {
+            Value::String(text) => streams.push(key, text),
+            Value::Array(items) => {
+                for (position, item) in items.iter().enumerate() {
+                    walk(item, key, streams);
+                    if let Some(text) = item.as_str().filter(|_| items.len() <= MAX_TUPLE) {
+                        streams.push(&format!("{key}[{position}]"), text);
+                    }
+                }
+            }
+            // Keys with digits are IDs or citations, and name no field.
+            Value::Object(fields) => fields.iter().for_each(|(name, value)| {
+                walk(value, if name.contains(char::is_numeric) { key } else { name }, streams)
+            }),
+            _ => {}
+        }
+    }
+    let mut streams = Streams::default();
+    for value in Deserializer::from_str(text).into_iter() {
+        walk(&value.ok()?, "", &mut streams);
+    }
+    Some(streams.finish())
+}
+
+/// Of XML or HTML: the text without its apparatus, all text, and each element's and attribute's.
+pub(super) fn markup(xml: &str) -> Result<Vec<String>, quick_xml::Error> {
+    let mut reader = Reader::from_str(xml);
+    // HTML leaves elements open, and Tesserae's citations look like such elements.
+    let config = reader.config_mut();
+    config.check_end_names = false;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
+    config.expand_empty_elements = true;
+    let mut text = MarkedText::default();
+    loop {
+        match reader.read_event()? {
+            Event::Start(tag) => text.open(&tag),
+            Event::End(tag) => text.close(&name_of(tag.local_name().as_ref())),
+            Event::Text(piece) => text.push(&piece.decode()?),
+            Event::CData(piece) => text.push(&piece.decode()?),
+            Event::GeneralRef(entity) => match entity.resolve_char_ref()? {
+                Some(c) => text.push(&c.to_string()),
+                None => text.push(resolve_html5_entity(&entity.decode()?).unwrap_or_default()),
+            },
+            Event::Eof => return Ok([text.fields.finish(), vec![text.main, text.all]].concat()),
+            _ => {}
+        }
+    }
+}
+
+#[derive(Default)]
+struct MarkedText {
+    main: String,
+    all: String,
+    fields: Streams,
+    /// The element that was opened last, unless it has been closed.
+    element: String,
+    open_apparatus: usize,
+    /// Whether the last tag said that the word goes on.
+    is_mid_word: bool,
+}
+
+impl MarkedText {
+    fn open(&mut self, tag: &BytesStart) {
+        self.element = name_of(tag.local_name().as_ref());
+        for attribute in tag.html_attributes().with_checks(false).flatten() {
+            let name = name_of(attribute.key.as_ref());
+            let raw = String::from_utf8_lossy(&attribute.value);
+            let value = attribute.unescape_value().unwrap_or(raw.clone());
+            self.is_mid_word |= name == "break" && value == "no";
+            self.fields.push(&format!("@{name}"), &value);
+            self.fields.push(&format!("{}@{name}", self.element), &value);
+        }
+        self.open_apparatus += usize::from(APPARATUS.contains(&&*self.element));
+        self.pass_tag(&self.element.clone());
+    }
+
+    fn close(&mut self, element: &str) {
+        self.pass_tag(element);
+        let closed = usize::from(APPARATUS.contains(&element));
+        self.open_apparatus = self.open_apparatus.saturating_sub(closed);
+        self.element.clear();
+    }
+
+    fn pass_tag(&mut self, element: &str) {
+        if self.is_mid_word {
+            for text in [&mut self.main, &mut self.all] {
+                text.truncate(text.trim_end().trim_end_matches('-').len());
+            }
+        } else if !INLINE.contains(&element) {
+            self.write(if matches!(element, "lb" | "br") { "\n" } else { " " });
+        }
+    }
+
+    fn push(&mut self, text: &str) {
+        let text = if self.is_mid_word { text.trim_start() } else { text };
+        self.is_mid_word &= text.is_empty();
+        self.fields.push(&self.element, text);
+        self.write(text);
+    }
+
+    fn write(&mut self, text: &str) {
+        self.all.push_str(text);
+        if self.open_apparatus == 0 {
+            self.main.push_str(text);
+        }
+    }
+}
+
+fn name_of(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).to_lowercase()
+}

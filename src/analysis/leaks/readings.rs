@@ -1,0 +1,153 @@
+//! The ways in which a file's words may follow each other. All are searched, since a missed leak is
+//! the costly mistake, and a file in which none looks like a text is refused.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::fields;
+use crate::corpus::Document;
+use crate::dataset::guard::{RUN_WORDS, Words};
+use crate::text::{RawFormat, Sentences, TextError, plain_text};
+
+/// The first bytes of formats whose text cannot be searched as it is stored.
+const SEALED: [(&[u8], &str); 7] = [
+    (b"%PDF", "PDF"),
+    (b"{\\rtf", "RTF"),
+    (b"PK\x03\x04", "a zip archive, as docx, odt, xlsx and epub files are too"),
+    (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
+    (b"BZh", "bzip2"),
+    (b"\xfd7zXZ", "xz"),
+    (b"PAR1", "Parquet"),
+];
+
+/// Characters that programs write among words, and authors hardly ever.
+const SYNTAX: [char; 10] = ['_', '|', '\\', '/', '=', '{', '@', '$', '^', '%'];
+
+/// No annotation spends more words than this on one form. LASLA's lines have some 30.
+const WORDS_PER_FORM: usize = 100;
+
+/// A file that holds no text that can be searched.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum Unreadable {
+    #[error("it is {0}; unpack it, or save it as plain text")]
+    Sealed(&'static str),
+    #[error("it is binary, or in another encoding than UTF-8; unpack it, or save it as UTF-8")]
+    NotText,
+    #[error("it is XML or HTML with a fault ({0}); correct it, or save it as plain text")]
+    Markup(#[from] quick_xml::Error),
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error(
+        "it is not running text, CoNLL-U, a table, word/TAG, JSON, XML or HTML; convert it to one of those, or leave it out"
+    )]
+    Unknown,
+}
+
+/// The readings of a file with these contents.
+pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
+    if let Some((_, format)) = SEALED.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err(Unreadable::Sealed(format));
+    }
+    let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let contents = io::read_to_string(decoder).ok().filter(|text| !text.contains('\0'));
+    let contents = contents.ok_or(Unreadable::NotText)?.replace("\r\n", "\n").replace('\r', "\n");
+
+    // Only forms matter here, so a treebank's faulty lines do not stop the search.
+    let conllu = Document::salvage_from("", contents.as_bytes());
+    let mut readings = vec![Words::of_document(&conllu.document)];
+    // A table may start its rows with numbers too, and have the forms in another column.
+    let is_conllu = path.to_string_lossy().to_lowercase().contains(".conllu")
+        && conllu.faults.len() < conllu.document.sentences().count();
+    if is_conllu {
+        return Ok(readings);
+    }
+
+    let streams = streams(path, &contents)?;
+    let streams: Vec<_> = streams.iter().flat_map(|stream| fields::untagged(stream)).collect();
+    let words_in = |text: &str| {
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
+    };
+    // A title or a header shows nothing of whether the body was understood.
+    let least = RUN_WORDS.max(words_in(&contents) / WORDS_PER_FORM);
+    let mut bodies = streams.iter().filter(|stream| words_in(stream) >= least).peekable();
+    if bodies.peek().is_some() && !bodies.any(|stream| is_running_text(stream)) {
+        return Err(Unreadable::Unknown);
+    }
+    for stream in streams {
+        readings.push(words(&stream)?);
+    }
+    Ok(readings)
+}
+
+/// The texts in a file: the whole, and each field that its format has.
+fn streams(path: &Path, contents: &str) -> Result<Vec<String>, Unreadable> {
+    let start = contents.trim_start();
+    let has_tags = start.starts_with('<') || contents.matches("</").nth(RUN_WORDS).is_some();
+    Ok(if path.to_string_lossy().to_lowercase().contains(".tess") {
+        vec![plain_text(contents, RawFormat::Tesserae)?]
+    } else if let Some(fields) =
+        start.starts_with(['{', '[']).then(|| fields::json(start)).flatten()
+    {
+        fields
+    } else if has_tags {
+        fields::markup(contents)?
+    } else {
+        let mut streams = fields::columns(contents);
+        streams.push(contents.to_owned());
+        streams
+    })
+}
+
+/// Whether a stream can be an author's words, and not words mixed with labels or with code.
+fn is_running_text(stream: &str) -> bool {
+    /// In the Latin Library, no file has such characters in over a tenth of its tokens.
+    const SYNTAX_SHARE: f64 = 0.15;
+    /// The 15 commonest words are a fifth of Latin prose. With a tag after each word, they are half.
+    const COMMONEST: (usize, f64) = (15, 0.38);
+    /// In fewer words than this, the commonest are a large share by chance.
+    const SAMPLE: usize = 400;
+    /// Encoded data has no spaces.
+    const LONGEST_MEAN_TOKEN: usize = 30;
+
+    let mut counts = HashMap::<_, usize>::new();
+    let mut with_syntax = 0;
+    for token in stream.split_whitespace().filter(|token| token.contains(char::is_alphabetic)) {
+        let is_quoted = token.ends_with(['"', '\'', ',']) && token.matches(['"', '\'']).count() > 1;
+        with_syntax += usize::from(token.contains(SYNTAX) || is_quoted);
+        *counts.entry(token).or_default() += 1;
+    }
+    let bytes: usize = counts.iter().map(|(token, count)| token.len() * count).sum();
+    let mut counts: Vec<_> = counts.into_values().collect();
+    counts.sort_unstable();
+    let tokens: usize = counts.iter().sum();
+    let commonest: usize = counts.iter().rev().take(COMMONEST.0).sum();
+    tokens > 0
+        && with_syntax as f64 <= SYNTAX_SHARE * tokens as f64
+        && (tokens < SAMPLE || commonest as f64 <= COMMONEST.1 * tokens as f64)
+        && bytes <= LONGEST_MEAN_TOKEN * tokens
+}
+
+/// Reads running text as `tag` does, after making whole the words that print has cut.
+fn words(stream: &str) -> Result<Words, TextError> {
+    let mut text = String::with_capacity(stream.len());
+    let mut is_cut = false;
+    for line in stream.lines().map(str::trim) {
+        if is_cut && line.is_empty() {
+            continue;
+        }
+        let before_hyphen = line.strip_suffix(['-', '\u{2010}', '\u{ad}', '¬', '⸗', '=']);
+        is_cut = before_hyphen.is_some();
+        let is_kept = |c: &char| !matches!(c, '(' | ')' | '{' | '}' | '†' | '*');
+        text.extend(before_hyphen.unwrap_or(line).chars().filter(is_kept));
+        text.extend((!is_cut).then_some('\n'));
+    }
+    let mut fault = None;
+    let sentences = Sentences::new(text.as_bytes());
+    let sentences = sentences.map_while(|tokens| tokens.map_err(|error| fault = Some(error)).ok());
+    let words = Words::of(sentences.map(|tokens| tokens.into_iter().map(|token| token.form)));
+    fault.map_or(Ok(words), Err)
+}

@@ -1,0 +1,184 @@
+//! Finds protected text in another text. Stretches of words are compared by their letters alone, so
+//! it does not matter where either text breaks its words or its sentences.
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use fnv::{FnvHashMap, FnvHashSet, FnvHasher};
+
+use super::Words;
+
+/// Two texts overlap where they share this many words in a row. Stock phrases are shorter.
+pub const RUN_WORDS: usize = 8;
+
+/// They also overlap where a whole sentence of this many words stands in both. EvaLatin's training
+/// and test texts, which are different works, share sentences of up to three words.
+pub const SENTENCE_WORDS: usize = 4;
+
+/// A text with a greater share of its words in common is taken for an edition or a part of the other.
+/// Aquinas, who quotes the same verses in all his books, reaches 0.5%.
+pub const SAME_WORK: f64 = 0.02;
+
+/// So many different sentences are no chance. No file of LASLA or the ITTB shares over five.
+const MANY_SENTENCES: usize = 10;
+
+/// Fewer words between two overlaps are taken for a variant reading of the same passage.
+const LONGEST_VARIANT: usize = 100;
+
+/// No Latin word is longer. The search leaves a stretch after so many letters without a match.
+const LONGEST_WORD: usize = 24;
+
+/// Some words in a row of a protected text.
+#[derive(Clone, Copy, Debug, Default)]
+struct Stretch {
+    words: usize,
+    is_sentence: bool,
+}
+
+impl Stretch {
+    /// Whether it shows an overlap wherever it stands.
+    fn is_telling(self) -> bool {
+        self.words == RUN_WORDS || (self.is_sentence && self.words >= SENTENCE_WORDS)
+    }
+}
+
+/// Texts that no model may learn.
+#[derive(Clone, Debug, Default)]
+pub struct Guard {
+    /// Each stretch of up to [`RUN_WORDS`] words, by the hash of its letters.
+    stretches: FnvHashMap<u64, Stretch>,
+}
+
+/// What a text has in common with the protected ones.
+#[derive(Clone, Debug, Default)]
+pub struct Overlap {
+    /// For each of its words, whether it lies in a shared stretch.
+    pub covered: Vec<bool>,
+    /// The hashes of those stretches.
+    shared: FnvHashSet<u64>,
+}
+
+impl Guard {
+    /// Adds a text.
+    pub fn protect(&mut self, text: &Words) {
+        for (words, hash) in stretches(text) {
+            let stretch = self.stretches.entry(hash).or_default();
+            stretch.words = stretch.words.max(words.len());
+        }
+        for sentence in text.sentences() {
+            let stretch = self.stretches.get_mut(&hash(text.letters(sentence)));
+            stretch.into_iter().for_each(|stretch| stretch.is_sentence = true);
+        }
+    }
+
+    /// Searches a text for the protected ones.
+    pub fn search(&self, text: &Words) -> Overlap {
+        let mut overlap = Overlap { covered: vec![false; text.count()], ..Overlap::default() };
+        for start in 0..text.count() {
+            self.search_from(start, text, &mut overlap);
+        }
+        self.search_short_sentences(text, &mut overlap);
+        overlap
+    }
+
+    /// For each sentence of a text, whether a model may learn it.
+    pub fn admit(&self, text: &Words) -> Vec<bool> {
+        let mut covered = self.search(text).covered;
+        let shared: Vec<_> = (0..covered.len()).filter(|&word| covered[word]).collect();
+        // In another edition, variant readings would let single sentences slip through.
+        let is_other_work = shared.len() as f64 <= SAME_WORK * covered.len() as f64;
+        for pair in shared.windows(2).filter(|pair| pair[1] - pair[0] <= LONGEST_VARIANT) {
+            covered[pair[0]..pair[1]].fill(true);
+        }
+        text.sentences().map(|words| is_other_work && !covered[words].contains(&true)).collect()
+    }
+
+    /// Finds the runs and the protected sentences that start at a word.
+    fn search_from(&self, start: usize, text: &Words, overlap: &mut Overlap) {
+        let mut hasher = FnvHasher::default();
+        // A word that the text has cut into pieces matches only at its last piece.
+        let mut unmatched_letters = 0;
+        for last in start..text.count() {
+            let letters = text.letters(last..last + 1);
+            hasher.write(letters);
+            match self.stretches.get(&hasher.finish()) {
+                Some(stretch) if stretch.is_telling() => {
+                    overlap.add(start..last + 1, hasher.finish());
+                    unmatched_letters = 0;
+                }
+                Some(_) => unmatched_letters = 0,
+                None => unmatched_letters += letters.len(),
+            }
+            if unmatched_letters > LONGEST_WORD {
+                break;
+            }
+        }
+    }
+
+    /// Finds the text's own sentences that are shorter than a run.
+    fn search_short_sentences(&self, text: &Words, overlap: &mut Overlap) {
+        let mut telling = FnvHashSet::default();
+        let mut brief = FnvHashSet::default();
+        let mut phrases = Vec::new();
+        for words in text.sentences().filter(|words| !words.is_empty()) {
+            let hash = hash(text.letters(words.clone()));
+            let stretch = self.stretches.get(&hash);
+            if words.len() < SENTENCE_WORDS {
+                brief.insert(hash);
+            }
+            match stretch {
+                Some(stretch) if stretch.words >= SENTENCE_WORDS => {
+                    overlap.add(words, hash);
+                    telling.insert(hash);
+                }
+                // Most common words stand somewhere in any long text.
+                Some(stretch) if stretch.words > 1 || stretch.is_sentence => {
+                    phrases.push((words, hash));
+                }
+                _ => {}
+            }
+        }
+        // "Quid ergo?" is anybody's, unless the text shows that it takes its sentences from ours.
+        let distinct = FnvHashSet::from_iter(phrases.iter().map(|&(_, hash)| hash)).len();
+        let is_mostly_ours = distinct >= MANY_SENTENCES && 2 * distinct > brief.len();
+        if telling.len() >= MANY_SENTENCES || is_mostly_ours {
+            phrases.into_iter().for_each(|(words, hash)| overlap.add(words, hash));
+        }
+    }
+}
+
+impl Overlap {
+    fn add(&mut self, words: Range<usize>, hash: u64) {
+        self.covered[words].fill(true);
+        self.shared.insert(hash);
+    }
+
+    /// Whether nothing is shared.
+    pub fn is_empty(&self) -> bool {
+        self.shared.is_empty()
+    }
+
+    /// Marks each word of a protected text that lies in a shared stretch.
+    pub fn mark_protected(&self, text: &Words, covered: &mut [bool]) {
+        for (words, _) in stretches(text).filter(|(_, hash)| self.shared.contains(hash)) {
+            covered[words].fill(true);
+        }
+    }
+}
+
+/// Each stretch of up to [`RUN_WORDS`] words, with the hash of its letters.
+fn stretches(text: &Words) -> impl Iterator<Item = (Range<usize>, u64)> {
+    (0..text.count()).flat_map(move |start| {
+        let mut hasher = FnvHasher::default();
+        (start..text.count().min(start + RUN_WORDS)).map(move |last| {
+            hasher.write(text.letters(last..last + 1));
+            (start..last + 1, hasher.finish())
+        })
+    })
+}
+
+fn hash(letters: &[u8]) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(letters);
+    hasher.finish()
+}

@@ -1,0 +1,144 @@
+//! Gathers a recipe's annotated data, and keeps test and validation text out of it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::mem;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::guard::{Fingerprint, Guard, Words};
+use super::other_corpora::{AnnotatedFile, file_name, other_files};
+use super::{DataSettings, Dataset, TrainingSetError};
+use crate::corpus::{Sentence, TrainingData};
+use crate::storage::Digest;
+
+/// Sentences that were kept out of training because they overlap test or validation text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Removal {
+    /// The file's name.
+    pub file: String,
+    /// How many sentences were left out.
+    pub removed: usize,
+    /// How many it has.
+    pub of: usize,
+}
+
+/// The task's own training documents, past the guard of its test texts.
+#[derive(Debug)]
+pub struct GuardedDocuments {
+    documents: Vec<Vec<Sentence>>,
+    guard: Guard,
+    removed: Vec<Removal>,
+}
+
+impl GuardedDocuments {
+    /// Of the test texts, only the forms are read.
+    pub fn read(dataset: &Dataset) -> Result<Self, TrainingSetError> {
+        let mut guard = Guard::default();
+        for (_, text) in dataset.all_blind()? {
+            guard.protect(&Words::of_document(&text));
+            // The words of a multiword token need not spell it, and they are what a model learns.
+            guard.protect(&Words::of(&text.blind().sentences));
+        }
+        let mut documents = Vec::new();
+        let mut removed = Vec::new();
+        for (entry, sentences) in dataset.manifest.training.iter().zip(dataset.training()?) {
+            documents.push(admit(&guard, &entry.file, sentences, &mut removed));
+        }
+        Ok(Self { documents, guard, removed })
+    }
+}
+
+/// All the labels that a model gets.
+#[derive(Debug)]
+pub struct TrainingSet {
+    /// The sentences.
+    pub data: TrainingData,
+    /// What identifies them.
+    pub digests: BTreeMap<String, Digest>,
+    /// What the guard took out.
+    pub removed: Vec<Removal>,
+}
+
+impl TrainingSet {
+    /// The task's documents and the other data that `settings` name, with paths from `folder`.
+    pub fn assemble(
+        settings: &DataSettings,
+        folder: &Path,
+        dataset: &Dataset,
+        own: &GuardedDocuments,
+    ) -> Result<Self, TrainingSetError> {
+        let mut digests = dataset.source_digests(&settings.corpora)?;
+        let mut files = other_files(settings, folder, dataset)?;
+        let mut removed = own.removed.clone();
+        let mut guard = Cow::Borrowed(&own.guard);
+        // Validation sentences are scattered, and many are shorter than a run. So other data is
+        // checked against the whole documents that they come from.
+        for sentences in own.documents.iter().filter(|_| !files.is_empty()) {
+            guard.to_mut().protect(&Words::of_sentences(sentences));
+        }
+        let mut take_admitted = |file: &mut AnnotatedFile, guard: &Guard| {
+            admit(guard, &file.name, mem::take(&mut file.sentences), &mut removed)
+        };
+
+        let group_of =
+            |name: &str| settings.withheld.iter().find(|&group| name.contains(group)).cloned();
+        let mut documents = own.documents.clone();
+        let mut withheld = BTreeMap::<_, Vec<_>>::new();
+        for (entry, sentences) in dataset.manifest.training.iter().zip(&mut documents) {
+            if let Some(group) = group_of(&file_name(entry.file.as_ref())) {
+                withheld.entry(group).or_default().append(sentences);
+            }
+        }
+        for file in &mut files {
+            if let Some(group) = group_of(&file.name) {
+                withheld.entry(group).or_default().extend(take_admitted(file, &guard));
+            }
+        }
+        for group in &settings.withheld {
+            let sentences = withheld.get(group).filter(|sentences| !sentences.is_empty());
+            let sentences =
+                sentences.ok_or_else(|| TrainingSetError::NothingWithheld(group.clone()))?;
+            guard.to_mut().protect(&Words::of_sentences(sentences));
+        }
+
+        let mut data = TrainingData { withheld, ..settings.divide(documents) };
+        for file in &mut files {
+            data.corpora.resize(file.corpus, data.train.len());
+            data.train.extend(take_admitted(file, &guard));
+        }
+        if data.train.is_empty() {
+            return Err(match removed.pop() {
+                Some(Removal { file, .. }) => TrainingSetError::AllOverlaps(file),
+                None => TrainingSetError::NoSentences("training"),
+            });
+        }
+        digests.insert("training".to_owned(), dataset.manifest.training_digest()?);
+        if !files.is_empty() || !removed.is_empty() {
+            digests.insert("sentences".to_owned(), Digest::of_json(&data));
+        }
+        Ok(Self { data, digests, removed })
+    }
+
+    /// The fingerprint of the sentences that a model learns from or is selected on.
+    pub fn fingerprint(&self) -> Fingerprint {
+        Fingerprint::of(&Words::of_sentences(self.data.train.iter().chain(&self.data.validation)))
+    }
+}
+
+/// The sentences of a file that pass the guard. `removed` notes how many did not.
+fn admit(
+    guard: &Guard,
+    file: &str,
+    mut sentences: Vec<Sentence>,
+    removed: &mut Vec<Removal>,
+) -> Vec<Sentence> {
+    let of = sentences.len();
+    let mut is_admitted = guard.admit(&Words::of_sentences(&sentences)).into_iter();
+    sentences.retain(|_| is_admitted.next() == Some(true));
+    if sentences.len() < of {
+        removed.push(Removal { file: file.to_owned(), removed: of - sentences.len(), of });
+    }
+    sentences
+}
