@@ -159,7 +159,7 @@ impl Step<'_> {
                 self.label(&mut lookup, texts, NonZeroUsize::MAX, bar)?;
             }
             (Action::Command(recipe, command, texts), _) => {
-                let mut outside = Outside::new(command, &recipe.folder);
+                let mut outside = Outside::new(command, &recipe.folder, recipe.settings.seed);
                 self.label(&mut outside, texts, NonZeroUsize::MAX, bar)?;
                 measured.peak_bytes = Some(outside.peak_bytes);
             }

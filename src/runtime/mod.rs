@@ -3,6 +3,7 @@
 mod device;
 mod libtorch;
 mod onnx;
+mod process;
 pub mod protocol;
 mod wheels;
 mod worker;
@@ -12,4 +13,5 @@ pub use libtorch::{Flavour, Runtime, RuntimeError};
 pub use onnx::OnnxRuntime;
 pub use worker::WorkerError;
 
+pub(crate) use process::run_within;
 pub(crate) use worker::{Seat, Worker};

@@ -1,31 +1,52 @@
+//! Runs an outside program as a system.
+
 use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{self, Path};
-use std::process::{Child, Command, ExitStatus};
-use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use wait4::{ResUse, Wait4};
+use wait4::ResUse;
 
 use super::{System, SystemError};
 use crate::corpus::{BlindText, ConlluError, Document, Task};
+use crate::runtime::run_within;
 use crate::score::ScoreError;
 use crate::storage::{At, FileError};
 use crate::submission::{Modality, Predictions};
+
+const INPUT: &str = "{input}";
+const OUTPUT: &str = "{output}";
+const SEED: &str = "{seed}";
+
+/// How much of a failed program's stderr is quoted: enough for the end of a Python traceback.
+const QUOTED_BYTES: u64 = 1000;
 
 /// How an outside program is run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CommandSettings {
     /// The program and its arguments; no shell sees them. `{input}` and `{output}` stand for files
-    /// that can be used in place of stdin and stdout.
+    /// that can be used in place of stdin and stdout, and `{seed}` for the recipe's seed.
     pub arguments: Vec<String>,
     /// The seconds that it may take for one text.
     pub timeout: NonZeroU32,
     /// What it was trained on.
     #[serde(default)]
     pub modality: Modality,
+}
+
+impl CommandSettings {
+    /// Whether the program is told the seed. If not, another seed gives no other run.
+    pub fn takes_seed(&self) -> bool {
+        self.has_placeholder(SEED)
+    }
+
+    fn has_placeholder(&self, placeholder: &str) -> bool {
+        self.arguments.iter().skip(1).any(|argument| argument.contains(placeholder))
+    }
 }
 
 /// A program that gave no usable labels.
@@ -59,14 +80,15 @@ pub enum CommandError {
 pub struct Outside<'a> {
     settings: &'a CommandSettings,
     folder: &'a Path,
+    seed: u64,
     /// The most memory that a run has used. Linux counts no less than the harness had at its start.
     pub peak_bytes: u64,
 }
 
 impl<'a> Outside<'a> {
     /// The program will run in `folder`.
-    pub fn new(settings: &'a CommandSettings, folder: &'a Path) -> Self {
-        Self { settings, folder, peak_bytes: 0 }
+    pub fn new(settings: &'a CommandSettings, folder: &'a Path, seed: u64) -> Self {
+        Self { settings, folder, seed, peak_bytes: 0 }
     }
 
     fn label(&mut self, text: &BlindText) -> Result<Predictions, CommandError> {
@@ -87,8 +109,9 @@ impl<'a> Outside<'a> {
         });
         let fill = |argument: &String| {
             argument
-                .replace("{input}", &input.to_string_lossy())
-                .replace("{output}", &output.to_string_lossy())
+                .replace(SEED, &self.seed.to_string())
+                .replace(INPUT, &input.to_string_lossy())
+                .replace(OUTPUT, &output.to_string_lossy())
         };
         command
             .args(arguments.iter().map(fill))
@@ -98,25 +121,20 @@ impl<'a> Outside<'a> {
             .stdout(File::create(&stdout).at(&stdout)?)
             .stderr(File::create(&stderr).at(&stderr)?);
 
-        let (program, seconds) = (program.clone(), self.settings.timeout);
+        let program = program.clone();
+        let seconds = self.settings.timeout;
         let ResUse { status, rusage } =
-            match run(&mut command, Duration::from_secs(seconds.get().into())) {
+            match run_within(&mut command, Duration::from_secs(seconds.get().into())) {
                 Ok(Some(ended)) => ended,
                 Ok(None) => return Err(CommandError::TimedOut { program, seconds }),
                 Err(cause) => return Err(CommandError::CannotRun { program, cause }),
             };
         self.peak_bytes = self.peak_bytes.max(rusage.maxrss);
         if !status.success() {
-            let log = fs::read(&stderr).at(&stderr)?;
-            let stderr =
-                String::from_utf8_lossy(&log[log.len().saturating_sub(1000)..]).trim().to_owned();
+            let stderr = ending(&stderr).at(&stderr)?;
             return Err(CommandError::Failed { program, status, stderr });
         }
-        let answer = if arguments.iter().any(|argument| argument.contains("{output}")) {
-            output
-        } else {
-            stdout
-        };
+        let answer = if self.settings.has_placeholder(OUTPUT) { output } else { stdout };
         let (labelled, _) =
             Document::read(&format!("the output of {program}"), File::open(&answer).at(&answer)?)?;
         let predictions =
@@ -143,28 +161,10 @@ impl System for Outside<'_> {
     }
 }
 
-/// Runs a command to its end. None if it had to be killed at the limit.
-fn run(command: &mut Command, limit: Duration) -> io::Result<Option<ResUse>> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(command, 0);
-    let (mut child, started) = (command.spawn()?, Instant::now());
-    while started.elapsed() < limit {
-        if let Some(ended) = child.try_wait4()? {
-            return Ok(Some(ended));
-        }
-        thread::sleep(Duration::from_millis(5));
-    }
-    kill_with_descendants(&mut child)?;
-    child.wait().map(|_| None)
-}
-
-#[cfg(unix)]
-fn kill_with_descendants(child: &mut Child) -> io::Result<()> {
-    use rustix::process::{Pid, Signal, kill_process_group};
-    Ok(kill_process_group(Pid::from_child(child), Signal::KILL)?)
-}
-
-#[cfg(not(unix))]
-fn kill_with_descendants(child: &mut Child) -> io::Result<()> {
-    child.kill()
+fn ending(log: &Path) -> io::Result<String> {
+    let mut file = File::open(log)?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(QUOTED_BYTES)))?;
+    let mut bytes = Vec::new();
+    file.take(QUOTED_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).trim().to_owned())
 }
