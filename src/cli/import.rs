@@ -7,7 +7,7 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Import {
-    /// A folder of CoNLL-U files, or one file
+    /// A folder or zip of CoNLL-U files, or one file; `-` is stdin
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 

@@ -38,7 +38,7 @@ Environment:
   EVALATIN_CACHE   The folder for data, the runtime, vectors and checkpoints
   EVALATIN_MIRROR  A folder of the sources' archives, read in place of the network
   LIBTORCH         A PyTorch 2.11.0 to use in place of the one that `setup` installs
-  ORT_DYLIB_PATH   Likewise, the library of an ONNX Runtime 1.22 or later";
+  ORT_DYLIB_PATH   Likewise, the library of an ONNX Runtime 1.23 or later";
 
 /// Train, score and compare Latin lemmatisers and taggers on EvaLatin 2020
 #[derive(Debug, Parser)]

@@ -1,21 +1,21 @@
-use std::fs::File;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
 use evalatin::onnx::{ModelFile, Onnx};
 use evalatin::runtime::OnnxRuntime;
-use evalatin::storage::{At, Cache};
-use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
+use evalatin::storage::{At, Cache, input_name, is_stdin, open_input_within};
+use evalatin::tag::{
+    Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, TagError, TagFormat, Tagger,
+};
 
 use super::{Context, Result};
 
-const STDIN: &str = "-";
-
 #[derive(Debug, Args)]
 pub struct Tag {
-    /// Plain text or CoNLL-U; `-` is stdin
-    #[arg(value_name = "FILE", default_value = STDIN)]
+    /// Plain text or CoNLL-U, which may be gzipped; `-` is stdin
+    #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
 
     /// A file from `evalatin export-model` [default: the built-in model]
@@ -24,24 +24,71 @@ pub struct Tag {
 
     /// What the input holds
     #[arg(long, value_enum, default_value_t)]
-    from: InputFormat,
+    from: Source,
 
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
-    format: TagFormat,
+    format: Target,
 
     /// Give the probability of each word's lemma and tag together
     #[arg(long)]
     confidence: bool,
 
-    /// Give up to this many other analyses of each word
-    #[arg(long, value_name = "N", default_value_t = 0)]
+    /// Give up to this many other analyses of each word, at most 100
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = alternatives())]
     alternatives: usize,
+}
+
+fn alternatives() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(0..=MAX_ALTERNATIVES as u64)
+}
+
+/// The values of `--from`.
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Source {
+    /// CoNLL-U if the file's name or its first lines say so, and else text
+    #[default]
+    Auto,
+    /// Running text
+    Text,
+    /// CoNLL-U, or CoNLL-U Plus
+    Conllu,
+}
+
+impl From<Source> for InputFormat {
+    fn from(source: Source) -> Self {
+        match source {
+            Source::Auto => Self::Auto,
+            Source::Text => Self::Text,
+            Source::Conllu => Self::Conllu,
+        }
+    }
+}
+
+/// The values of `--format`.
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+enum Target {
+    /// CoNLL-U, with details in the MISC column
+    #[default]
+    Conllu,
+    /// A header, and a row for each word
+    Csv,
+    /// A JSON object for each sentence, one a line
+    Jsonl,
+}
+
+impl From<Target> for TagFormat {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Conllu => Self::Conllu,
+            Target::Csv => Self::Csv,
+            Target::Jsonl => Self::Jsonl,
+        }
+    }
 }
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result {
-        let is_stdin = |path: &Path| path == STDIN;
         // A slip in the last name should not show only after hours.
         for path in self.files.iter().filter(|path| !is_stdin(path)) {
             if path.metadata().at(path)?.is_dir() {
@@ -52,19 +99,23 @@ impl Tag {
         let file = self.model.as_deref().map_or_else(ModelFile::shipped, ModelFile::open);
         let mut system = Onnx::new(engine, &file?)?;
         let detail = Detail { confidence: self.confidence, alternatives: self.alternatives };
-        let mut tagger =
-            Tagger::new(&mut system, BufWriter::new(io::stdout().lock()), self.format, detail);
+        let mut tagger = Tagger::new(
+            &mut system,
+            BufWriter::new(io::stdout().lock()),
+            self.format.into(),
+            detail,
+        );
+        if self.files.len() > 1 {
+            tagger = tagger.in_standard_columns();
+        }
         if self.files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal() {
             context.note("reading what you type; a full stop or a blank line ends a sentence");
             tagger = tagger.unbatched();
         }
         for path in &self.files {
-            let name = if is_stdin(path) { "stdin".into() } else { path.display().to_string() };
-            let outcome = match is_stdin(path) {
-                true => tagger.tag(&name, io::stdin(), self.from),
-                false => tagger.tag(&name, File::open(path).at(path)?, self.from),
-            };
-            match outcome {
+            let name = input_name(path);
+            let input = open_input_within(path, MAX_TAGGED_BYTES)?;
+            match tagger.tag(&name, input, self.from.into()) {
                 Err(TagError::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => break,
                 Ok(0) => context.note(format!("{name} holds no words")),
                 other => drop(other?),

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use clap::Args;
 use evalatin::report::{self, OutputFormat};
 use evalatin::score::{Severity, validate_files};
+use evalatin::storage::input_name;
 
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Validate {
-    /// A folder of CoNLL-U files, or one file
+    /// A folder or zip of CoNLL-U files, or one file; `-` is stdin
     submission: PathBuf,
 
     /// How to write the table
@@ -21,7 +22,8 @@ impl Validate {
         let problems = validate_files(&self.submission, &context.dataset()?.all_blind()?)?;
         context.print_findings(report::problems(&problems), self.format)?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        let (path, warnings) = (self.submission.display(), problems.len() - errors);
+        let path = input_name(&self.submission);
+        let warnings = problems.len() - errors;
         if errors > 0 {
             return Err(
                 format!("{path} is not valid (errors: {errors}, warnings: {warnings})").into()

@@ -1,7 +1,8 @@
+use std::fmt;
+use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::{fmt, io};
 
-use super::{MAX_FILE_BYTES, MAX_LINE_BYTES};
+use super::{MAX_LINE_BYTES, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES};
 
 /// A file that cannot be read as CoNLL-U.
 #[derive(Debug, thiserror::Error)]
@@ -19,8 +20,7 @@ pub struct ConlluError {
 impl ConlluError {
     /// Whether the file looks like a README, a log or running text, and not like damaged CoNLL-U.
     pub fn is_other_kind_of_file(&self) -> bool {
-        let extension = Path::new(&self.file).extension().unwrap_or_default().to_string_lossy();
-        !extension.to_lowercase().starts_with("conll")
+        !has_conllu_extension(&self.file)
             && !self.after_a_word
             && !matches!(self.fault, Fault::Io(_))
     }
@@ -40,15 +40,24 @@ impl fmt::Display for ConlluError {
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum Fault {
     #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("the file is over the limit of {} MiB; split it", MAX_FILE_BYTES >> 20)]
-    FileTooLarge,
+    Io(io::Error),
+    #[error("{0}; split the file")]
+    FileTooLarge(io::Error),
+    #[error(
+        "the sentence is over the limit of {MAX_PASSAGE_LINES} lines or {} MiB; end each sentence with a blank line",
+        MAX_PASSAGE_BYTES >> 20
+    )]
+    PassageTooLong,
     #[error("the line is over the limit of {} MiB; CoNLL-U has one word a line", MAX_LINE_BYTES >> 20)]
     LineTooLong,
     #[error(
         "this is a folder, where one file belongs; to score a folder, give it as the only argument"
     )]
     Folder,
+    #[error(
+        "this is a zip archive, where one file belongs; unpack it, or to score it, give it as the only argument"
+    )]
+    Zip,
     #[error("this line is not UTF-8; save the file as UTF-8")]
     NotUtf8,
     #[error(
@@ -89,6 +98,23 @@ pub enum Fault {
         "{0:?} is not a Universal Dependencies tag; correct it, or declare an erratum in the manifest"
     )]
     UnknownTag(String),
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            ErrorKind::IsADirectory => Self::Folder,
+            ErrorKind::FileTooLarge => Self::FileTooLarge(cause),
+            _ => Self::Io(cause),
+        }
+    }
+}
+
+/// Whether a file's name ends in `.conllu`, `.conllup` or the like, perhaps before `.gz`.
+pub fn has_conllu_extension(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let extension = Path::new(name.trim_end_matches(".gz")).extension();
+    extension.is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"conll"))
 }
 
 /// As much of a text as a message should quote.

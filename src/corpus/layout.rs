@@ -1,3 +1,7 @@
+//! Which column of a file holds what, and the fast splitting of a line.
+
+use std::sync::Arc;
+
 use super::fault::opening;
 use super::{BLANK, Columns, Fault};
 
@@ -9,7 +13,7 @@ const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 pub(super) struct Layout {
     /// For each column up to the last wanted one, its place in [`WANTED`].
     slots: Vec<Option<usize>>,
-    misc: Option<usize>,
+    names: Arc<[String]>,
     pub(super) width: usize,
     pub(super) is_standard: bool,
 }
@@ -28,8 +32,12 @@ impl Layout {
         let mut slots: Vec<_> =
             names.iter().map(|name| WANTED.iter().position(|wanted| wanted == name)).collect();
         while slots.pop_if(|slot| slot.is_none()).is_some() {}
-        let misc = names.iter().position(|&name| name == "MISC");
-        Ok(Self { slots, misc, width: names.len(), is_standard: names.join(" ") == STANDARD })
+        Ok(Self {
+            slots,
+            width: names.len(),
+            is_standard: names.join(" ") == STANDARD,
+            names: names.into_iter().map(String::from).collect(),
+        })
     }
 
     /// Fails unless there are columns for both labels.
@@ -38,7 +46,14 @@ impl Layout {
             let position = self.slots.iter().position(|&slot| slot == Some(wanted));
             position.ok_or(Fault::MissingColumn(WANTED[wanted]))
         });
-        Ok(Columns { form: form?, lemma: lemma?, upos: upos?, misc: self.misc })
+        let misc = self.names.iter().position(|name| name == "MISC");
+        Ok(Columns {
+            form: form?,
+            lemma: lemma?,
+            upos: upos?,
+            misc,
+            names: Arc::clone(&self.names),
+        })
     }
 
     /// The number, from 1, of the column of tags.
@@ -49,7 +64,9 @@ impl Layout {
     /// The wanted fields of a line, and how many fields it has.
     #[inline]
     pub(super) fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
-        let (mut fields, mut found, mut start) = ([BLANK; 4], 0, 0);
+        let mut fields = [BLANK; 4];
+        let mut found = 0;
+        let mut start = 0;
         for (index, chunk) in line.as_bytes().chunks(64).enumerate() {
             let mut tabs = tabs(chunk);
             while let Some(&slot) = self.slots.get(found).filter(|_| tabs != 0) {
@@ -57,7 +74,10 @@ impl Layout {
                 if let Some(slot) = slot {
                     fields[slot] = &line[start..end];
                 }
-                (found, start, tabs) = (found + 1, end + 1, tabs & (tabs - 1));
+                found += 1;
+                start = end + 1;
+                // Clears the lowest bit.
+                tabs &= tabs - 1;
             }
             found += tabs.count_ones() as usize;
         }

@@ -8,13 +8,14 @@ mod passage;
 mod quirk;
 mod read;
 mod sentence;
+mod tag_column;
 mod task;
 mod upos;
 mod write;
 
 pub use document::{BLANK, Document, Token, Word};
-pub use fault::{ConlluError, Fault};
-pub use passage::{Columns, Line, Passage, Passages, Role};
+pub use fault::{ConlluError, Fault, has_conllu_extension};
+pub use passage::{Columns, Line, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES, Passage, Passages, Role};
 pub use quirk::{Quirk, Quirks};
 pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES, Salvage};
 pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};

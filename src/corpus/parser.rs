@@ -2,6 +2,7 @@
 
 use super::fault::opening;
 use super::layout::Layout;
+use super::tag_column::TagColumn;
 use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_space_separator};
 
 pub(super) struct Parser {
@@ -18,9 +19,9 @@ pub(super) struct Parser {
     multiword_start: u32,
     /// How many columns the latest word had.
     last_width: Option<usize>,
-    tags: usize,
-    non_tags: usize,
-    first_non_tag: Option<(u32, String)>,
+    /// The line of a comment after the latest word. Only the next line tells whose comment it is.
+    open_comment: Option<u32>,
+    tags: TagColumn,
 }
 
 impl Parser {
@@ -34,9 +35,8 @@ impl Parser {
             multiword_end: 0,
             multiword_start: 0,
             last_width: None,
-            tags: 0,
-            non_tags: 0,
-            first_non_tag: None,
+            open_comment: None,
+            tags: TagColumn::default(),
         }
     }
 
@@ -61,7 +61,7 @@ impl Parser {
 
     fn read_comment(&mut self, comment: &str) -> Result<(), Fault> {
         if self.in_sentence() {
-            self.note(Quirk::CommentInSentence);
+            self.open_comment.get_or_insert(self.line);
         }
         if let Some((key, names)) = comment.split_once('=')
             && key.trim() == "global.columns"
@@ -88,6 +88,12 @@ impl Parser {
         } else {
             (number(id)?, None)
         };
+        if first == 1 && self.last_id > 0 {
+            self.open_comment = None;
+            self.end_sentence()?;
+            self.note(Quirk::MissingBlankLine);
+        }
+        self.close_comment();
         let expected = self.last_id.saturating_add(1);
         let bad_range = last.is_some_and(|last| last < first || first <= self.multiword_end);
         if first != expected || bad_range {
@@ -97,7 +103,8 @@ impl Parser {
             return Err(Fault::EmptyForm);
         }
         if let Some(last) = last {
-            (self.multiword_start, self.multiword_end) = (first, last);
+            self.multiword_start = first;
+            self.multiword_end = last;
             self.document.push_multiword(form, (last - first) as usize + 1, self.line);
             return Ok(());
         }
@@ -111,7 +118,8 @@ impl Parser {
         {
             return Err(Fault::ColumnCount { found: width, expected });
         }
-        let (lemma, upos) = (self.label(lemma), self.tag(upos));
+        let lemma = self.label(lemma);
+        let upos = self.tag(form, lemma, upos);
         self.last_id = first;
         self.document.push_word(Word { form, lemma, upos, line: self.line });
         Ok(())
@@ -128,7 +136,7 @@ impl Parser {
         if label.is_empty() { BLANK } else { label }
     }
 
-    fn tag<'a>(&mut self, field: &'a str) -> &'a str {
+    fn tag<'a>(&mut self, form: &str, lemma: &str, field: &'a str) -> &'a str {
         let label = self.label(field);
         if label == BLANK {
             return label;
@@ -137,11 +145,8 @@ impl Parser {
             Upos::from_name(&label.to_ascii_uppercase()).inspect(|_| self.note(Quirk::TagCase))
         });
         match tag {
-            Some(_) => self.tags += 1,
-            None => {
-                self.non_tags += 1;
-                self.first_non_tag.get_or_insert_with(|| (self.line, opening(label)));
-            }
+            Some(_) => self.tags.count_ud_tag(),
+            None => self.tags.count_other(Word { form, lemma, upos: label, line: self.line }),
         }
         tag.map_or(label, |tag| tag.name())
     }
@@ -155,7 +160,16 @@ impl Parser {
         self.last_id > 0 || self.multiword_end > 0
     }
 
+    /// Notes a comment that has turned out to stand inside its sentence.
+    #[inline]
+    fn close_comment(&mut self) {
+        if let Some(line) = self.open_comment.take() {
+            self.quirks.record(Quirk::CommentInSentence, line);
+        }
+    }
+
     fn end_sentence(&mut self) -> Result<(), Fault> {
+        self.close_comment();
         if self.multiword_end > self.last_id {
             return Err(Fault::UnfinishedMultiword(self.last_id.saturating_add(1)));
         }
@@ -164,7 +178,8 @@ impl Parser {
         } else {
             self.note(Quirk::ExtraBlankLine);
         }
-        (self.last_id, self.multiword_end) = (0, 0);
+        self.last_id = 0;
+        self.multiword_end = 0;
         Ok(())
     }
 
@@ -179,16 +194,12 @@ impl Parser {
 
     /// The fault that shows only in the file as a whole, if it has one.
     pub(super) fn overall_fault(&self) -> Option<ConlluError> {
-        match &self.first_non_tag {
-            _ if self.document.words().len() == 0 => Some(self.error(None, Fault::Empty)),
-            // A majority decides, because a few Latin lemmas (`num`, `X`) look like tags.
-            Some((line, found)) if self.non_tags > self.tags => {
-                let fault =
-                    Fault::NoTags { column: self.layout.tag_column(), found: found.clone() };
-                Some(self.error(Some(*line), fault))
-            }
-            _ => None,
+        if self.document.words().len() == 0 {
+            return Some(self.error(None, Fault::Empty));
         }
+        let (line, found) = self.tags.swap()?;
+        let fault = Fault::NoTags { column: self.layout.tag_column(), found: found.clone() };
+        Some(self.error(Some(*line), fault))
     }
 
     /// Gets back in step after a faulty line, and keeps its form if it starts like a word.

@@ -3,24 +3,37 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::io::{BufRead, Read};
+use std::mem;
+use std::sync::Arc;
 
+use super::layout::Layout;
 use super::parser::Parser;
 use super::read::stray_control;
 use super::{BLANK, ConlluError, Document, Fault, MAX_LINE_BYTES};
 
-/// The positions, from 0, of the columns that tagging reads or writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The most lines of one passage, which is held whole. EvaLatin's longest sentence has 328 words,
+/// and all its test texts together 81,773.
+pub const MAX_PASSAGE_LINES: usize = 100_000;
+
+/// The most bytes of one passage: so many lines, with a treebank's full annotation.
+pub const MAX_PASSAGE_BYTES: usize = 32 << 20;
+
+/// The names of a file's columns, and the positions, from 0, of those that tagging reads or writes.
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the fields are the columns' names")]
 pub struct Columns {
     pub form: usize,
     pub lemma: usize,
     pub upos: usize,
     pub misc: Option<usize>,
+    pub names: Arc<[String]>,
 }
 
 impl Columns {
     /// Those of plain CoNLL-U, which has ten.
-    pub const STANDARD: Self = Self { form: 1, lemma: 2, upos: 3, misc: Some(9) };
+    pub fn standard() -> Self {
+        Layout::standard().columns().expect("the standard has both labels")
+    }
 }
 
 /// What a line of CoNLL-U is.
@@ -41,6 +54,24 @@ pub struct Line {
     pub role: Role,
     /// None of them is empty. A comment is one field.
     pub fields: Vec<Cow<'static, str>>,
+}
+
+impl Line {
+    /// A comment, given with its `#`.
+    pub fn comment(text: String) -> Self {
+        Self { role: Role::Other, fields: vec![text.into()] }
+    }
+
+    /// Whether it is a comment.
+    pub fn is_comment(&self) -> bool {
+        self.fields.len() == 1
+    }
+
+    /// The value of a comment of the form `# key = value`.
+    pub fn value_of(&self, key: &str) -> Option<&str> {
+        let (name, value) = self.fields[0].strip_prefix('#')?.split_once('=')?;
+        (self.is_comment() && name.trim() == key).then(|| value.trim())
+    }
 }
 
 /// A sentence with the comments before it, or the comments after a file's last sentence.
@@ -72,40 +103,62 @@ impl fmt::Display for Passage {
 pub struct Passages<R> {
     input: R,
     parser: Parser,
+    /// The start of the next passage, where no blank line came before it.
+    ahead: Vec<Line>,
 }
 
 impl<R: BufRead> Passages<R> {
     /// Messages call the input `name`.
     pub fn new(name: &str, input: R) -> Self {
-        Self { input, parser: Parser::new(name) }
+        Self { input, parser: Parser::new(name), ahead: Vec::new() }
     }
 
     fn read(&mut self) -> Result<Option<Passage>, Fault> {
-        let mut lines = Vec::new();
+        let mut lines = mem::take(&mut self.ahead);
+        let mut columns = self.parser.layout.columns();
+        let mut bytes = 0;
+        // The parser's document serves only to see what each line adds.
         self.parser.document = Document::new(self.parser.document.name());
-        while self.parser.document.sentences().next().is_none() {
-            let Some(line) = self.read_line()? else {
-                self.parser.end_input()?;
-                break;
-            };
-            let (words, was_in_token) =
-                (self.parser.document.words().len(), self.parser.is_inside_token());
-            self.parser.read_line(&line)?;
-            let role = match self.parser.document.words().len() > words {
-                true if was_in_token => Role::Attached,
-                true => Role::Word,
-                false => Role::Other,
-            };
-            match line.trim_start_matches('\u{feff}') {
-                comment if comment.starts_with('#') => {
-                    lines.push(Line { role, fields: vec![comment.to_owned().into()] })
+        while let Some(text) = self.read_line()? {
+            bytes += text.len();
+            let line = self.parse(&text)?;
+            if self.parser.document.sentences().next().is_some() {
+                if let Some(first_row) = line {
+                    let last_row = lines.iter().rposition(|line| !line.is_comment());
+                    self.ahead = lines.split_off(last_row.map_or(0, |last| last + 1));
+                    self.ahead.push(first_row);
                 }
-                blank if blank.trim().is_empty() => {}
-                row => lines.push(Line { role, fields: self.fields(row) }),
+                return Ok(Some(Passage { columns: columns?, lines }));
+            }
+            // A header after the last word is that of the next passage.
+            if line.as_ref().is_some_and(|line| !line.is_comment()) {
+                columns = self.parser.layout.columns();
+            }
+            lines.extend(line);
+            if lines.len() > MAX_PASSAGE_LINES || bytes > MAX_PASSAGE_BYTES {
+                return Err(Fault::PassageTooLong);
             }
         }
-        let columns = self.parser.layout.columns()?;
+        self.parser.end_input()?;
+        let columns = columns?;
         Ok((!lines.is_empty()).then_some(Passage { columns, lines }))
+    }
+
+    /// None for a blank line.
+    fn parse(&mut self, text: &str) -> Result<Option<Line>, Fault> {
+        let words_before = self.parser.document.words().len();
+        let was_in_token = self.parser.is_inside_token();
+        self.parser.read_line(text)?;
+        let role = match self.parser.document.words().len() > words_before {
+            true if was_in_token => Role::Attached,
+            true => Role::Word,
+            false => Role::Other,
+        };
+        Ok(match text.trim_start_matches('\u{feff}') {
+            comment if comment.starts_with('#') => Some(Line::comment(comment.to_owned())),
+            blank if blank.trim().is_empty() => None,
+            row => Some(Line { role, fields: self.fields(row) }),
+        })
     }
 
     fn read_line(&mut self) -> Result<Option<String>, Fault> {

@@ -1,7 +1,6 @@
 //! From bytes to lines: encodings, limits, and what happens after a fault.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -11,17 +10,18 @@ use memchr::{memchr_iter, memchr2};
 
 use super::parser::Parser;
 use super::{ConlluError, Document, Fault, Quirk, Quirks};
+use crate::storage::{Bounded, MAX_INPUT_BYTES, input_name, open_input, starts_as_zip};
 
 /// The longest line that is read. EvaLatin's longest has about 2 kB.
 pub const MAX_LINE_BYTES: u64 = 1 << 20;
 
-/// The largest file that is read: some 12 million words. EvaLatin's largest has about 2 MB.
-pub const MAX_FILE_BYTES: u64 = 512 << 20;
+/// The largest file that is read, once it is unpacked and in UTF-8.
+pub const MAX_FILE_BYTES: u64 = MAX_INPUT_BYTES;
 
-/// Input is read in blocks of this size, and then on to the end of a line.
+/// Input is read in blocks of this size, which fit a core's cache, and then on to the end of a line.
 const BLOCK_BYTES: u64 = 1 << 16;
 
-/// A salvage keeps no more faults than this.
+/// A salvage keeps no more faults than this, since a binary file has one on every line.
 const MAX_FAULTS: usize = 10_000;
 
 /// What could be read of a file, and all that is wrong with it.
@@ -38,9 +38,9 @@ pub struct Salvage {
 }
 
 impl Document {
-    /// Reads a CoNLL-U file.
+    /// Reads a CoNLL-U file, which may be gzipped, or stdin for `-`.
     pub fn open(path: &Path) -> Result<(Self, Quirks), ConlluError> {
-        Reader::run(&path.display().to_string(), open(path), AfterFault::Stop).into_result()
+        Reader::run(&input_name(path), open(path), AfterFault::Stop).into_result()
     }
 
     /// Reads CoNLL-U in UTF-8, or in UTF-16 with a byte-order mark. Messages call it `name`.
@@ -50,7 +50,7 @@ impl Document {
 
     /// Reads a file on past its faults. A faulty line's word has no labels, so it is never scored or learnt.
     pub fn salvage(path: &Path) -> Salvage {
-        Reader::run(&path.display().to_string(), open(path), AfterFault::Resume)
+        Reader::run(&input_name(path), open(path), AfterFault::Resume)
     }
 
     /// As [`salvage`](Self::salvage), from any input. Messages call it `name`.
@@ -65,13 +65,8 @@ impl Salvage {
     }
 }
 
-fn open(path: &Path) -> Result<File, Fault> {
-    let file = File::open(path)?;
-    match file.metadata()? {
-        metadata if metadata.is_dir() => Err(Fault::Folder),
-        metadata if metadata.len() > MAX_FILE_BYTES => Err(Fault::FileTooLarge),
-        _ => Ok(file),
-    }
+fn open(path: &Path) -> Result<impl Read, Fault> {
+    open_input(path).map_err(|error| error.cause.into())
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -90,10 +85,11 @@ impl Reader {
     fn run(name: &str, input: Result<impl Read, Fault>, after_fault: AfterFault) -> Salvage {
         let mut reader = Self { parser: Parser::new(name), after_fault, faults: Vec::new() };
         let outcome = input.and_then(|input| reader.consume(input));
-        let (Self { parser, mut faults, .. }, is_whole) = (reader, outcome.is_ok());
+        let is_whole = outcome.is_ok();
+        let Self { parser, mut faults, .. } = reader;
         faults.extend(match outcome {
             Ok(()) => parser.overall_fault(),
-            Err(fault @ (Fault::Io(_) | Fault::Folder | Fault::FileTooLarge)) => {
+            Err(fault @ (Fault::Io(_) | Fault::Folder | Fault::Zip | Fault::FileTooLarge(_))) => {
                 Some(parser.error(None, fault))
             }
             Err(fault) => Some(parser.error(Some(parser.line), fault)),
@@ -105,21 +101,22 @@ impl Reader {
 
     fn consume(&mut self, input: impl Read) -> Result<(), Fault> {
         let mut input = BufReader::new(input);
-        if Encoding::for_bom(input.fill_buf()?).is_some() {
+        let start = input.fill_buf()?;
+        if starts_as_zip(start) {
+            return Err(Fault::Zip);
+        }
+        if Encoding::for_bom(start).is_some() {
             self.parser.quirks.record(Quirk::ByteOrderMark, 1);
         }
-        let mut input =
-            BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input));
-        let (mut block, mut total) = (Vec::new(), 0);
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        let mut input = BufReader::new(Bounded::new(decoded, MAX_FILE_BYTES));
+        let mut block = Vec::new();
         loop {
             block.clear();
             input.by_ref().take(BLOCK_BYTES).read_to_end(&mut block)?;
             input.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut block)?;
-            total += block.len() as u64;
             if block.is_empty() {
                 return self.parser.end_input().or_else(|fault| self.survive(fault, ""));
-            } else if total > MAX_FILE_BYTES {
-                return Err(Fault::FileTooLarge);
             }
             self.read_block(&block)?;
         }

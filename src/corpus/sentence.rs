@@ -37,7 +37,8 @@ impl BlindText {
 
     /// The text as a document without labels. Messages call it `name`.
     pub fn document(&self, name: &str) -> Document {
-        let (mut document, mut line) = (Document::new(name), 0);
+        let mut document = Document::new(name);
+        let mut line = 0;
         for forms in self.sentences.iter().filter(|forms| !forms.is_empty()) {
             // Lines are numbered as the document is written: two comments, the words, a blank line.
             line += 2;

@@ -26,7 +26,11 @@ impl Task {
 
     /// The note that explains a missing score in this task.
     pub fn not_attempted(self) -> String {
-        format!("the {self} task was not attempted: the {} column is all `_`", self.column())
+        let cause = match self {
+            Self::Lemma => "is all `_`",
+            Self::Pos => "is all `_`, or of another tagset",
+        };
+        format!("the {self} task was not attempted: the {} column {cause}", self.column())
     }
 }
 

@@ -12,7 +12,8 @@ impl fmt::Display for Document {
             let id = |index: usize| index - sentence.start + 1;
             for token in self.tokens(sentence.clone()) {
                 if token.is_multiword {
-                    let (first, last) = (id(token.words.start), id(token.words.end - 1));
+                    let first = id(token.words.start);
+                    let last = id(token.words.end - 1);
                     writeln!(f, "{first}-{last}\t{}\t_\t_{UNUSED}", token.form)?;
                 }
                 for index in token.words {

@@ -1,8 +1,7 @@
 //! The model file: a plain ONNX model, which also carries a card, word tables and a checksum.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
@@ -14,11 +13,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
-use crate::storage::{At, Digest, FileError, Format};
+use crate::storage::{At, Bounded, Digest, FileError, Format, read_bounded};
 use crate::submission::{Modality, Provenance, Training};
 
 /// The file of the model that is built in. As a constant, it would be copied for each use.
 pub static SHIPPED: &[u8] = include_bytes!("../../models/joint-shipped.onnx");
+
+/// The most that a model's file may hold, and its tables once inflated. The built-in model has 17 MB,
+/// and protobuf ends at 2 GiB.
+const MAX_MODEL_BYTES: u64 = 1 << 30;
 
 const FORMAT: u32 = 1;
 const IR_VERSION: i64 = 8;
@@ -91,7 +94,7 @@ impl ModelFile {
 
     /// Reads and checks a file. That needs no ONNX Runtime.
     pub fn open(path: &Path) -> Result<Self, OnnxError> {
-        Self::parse(path, fs::read(path).at(path)?.into())
+        Self::parse(path, read_bounded(path, MAX_MODEL_BYTES)?.into())
     }
 
     fn parse(path: &Path, bytes: Bytes) -> Result<Self, OnnxError> {
@@ -123,7 +126,8 @@ impl ModelFile {
 
     pub(super) fn tables<T: DeserializeOwned>(&self) -> Result<T, OnnxError> {
         let mut bytes = Vec::new();
-        DeflateDecoder::new(&self.tables[..]).read_to_end(&mut bytes).at(&self.path)?;
+        let inflated = DeflateDecoder::new(&self.tables[..]);
+        Bounded::new(inflated, MAX_MODEL_BYTES).read_to_end(&mut bytes).at(&self.path)?;
         postcard::from_bytes(&bytes).map_err(|_| OnnxError::Damaged(self.path.clone()))
     }
 }
@@ -134,7 +138,7 @@ pub(super) fn encode(
     tables: &impl Serialize,
 ) -> io::Result<Vec<u8>> {
     let mut deflated = DeflateEncoder::new(Vec::new(), Compression::default());
-    deflated.write_all(&postcard::to_stdvec(tables).map_err(io::Error::other)?)?;
+    deflated.write_all(&within_limit(postcard::to_stdvec(tables).map_err(io::Error::other)?)?)?;
     let raw_data = Bytes::from(deflated.finish()?);
     graph.initializer.push(Tensor {
         dims: vec![raw_data.len() as i64],
@@ -152,7 +156,18 @@ pub(super) fn encode(
     };
     let mut bytes = model.encode_to_vec();
     bytes.extend(trailer(&Digest::of(&bytes)));
-    Ok(bytes)
+    within_limit(bytes)
+}
+
+/// A model that could not be read back is not written.
+fn within_limit(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    if bytes.len() as u64 <= MAX_MODEL_BYTES {
+        return Ok(bytes);
+    }
+    Err(io::Error::other(format!(
+        "the model is over the limit of {} MiB; use narrower vectors, or `--weights fp16`",
+        MAX_MODEL_BYTES >> 20
+    )))
 }
 
 /// Protobuf merges messages that follow each other, so this adds an entry to the model before it.

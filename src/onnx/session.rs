@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::sync::OnceLock;
 
+use ort::LoadDynamicError;
 use ort::environment::Environment;
 use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 
@@ -24,11 +25,23 @@ impl Engine {
         let loaded = LOADED.get_or_init(|| {
             // SAFETY: Rust's own reads of the environment take a lock, and the caller rules out others.
             unsafe { env::set_var("ORT_DISABLE_TELEMETRY", "1") };
-            let builder = ort::init_from(library).map_err(|cause| cause.to_string())?;
+            let builder = ort::init_from(library).map_err(unusable)?;
             builder.with_telemetry(false).build().map_err(|cause| cause.to_string())
         });
         loaded.as_ref().map(Self).map_err(failed)
     }
+}
+
+fn unusable(error: LoadDynamicError) -> String {
+    let cause = match error {
+        LoadDynamicError::BadVersion { version_str, path } => format!(
+            "{} is release {version_str}, and 1.{} or later is needed",
+            path.display(),
+            ort::MINOR_VERSION
+        ),
+        other => other.to_string(),
+    };
+    format!("{cause}; unset ORT_DYLIB_PATH, and run `evalatin setup --onnx`")
 }
 
 /// The inputs of one run.

@@ -21,5 +21,3 @@ pub use runs::{learning_curve, validation, withheld};
 pub use scores::{counts, pair, scorecard};
 pub use sweeps::{jobs, sweep};
 pub use table::{Cell, Column, Table};
-
-pub(crate) use render::spreadsheet_text;

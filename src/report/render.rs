@@ -126,16 +126,9 @@ fn latex(table: &Table) -> String {
     )
 }
 
-/// A spreadsheet runs a cell that starts like a formula; an apostrophe keeps it text.
-pub(crate) fn spreadsheet_text(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    if is_formula { format!("'{text}") } else { text.to_owned() }
-}
-
 /// Several tables share one header, and a first column gives each row's table.
 fn csv(tables: &[Table]) -> String {
-    let escape = spreadsheet_text;
+    let escape = crate::storage::spreadsheet_text;
     let mut keys = Vec::new();
     for column in tables.iter().flat_map(|table| &table.columns) {
         if !keys.contains(&&column.key) {

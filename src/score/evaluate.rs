@@ -65,15 +65,21 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         let line = gold.words().next().map_or(1, |word| word.line);
         return Err(ScoreError::BlindGold { file: gold.name().to_owned(), line });
     }
-    let (gold_surface, system_surface) = (Surface::of(gold), Surface::of(system));
+    let gold_surface = Surface::of(gold);
+    let system_surface = Surface::of(system);
     if let Some(mismatch) = Mismatch::between(&gold_surface, &system_surface) {
         return Err(mismatch.into());
     }
 
-    let (mut aligned, mut tags, mut lemmas) = (0, 0, 0);
-    let (mut strays, mut renormalised, mut recoverable) = (None, None, Recoverable::default());
+    let mut aligned = 0;
+    let mut tags = 0;
+    let mut lemmas = 0;
+    let mut strays = None;
+    let mut renormalised = None;
+    let mut recoverable = Recoverable::default();
     align(&gold_surface, &system_surface, |g, s| {
-        let (right, given) = (gold.word(g), system.word(s));
+        let right = gold.word(g);
+        let given = system.word(s);
         aligned += 1;
         if right.upos == given.upos {
             tags += 1;
@@ -90,7 +96,8 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         }
     })?;
 
-    let (total, predicted) = (gold.words().len() as u64, system.words().len() as u64);
+    let total = gold.words().len() as u64;
+    let predicted = system.words().len() as u64;
     let mut notes = Vec::new();
     if gold_surface.beyond_ascii != system_surface.beyond_ascii {
         notes.push("forms are in another Unicode normal form than the gold's; the organisers' scorer would refuse this file".into());
@@ -104,7 +111,15 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
             predicted - aligned
         ));
     }
-    if let Some((Word { upos, line, .. }, count)) = strays {
+    // Files that agree on most tags share a tagset, which spares them two more passes.
+    let tagsets_differ = 2 * tags < aligned
+        && gold.has_labels(Task::Pos)
+        && system.has_labels(Task::Pos)
+        && gold.has_other_tagset() != system.has_other_tagset();
+    if tagsets_differ {
+        let whose = if gold.has_other_tagset() { "gold's" } else { "system's" };
+        notes.push(format!("the {whose} tags are of another tagset than Universal Dependencies, so only lemmas have a meaningful score"));
+    } else if let Some((Word { upos, line, .. }, count)) = strays {
         notes.push(format!("{upos:?} (line {line}) is no Universal Dependencies tag; words that are wrong for such tags: {count}"));
     }
     notes.extend(recoverable.note(total));
@@ -116,6 +131,9 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         } else if system.has_labels(task) {
             notes.push(format!("the gold file has no {} labels, so {task} has no meaningful score; the arguments may be swapped", task.column()));
         }
+    }
+    if tagsets_differ {
+        scores.remove(&Task::Pos);
     }
     let words = |correct, aligned| Counts { correct, gold: total, predicted, aligned };
     Ok(Evaluation {

@@ -7,7 +7,7 @@ use super::pairing::divide;
 use super::surface::Surface;
 use super::{ScoreError, Scorecard, evaluate};
 use crate::corpus::{Document, Task};
-use crate::storage::visible_files;
+use crate::storage::{Found, for_each_input};
 
 /// A system's files, sorted into texts and scored.
 #[derive(Debug, Default)]
@@ -18,7 +18,7 @@ pub struct ScoredFiles {
     pub parts: BTreeMap<String, BTreeMap<Task, Document>>,
 }
 
-/// Scores a folder, or one file, against named gold texts, pairing them by content.
+/// Scores a folder, an archive, or one file or stdin, against named gold texts, pairing them by content.
 ///
 /// `note` gets what a user should know about the files, a line at a time.
 pub fn score_files(
@@ -28,11 +28,12 @@ pub fn score_files(
 ) -> Result<ScoredFiles, ScoreError> {
     let surfaces: Vec<_> = gold.iter().map(|(_, document)| Surface::of(document)).collect();
     let mut scored = ScoredFiles::default();
-    for file in visible_files(path)? {
-        let (document, quirks) = match Document::open(&file) {
-            Err(error) if file != path && error.is_other_kind_of_file() => {
+    for_each_input(path, |input, found| {
+        let name = input.name().to_owned();
+        let (document, quirks) = match Document::read(&name, input) {
+            Err(error) if found == Found::InBundle && error.is_other_kind_of_file() => {
                 note(format!("skipped as not CoNLL-U: {error}"));
-                continue;
+                return Ok(());
             }
             read => read?,
         };
@@ -40,22 +41,27 @@ pub fn score_files(
             note(format!("{}: {quirks}", document.name()));
         }
         for (index, part) in divide(&document, &surfaces) {
-            let (text, gold) = (gold[index].0.to_owned(), &gold[index].1);
+            let (text, gold) = &gold[index];
             let evaluation = evaluate(gold, &part)?;
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));
             }
-            let parts = scored.parts.entry(text.clone()).or_default();
+            let parts = scored.parts.entry(text.to_string()).or_default();
             for &task in evaluation.scores.keys() {
                 let first = parts.entry(task).or_insert_with(|| part.clone());
                 if !first.labels(task).eq(part.labels(task)) {
-                    let (first, second) = (first.name().to_owned(), part.name().to_owned());
-                    return Err(ScoreError::TwoRuns { first, second, task, text });
+                    return Err(ScoreError::TwoRuns {
+                        first: first.name().to_owned(),
+                        second: part.name().to_owned(),
+                        task,
+                        text: text.to_string(),
+                    });
                 }
             }
-            scored.scorecard.0.entry(text).or_default().extend(evaluation.scores);
+            scored.scorecard.0.entry(text.to_string()).or_default().extend(evaluation.scores);
         }
-    }
+        Ok(())
+    })?;
     if scored.parts.is_empty() {
         Err(ScoreError::NothingFound(path.to_owned()))
     } else {

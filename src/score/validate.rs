@@ -10,7 +10,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::pairing::divide;
 use super::surface::Surface;
 use crate::corpus::{BLANK, Document, Salvage, Task, Upos};
-use crate::storage::{FileError, visible_files};
+use crate::storage::{FileError, Found, for_each_input, input_name};
 
 /// How many problems of one kind are listed for a file. The rest are counted.
 const LISTED: usize = 10;
@@ -40,18 +40,19 @@ pub struct Problem {
     pub message: String,
 }
 
-/// All problems of the files in a folder, or of one file, given the named blind texts.
+/// All problems of the files in a folder or an archive, or of one file, given the named blind texts.
 pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Problem>, FileError> {
     let surfaces: Vec<_> = blind.iter().map(|(_, document)| Surface::of(document)).collect();
     let mut problems = Problems::default();
     let mut found = BTreeMap::<usize, BTreeMap<Task, Document>>::new();
-    for file in visible_files(path)? {
-        let salvage = Document::salvage(&file);
-        problems.file = salvage.document.name().to_owned();
-        if file != path && salvage.faults.first().is_some_and(|fault| fault.is_other_kind_of_file())
-        {
+    for_each_input(path, |input, place| -> Result<(), FileError> {
+        problems.file = input.name().to_owned();
+        let salvage = Document::salvage_from(&problems.file, input);
+        let is_other_kind =
+            salvage.faults.first().is_some_and(|fault| fault.is_other_kind_of_file());
+        if place == Found::InBundle && is_other_kind {
             problems.add(Severity::Warning, None, "skipped as not CoNLL-U".into());
-            continue;
+            return Ok(());
         }
         problems.check_format(&salvage);
         for (index, part) in divide(&salvage.document, &surfaces) {
@@ -75,9 +76,10 @@ pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Pro
                 problems.check_labels(text, &part);
             }
         }
-    }
+        Ok(())
+    })?;
 
-    problems.file = path.display().to_string();
+    problems.file = input_name(path);
     let is_attempted = |task: &Task| found.values().any(|tasks| tasks.contains_key(task));
     for (index, (text, _)) in blind.iter().enumerate() {
         let Some(tasks) = found.get(&index) else {
@@ -187,7 +189,8 @@ fn differences(text: &str, blind: &Surface, given: &Surface) -> Vec<(Option<u32>
         }
         _ => format!("{:?}", tokens.join(" ")),
     };
-    let (expected, found) = (spellings(blind), spellings(given));
+    let expected = spellings(blind);
+    let found = spellings(given);
     let lines: Vec<_> = given.document.all_tokens().map(|token| token.line).collect();
     let edits = capture_diff_slices_deadline(
         Algorithm::Myers,

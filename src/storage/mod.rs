@@ -1,21 +1,32 @@
-//! Files: digests, atomic writes, locks, the per-user cache and the folders built into the binary.
+//! Files: users' inputs, limits, digests, atomic writes, locks, the per-user cache and the folders built into the binary.
 
+mod bundle;
 mod cache;
 mod destination;
 mod digest;
 mod file;
 mod folder;
 mod format;
+mod input;
+mod limit;
+mod lock;
+mod spreadsheet;
 
-pub use cache::{Cache, Lock, NoCacheError};
+pub use bundle::{Found, MAX_ARCHIVE_ENTRIES, for_each_input, starts_as_zip};
+pub use cache::{Cache, NoCacheError};
 pub use destination::{Destination, check_writable};
 pub use digest::Digest;
 pub use file::{
     At, FileError, publish_folder, read_binary, read_json, staging_folder, visible_files,
     write_atomically, write_binary, write_json,
 };
-pub use folder::Folder;
+pub use folder::{Folder, MAX_SOURCE_FILE_BYTES};
 pub use format::Format;
+pub use input::{Input, MAX_INPUT_BYTES, input_name, is_stdin, open_input, open_input_within};
+pub use limit::{Bounded, read_bounded};
+pub use lock::Lock;
+
+pub(crate) use spreadsheet::spreadsheet_text;
 
 /// In a model's folder, what its network is built from.
 pub const DESCRIPTION: &str = "model.json";

@@ -1,20 +1,21 @@
 //! Plain text and CoNLL-U, both as passages.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
-use std::path::Path;
 
-use clap::ValueEnum;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use unicode_normalization::UnicodeNormalization;
 
 use super::TagError;
-use crate::corpus::{BLANK, Columns, Line, MAX_LINE_BYTES, Passage, Passages, Role};
+use crate::corpus::{
+    BLANK, Columns, Line, MAX_LINE_BYTES, Passage, Passages, Role, has_conllu_extension,
+};
 use crate::text::{Sentences, Token};
 
 /// Comments that only CoNLL-U starts with.
 const HEADERS: [&str; 5] = ["sent_id", "text", "newdoc", "newpar", "global.columns"];
 
 /// What an input holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputFormat {
     /// CoNLL-U if the file's name or its first lines say so, and else text.
     #[default]
@@ -37,11 +38,9 @@ pub(super) fn passages<'a>(
     let mut input = BufReader::new(
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
     );
-    let extension =
-        Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let mut start = Vec::new();
     let is_conllu = match format {
-        InputFormat::Auto if extension.starts_with("conll") => true,
+        InputFormat::Auto if has_conllu_extension(name) => true,
         InputFormat::Auto => {
             starts_as_conllu(&mut input, &mut start).map_err(|cause| in_text(cause.into()))?
         }
@@ -52,7 +51,10 @@ pub(super) fn passages<'a>(
         Box::new(Passages::new(name, input).map(|passage| Ok(passage?)))
     } else {
         let sentences = (last_id + 1..).zip(Sentences::new(input));
-        Box::new(sentences.map(move |(id, tokens)| Ok(passage(id, tokens.map_err(in_text)?))))
+        let columns = Columns::standard();
+        Box::new(sentences.map(move |(id, tokens)| {
+            Ok(Passage { columns: columns.clone(), lines: lines(id, tokens.map_err(in_text)?) })
+        }))
     })
 }
 
@@ -82,20 +84,25 @@ fn starts_as_conllu(input: impl BufRead, start: &mut Vec<u8>) -> io::Result<bool
     }
 }
 
-fn passage(id: u64, tokens: Vec<Token>) -> Passage {
+/// A sentence of running text in the standard columns, and in NFC, as CoNLL-U requires.
+fn lines(id: u64, mut tokens: Vec<Token>) -> Vec<Line> {
+    for token in tokens.iter_mut().filter(|token| !token.form.is_ascii()) {
+        token.form = token.form.nfc().collect();
+    }
     let text: String = tokens
         .iter()
         .flat_map(|token| [&*token.form, if token.is_joined { "" } else { " " }])
         .collect();
     let comments = [format!("# sent_id = {id}"), format!("# text = {}", text.trim_end())];
-    let comments = comments.map(|comment| Line { role: Role::Other, fields: vec![comment.into()] });
+    let comments = comments.map(Line::comment);
     let words = (1_usize..).zip(tokens).map(|(id, Token { form, is_joined })| {
         let mut fields = vec![BLANK.into(); 10];
-        (fields[0], fields[1]) = (id.to_string().into(), form.into());
+        fields[0] = id.to_string().into();
+        fields[1] = form.into();
         if is_joined {
             fields[9] = "SpaceAfter=No".into();
         }
         Line { role: Role::Word, fields }
     });
-    Passage { columns: Columns::STANDARD, lines: comments.into_iter().chain(words).collect() }
+    comments.into_iter().chain(words).collect()
 }

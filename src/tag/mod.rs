@@ -1,9 +1,10 @@
 //! Labels users' own text, as a stream.
 
 mod input;
+mod merge;
 mod output;
 mod tagger;
 
 pub use input::InputFormat;
-pub use output::{Detail, TagFormat};
-pub use tagger::{TagError, Tagger};
+pub use output::{Detail, MAX_ALTERNATIVES, TagFormat};
+pub use tagger::{MAX_TAGGED_BYTES, TagError, Tagger};

@@ -2,18 +2,21 @@
 
 use std::io::{self, Write};
 
-use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::corpus::{BLANK, Passage, Role, Task};
-use crate::report::spreadsheet_text;
+use crate::storage::spreadsheet_text;
 use crate::submission::{Hypothesis, Probability};
 
 const CONFIDENCE: &str = "Confidence=";
 const ALTERNATIVES: &str = "Alternatives=";
 
+/// The most other analyses of a word that can be asked for. None under 0.001 is given, so real words
+/// have fewer than 30.
+pub const MAX_ALTERNATIVES: usize = 100;
+
 /// How tagged text is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TagFormat {
     /// CoNLL-U. Details go into the MISC column.
     #[default]
@@ -29,7 +32,7 @@ pub enum TagFormat {
 pub struct Detail {
     /// Whether their probability is.
     pub confidence: bool,
-    /// The most other analyses that are.
+    /// The most other analyses that are, up to [`MAX_ALTERNATIVES`].
     pub alternatives: usize,
 }
 
@@ -50,7 +53,7 @@ impl<W: Write> Writer<W> {
         mut passage: Passage,
         labels: &[Vec<Hypothesis>],
     ) -> io::Result<()> {
-        let columns = passage.columns;
+        let columns = passage.columns.clone();
         let words = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
         for (line, hypotheses) in words.zip(labels) {
             let Hypothesis { lemma, upos, .. } = &hypotheses[0];
@@ -128,7 +131,13 @@ impl<W: Write> Writer<W> {
                 word["confidence"] = probability(&hypotheses[0]).into();
             }
             if self.detail.alternatives > 0 {
-                let other = |one: &Hypothesis| json!({ "lemma": one.label(Task::Lemma), "upos": one.label(Task::Pos), "confidence": probability(one) });
+                let other = |one: &Hypothesis| {
+                    json!({
+                        "lemma": one.label(Task::Lemma),
+                        "upos": one.label(Task::Pos),
+                        "confidence": probability(one),
+                    })
+                };
                 word["alternatives"] = hypotheses[1..].iter().map(other).collect();
             }
             word

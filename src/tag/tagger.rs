@@ -3,15 +3,24 @@ use std::mem;
 use std::num::NonZeroUsize;
 
 use super::input::passages;
+use super::merge::{Merger, NoRoom};
 use super::output::Writer;
-use super::{Detail, InputFormat, TagFormat};
-use crate::corpus::{BlindText, ConlluError, Passage, Role, Upos};
+use super::{Detail, InputFormat, MAX_ALTERNATIVES, TagFormat};
+use crate::corpus::{BlindText, Columns, ConlluError, Passage, Role, Upos};
 use crate::submission::Hypothesis;
 use crate::system::{System, SystemError, predict};
 use crate::text::{TextError, fold};
 
 /// Enough for a system to batch sentences of like length.
 const LINES_AT_A_TIME: usize = 30_000;
+
+/// The most that one input should hold. Tagging streams, so this bounds time, at some ten hours, and
+/// keeps line numbers within 32 bits.
+pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
+
+/// A longer sentence is labelled in parts, since a network takes some 20 kB for each word that it sees
+/// at once. EvaLatin's longest has 328 words.
+const WINDOW_WORDS: usize = 1000;
 
 /// Input that could not be tagged to its end. All sentences before the fault have been written.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +34,10 @@ pub enum TagError {
         "{0} has no MISC column for confidences or alternatives; add one, or use `--format csv`"
     )]
     NoMisc(String),
+    #[error(
+        "{0} changes its columns, and the first have no room for the later ones; give its parts as separate files"
+    )]
+    OtherColumns(String),
     #[error(transparent)]
     System(#[from] SystemError),
     #[error("the output: {0}")]
@@ -35,6 +48,7 @@ pub enum TagError {
 pub struct Tagger<'a, W> {
     system: &'a mut dyn System,
     writer: Writer<W>,
+    merger: Merger,
     lines_at_a_time: usize,
 }
 
@@ -44,6 +58,7 @@ impl<'a, W: Write> Tagger<'a, W> {
         Self {
             system,
             writer: Writer { out, format, detail, sentences: 0 },
+            merger: Merger::default(),
             lines_at_a_time: LINES_AT_A_TIME,
         }
     }
@@ -53,6 +68,13 @@ impl<'a, W: Write> Tagger<'a, W> {
         Self { lines_at_a_time: 1, ..self }
     }
 
+    /// Writes CoNLL-U in the ten standard columns, which have room for any input's, and not in
+    /// those of the first input.
+    pub fn in_standard_columns(mut self) -> Self {
+        self.merger.columns = Some(Columns::standard());
+        self
+    }
+
     /// Tags one input, and returns how many sentences it had.
     pub fn tag(
         &mut self,
@@ -60,15 +82,11 @@ impl<'a, W: Write> Tagger<'a, W> {
         input: impl Read,
         format: InputFormat,
     ) -> Result<u64, TagError> {
-        let (before, mut waiting, mut lines) = (self.writer.sentences, Vec::new(), 0);
-        let needs_misc =
-            self.writer.format == TagFormat::Conllu && self.writer.detail != Detail::default();
-        let writable = |passage: Passage| match passage.columns.misc {
-            None if needs_misc => Err(TagError::NoMisc(name.to_owned())),
-            _ => Ok(passage),
-        };
+        let before = self.writer.sentences;
+        let mut waiting = Vec::new();
+        let mut lines = 0;
         for passage in passages(name, input, format, before)? {
-            match passage.and_then(writable) {
+            match passage.and_then(|passage| self.writable(name, passage)) {
                 Ok(passage) => lines += waiting.push_mut(passage).lines.len(),
                 Err(fault) => return self.label(name, waiting).and(Err(fault)),
             }
@@ -81,20 +99,36 @@ impl<'a, W: Write> Tagger<'a, W> {
         Ok(self.writer.sentences - before)
     }
 
+    fn writable(&mut self, name: &str, mut passage: Passage) -> Result<Passage, TagError> {
+        if self.writer.format != TagFormat::Conllu {
+            return Ok(passage);
+        }
+        self.merger
+            .admit(&mut passage)
+            .map_err(|NoRoom| TagError::OtherColumns(name.to_owned()))?;
+        if passage.columns.misc.is_none() && self.writer.detail != Detail::default() {
+            return Err(TagError::NoMisc(name.to_owned()));
+        }
+        Ok(passage)
+    }
+
     fn label(&mut self, name: &str, passages: Vec<Passage>) -> Result<(), TagError> {
-        let (mut ruled, mut sentences) = (Vec::new(), Vec::new());
+        let mut ruled = Vec::new();
+        let mut sentences = Vec::new();
         for passage in &passages {
-            let (mut labels, mut unruled) = (Vec::new(), Vec::new());
+            let mut labels = Vec::new();
+            let mut unruled = Vec::new();
             for line in passage.words() {
                 let form = &line.fields[passage.columns.form];
                 if labels.push_mut(by_rule(form, line.role)).is_none() {
                     unruled.push(form.to_string());
                 }
             }
-            sentences.push(unruled);
+            sentences.extend(unruled.chunks(WINDOW_WORDS).map(<[String]>::to_vec));
             ruled.push(labels);
         }
-        let n_best = NonZeroUsize::MIN.saturating_add(self.writer.detail.alternatives);
+        let n_best =
+            NonZeroUsize::MIN.saturating_add(self.writer.detail.alternatives.min(MAX_ALTERNATIVES));
         let mut predicted = predict(self.system, &BlindText { sentences }, n_best)?.0.into_iter();
         for (passage, labels) in passages.into_iter().zip(ruled) {
             let of_word =

@@ -217,7 +217,7 @@ fn a_malformed_file_is_refused_with_its_line_and_cause() {
         ("# only a comment\n\n".into(), &["system: nothing was found"]),
         (clean.replace("\tuir\t", "\t").into(), &["system:2", "found 9"]),
         (clean.replace("\tuir\t", "\tuir\tuir\t").into(), &["system:2", "found 11"]),
-        (clean.replace("\n2", "\n1").into(), &["system:2", "found ID 1 where word 2 belongs"]),
+        (clean.replace("\n2", "\n3").into(), &["system:2", "found ID 3 where word 2 belongs"]),
         (clean.replace("\n2", "\nb").into(), &["system:2", "not a word ID"]),
         (clean.replace("uirumque", " ").into(), &["system:2", "form is empty"]),
         (
