@@ -185,6 +185,10 @@ fn short_sentences_are_kept_out_but_a_stock_phrase_is_not() {
     assert_eq!(admitted(test[3..7].iter().collect()), 0);
     assert_eq!(admitted(test.iter().collect()), 0);
 
+    let mut glued = test.clone();
+    glued.shuffle(&mut stream(1, 4));
+    assert_eq!(guard.admit(&Words::of([glued.concat()])), [false]);
+
     let mut brief: Vec<_> = test.iter().filter(|sentence| sentence.len() < 4).collect();
     brief.shuffle(&mut stream(1, 3));
     assert!(!guard.admit(&Words::of(brief)).contains(&true));

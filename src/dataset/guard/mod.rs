@@ -5,7 +5,7 @@
 //!
 //! let mut guard = Guard::default();
 //! guard.protect(&Words::of(["Gallia est omnis diuisa in partes tres".split(' ')]));
-//! let edition = Words::of(["GALLIA EST OMNIS DI VISA IN PARTES TRES , quarum".split(' ')]);
+//! let edition = Words::of(["GALLIA EST OMNIS DI VISA IN PARTES TRES .".split(' ')]);
 //! assert_eq!(guard.search(&edition).covered.iter().filter(|&&is| is).count(), 8);
 //! ```
 

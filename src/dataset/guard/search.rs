@@ -11,8 +11,8 @@ use super::Words;
 /// Two texts overlap where they share this many words in a row. Stock phrases are shorter.
 pub const RUN_WORDS: usize = 8;
 
-/// They also overlap where a whole sentence of this many words stands in both. EvaLatin's training
-/// and test texts, which are different works, share sentences of up to three words.
+/// They also overlap where a whole sentence of this many words stands in the protected text.
+/// EvaLatin's training and test texts, which are different works, share sentences of up to three.
 pub const SENTENCE_WORDS: usize = 4;
 
 /// A text with a greater share of its words in common is taken for an edition or a part of the other.
@@ -35,12 +35,8 @@ struct Stretch {
     is_sentence: bool,
 }
 
-impl Stretch {
-    /// Whether it shows an overlap wherever it stands.
-    fn is_telling(self) -> bool {
-        self.words == RUN_WORDS || (self.is_sentence && self.words >= SENTENCE_WORDS)
-    }
-}
+/// Some words of the searched text, and the hash of their letters.
+type Match = (Range<usize>, u64);
 
 /// Texts that no model may learn.
 #[derive(Clone, Debug, Default)]
@@ -74,10 +70,11 @@ impl Guard {
     /// Searches a text for the protected ones.
     pub fn search(&self, text: &Words) -> Overlap {
         let mut overlap = Overlap { covered: vec![false; text.count()], ..Overlap::default() };
+        let mut quoted = Vec::new();
         for start in 0..text.count() {
-            self.search_from(start, text, &mut overlap);
+            self.search_from(start, text, &mut overlap, &mut quoted);
         }
-        self.search_short_sentences(text, &mut overlap);
+        self.search_short_sentences(text, &mut overlap, quoted);
         overlap
     }
 
@@ -93,21 +90,29 @@ impl Guard {
         text.sentences().map(|words| is_other_work && !covered[words].contains(&true)).collect()
     }
 
-    /// Finds the runs and the protected sentences that start at a word.
-    fn search_from(&self, start: usize, text: &Words, overlap: &mut Overlap) {
+    /// Finds the runs that start at a word. Shorter protected sentences that do go into `quoted`.
+    fn search_from(
+        &self,
+        start: usize,
+        text: &Words,
+        overlap: &mut Overlap,
+        quoted: &mut Vec<Match>,
+    ) {
         let mut hasher = FnvHasher::default();
         // A word that the text has cut into pieces matches only at its last piece.
         let mut unmatched_letters = 0;
         for last in start..text.count() {
             let letters = text.letters(last..last + 1);
             hasher.write(letters);
-            match self.stretches.get(&hasher.finish()) {
-                Some(stretch) if stretch.is_telling() => {
-                    overlap.add(start..last + 1, hasher.finish());
-                    unmatched_letters = 0;
+            let hash = hasher.finish();
+            let stretch = self.stretches.get(&hash);
+            unmatched_letters = stretch.map_or(unmatched_letters + letters.len(), |_| 0);
+            match stretch {
+                Some(Stretch { words: RUN_WORDS, .. }) => overlap.add(start..last + 1, hash),
+                Some(Stretch { words: SENTENCE_WORDS.., is_sentence: true }) => {
+                    quoted.push((start..last + 1, hash));
                 }
-                Some(_) => unmatched_letters = 0,
-                None => unmatched_letters += letters.len(),
+                _ => {}
             }
             if unmatched_letters > LONGEST_WORD {
                 break;
@@ -116,8 +121,8 @@ impl Guard {
     }
 
     /// Finds the text's own sentences that are shorter than a run.
-    fn search_short_sentences(&self, text: &Words, overlap: &mut Overlap) {
-        let mut telling = FnvHashSet::default();
+    fn search_short_sentences(&self, text: &Words, overlap: &mut Overlap, quoted: Vec<Match>) {
+        let mut telling = FnvHashSet::from_iter(quoted.iter().map(|&(_, hash)| hash));
         let mut brief = FnvHashSet::default();
         let mut phrases = Vec::new();
         for words in text.sentences().filter(|words| !words.is_empty()) {
@@ -138,11 +143,12 @@ impl Guard {
                 _ => {}
             }
         }
-        // "Quid ergo?" is anybody's, unless the text shows that it takes its sentences from ours.
+        // "Quid ergo?" is anybody's, and so is "non est quod dicas" within a longer sentence, unless
+        // the text shows that it takes its sentences from ours.
         let distinct = FnvHashSet::from_iter(phrases.iter().map(|&(_, hash)| hash)).len();
         let is_mostly_ours = distinct >= MANY_SENTENCES && 2 * distinct > brief.len();
         if telling.len() >= MANY_SENTENCES || is_mostly_ours {
-            phrases.into_iter().for_each(|(words, hash)| overlap.add(words, hash));
+            phrases.into_iter().chain(quoted).for_each(|(words, hash)| overlap.add(words, hash));
         }
     }
 }
