@@ -15,6 +15,7 @@ mod manifests;
 mod outside;
 mod properties;
 mod recipes;
+mod slurm;
 mod submissions;
 mod support;
 mod sweeps;
