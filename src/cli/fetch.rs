@@ -8,7 +8,7 @@ pub struct Fetch {
     #[arg(long)]
     raw: bool,
 
-    /// Print the paths of the blind test files instead
+    /// Print the paths of the test files without their labels instead
     #[arg(long)]
     blind: bool,
 
@@ -19,24 +19,19 @@ pub struct Fetch {
 
 impl Fetch {
     pub fn run(self, context: &Context) -> Result {
-        let (dataset, manifest) = (context.dataset()?, &context.manifest);
-        let annotated = dataset.source(&manifest.annotated)?;
+        let dataset = context.dataset()?;
+        let manifest = &context.manifest;
         if self.raw {
             dataset.fetch_raw()?;
         }
-        let files: Vec<_> = if self.training {
-            manifest.training.iter().map(|entry| &entry.file).collect()
+        let paths: Vec<_> = if self.training {
+            manifest.training.iter().map(|entry| dataset.annotated_path(&entry.file)).collect()
         } else if self.blind {
-            let files: Option<_> = manifest.texts().map(|text| text.blind.as_ref()).collect();
-            files.ok_or("the manifest does not give each text a `blind` file")?
+            manifest.texts().map(|text| dataset.blind_path(text)).collect()
         } else {
-            manifest.texts().map(|text| &text.gold).collect()
+            manifest.texts().map(|text| dataset.annotated_path(&text.gold)).collect()
         };
-        context.print(
-            &files
-                .iter()
-                .map(|file| format!("{}\n", annotated.path(file).display()))
-                .collect::<String>(),
-        )
+        let lines = paths.into_iter().map(|path| Ok(format!("{}\n", path?.display())));
+        context.print(&lines.collect::<Result<String>>()?)
     }
 }

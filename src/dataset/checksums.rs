@@ -1,3 +1,5 @@
+//! The list of a source's files, with their digests.
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
 use std::str::FromStr;

@@ -89,7 +89,7 @@ impl Dataset {
         files.map(|entry| Ok(self.annotated(&entry.file, &entry.errata)?.labelled()?)).collect()
     }
 
-    fn annotated(&self, file: &str, errata: &[Erratum]) -> Result<Document, DataError> {
+    pub(super) fn annotated(&self, file: &str, errata: &[Erratum]) -> Result<Document, DataError> {
         let files = self.source(&self.manifest.annotated)?;
         let path = files.path(file);
         let mut bytes = files.read(file)?;

@@ -1,17 +1,15 @@
-//! Brings a source into the cache: from the mirror or the network, verified, all or nothing.
+//! Brings a source into the cache: from the mirror or the network, and verified. What has arrived
+//! stays for the next run, and is used only once the source is whole.
 
-use std::env;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
-use flate2::read::MultiGzDecoder;
-
-use super::checksums::stays_inside;
-use super::download::{Downloader, MAX_BYTES};
+use super::download::{Arrival, Downloader};
+use super::source::escaped;
+use super::unpack::{make_room, unpack};
 use super::{Checksums, DownloadError, Origin, Patience, Source};
 use crate::progress::{Bar, Progress};
-use crate::storage::{At, Cache, Digest, FileError, Lock, publish_folder, staging_folder};
+use crate::storage::{At, Cache, Digest, FileError, Lock};
 
 /// Where sources are looked for, and where they are kept.
 #[derive(Clone, Debug)]
@@ -26,7 +24,7 @@ pub struct Fetcher {
     pub progress: Progress,
 }
 
-/// A source that could not be brought into the cache. The cache is then as it was.
+/// A source that could not be brought into the cache.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum FetchError {
@@ -36,6 +34,12 @@ pub enum FetchError {
     Download(#[from] DownloadError),
     #[error("the mirror lacks {}; add that archive, or unset EVALATIN_MIRROR to download it", .0.display())]
     NotMirrored(PathBuf),
+    #[error(
+        "source {0:?} has no `mirror` key; name its archive with one in the manifest, or unset EVALATIN_MIRROR to download it"
+    )]
+    NoMirrorKey(String),
+    #[error("{origin} unpacks to more than the limit of {} MiB; split the source", limit >> 20)]
+    TooLarge { origin: String, limit: u64 },
     #[error("{origin} is cut off or is no .tar.gz archive ({cause}); get it again")]
     BadArchive { origin: String, cause: io::Error },
     #[error(
@@ -76,106 +80,111 @@ impl Fetcher {
         let bar = self.progress.bar(&format!("data {name}"));
         let _lock =
             Lock::acquire(&folder, || bar.say("waiting for another run that is fetching it"))?;
-        if !folder.is_dir() {
-            let staged = staging_folder(&folder)?;
-            let origin = self.fill(staged.path(), source, checksums, &bar)?;
-            verify(staged.path(), checksums, &origin)?;
-            publish_folder(staged, &folder)?;
-            bar.say(&format!("fetched and verified ({}; {})", source.credit, source.licence));
+        if folder.is_dir() {
+            return Ok(folder);
         }
+        let work = self.cache.downloads().join(folder.file_name().unwrap_or_default());
+        let delivery = Delivery { source, checksums, files: work.join("files"), work, bar: &bar };
+        fs::create_dir_all(&delivery.files).at(&delivery.files)?;
+        let mut downloader = Downloader::new(self.patience);
+        match (&self.mirror, &source.from) {
+            // A folder is read in place, so nothing arrives and verification says so.
+            (_, Origin::Folder(folder)) => delivery.verify_all(folder)?,
+            (Some(mirror), _) => delivery.read_mirror(name, mirror)?,
+            (None, Origin::Archive(url)) => delivery.download_archive(url, &mut downloader)?,
+            (None, Origin::Files(url)) => delivery.download_files(url, &mut downloader)?,
+        }
+        fs::rename(&delivery.files, &folder).at(&folder)?;
+        fs::remove_dir_all(&delivery.work).at(&delivery.work)?;
+        bar.say(&format!("fetched and verified ({}; {})", source.credit, source.licence));
         Ok(folder)
     }
+}
 
-    /// Puts the listed files into `staged`, and returns how messages name the place they came from.
-    fn fill(
+/// One source on its way into the cache.
+struct Delivery<'a> {
+    source: &'a Source,
+    checksums: &'a Checksums,
+    /// Holds `files`, and the download that is under way.
+    work: PathBuf,
+    files: PathBuf,
+    bar: &'a Bar<'a>,
+}
+
+impl Delivery<'_> {
+    fn read_mirror(&self, name: &str, mirror: &Path) -> Result<(), FetchError> {
+        let file = self.source.mirror.as_ref().ok_or(FetchError::NoMirrorKey(name.to_owned()))?;
+        let archive = mirror.join(file);
+        if !archive.exists() {
+            return Err(FetchError::NotMirrored(archive));
+        }
+        self.take_from(&archive, &archive.display().to_string())
+    }
+
+    fn download_archive(&self, url: &str, downloader: &mut Downloader) -> Result<(), FetchError> {
+        let archive = self.work.join("archive.partial");
+        self.download(&escaped(url), &archive, downloader, || self.take_from(&archive, url))
+    }
+
+    fn download_files(&self, top: &str, downloader: &mut Downloader) -> Result<(), FetchError> {
+        for (file, expected) in self.checksums.iter() {
+            let path = make_room(&self.files, file)?;
+            if verify(&path, file, expected, top).is_ok() {
+                continue;
+            }
+            let partial = self.work.join(format!("{}.partial", expected.short()));
+            let url = self.source.url_of(top, file);
+            self.download(&url, &partial, downloader, || verify(&partial, file, expected, top))?;
+            fs::rename(&partial, &path).at(&path)?;
+        }
+        Ok(())
+    }
+
+    /// Completes `partial` and has `check` judge it. Pieces that do not fit are fetched once more.
+    fn download(
         &self,
-        staged: &Path,
-        source: &Source,
-        checksums: &Checksums,
-        bar: &Bar,
-    ) -> Result<String, FetchError> {
-        if let (Some(mirror), Some(name)) = (&self.mirror, &source.mirror) {
-            let archive = mirror.join(name);
-            if !archive.exists() {
-                return Err(FetchError::NotMirrored(archive));
+        url: &str,
+        partial: &Path,
+        downloader: &mut Downloader,
+        check: impl Fn() -> Result<(), FetchError>,
+    ) -> Result<(), FetchError> {
+        let mut is_first = true;
+        loop {
+            let arrival = downloader.get(url, partial, self.bar)?;
+            let Err(error) = check() else { return Ok(()) };
+            fs::remove_file(partial).at(partial)?;
+            if arrival == Arrival::InOnePiece || !is_first {
+                return Err(error);
             }
-            let origin = archive.display().to_string();
-            unpack(&archive, &origin, source, checksums, staged)?;
-            return Ok(origin);
+            is_first = false;
         }
-        let mut downloader = Downloader::new(self.patience);
-        match &source.from {
-            Origin::Archive(url) => {
-                let scratch = staging_folder(staged)?;
-                let archive = scratch.path().join("download.tar.gz");
-                downloader.get(url, &archive, bar)?;
-                unpack(&archive, url, source, checksums, staged)?;
-                Ok(url.clone())
-            }
-            Origin::Files(url) => {
-                for file in checksums.files() {
-                    downloader.get(&source.inside(url, file), &make_room(staged, file)?, bar)?;
-                }
-                Ok(url.clone())
-            }
-            // A folder is read in place, so nothing arrives and verification says so.
-            Origin::Folder(folder) => Ok(folder.clone()),
-        }
+    }
+
+    /// Unpacks and verifies an archive, of which nothing stays if it is refused.
+    fn take_from(&self, archive: &Path, origin: &str) -> Result<(), FetchError> {
+        let unpacked = unpack(archive, origin, self.source, self.checksums, &self.files);
+        unpacked.and_then(|()| self.verify_all(origin)).inspect_err(|_| {
+            // The archive's error is the one to report, and whatever stays is verified before use.
+            let _ = fs::remove_dir_all(&self.files);
+        })
+    }
+
+    fn verify_all(&self, origin: &str) -> Result<(), FetchError> {
+        let mut listed = self.checksums.iter();
+        listed.try_for_each(|(file, digest)| verify(&self.files.join(file), file, digest, origin))
     }
 }
 
-/// Copies the listed regular files out of an archive. Links are never created or followed.
-fn unpack(
-    archive: &Path,
-    origin: &str,
-    source: &Source,
-    checksums: &Checksums,
-    staged: &Path,
-) -> Result<(), FetchError> {
-    let damaged = |cause| FetchError::BadArchive { origin: origin.to_owned(), cause };
-    let mut archive = tar::Archive::new(MultiGzDecoder::new(File::open(archive).at(archive)?));
-    for entry in archive.entries().map_err(damaged)? {
-        let entry = entry.map_err(damaged)?;
-        let member = entry.path().map_err(damaged)?.into_owned();
-        if !stays_inside(&member) {
-            return Err(FetchError::Escapes { origin: origin.to_owned(), member });
-        }
-        let below_top: PathBuf = member.iter().skip_while(|part| *part == ".").skip(1).collect();
-        if let Some(file) = below_top.strip_prefix(&source.within).ok().and_then(Path::to_str)
-            && checksums.get(file).is_some()
-            && entry.header().entry_type().is_file()
-        {
-            let mut contents = Vec::new();
-            entry.take(MAX_BYTES).read_to_end(&mut contents).map_err(damaged)?;
-            let path = make_room(staged, file)?;
-            fs::write(&path, contents).at(&path)?;
-        }
+/// Checks that `path` holds the source's `file`.
+fn verify(path: &Path, file: &str, expected: &Digest, origin: &str) -> Result<(), FetchError> {
+    let origin = origin.to_owned();
+    let file = file.to_owned();
+    if !path.is_file() {
+        return Err(FetchError::Missing { origin, file });
     }
-    Ok(())
-}
-
-fn make_room(staged: &Path, file: &str) -> Result<PathBuf, FileError> {
-    let path = staged.join(file);
-    fs::create_dir_all(path.parent().unwrap_or(staged)).at(&path)?;
-    Ok(path)
-}
-
-fn verify(staged: &Path, checksums: &Checksums, origin: &str) -> Result<(), FetchError> {
-    for (file, expected) in checksums.iter() {
-        let path = staged.join(file);
-        let (origin, file) = (origin.to_owned(), file.to_owned());
-        if !path.is_file() {
-            return Err(FetchError::Missing { origin, file });
-        }
-        let found = Digest::of(fs::read(&path).at(&path)?);
-        if found != *expected {
-            return Err(FetchError::WrongChecksum {
-                origin,
-                file,
-                expected: expected.clone(),
-                found,
-            });
-        }
+    let found = Digest::of(fs::read(path).at(path)?);
+    if found == *expected {
+        return Ok(());
     }
-    Ok(())
+    Err(FetchError::WrongChecksum { origin, file, expected: expected.clone(), found })
 }

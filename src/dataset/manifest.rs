@@ -1,10 +1,12 @@
+//! The manifest of a task. [`Manifest::find`] reads and checks one.
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::{Checksums, Paper, Published, is_plain_name};
+use super::{Checksums, Origin, Paper, Published, Source, is_plain_name};
 use crate::storage::{Digest, FileError, Folder, Format};
 use crate::text::RawFormat;
 
@@ -12,6 +14,12 @@ static EVALATIN_2020: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/gold");
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
 
 const FILE: &str = "manifest.toml";
+
+/// The built-in manifest has about 20 kB.
+const MAX_MANIFEST_BYTES: u64 = 1 << 20;
+
+/// Enough for 100,000 files. The longest built-in list has 2,141.
+const MAX_CHECKSUM_LIST_BYTES: u64 = 16 << 20;
 
 /// Everything about a shared task except its data. `docs/manifests.md` describes the file.
 #[derive(Clone, Debug, Deserialize)]
@@ -49,37 +57,6 @@ pub struct Manifest {
 
 fn unplaced() -> Folder {
     Folder::Disk(PathBuf::new())
-}
-
-/// A pinned set of files.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Source {
-    /// Who made the data.
-    pub credit: String,
-    /// The data's licence.
-    pub licence: String,
-    /// Where the files come from.
-    pub from: Origin,
-    /// The `sha256sum` list of its files, beside the manifest. Only a folder can do without.
-    pub checksums: Option<String>,
-    /// Its archive's file name in `EVALATIN_MIRROR`.
-    pub mirror: Option<String>,
-    /// The folder of the repository that paths start from.
-    #[serde(default)]
-    pub within: String,
-}
-
-/// Where a source's files come from.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
-    /// The URL of a `.tar.gz` with one top folder.
-    Archive(String),
-    /// A URL under which each file has its own.
-    Files(String),
-    /// A folder, relative to the manifest, that is read in place.
-    Folder(String),
 }
 
 /// A file of the training set.
@@ -171,8 +148,8 @@ impl Manifest {
     fn load(home: Folder, file: &str) -> Result<Self, ManifestError> {
         let path = home.path(file);
         let invalid = |cause: String| ManifestError::Invalid { path: path.clone(), cause };
-        let parsed: Self =
-            toml::from_str(&home.read_text(file)?).map_err(|e| invalid(e.to_string()))?;
+        let parsed: Self = toml::from_str(&home.read_text_within(file, MAX_MANIFEST_BYTES)?)
+            .map_err(|e| invalid(e.to_string()))?;
         parsed.check().map_err(invalid)?;
         Ok(Self { home, ..parsed })
     }
@@ -243,7 +220,11 @@ impl Manifest {
     pub fn checksums(&self, source: &str) -> Result<Option<Checksums>, ManifestError> {
         let Some(list) = &self.sources[source].checksums else { return Ok(None) };
         let invalid = |cause| ManifestError::Invalid { path: self.home.path(list), cause };
-        self.home.read_text(list)?.parse().map(Some).map_err(invalid)
+        self.home
+            .read_text_within(list, MAX_CHECKSUM_LIST_BYTES)?
+            .parse()
+            .map(Some)
+            .map_err(invalid)
     }
 
     /// Identifies the gold test files. Counts compare only under one such digest.
@@ -280,13 +261,5 @@ impl Manifest {
                 }),
             })
             .collect()
-    }
-}
-
-impl Source {
-    /// The path or URL of one of the source's files, given that of the repository's top.
-    pub(super) fn inside(&self, top: &str, file: &str) -> String {
-        let parts = [top, &self.within, file].map(|part| part.trim_end_matches('/'));
-        parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
     }
 }

@@ -6,21 +6,25 @@ mod dataset;
 mod download;
 mod fetch;
 pub mod guard;
+mod handout;
 mod manifest;
 mod other_corpora;
 mod published;
+mod retry;
+mod source;
 mod training_set;
+mod unpack;
 
 pub use checksums::Checksums;
 pub use data_settings::{DataSettings, Fraction};
 pub use dataset::{DataError, Dataset, SourceFiles};
-pub use download::{DownloadError, Patience};
+pub use download::DownloadError;
 pub use fetch::{FetchError, Fetcher};
-pub use manifest::{
-    Erratum, Manifest, ManifestError, Origin, RawCorpus, Source, Split, Text, TrainingFile,
-};
+pub use manifest::{Erratum, Manifest, ManifestError, RawCorpus, Split, Text, TrainingFile};
 pub use other_corpora::TrainingSetError;
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
+pub use retry::Patience;
+pub use source::{Origin, Source};
 pub use training_set::{GuardedDocuments, Removal, TrainingSet};
 
 /// Whether a name can serve as a file name on any platform, and so cannot lead out of a folder.

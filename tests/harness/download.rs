@@ -130,7 +130,7 @@ fn cached_files(desk: &Desk) -> Vec<String> {
     let files = entries
         .filter(|entry| !entry.file_type().is_dir())
         .map(|entry| entry.file_name().display().to_string());
-    files.filter(|name| !name.ends_with(".lock")).collect()
+    files.collect()
 }
 
 #[track_caller]

@@ -1,0 +1,47 @@
+//! Paths of the task's files, for other programs to read.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{DataError, Dataset, Text};
+use crate::corpus::Task;
+use crate::storage::{At, Digest, Lock, write_atomically};
+
+impl Dataset {
+    /// The path of a file of the annotated source. One that is built in is first written to the cache.
+    pub fn annotated_path(&self, file: &str) -> Result<PathBuf, DataError> {
+        let files = self.source(&self.manifest.annotated)?;
+        let contents = files.read(file)?;
+        let path = files.path(file);
+        if path.is_file() {
+            return Ok(path);
+        }
+        self.hand_out(Path::new(path.file_name().unwrap_or_default()), &contents)
+    }
+
+    /// The path of a file with a test text's forms and no labels. That is the manifest's `blind` file
+    /// if there is one and it is truly blind, and else a file that is written to the cache.
+    pub fn blind_path(&self, text: &Text) -> Result<PathBuf, DataError> {
+        if let Some(file) = &text.blind {
+            let document = self.annotated(file, &[])?;
+            if !Task::ALL.iter().any(|&task| document.has_labels(task)) {
+                return self.annotated_path(file);
+            }
+        }
+        let name = format!("{}.conllu", text.name);
+        self.hand_out(name.as_ref(), self.blind(text)?.to_string().as_bytes())
+    }
+
+    /// Each file has a folder of its own, named by its contents, so no gold file lies beside a blind one.
+    fn hand_out(&self, name: &Path, contents: &[u8]) -> Result<PathBuf, DataError> {
+        let folder = self.fetcher.cache.data().join(Digest::of(contents).short());
+        let path = folder.join(name);
+        if fs::read(&path).is_ok_and(|stored| stored == contents) {
+            return Ok(path);
+        }
+        let _lock = Lock::acquire(&folder, || ())?;
+        fs::create_dir_all(&folder).at(&folder)?;
+        write_atomically(&path, |partial| fs::write(partial, contents))?;
+        Ok(path)
+    }
+}

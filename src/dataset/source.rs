@@ -1,0 +1,62 @@
+//! A manifest's sources, and the paths and URLs of their files.
+
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+
+/// In a file's path, all is escaped but the slashes and RFC 3986's unreserved characters.
+const IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// A manifest's own URL keeps its escapes and its query. A download has no use for a fragment, so a
+/// `#` is part of a name.
+const IN_URL: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'"').add(b'<').add(b'>').add(b'`');
+
+/// A pinned set of files.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    /// Who made the data.
+    pub credit: String,
+    /// The data's licence.
+    pub licence: String,
+    /// Where the files come from.
+    pub from: Origin,
+    /// The `sha256sum` list of its files, beside the manifest. Only a folder can do without.
+    pub checksums: Option<String>,
+    /// Its archive's file name in `EVALATIN_MIRROR`.
+    pub mirror: Option<String>,
+    /// The folder of the repository that paths start from.
+    #[serde(default)]
+    pub within: String,
+}
+
+/// Where a source's files come from.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// The URL of a `.tar.gz` with one top folder.
+    Archive(String),
+    /// A URL under which each file has its own.
+    Files(String),
+    /// A folder, relative to the manifest, that is read in place.
+    Folder(String),
+}
+
+impl Source {
+    /// The path of one of the source's files, given that of the repository's top.
+    pub(super) fn inside(&self, top: &str, file: &str) -> String {
+        let parts = [top, &self.within, file].map(|part| part.trim_end_matches('/'));
+        parts.into_iter().filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+    }
+
+    /// The URL of one of the source's files, given that of the repository's top.
+    pub(super) fn url_of(&self, top: &str, file: &str) -> String {
+        let path = self.inside("", file);
+        format!("{}/{}", escaped(top.trim_end_matches('/')), utf8_percent_encode(&path, IN_PATH))
+    }
+}
+
+/// A URL from a manifest, as a request needs it.
+pub(super) fn escaped(url: &str) -> String {
+    utf8_percent_encode(url, IN_URL).to_string()
+}
