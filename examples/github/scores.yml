@@ -1,4 +1,4 @@
-# Copy to .github/workflows/, and set the repository variable EVALATIN_REPOSITORY to evalatin's URL.
+# Copy to .github/workflows/, and fill in evalatin's URL below.
 name: Scores
 on: [push, pull_request]
 permissions:
@@ -8,14 +8,15 @@ jobs:
   check:
     runs-on: ubuntu-latest
     env:
-      EVALATIN_REPOSITORY: ${{ vars.EVALATIN_REPOSITORY }}
+      # Written here, since a pull request from a fork gets neither variables nor secrets.
+      EVALATIN_REPOSITORY: ""
     steps:
       - uses: actions/checkout@v4
       - uses: actions/cache@v4
         with:
           path: ~/.cache/evalatin/data
           key: evalatin-data
-      - run: cargo install --locked --git "$EVALATIN_REPOSITORY" evalatin
+      - run: cargo install --locked --git "${EVALATIN_REPOSITORY:?fill it in at the top of this workflow}" evalatin
       - name: Label the blind texts
         shell: bash
         run: |

@@ -1,3 +1,5 @@
+//! The choice of a device, and the sharing of GPUs between jobs.
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::str::FromStr;

@@ -33,7 +33,7 @@ pub enum RuntimeError {
     #[error("LIBTORCH is {}, which is not PyTorch {TORCH}; unset it and run `evalatin setup`", .0.display())]
     OtherVersion(PathBuf),
     #[error(
-        "`python3 -m pip` could not install {name} ({cause}); it needs Linux, a recent Python with pip, and a package index"
+        "`python3 -m pip` could not install {name} ({cause}); it needs Linux, Python 3 with pip, and a package index"
     )]
     Pip { name: String, cause: String },
     #[error("ONNX Runtime is not installed; run `evalatin setup --onnx`")]
@@ -64,7 +64,8 @@ impl Runtime {
         flavour: Flavour,
         progress: &Progress,
     ) -> Result<Self, RuntimeError> {
-        let (folder, wheel) = (folder(cache, flavour), format!("torch=={TORCH}"));
+        let folder = folder(cache, flavour);
+        let wheel = format!("torch=={TORCH}");
         let mut arguments = vec![&*wheel];
         if flavour == Flavour::Cpu {
             arguments.extend(["--no-deps"].into_iter().chain(CPU_DEPENDENCIES));

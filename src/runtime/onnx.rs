@@ -8,6 +8,7 @@ use crate::onnx::{Engine, OnnxError};
 use crate::progress::Progress;
 use crate::storage::Cache;
 
+/// The release that the built-in model's stored scores come from.
 const RELEASE: &str = "1.30.0";
 
 /// The shared library of an ONNX Runtime.
@@ -26,7 +27,8 @@ impl OnnxRuntime {
 
     /// Installs it into the cache, unless it is there.
     pub fn install(cache: &Cache, progress: &Progress) -> Result<Self, RuntimeError> {
-        let (name, wheel) = (format!("ONNX Runtime {RELEASE}"), format!("onnxruntime=={RELEASE}"));
+        let name = format!("ONNX Runtime {RELEASE}");
+        let wheel = format!("onnxruntime=={RELEASE}");
         wheels::install(&name, &folder(cache), &["--no-deps", &wheel], progress, || {
             Self::installed(cache)
         })

@@ -8,6 +8,11 @@ use super::RuntimeError;
 use crate::progress::Progress;
 use crate::storage::{Lock, publish_folder, staging_folder};
 
+/// Only the native libraries are wanted, so the wheels are those of one Python that has them all,
+/// whichever runs pip.
+const ANY_PYTHON: [&str; 4] =
+    ["--python-version=3.12", "--implementation=cp", "--abi=cp312", "--ignore-requires-python"];
+
 /// Has pip fill `folder`, unless `find` finds the library there. `name` is what messages call it.
 pub(super) fn install<T>(
     name: &str,
@@ -26,7 +31,10 @@ pub(super) fn install<T>(
     let failed = |cause: String| RuntimeError::Pip { name: name.to_owned(), cause };
     let staged = staging_folder(folder)?;
     let mut pip = Command::new("python3");
-    pip.args(["-m", "pip", "install", "--only-binary", ":all:", "--no-compile", "--target"]);
+    // A user's settings for where packages go do not concern this folder. Those for the index do.
+    pip.env("PIP_REQUIRE_VIRTUALENV", "false").env("PIP_REQUIRE_VENV", "false");
+    pip.args(["-m", "pip", "install", "--no-user", "--prefix=", "--root=/"]).args(ANY_PYTHON);
+    pip.args(["--only-binary=:all:", "--no-compile", "--target"]);
     // Our stdout is kept for the library's path.
     let status = pip
         .arg(staged.path())

@@ -1,12 +1,12 @@
 //! Starts `evalatin-worker`. A process per job gives each its own threads and random state, and lets
 //! the harness survive a crash in native code.
 
-use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
+use std::{env, thread};
 
 use super::device::{Card, Cards};
 use super::protocol::{self, Event, Identity, Job};
@@ -20,6 +20,9 @@ const INSTALL: &str = "install it with `LIBTORCH=\"$(evalatin setup)\" cargo ins
 /// By default glibc returns each step's tensors to the kernel, and the next step faults them back in.
 /// Keeping freed memory saves a tenth of a step's time, and huge pages another.
 const ALLOCATOR: &str = "glibc.malloc.trim_threshold=0x40000000:glibc.malloc.mmap_threshold=0x2000000:glibc.malloc.hugetlb=1";
+
+/// How much of a worker's stderr is kept in memory: many times a backtrace of libtorch's.
+const KEPT_BYTES: usize = 1 << 20;
 
 /// A worker that cannot be started, or that failed.
 #[derive(Debug, thiserror::Error)]
@@ -93,13 +96,17 @@ impl Seat<'_> {
         lock: &Lock,
         bar: &Bar,
     ) -> Result<(), WorkerError> {
-        let (job_file, log) = (folder.join(protocol::JOB), folder.join("worker.log"));
+        let job_file = folder.join(protocol::JOB);
+        let log = folder.join("worker.log");
+        let log_file = File::create(&log).at(&log)?;
         write_json(&job_file, job)?;
         // If we are killed, the worker ends at its next report. With the lock as its stdin, it keeps
         // other runs out of the folder until then.
         let mut command = self.worker.program.command();
-        command.arg(folder).stdin(lock.share().at(folder)?).stderr(File::create(&log).at(&log)?);
+        command.arg(folder).stdin(lock.share().at(folder)?).stderr(Stdio::piped());
         let mut child = command.stdout(Stdio::piped()).spawn().at(&self.worker.program.path)?;
+        let stderr = child.stderr.take().expect("stderr is piped");
+        let relay = thread::spawn(|| relay(stderr, log_file));
         let lines = BufReader::new(child.stdout.take().expect("stdout is piped")).lines();
         for line in lines.map_while(Result::ok) {
             match serde_json::from_str(&line) {
@@ -110,12 +117,9 @@ impl Seat<'_> {
             }
         }
         let status = child.wait().at(&self.worker.program.path)?;
+        let said = relay.join().expect("copying does not panic");
         if !status.success() {
-            return Err(WorkerError::Failed {
-                status,
-                last_words: first_line(&fs::read(&log).at(&log)?),
-                log,
-            });
+            return Err(WorkerError::Failed { status, last_words: first_line(&said), log });
         }
         Ok(fs::remove_file(&job_file).at(&job_file)?)
     }
@@ -182,10 +186,36 @@ impl Program {
     }
 }
 
+/// Copies a worker's stderr to its log, and returns it. On a full disk the log stays empty, just when
+/// the message matters.
+fn relay(mut stderr: impl Read, mut log: impl Write) -> Vec<u8> {
+    let mut said = Vec::new();
+    let mut buffer = [0; 4096];
+    while let Ok(count @ 1..) = stderr.read(&mut buffer) {
+        let _ = log.write_all(&buffer[..count]);
+        if said.len() < KEPT_BYTES {
+            said.extend(&buffer[..count]);
+        }
+    }
+    said
+}
+
 /// The worker's own message if it left one, or else what native code said first. libtorch follows
 /// its errors with pages of backtrace.
 fn first_line(log: &[u8]) -> String {
     let log = String::from_utf8_lossy(log);
     let own = log.lines().find_map(|line| line.strip_prefix("error: "));
     own.unwrap_or(&log.trim().lines().take(2).collect::<Vec<_>>().join(" ")).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workers_error_arrives_when_its_log_has_no_room() {
+        let stderr = b"warning: slow\nerror: model.safetensors: No space left on device\n";
+        let said = relay(&stderr[..], &mut [0; 0][..]);
+        assert_eq!(first_line(&said), "model.safetensors: No space left on device");
+    }
 }
