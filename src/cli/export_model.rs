@@ -1,9 +1,9 @@
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use evalatin::onnx::{ModelFile, Numbers};
-use evalatin::storage::write_atomically;
+use evalatin::recipe::{Architecture, OnnxSettings, Recipe};
+use evalatin::storage::{Destination, Digest};
 
 use super::training_options::TrainingOptions;
 use super::{Context, Result};
@@ -13,9 +13,13 @@ pub struct ExportModel {
     /// A built-in recipe's name, or the path of a .toml file. It is trained if the cache lacks it.
     recipe: String,
 
-    /// The .onnx file to write. It may replace another model, and nothing else.
+    /// The .onnx file to write. It may replace a model of the same recipe, settings and task.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Replace any other model too
+    #[arg(long)]
+    replace: bool,
 
     /// The numbers in which the file holds the weights
     #[arg(long, value_enum, default_value_t)]
@@ -31,19 +35,35 @@ pub struct ExportModel {
 
 impl ExportModel {
     pub fn run(self, context: &Context) -> Result {
-        let out = &self.out;
-        if out.exists() && ModelFile::open(out).is_err() {
-            return Err(format!(
-                "{} exists and is no model; remove it, or choose another name",
-                out.display()
-            )
-            .into());
-        }
         let recipe = self.options.apply_to(&[self.options.find(&self.recipe)?])?.remove(0);
-        let bytes =
-            self.options.runner(&context.dataset()?).export(&recipe, self.licence, self.weights)?;
-        write_atomically(out, |partial| fs::write(partial, &bytes))?;
+        let training = context.manifest.training_digest()?;
+        let out = &self.out;
+        let is_replaceable = |path: &Path| {
+            ModelFile::open(path).is_ok_and(|old| self.replace || is_of(&old, &recipe, &training))
+        };
+        let kind = if out.is_file() && ModelFile::open(out).is_ok() {
+            "a model of this recipe, settings and training set (--replace replaces any model)"
+        } else {
+            "a model"
+        };
+        let destination = Destination::claim(out, kind, is_replaceable)?;
+        let dataset = context.dataset()?;
+        let bytes = self.options.runner(&dataset).export(&recipe, self.licence, self.weights)?;
+        destination.write(&bytes)?;
         context.note(format!("wrote {} ({:.1} MB)", out.display(), bytes.len() as f64 / 1e6));
         Ok(())
     }
+}
+
+/// Whether a model is what a recipe gives on the training set with this digest.
+fn is_of(model: &ModelFile, recipe: &Recipe, training: &Digest) -> bool {
+    if let Architecture::Onnx { onnx: OnnxSettings { model: None, .. } } =
+        recipe.settings.architecture
+    {
+        return ModelFile::shipped().is_ok_and(|shipped| shipped.digest == model.digest);
+    }
+    let provenance = &model.card.provenance;
+    provenance.recipe == recipe.name
+        && provenance.settings == recipe.settings.to_json()
+        && provenance.data.get("training") == Some(training)
 }

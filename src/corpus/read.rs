@@ -21,6 +21,9 @@ pub const MAX_FILE_BYTES: u64 = MAX_INPUT_BYTES;
 /// Input is read in blocks of this size, which fit a core's cache, and then on to the end of a line.
 const BLOCK_BYTES: u64 = 1 << 16;
 
+/// Enough to tell a byte-order mark or a zip.
+const MARK_BYTES: u64 = 4;
+
 /// A salvage keeps no more faults than this, since a binary file has one on every line.
 const MAX_FAULTS: usize = 10_000;
 
@@ -99,16 +102,16 @@ impl Reader {
         Salvage { document, quirks: parser.quirks, faults, is_whole }
     }
 
-    fn consume(&mut self, input: impl Read) -> Result<(), Fault> {
-        let mut input = BufReader::new(input);
-        let start = input.fill_buf()?;
-        if starts_as_zip(start) {
+    fn consume(&mut self, mut input: impl Read) -> Result<(), Fault> {
+        let mut start = Vec::new();
+        input.by_ref().take(MARK_BYTES).read_to_end(&mut start)?;
+        if starts_as_zip(&start) {
             return Err(Fault::Zip);
         }
-        if Encoding::for_bom(start).is_some() {
+        if Encoding::for_bom(&start).is_some() {
             self.parser.quirks.record(Quirk::ByteOrderMark, 1);
         }
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(start.chain(input));
         let mut input = BufReader::new(Bounded::new(decoded, MAX_FILE_BYTES));
         let mut block = Vec::new();
         loop {

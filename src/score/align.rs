@@ -16,22 +16,25 @@ pub(super) fn align(
     system: &Surface,
     mut pair: impl FnMut(usize, usize),
 ) -> Result<(), ScoreError> {
-    let (mut g, mut s) = (0, 0);
+    let mut g = 0;
+    let mut s = 0;
     while let (Some(gold_word), Some(system_word)) = (gold.words.get(g), system.words.get(s)) {
         if gold_word.in_multiword || system_word.in_multiword {
             let (golds, systems) = multiword_span(&gold.words, &system.words, g, s);
             if golds.len().max(systems.len()) > MAX_MULTIWORD_SPAN {
-                let (file, line) =
-                    (system.document.name().to_owned(), system.document.word(s).line);
+                let file = system.document.name().to_owned();
+                let line = system.document.word(s).line;
                 return Err(ScoreError::SpanTooLong { file, line });
             }
             let common =
                 common_subsequence(&folded(gold, golds.clone()), &folded(system, systems.clone()));
             common.into_iter().for_each(|(g, s)| pair(golds.start + g, systems.start + s));
-            (g, s) = (golds.end, systems.end);
+            g = golds.end;
+            s = systems.end;
         } else if gold_word.span == system_word.span {
             pair(g, s);
-            (g, s) = (g + 1, s + 1);
+            g += 1;
+            s += 1;
         } else if gold_word.span.start <= system_word.span.start {
             g += 1;
         } else {
@@ -71,7 +74,8 @@ fn multiword_span(
         end = system[s].span.end;
         g += usize::from(starts_before(gold[g], system[s]));
     }
-    let (first_gold, first_system) = (g, s);
+    let first_gold = g;
+    let first_system = s;
     let is_inside = |word: &Place, end| {
         if word.in_multiword { word.span.start < end } else { word.span.end <= end }
     };
@@ -111,11 +115,14 @@ fn common_subsequence(gold: &[String], system: &[String]) -> Vec<(usize, usize)>
             };
         }
     }
-    let (mut pairs, mut g, mut s) = (Vec::new(), 0, 0);
+    let mut pairs = Vec::new();
+    let mut g = 0;
+    let mut s = 0;
     while g < gold.len() && s < system.len() {
         if gold[g] == system[s] {
             pairs.push((g, s));
-            (g, s) = (g + 1, s + 1);
+            g += 1;
+            s += 1;
         } else if longest[g][s] == longest[g + 1][s] {
             g += 1;
         } else {

@@ -19,7 +19,8 @@ pub fn counterparts(
     reference: &Document,
     system: &Document,
 ) -> Result<Vec<Option<Counterpart>>, ScoreError> {
-    let (ours, theirs) = (Surface::of(reference), Surface::of(system));
+    let ours = Surface::of(reference);
+    let theirs = Surface::of(system);
     if let Some(mismatch) = Mismatch::between(&ours, &theirs) {
         return Err(mismatch.into());
     }

@@ -13,7 +13,8 @@ pub(super) fn divide(document: &Document, gold: &[Surface]) -> Vec<(usize, Docum
     let surface = Surface::of(document);
     let spans: Vec<_> = surface.sentences().collect();
     let sentences: Vec<_> = document.sentences().collect();
-    let (mut parts, mut first) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut first = 0;
     while let Some(span) = spans.get(first) {
         let rest = &surface.characters[span.start as usize..];
         let sentences_if_whole = |text: &Surface| {
@@ -47,7 +48,9 @@ pub(super) fn divide(document: &Document, gold: &[Surface]) -> Vec<(usize, Docum
 
 /// The text that shares most runs of characters with the opening of `characters`, if any does.
 fn most_similar(characters: &str, gold: &[Surface]) -> Option<usize> {
+    /// About two words, which unrelated texts seldom share.
     const RUN: usize = 12;
+    /// About a page, which outweighs a few changed forms.
     const OPENING: usize = 2000;
     let opening: HashSet<_> = characters.as_bytes().windows(RUN).take(OPENING).collect();
     let similarity = |text: &Surface| {

@@ -29,7 +29,8 @@ pub(super) struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     pub(super) fn of(document: &'a Document) -> Self {
-        let (mut characters, mut beyond_ascii) = (String::new(), String::new());
+        let mut characters = String::new();
+        let mut beyond_ascii = String::new();
         let mut words = Vec::with_capacity(document.words().len());
         for token in document.all_tokens() {
             let start = characters.len() as u32;

@@ -2,7 +2,7 @@
 //! output, and leave a whole file or none.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -27,22 +27,34 @@ impl<'a> Destination<'a> {
         let destination = Self { path: path.to_owned(), kind, is_own: Box::new(is_own) };
         if !destination.is_stream() {
             destination.check_vacant()?;
-            destination.stage()?;
+            destination.hidden_file()?;
         }
         Ok(destination)
     }
 
     /// Writes the file atomically. Hours may have passed since the claim, so that is checked again.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
-        let path = &self.path;
         if self.is_stream() {
-            return fs::write(path, contents).at(path);
+            return fs::write(&self.path, contents).at(&self.path);
         }
-        let mut staged = self.stage()?;
-        staged.as_file_mut().write_all(contents.as_ref()).at(path)?;
-        staged.as_file().sync_all().at(path)?;
-        self.check_vacant()?;
-        staged.persist(self.target()).map(drop).at(path)
+        Self::write_all(&[(self, contents.as_ref())])
+    }
+
+    /// Writes several files. None is moved into place until all are on the disk, so a full one gets none.
+    pub fn write_all(files: &[(&Self, &[u8])]) -> Result<(), FileError> {
+        let mut staged = Vec::new();
+        for (destination, contents) in files {
+            let mut file = destination.hidden_file()?;
+            file.as_file_mut().write_all(contents).at(&destination.path)?;
+            file.as_file().sync_all().at(&destination.path)?;
+            // Closed, since there may be more files than a process can keep open.
+            staged.push(file.into_temp_path());
+        }
+        files.iter().try_for_each(|(destination, _)| destination.check_vacant())?;
+        for (file, (destination, _)) in staged.into_iter().zip(files) {
+            file.persist(destination.target()).at(&destination.path)?;
+        }
+        Ok(())
     }
 
     /// A pipe or a device, such as `/dev/stdout`, holds nothing that could be lost.
@@ -52,11 +64,18 @@ impl<'a> Destination<'a> {
 
     /// A link stays, and the file behind it is replaced.
     fn target(&self) -> PathBuf {
-        self.path.canonicalize().unwrap_or_else(|_| self.path.clone())
+        // A link to a file that does not exist yet cannot be canonicalised.
+        let behind_link =
+            || self.path.read_link().map(|link| self.path.with_file_name("").join(link));
+        self.path.canonicalize().or_else(|_| behind_link()).unwrap_or_else(|_| self.path.clone())
     }
 
     fn check_vacant(&self) -> Result<(), FileError> {
-        let Ok(entry) = self.path.metadata() else { return Ok(()) };
+        let names_a_folder = self.path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let entry = match self.path.metadata() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !names_a_folder => return Ok(()),
+            found => found.at(&self.path)?,
+        };
         let refusal = if entry.is_dir() {
             "this is a folder; name a file".to_owned()
         } else if entry.len() > 0 && !(self.is_own)(&self.path) {
@@ -70,7 +89,7 @@ impl<'a> Destination<'a> {
     }
 
     /// A hidden file beside the target, with the permissions that the target has or would get.
-    fn stage(&self) -> Result<NamedTempFile, FileError> {
+    fn hidden_file(&self) -> Result<NamedTempFile, FileError> {
         let target = self.target();
         let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         let staged = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path));
@@ -90,4 +109,62 @@ pub fn check_writable(folder: &Path) -> Result<(), FileError> {
 fn unwritable(folder: &Path, cause: &io::Error) -> FileError {
     let message = format!("cannot write into this folder ({}); choose another", cause.kind());
     FileError { path: folder.to_owned(), cause: io::Error::new(cause.kind(), message) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn claim(path: &Path) -> Result<Destination<'static>, FileError> {
+        Destination::claim(path, "ours", |path| fs::read(path).unwrap().starts_with(b"ours"))
+    }
+
+    #[test]
+    fn only_our_own_output_is_replaced_and_nothing_else_is_left() {
+        let root = tempfile::tempdir().unwrap();
+        let path = root.path().join("out");
+        claim(&path).unwrap().write("ours, first").unwrap();
+        let second = claim(&path).unwrap();
+        second.write("ours, second").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"ours, second");
+
+        fs::write(&path, "theirs").unwrap();
+        assert!(claim(&path).is_err() && second.write("ours, late").is_err());
+        assert_eq!(fs::read(&path).unwrap(), b"theirs");
+        assert_eq!(fs::read_dir(&root).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_path_that_cannot_be_written_fails_at_the_claim() {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("file"), "").unwrap();
+        for name in [".", "absent/out", "absent/", "file/out", &"long".repeat(100)] {
+            assert!(claim(&root.path().join(name)).is_err(), "{name}");
+        }
+        assert!(check_writable(&root.path().join("file/folder")).is_err());
+        check_writable(&root.path().join("new/folder")).unwrap();
+        assert_eq!(fs::read_dir(&root).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn one_failure_among_several_files_leaves_none() {
+        let root = tempfile::tempdir().unwrap();
+        let gone = tempfile::tempdir().unwrap();
+        let [first, second] = [&root, &gone].map(|folder| claim(&folder.path().join("a")).unwrap());
+        drop(gone);
+        assert!(Destination::write_all(&[(&first, b"ours"), (&second, b"ours")]).is_err());
+        assert_eq!(fs::read_dir(&root).unwrap().count(), 0);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_a_link() {
+        let root = tempfile::tempdir().unwrap();
+        let link = root.path().join("link");
+        std::os::unix::fs::symlink("file", &link).unwrap();
+        for contents in ["ours, new", "ours, again"] {
+            claim(&link).unwrap().write(contents).unwrap();
+            assert_eq!(fs::read_to_string(root.path().join("file")).unwrap(), contents);
+        }
+    }
 }

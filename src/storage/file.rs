@@ -1,3 +1,5 @@
+//! Errors that name their file, and whole writes of files and folders that only we write.
+
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -6,6 +8,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
+
+use super::read_bounded;
+
+/// The largest JSON is a worker's job, which takes some 60 bytes for each word of the training set.
+const MAX_JSON_BYTES: u64 = 4 << 30;
 
 /// An I/O error, with the path that it concerns.
 #[derive(Debug, thiserror::Error)]
@@ -39,8 +46,11 @@ pub fn write_atomically(
     write: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let partial = path.with_added_extension("partial");
-    write(&partial).at(&partial)?;
-    File::open(&partial).and_then(|file| file.sync_all()).at(&partial)?;
+    let written = write(&partial).and_then(|()| File::open(&partial)?.sync_all());
+    written.at(path).inspect_err(|_| {
+        // On a full disk, a cut file would only take the room that is needed.
+        let _ = fs::remove_file(&partial);
+    })?;
     fs::rename(&partial, path).at(path)
 }
 
@@ -55,8 +65,8 @@ pub fn write_json(path: &Path, value: &impl Serialize) -> Result<(), FileError> 
 
 /// Reads a value from a JSON file, which an editor may have given a byte-order mark.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
-    let json = fs::read_to_string(path).at(path)?;
-    serde_json::from_str(json.trim_start_matches('\u{feff}')).at(path)
+    let json = read_bounded(path, MAX_JSON_BYTES)?;
+    serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json)).at(path)
 }
 
 /// Writes a value as postcard, atomically. That format has no names, so any change to the value's
@@ -77,15 +87,25 @@ pub fn read_binary<T: DeserializeOwned>(path: &Path) -> Result<T, FileError> {
 }
 
 /// A hidden folder beside `destination`, to fill and then hand to [`publish_folder`].
+///
+/// The caller holds the destination's [`Lock`](super::Lock). That allows a fixed name, so that what a
+/// killed run left is removed here.
 pub fn staging_folder(destination: &Path) -> Result<TempDir, FileError> {
+    let name = format!(".{}.staging", destination.file_name().unwrap_or_default().display());
     let parent = destination.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(parent).at(parent)?;
-    tempfile::Builder::new().prefix(".staging-").tempdir_in(parent).at(parent)
+    let leftover = parent.join(&name);
+    if leftover.exists() {
+        fs::remove_dir_all(&leftover).at(&leftover)?;
+    }
+    tempfile::Builder::new().prefix(&name).rand_bytes(0).tempdir_in(parent).at(parent)
 }
 
 /// Moves a complete folder to `destination`. What stood there is deleted only after the move.
 pub fn publish_folder(staged: TempDir, destination: &Path) -> Result<(), FileError> {
-    let outgoing = staging_folder(destination)?;
+    // After a kill between the two moves this holds the only copy, so no later run removes it.
+    let parent = destination.parent().unwrap_or(Path::new("."));
+    let outgoing = tempfile::Builder::new().prefix(".replaced-").tempdir_in(parent).at(parent)?;
     let replaced = outgoing.path().join("replaced");
     if destination.exists() {
         fs::rename(destination, &replaced).at(destination)?;

@@ -1,10 +1,12 @@
+//! Writes a stored run as the files that the organisers took.
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{StoreError, Submission, check_name};
 use crate::corpus::{BLANK, Task};
 use crate::dataset::{DataError, Dataset};
-use crate::storage::{At, FileError};
+use crate::storage::{At, Destination, FileError, check_writable, read_bounded};
 
 /// The team and the run number that the organisers' file names carry.
 #[derive(Clone, Debug)]
@@ -29,7 +31,7 @@ pub enum ExportError {
     WouldOverwrite(PathBuf),
 }
 
-/// Writes one CoNLL-U file for each text and attempted task, and returns their paths.
+/// Writes one CoNLL-U file for each text and attempted task, all or none, and returns their paths.
 ///
 /// They are named `task_subtask_docName_teamName_systemID_modality.conllu`, and have `_` in the other
 /// task's column, as the organisers ask.
@@ -40,6 +42,7 @@ pub fn export(
     out: &Path,
 ) -> Result<Vec<PathBuf>, ExportError> {
     check_name(&run.team)?;
+    check_writable(out)?;
     let suffix = format!(
         "{}_{}_{}.conllu",
         run.team.replace('_', "-"),
@@ -58,16 +61,23 @@ pub fn export(
                 });
                 let path = out.join(format!("{task}_{}_{}_{suffix}", split.name, text.name));
                 let contents = one_task.to_string();
-                if path.exists() && fs::read(&path).at(&path)? != contents.as_bytes() {
-                    return Err(ExportError::WouldOverwrite(path));
-                }
                 files.push((path, contents));
             }
         }
     }
     fs::create_dir_all(out).at(out)?;
+    let mut claimed = Vec::new();
     for (path, contents) in &files {
-        fs::write(path, contents).at(path)?;
+        // Nothing in CoNLL-U tells an earlier export from a corrected one, so only equal files are ours.
+        let is_equal = move |path: &Path| {
+            read_bounded(path, contents.len() as u64).is_ok_and(|old| old == contents.as_bytes())
+        };
+        if path.metadata().is_ok_and(|old| old.len() > 0) && !is_equal(path) {
+            return Err(ExportError::WouldOverwrite(path.clone()));
+        }
+        claimed.push(Destination::claim(path, "this export", is_equal)?);
     }
-    Ok(files.into_iter().map(|(path, _)| path).collect())
+    let contents = files.iter().map(|(_, contents)| contents.as_bytes());
+    Destination::write_all(&Vec::from_iter(claimed.iter().zip(contents)))?;
+    Ok(files.iter().map(|(path, _)| path.clone()).collect())
 }

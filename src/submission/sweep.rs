@@ -1,8 +1,7 @@
 //! `NAME.sweep.json`: the results of a sweep, all of them on validation sentences.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,10 +9,18 @@ use serde_json::Value;
 use super::store::{BUILT_IN, check_name};
 use super::{StepRecord, Store, StoreError};
 use crate::score::TextScores;
-use crate::storage::{At, Digest, Folder, Format, Lock, read_json, write_atomically};
+use crate::storage::{
+    At, Destination, Digest, Folder, Format, Lock, check_writable, read_bounded, read_json,
+};
 
 const RESULTS: &str = ".sweep.json";
 const BEST: &str = "-best.toml";
+
+/// The first line of a best setting's recipe, before the digest of the rest, by which an edit shows.
+const SEAL: &str = "# Written by `evalatin sweep`, which replaces this file unless you edit it: ";
+
+/// A recipe has about 1 kB, so a larger file than this is not ours.
+const MAX_RECIPE_BYTES: u64 = 1 << 20;
 
 /// A sweep's trials, and how they came about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,41 +100,74 @@ impl Store {
         Ok(None)
     }
 
-    /// Fails if saving a sweep would replace anything but the files of one of the same design.
+    /// Fails if saving a sweep could not write, or would replace that of another design.
     pub fn check_sweep_vacant(&self, record: &SweepRecord) -> Result<(), StoreError> {
         check_name(&record.name)?;
+        check_writable(&self.folder)?;
         let [results, best] = self.sweep_files(&record.name);
         match (results.exists(), best.exists()) {
             (false, false) => Ok(()),
             (false, true) => Err(StoreError::Occupied(best)),
-            _ if read_json::<SweepRecord>(&results)?.design == record.design => Ok(()),
+            _ if has_design(&results, &record.design) => {
+                claim_results(&results, &record.design).map(drop)
+            }
             _ => Err(StoreError::Occupied(results)),
         }
     }
 
     /// Stores a sweep and the recipe of its best setting, and returns their files. It stores nothing
-    /// in place of a sweep with more finished trials.
+    /// in place of a sweep with more finished trials. A recipe that has been edited stays, and the
+    /// new one gets the next number: `NAME-best-2.toml`.
     pub fn save_sweep(
         &self,
         record: &SweepRecord,
         best: &str,
     ) -> Result<Option<[PathBuf; 2]>, StoreError> {
-        let files = self.sweep_files(&record.name);
-        let _lock = Lock::acquire(&files[0], || ())?;
+        let [results, mut recipe] = self.sweep_files(&record.name);
+        let _lock = Lock::acquire(&results, || ())?;
         self.check_sweep_vacant(record)?;
         let finished =
             |sweep: &SweepRecord| sweep.trials.iter().flat_map(|trial| &trial.result).count();
-        if files[0].exists() && finished(&read_json(&files[0])?) > finished(record) {
+        if results.exists() && finished(&read_json(&results)?) > finished(record) {
             return Ok(None);
         }
-        let json = serde_json::to_string_pretty(record).at(&files[0])? + "\n";
-        for (file, contents) in files.iter().zip([&json, best]) {
-            write_atomically(file, |partial| fs::write(partial, contents))?;
+        let is_own = |path: &Path| is_unedited(path, best);
+        let mut number = 1;
+        while recipe.exists() && !is_own(&recipe) {
+            number += 1;
+            recipe = self.folder.join(format!("{}-best-{number}.toml", record.name));
         }
-        Ok(Some(files))
+        let json = serde_json::to_string_pretty(record).at(&results)? + "\n";
+        Destination::write_all(&[
+            (&claim_results(&results, &record.design)?, json.as_bytes()),
+            (&Destination::claim(&recipe, "a sweep's recipe", is_own)?, sealed(best).as_bytes()),
+        ])?;
+        Ok(Some([results, recipe]))
     }
 
     fn sweep_files(&self, name: &str) -> [PathBuf; 2] {
         [RESULTS, BEST].map(|ending| self.folder.join(format!("{name}{ending}")))
     }
+}
+
+fn has_design(results: &Path, design: &SweepDesign) -> bool {
+    read_json::<SweepRecord>(results).is_ok_and(|stored| stored.design == *design)
+}
+
+fn claim_results<'a>(
+    results: &Path,
+    design: &'a SweepDesign,
+) -> Result<Destination<'a>, StoreError> {
+    Ok(Destination::claim(results, "a sweep of this design", |path| has_design(path, design))?)
+}
+
+fn sealed(recipe: &str) -> String {
+    format!("{SEAL}{}\n{recipe}", Digest::of(recipe).short())
+}
+
+/// Whether a file is as a sweep wrote it. Without a seal, that is known only if it equals `best`.
+fn is_unedited(file: &Path, best: &str) -> bool {
+    let Ok(bytes) = read_bounded(file, MAX_RECIPE_BYTES) else { return false };
+    let text = String::from_utf8_lossy(&bytes);
+    text == best || text.split_once('\n').is_some_and(|(_, recipe)| text == sealed(recipe))
 }

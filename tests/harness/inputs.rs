@@ -248,3 +248,32 @@ fn input_past_a_limit_is_refused() {
     score_pair(&one_long_token, &one_long_token, "")
         .fails_saying(&["system:2", "limit of 1000 words"]);
 }
+
+#[test]
+fn a_missing_blank_line_between_sentences_is_read_with_a_note() {
+    let second = sentence("1-2 mecum _ _, 1 me ego PRON, 2 cum cum ADP");
+    for gold in [clean().repeat(2), format!("{}# sent_id = 2\n{second}", clean())] {
+        let outcome = score_pair(&gold, gold.replacen("\n\n", "\n", 1), "").succeeds();
+        assert_eq!(outcome.stdout, score_pair(&gold, &gold, "").stdout);
+        outcome.says(&["it has no blank line between two sentences (line", "); the organisers'"]);
+    }
+}
+
+#[test]
+fn another_tagset_has_its_lemmas_scored_and_swapped_columns_are_still_refused() {
+    let foreign = sentence("1 arma arma n, 2 uirumque uirus n, 3 cano cano v");
+    for outcome in [
+        score_pair(clean(), &foreign, " --format csv"),
+        score_pair(&foreign, clean(), " --format csv"),
+    ] {
+        outcome.says(&["another tagset"]).prints(&["lemma,,gold,2,3,66.67", "pos,,gold,,,"]);
+    }
+    score_pair(&foreign, &foreign, " --format csv").prints(&["pos,,gold,3,3,100.00"]);
+    for swapped in [
+        "1 arma n arma, 2 uirumque n uir, 3 cano v cano",
+        "1 arma _ arma, 2 uirumque _ uir, 3 cano _ cano",
+        "1 arma noun w, 2 uirumque noun y, 3 cano verb z",
+    ] {
+        score(sentence(swapped)).fails_saying(&["system:1", "may be swapped"]);
+    }
+}

@@ -89,3 +89,38 @@ fn a_command_that_misbehaves_stores_nothing() {
         assert!(!desk.path("submissions/sample/mine").exists());
     }
 }
+
+#[test]
+fn a_command_gets_the_seed() {
+    let desk = Desk::new();
+    let arguments = r#"["sh", "-c", "echo $0 > seed; sed 's/\t_\t_\t/\t_\tX\t/'", "s{seed}"]"#;
+    desk.write("mine.toml", format!("format = 1\narchitecture = 'command'\ncommand = {{ arguments = {arguments}, timeout = 60 }}"));
+    let mut command = desk.command(env!("CARGO_BIN_EXE_evalatin"));
+    command
+        .env("PATH", "/usr/bin:/bin")
+        .args("reproduce mine.toml --manifest sample --seed 7".split(' '));
+    Outcome::of(&mut command).succeeds();
+    assert_eq!(desk.read("seed"), "s7\n");
+}
+
+#[test]
+fn a_command_and_its_children_end_with_the_harness() {
+    let desk = Desk::new();
+    let arguments = r#"["sh", "-c", "(sleep 1; touch survived) & kill -TERM $PPID; wait"]"#;
+    assert_eq!(reproduce(&desk, arguments, 60).code, None);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    assert!(!desk.path("tool/survived").exists());
+}
+
+#[test]
+fn another_tagset_is_imported_with_its_lemmas() {
+    let desk = Desk::new();
+    let retagged = |line: &str| match Vec::from_iter(line.split('\t'))[..] {
+        [id, form, lemma, tag, ..] => format!("{id}\t{form}\t{lemma}\t{}-\n", &tag[..1]),
+        _ => format!("{line}\n"),
+    };
+    desk.write("run", perfect_run().lines().map(retagged).collect::<String>());
+    desk.on_sample("import run --name mine").succeeds().says(&["another tagset"]);
+    desk.on_sample("score mine --format csv")
+        .prints(&["Catullus,41,41,100.00", "pos,sample-verse,mean,,,\n"]);
+}

@@ -94,3 +94,27 @@ fn bacons_grids_have_his_sizes() {
     assert_eq!(names.map(trials), [(144, 5), (144, 10), (12, 2)]);
     Desk::new().on_sample("sweep bacon-grid --dry-run").prints(&["1450 of 1450 jobs"]);
 }
+
+#[test]
+fn an_edited_recipe_for_the_best_stays_and_the_new_one_goes_beside_it() {
+    let desk = Desk::new();
+    let best = "submissions/sample/mine-best.toml";
+    desk.write("mine.toml", SWEEP).on_sample("sweep mine.toml").succeeds();
+    let written = desk.read(best);
+    let edited = written.replace("0.3", "0.5");
+    desk.write(best, &edited);
+    for _ in 0..2 {
+        desk.on_sample("sweep mine.toml").succeeds().says(&["mine-best-2.toml"]);
+    }
+    assert_eq!(desk.read(best), edited);
+    assert_eq!(desk.read("submissions/sample/mine-best-2.toml"), written);
+    assert_eq!(desk.path("submissions/sample").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_folder_that_cannot_take_the_results_fails_before_the_training() {
+    let desk = Desk::new();
+    desk.write("mine.toml", SWEEP).write("file", "");
+    desk.on_sample("sweep mine.toml --submissions file/runs").fails_saying(&["cannot write into"]);
+    assert!(!desk.path("cache/steps").exists());
+}

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use evalatin::corpus::{BlindText, Document, Task, Upos};
+use evalatin::corpus::{BlindText, Document, MAX_PASSAGE_LINES, Task, Upos};
 use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
 use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
@@ -13,6 +13,7 @@ use crate::support::{Desk, sentence};
 #[derive(Default)]
 struct Shouter {
     longest_text: usize,
+    longest_sentence: usize,
 }
 
 impl System for Shouter {
@@ -22,6 +23,8 @@ impl System for Shouter {
 
     fn predict(&mut self, text: &BlindText, n: NonZeroUsize) -> Result<Predictions, SystemError> {
         self.longest_text = self.longest_text.max(text.forms().count());
+        self.longest_sentence =
+            text.sentences.iter().map(Vec::len).fold(self.longest_sentence, usize::max);
         let one = |lemma, upos, probability| Hypothesis {
             lemma: Some(lemma),
             upos: Some(upos),
@@ -163,8 +166,64 @@ fn a_missing_runtime_or_file_is_named() {
     desk.write("a.txt", "lux").write("mine.onnx", "notes");
     desk.run("tag a.txt b.txt --model mine.onnx").fails_saying(&["b.txt"]);
     desk.run("tag a.txt --model mine.onnx").fails_saying(&["run `evalatin setup --onnx`"]);
-    desk.on_sample("export-model bacon --out mine.onnx").fails_saying(&["exists and is no model"]);
+    desk.on_sample("export-model bacon --out mine.onnx")
+        .fails_saying(&["exists and is not a model"]);
     desk.on_sample("export-model sdc --out new.onnx").fails_saying(&["sdc cannot be exported"]);
     desk.write("mine.toml", "format = 1\narchitecture = 'onnx'\nonnx.model = 'mine.onnx'");
     desk.on_sample("reproduce mine.toml").fails_saying(&["mine.onnx is damaged"]);
+}
+
+#[test]
+fn several_inputs_make_one_valid_file() {
+    let plus = "# global.columns = ID UPOS FORM LEMMA MINE\n# sent_id = 1\n1\t_\tlux\t_\ta|b\n\n";
+    let conllu = format!("# sent_id = 1-2\n{}", sentence("1 nox _ _"));
+    let mut system = Shouter::default();
+    let mut out = Vec::new();
+    let mut tagger = Tagger::new(&mut system, &mut out, TagFormat::Conllu, Detail::default())
+        .in_standard_columns();
+    for input in [plus, "Fiat", plus, &conllu, "Fiat"] {
+        tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap();
+    }
+    let out = String::from_utf8(out).unwrap();
+    assert!(
+        out.starts_with("# sent_id = 1\n1\tlux\tLUX\tNOUN\t_\t_\t_\t_\t_\tMINE=a\\pb\n"),
+        "{out}"
+    );
+    assert!(Document::read("out", out.as_bytes()).unwrap().1.is_empty());
+    let ids: Vec<_> = out.lines().filter_map(|line| line.strip_prefix("# sent_id = ")).collect();
+    assert_eq!(ids, ["1", "2", "1-2", "1-2-2", "5"]);
+}
+
+#[test]
+fn a_missing_blank_line_is_put_before_the_next_sentences_comments() {
+    let clean = format!(
+        "{}# sent_id = b\n{}",
+        sentence("1 fiat _ _"),
+        sentence("1-2 mecum _ _, 1 me _ _, 2 cum _ _")
+    );
+    assert_eq!(tagged(clean.replacen("\n\n", "\n", 1)), tagged(clean));
+}
+
+#[test]
+fn text_comes_back_in_nfc_and_conllu_keeps_its_forms() {
+    assert_eq!(tagged("cano\u{304}."), tagged("canō."));
+    assert!(tagged(sentence("1 cano\u{304} _ _")).starts_with("1\tcano\u{304}\t"));
+}
+
+#[test]
+fn a_very_long_sentence_is_labelled_in_parts_up_to_a_limit() {
+    let words = |count| (1..=count).map(|id| format!("{id}\tw{id}\t_\t_\n")).collect::<String>();
+    let mut system = Shouter::default();
+    let mut out = Vec::new();
+    let mut tagger = Tagger::new(&mut system, &mut out, TagFormat::Conllu, Detail::default());
+    assert_eq!(tagger.tag("in", words(2500).as_bytes(), InputFormat::Auto).unwrap(), 1);
+    let refusal = tagger.tag("in", words(MAX_PASSAGE_LINES + 1).as_bytes(), InputFormat::Auto);
+    assert!(refusal.unwrap_err().to_string().contains("limit of 100000 lines"));
+    assert_eq!(system.longest_sentence, 1000);
+    assert!(String::from_utf8(out).unwrap().contains("\n2500\tw2500\tW2500\t"));
+}
+
+#[test]
+fn alternatives_have_a_limit() {
+    assert_eq!(Desk::new().run("tag --alternatives 101").says(&["0..=100"]).code, Some(2));
 }
