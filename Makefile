@@ -44,7 +44,7 @@ lint: harness $(LINTERS)/bin/ruff
 
 # Rewrites the tables and the plot in README.md and REPRODUCE.md from the stored submissions.
 tables:
-	UPDATE_TABLES=1 cargo test $(CARGO_FLAGS) --test harness docs
+	UPDATE_TABLES=1 cargo test $(CARGO_FLAGS) --test harness --test real_data docs
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE := evalatin-$(VERSION)-$(shell uname -m)-linux
@@ -65,6 +65,7 @@ test-install: harness
 bench: build
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
+	bench/many-runs.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)
 	bench/tag.sh $(EVALATIN) $(TARGET)/udpipe
 

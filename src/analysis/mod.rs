@@ -1,6 +1,7 @@
 //! What lies behind a score: significance, errors, leaks, the papers' claims, and the gate for CI.
 
 mod breakdown;
+mod cautions;
 pub mod claims;
 mod confusion;
 mod gate;
@@ -8,15 +9,20 @@ mod leaks;
 mod mistakes;
 mod output;
 mod ranking;
+mod seeds;
 mod significance;
 mod standings;
+mod tally;
 
 pub use breakdown::{ConventionLosses, Familiarity, Lexicon};
+pub use cautions::cautions;
 pub use confusion::{Confusion, OPEN_CLASSES};
-pub use gate::{GateError, Move, Snapshot, Tolerance};
+pub use gate::{GateError, Move, Scored, Snapshot, SnapshotFile, Source, Tolerance};
 pub use leaks::{Leak, LeakError, LeakSearch, RUN_WORDS, Unreadable, find_leaks};
 pub use mistakes::{Mistake, changed_verdicts, mistakes};
 pub use output::{Judged, Output, Scope, TestSet, UnknownScope};
-pub use ranking::{Entry, Pair, Place, Ranking};
-pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm};
+pub use ranking::{Entry, Pair, Pairs, Place, Ranking, TooManyResamples};
+pub use seeds::group_by_experiment;
+pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm, shown_p};
 pub use standings::Standing;
+pub use tally::Tally;

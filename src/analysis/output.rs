@@ -111,7 +111,8 @@ impl Output {
     pub fn of_submission(submission: Submission, test: &TestSet) -> Result<Self, ScoringError> {
         let texts = || test.gold.iter().filter(|(text, _)| submission.record.has_text(text));
         let blind: Vec<_> = texts().map(|(_, gold)| gold.blind()).collect();
-        let (mut scorecard, mut predictions) = (Scorecard::default(), BTreeMap::new());
+        let mut scorecard = Scorecard::default();
+        let mut predictions = BTreeMap::new();
         for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
             scorecard.0.insert(text.to_string(), evaluate(gold, &labels.fill_in(gold))?.scores);
             predictions.insert(text.to_string(), labels);
@@ -203,7 +204,8 @@ impl<'a> Judged<'a> {
 
     /// Whether a hypothesis has the gold label.
     pub fn accepts(&self, hypothesis: &Hypothesis) -> bool {
-        let (expected, given) = (self.expected(), hypothesis.label(self.task));
+        let expected = self.expected();
+        let given = hypothesis.label(self.task);
         *hypothesis != Hypothesis::default()
             && (expected == given || (self.task == Task::Lemma && lemmas_agree(expected, given)))
     }

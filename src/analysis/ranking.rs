@@ -1,8 +1,13 @@
-use serde_json::Value;
+//! Systems in order of accuracy, with the tests between them.
 
-use super::{Estimate, Output, Resampling, Scope, Sentences, Test, TestSet, holm};
+use super::seeds::{experiment_name, group_by_experiment};
+use super::{Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm};
 use crate::corpus::Task;
 use crate::score::Spread;
+
+/// Each system keeps one figure of 8 bytes for each resample, and two under randomisation. This
+/// many stay under 350 MB, and allow 2,000 systems at the default number of resamples.
+const MAX_RESAMPLED_FIGURES: usize = 20_000_000;
 
 /// One place in a ranking: a run, or the runs of one recipe under several seeds.
 #[derive(Clone, Debug)]
@@ -10,50 +15,54 @@ pub struct Entry<'a> {
     /// The name.
     pub name: String,
     /// The runs.
-    pub runs: Vec<&'a Output>,
+    pub runs: Vec<&'a Tally>,
 }
 
 impl<'a> Entry<'a> {
     /// An entry for each run.
-    pub fn each(outputs: &'a [Output]) -> Vec<Self> {
-        outputs
-            .iter()
-            .map(|output| Self { name: output.name.clone(), runs: vec![output] })
-            .collect()
+    pub fn each(runs: &'a [Tally]) -> Vec<Self> {
+        runs.iter().map(|run| Self { name: run.name.clone(), runs: vec![run] }).collect()
     }
 
     /// An entry for each recipe: stored runs that differ in nothing but their seeds go together.
-    pub fn by_recipe(outputs: &'a [Output]) -> Vec<Self> {
-        let mut entries = Vec::<Self>::new();
-        for single in Self::each(outputs) {
-            let joins = |entry: &&mut Self| {
-                entry.runs.iter().all(|run| differ_only_in_seed(run, single.runs[0]))
-            };
-            match entries.iter_mut().find(joins) {
-                Some(entry) => {
-                    entry.runs.extend(single.runs);
-                    entry.name = entry
-                        .name
-                        .split('+')
-                        .filter(|part| !part.starts_with("seed="))
-                        .collect::<Vec<_>>()
-                        .join("+");
-                }
-                None => entries.push(single),
-            }
-        }
-        entries
+    pub fn by_recipe(runs: &'a [Tally]) -> Vec<Self> {
+        let entry = |runs: Vec<&'a Tally>| match runs[..] {
+            [only] => Self { name: only.name.clone(), runs },
+            _ => Self { name: experiment_name(&runs[0].name), runs },
+        };
+        group_by_experiment(runs, |run| run.record.as_ref()).into_iter().map(entry).collect()
     }
 }
 
-fn differ_only_in_seed(a: &Output, b: &Output) -> bool {
-    let split = |output: &Output| -> Option<(Value, Value, Value)> {
-        let provenance = &output.record.as_ref()?.provenance;
-        let mut settings = provenance.settings.clone();
-        let seed = settings.get_mut("seed")?.take();
-        Some((seed, settings, serde_json::json!(provenance.data)))
-    };
-    split(a).zip(split(b)).is_some_and(|(a, b)| a.0 != b.0 && (a.1, a.2) == (b.1, b.2))
+/// Which pairs of systems a ranking gives. All are tested, since Holm's correction needs them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairs {
+    /// The leader and each other system.
+    WithLeader,
+    /// Every pair.
+    All,
+}
+
+/// More resamples than memory is set aside for.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{resamples} resamples of {systems} systems are over the limit of {MAX_RESAMPLED_FIGURES} for their product; name fewer systems, or pass `compare` --resamples {}",
+    MAX_RESAMPLED_FIGURES / systems
+)]
+pub struct TooManyResamples {
+    resamples: usize,
+    systems: usize,
+}
+
+impl Test {
+    /// Fails if this many systems cannot be ranked within the limit on memory.
+    pub fn check_size(self, systems: usize) -> Result<(), TooManyResamples> {
+        let resamples = self.resamples.get();
+        if resamples.saturating_mul(systems) > MAX_RESAMPLED_FIGURES {
+            return Err(TooManyResamples { resamples, systems });
+        }
+        Ok(())
+    }
 }
 
 /// Systems in one task on one split, the best first.
@@ -65,7 +74,7 @@ pub struct Ranking {
     pub split: String,
     /// The systems that cover the split.
     pub places: Vec<Place>,
-    /// Every pair of them, the higher place first.
+    /// The pairs that were asked for, the higher place first.
     pub pairs: Vec<Pair>,
 }
 
@@ -96,11 +105,14 @@ pub struct Pair {
 
 impl Ranking {
     /// A ranking for each task and split that some entry covers.
-    pub fn all(entries: &[Entry], test_set: &TestSet, test: Test) -> Vec<Self> {
-        let splits = test_set.splits();
-        let cells =
-            Task::ALL.into_iter().flat_map(|task| splits.iter().map(move |split| (task, split)));
-        cells.filter_map(|(task, split)| Self::new(entries, test_set, split, task, test)).collect()
+    pub fn all(entries: &[Entry], test_set: &TestSet, test: Test, shown: Pairs) -> Vec<Self> {
+        let mut rankings = Vec::new();
+        for task in Task::ALL {
+            for split in &test_set.splits() {
+                rankings.extend(Self::new(entries, test_set, split, task, test, shown));
+            }
+        }
+        rankings
     }
 
     fn new(
@@ -109,6 +121,7 @@ impl Ranking {
         split: &Scope,
         task: Task,
         test: Test,
+        shown: Pairs,
     ) -> Option<Self> {
         let manifest = &test_set.dataset.manifest;
         let spread = |entry: &Entry| {
@@ -118,30 +131,37 @@ impl Ranking {
         };
         let mut ranked: Vec<_> =
             entries.iter().filter_map(|entry| Some((entry, spread(entry)?))).collect();
+        if ranked.is_empty() {
+            return None;
+        }
         ranked.sort_by(|(_, a), (_, b)| b.mean.total_cmp(&a.mean));
-        ranked.first()?;
 
         let systems: Vec<_> = ranked.iter().map(|(entry, _)| entry.runs.clone()).collect();
         let resampling = Resampling::new(&Sentences::count(&systems, test_set, split, task), test);
-        let pairs: Vec<_> =
-            (0..ranked.len()).flat_map(|a| (a + 1..ranked.len()).map(move |b| [a, b])).collect();
-        let uncorrected: Vec<_> = pairs.iter().map(|&[a, b]| resampling.p(a, b)).collect();
-        let pair = |((places @ [a, b], &uncorrected), p): (([usize; 2], _), _)| Pair {
-            places,
-            difference: resampling.difference(b, a),
-            uncorrected,
-            p,
-        };
-        let place = |(index, (entry, seeds)): (_, (&Entry, _))| Place {
+        let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Place {
             name: entry.name.clone(),
             accuracy: resampling.accuracy(index),
             seeds,
-        };
+        });
         Some(Self {
             task,
             split: split.name.clone(),
-            pairs: pairs.into_iter().zip(&uncorrected).zip(holm(&uncorrected)).map(pair).collect(),
-            places: ranked.into_iter().enumerate().map(place).collect(),
+            places: places.collect(),
+            pairs: test_pairs(&resampling, systems.len(), shown),
         })
     }
+}
+
+fn test_pairs(resampling: &Resampling, systems: usize, shown: Pairs) -> Vec<Pair> {
+    let all: Vec<_> = (0..systems).flat_map(|a| (a + 1..systems).map(move |b| [a, b])).collect();
+    let uncorrected: Vec<_> = all.iter().map(|&[a, b]| resampling.p(a, b)).collect();
+    let corrected = holm(&uncorrected);
+    let is_shown = |(_, [higher, _]): &(usize, [usize; 2])| shown == Pairs::All || *higher == 0;
+    let pair = |(index, [higher, lower]): (usize, [usize; 2])| Pair {
+        places: [higher, lower],
+        difference: resampling.difference(lower, higher),
+        uncorrected: uncorrected[index],
+        p: corrected[index],
+    };
+    all.into_iter().enumerate().filter(is_shown).map(pair).collect()
 }

@@ -49,7 +49,8 @@ impl SweepRecord {
             Some((trial.values.get(key)?.as_f64()?, percent(&result.top_1)))
         };
         let (values, accuracies): (Vec<_>, Vec<_>) = finished.map(pair).collect::<Option<_>>()?;
-        let [x, y] = [Spread::of(&values)?, Spread::of(&accuracies)?];
+        let x = Spread::of(&values)?;
+        let y = Spread::of(&accuracies)?;
         let products = values.iter().zip(accuracies).map(|(a, b)| (a - x.mean) * (b - y.mean));
         let covariance = products.sum::<f64>() / (x.count - 1) as f64;
         (x.lowest < x.highest && y.lowest < y.highest)

@@ -1,12 +1,15 @@
-use std::fs;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::analysis::{Snapshot, Tolerance};
+use evalatin::analysis::{
+    GateError, Scored, Snapshot, SnapshotFile, Source, TestSet, Tolerance, cautions,
+};
 use evalatin::report::{self, OutputFormat};
-use evalatin::storage::{read_json, write_atomically};
+use evalatin::submission::{REFERENCE, Submission};
 
-use super::{Context, Result};
+use super::context::System;
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Check {
@@ -31,7 +34,7 @@ pub struct Check {
     update: bool,
 
     /// How to write the table
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 
@@ -42,39 +45,147 @@ fn points(text: &str) -> std::result::Result<f64, &'static str> {
         .ok_or("expected points from 0 to 100")
 }
 
+/// The systems as they are now.
+struct Present {
+    snapshot: Snapshot,
+    /// Those whose folder the command line gave.
+    named_by_path: BTreeSet<String>,
+    cautions: Vec<String>,
+}
+
 impl Check {
     pub fn run(self, context: &Context) -> Result {
-        let (manifest, file) = (&context.manifest, self.snapshot.display());
-        let old: Option<Snapshot> =
-            self.snapshot.exists().then(|| read_json(&self.snapshot)).transpose()?;
-        if old.is_none() && !self.update {
-            return Err(
-                format!("{file} does not exist; write it with --update, and commit it").into()
-            );
-        }
-        let references = match &old {
-            Some(old) if self.systems.is_empty() => old.systems.keys().map(PathBuf::from).collect(),
-            _ => self.systems.clone(),
-        };
-        let outputs = context.outputs(&context.dataset()?, &references)?.1;
-        let now = Snapshot::of(&outputs, manifest, manifest.gold_digest()?)?;
-        let old = old.unwrap_or_else(|| now.clone());
-        let moves = old.moves(&now, manifest);
-        if self.update {
-            let json = serde_json::to_string_pretty(&old.updated(now)?)? + "\n";
-            write_atomically(&self.snapshot, |partial| fs::write(partial, json))?;
-            context.print_findings(report::moves(&moves, None), self.format)?;
-            context.progress.say(format!("wrote {file}"));
-            return Ok(());
-        }
+        let file = SnapshotFile::at(&self.snapshot)?;
+        if self.update { self.write(&file, context) } else { self.compare(&file, context) }
+    }
 
-        old.check_comparable(&now)?;
-        let tolerance = Tolerance { points: self.tolerance, gains_fail: self.exact };
-        context.print_findings(report::moves(&moves, Some(tolerance)), self.format)?;
-        match moves.iter().filter(|moved| !tolerance.allows(moved)).count() {
-            0 => context.progress.say(format!("passed against {file} (figures that moved: {})", moves.len())),
-            failures => return Err(format!("failed against {file} (figures out of bounds: {failures}); if that is intended, pass --update").into()),
+    fn write(&self, file: &SnapshotFile, context: &Context) -> Result {
+        file.claim()?;
+        let now = self.score(file, file.read()?.as_ref(), context)?;
+        now.snapshot.check_complete(&context.manifest)?;
+        let before = file.update(&now.snapshot)?.unwrap_or_else(|| now.snapshot.clone());
+        for (name, present) in &now.snapshot.systems {
+            let then = before.systems.get(name).and_then(|scored| scored.source.as_ref());
+            if let Some((then, now)) = then.zip(present.source.as_ref()).filter(|(a, b)| a != b) {
+                context.note(format!("{name} was {then}, and is now {now}"));
+            }
         }
+        let moves = before.moves(&now.snapshot, &context.manifest);
+        context
+            .print_findings(report::moves(&moves, None).with_cautions(now.cautions), self.format)?;
+        context.progress.say(format!("wrote {}", self.snapshot.display()));
         Ok(())
     }
+
+    fn compare(&self, file: &SnapshotFile, context: &Context) -> Result {
+        let before = file.read()?.ok_or_else(|| GateError::NoSnapshot(self.snapshot.clone()))?;
+        let now = self.score(file, Some(&before), context)?;
+        before.check_comparable(&now.snapshot, |name| now.named_by_path.contains(name))?;
+        for (name, present) in &now.snapshot.systems {
+            if let (None, Some(source)) = (&before.systems[name].source, &present.source) {
+                context.note(format!(
+                    "the snapshot is too old to say where {name} came from, so {source} is checked; --update records that"
+                ));
+            }
+        }
+
+        let moves = before.moves(&now.snapshot, &context.manifest);
+        let tolerance = Tolerance { points: self.tolerance, gains_fail: self.exact };
+        let table = report::moves(&moves, Some(tolerance)).with_cautions(now.cautions);
+        context.print_findings(table, self.format)?;
+        let path = self.snapshot.display();
+        let failures = moves.iter().filter(|moved| !tolerance.allows(moved)).count();
+        if failures > 0 {
+            let remedy = "if that is intended, pass --update";
+            return Err(format!(
+                "failed against {path} (figures out of bounds: {failures}); {remedy}"
+            )
+            .into());
+        }
+        context
+            .progress
+            .say(format!("passed against {path} (figures that moved: {})", moves.len()));
+        Ok(())
+    }
+
+    fn score(
+        &self,
+        file: &SnapshotFile,
+        before: Option<&Snapshot>,
+        context: &Context,
+    ) -> Result<Present> {
+        let manifest = &context.manifest;
+        let mut snapshot = Snapshot::empty(manifest, manifest.gold_digest()?);
+        before.map(|before| before.check_task(&snapshot)).transpose()?;
+        // Each system, with the name that the snapshot has for it if that is how it was found.
+        let mut systems = Vec::new();
+        match before.filter(|_| self.systems.is_empty()) {
+            Some(before) => {
+                for (name, scored) in &before.systems {
+                    systems.push((Some(name), snapshotted(name, scored, file, context)?));
+                }
+            }
+            None => systems.extend(context.systems(&self.systems)?.into_iter().map(|s| (None, s))),
+        }
+        if systems.is_empty() {
+            return Err(GateError::NoSystems.into());
+        }
+
+        let dataset = context.dataset()?;
+        let test = TestSet::load(&dataset)?;
+        let mut named_by_path = BTreeSet::new();
+        let mut records = Vec::new();
+        for (index, (name, system)) in systems.into_iter().enumerate() {
+            let source = source_of(&system, file)?;
+            let output = context.output(system, &test)?;
+            let name = name.cloned().unwrap_or(output.name);
+            snapshot.add(&name, source, output.scorecard)?;
+            if self.systems.get(index).is_some_and(|argument| argument.exists()) {
+                named_by_path.insert(name.clone());
+            }
+            records.extend(output.record.map(|record| (name, record)));
+        }
+        let cautions = cautions(manifest, records.iter().map(|(name, record)| (&**name, record)));
+        Ok(Present { snapshot, named_by_path, cautions })
+    }
+}
+
+/// Finds exactly what a snapshot's entry was taken from. Nothing else of its name stands in.
+fn snapshotted(
+    name: &str,
+    scored: &Scored,
+    file: &SnapshotFile,
+    context: &Context,
+) -> Result<System> {
+    let Some(source) = &scored.source else { return context.system(name.as_ref()) };
+    let gone = || GateError::Gone { system: name.to_owned(), then: source.clone() };
+    let run = match source {
+        Source::Files(path) => {
+            let path = file.resolve(path);
+            Submission::check_unambiguous(&path)?;
+            let is_there = path.exists() && !Submission::is_in(&path);
+            return Ok(is_there.then_some(System::Files(path)).ok_or_else(gone)?);
+        }
+        Source::StoredRun(path) => {
+            let folder = Some(file.resolve(path)).filter(|folder| Submission::is_in(folder));
+            Submission::open(&folder.ok_or_else(gone)?)?
+        }
+        Source::BuiltInRun(built_in) => context.store.reference(built_in)?.ok_or_else(gone)?,
+    };
+    let namesake = context.store.find(name).ok().flatten();
+    let namesake = namesake.filter(|namesake| namesake.record != run.record);
+    if let Some(folder) = namesake.as_ref().and_then(Submission::folder) {
+        context.note(format!("checking {source}, not the other {name} in {}", folder.display()));
+    }
+    Ok(System::Stored(run.into()))
+}
+
+fn source_of(system: &System, file: &SnapshotFile) -> Result<Source> {
+    Ok(match system {
+        System::Files(path) => Source::Files(file.relative(path)?),
+        System::Stored(run) => match run.folder() {
+            Some(folder) => Source::StoredRun(file.relative(folder)?),
+            None => Source::BuiltInRun(run.name.trim_end_matches(REFERENCE).to_owned()),
+        },
+    })
 }

@@ -1,29 +1,37 @@
 use clap::Args;
+use evalatin::analysis::TestSet;
 use evalatin::analysis::claims::{self, Evidence};
-use evalatin::report::{self, OutputFormat, render};
+use evalatin::report::{self, OutputFormat};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Claims {
-    /// How to write the table
-    #[arg(long, value_enum, default_value_t)]
+    /// Print only the opening lines, which say whether each paper reproduces
+    #[arg(long)]
+    summary: bool,
+
+    /// How to write the tables
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 
 impl Claims {
     pub fn run(self, context: &Context) -> Result {
-        let (claims, dataset) = (claims::Claims::of(&context.manifest)?, context.dataset()?);
+        let claims = claims::Claims::of(&context.manifest)?;
         if claims.claims.is_empty() {
             context.note("the manifest names no claims");
         }
-        let (test, stored) = context.outputs(&dataset, &[])?;
-        context.print(&render(
-            &[report::claims(
-                &claims,
-                &Evidence::gather(&test, &stored)?.with_sweeps(&context.store),
-            )],
-            self.format,
-        ))
+        let dataset = context.dataset()?;
+        let test = TestSet::load(&dataset)?;
+        let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
+        let tables = match self.format {
+            _ if self.summary => vec![report::verdicts(&assessment)],
+            // A program finds every claim in the first table.
+            OutputFormat::Csv => vec![report::claims(&assessment)],
+            OutputFormat::Json => vec![report::claims(&assessment), report::verdicts(&assessment)],
+            _ => report::claims_by_paper(&assessment),
+        };
+        context.print_tables(&tables, self.format)
     }
 }

@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::TypedValueParser;
-use evalatin::analysis::{Entry, Method, Ranking, Test};
-use evalatin::report::{self, OutputFormat, render};
+use evalatin::analysis::{Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
+use evalatin::report::{self, OutputFormat};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Compare {
@@ -15,11 +15,11 @@ pub struct Compare {
     systems: Vec<PathBuf>,
 
     /// How p-values are found
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::method(), default_value = "bootstrap")]
     method: Method,
 
-    /// How many resamples are drawn, up to a million
-    #[arg(long, default_value_t = Test::default().resamples, value_parser = clap::value_parser!(u32).range(1..=1_000_000).try_map(|count| NonZeroUsize::try_from(count as usize)))]
+    /// How many resamples are drawn, from 40 to a million
+    #[arg(long, default_value_t = Test::default().resamples, value_parser = resamples())]
     resamples: NonZeroUsize,
 
     /// The seed of the resamples
@@ -35,31 +35,51 @@ pub struct Compare {
     each_seed: bool,
 
     /// How to write the table
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+}
+
+/// Under 40 resamples, none lies in a 2.5% tail, so they bound no 95% interval.
+fn resamples() -> impl TypedValueParser<Value = NonZeroUsize> {
+    let count = clap::value_parser!(u32).range(40..=1_000_000);
+    count.try_map(|count| NonZeroUsize::try_from(count as usize))
 }
 
 impl Compare {
     pub fn run(self, context: &Context) -> Result {
-        let dataset = context.dataset()?;
-        let (test_set, mut outputs) = context.outputs(&dataset, &self.systems)?;
-        // Two folders called `out` are told apart by their paths.
-        let names: Vec<_> = outputs.iter().map(|output| output.name.clone()).collect();
-        for (output, path) in outputs.iter_mut().zip(&self.systems) {
-            if names.iter().filter(|name| **name == output.name).count() > 1 {
-                output.name = path.display().to_string();
-            }
-            context.note_gaps(output);
-        }
-        let entries =
-            if self.each_seed { Entry::each(&outputs) } else { Entry::by_recipe(&outputs) };
+        let systems = context.systems(&self.systems)?;
         let test = Test { method: self.method, resamples: self.resamples, seed: self.seed };
-        let rankings = Ranking::all(&entries, &test_set, test);
+        test.check_size(systems.len())?;
+        let dataset = context.dataset()?;
+        let test_set = TestSet::load(&dataset)?;
+        let mut runs = Vec::new();
+        for system in systems {
+            let output = context.output(system, &test_set)?;
+            if !self.systems.is_empty() {
+                context.note_gaps(&output);
+            }
+            runs.push(Tally::of(&output, &test_set));
+        }
+        self.tell_namesakes_apart(&mut runs);
+
+        let entries = if self.each_seed { Entry::each(&runs) } else { Entry::by_recipe(&runs) };
         let table = if self.pairs {
-            report::pairs(&rankings, test)
+            report::pairs(&Ranking::all(&entries, &test_set, test, Pairs::All), test)
         } else {
-            report::leaderboard(&rankings, test)
+            report::leaderboard(&Ranking::all(&entries, &test_set, test, Pairs::WithLeader), test)
         };
-        context.print(&render(&[table], self.format))
+        let records = runs.iter().filter_map(|run| Some((&*run.name, run.record.as_ref()?)));
+        let table = table.with_cautions(cautions(&context.manifest, records));
+        context.print_tables(&[table], self.format)
+    }
+
+    /// Two folders called `out` are shown by their paths.
+    fn tell_namesakes_apart(&self, runs: &mut [Tally]) {
+        let names: Vec<_> = runs.iter().map(|run| run.name.clone()).collect();
+        for (run, path) in runs.iter_mut().zip(&self.systems) {
+            if names.iter().filter(|name| **name == run.name).count() > 1 {
+                run.name = path.display().to_string();
+            }
+        }
     }
 }

@@ -1,3 +1,6 @@
+//! What every command shares: the task, the stored runs, and the way to stdout and stderr.
+
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
@@ -5,8 +8,8 @@ use evalatin::analysis::{Output, TestSet};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::report::{OutputFormat, Results, Table, render};
-use evalatin::storage::Cache;
-use evalatin::submission::{Store, Submission};
+use evalatin::storage::{Cache, is_stdin};
+use evalatin::submission::{REFERENCE, Store, Submission};
 
 use super::Result;
 
@@ -17,6 +20,12 @@ pub struct Context {
     pub manifest_reference: PathBuf,
     pub store: Store,
     pub progress: Progress,
+}
+
+/// A system that an argument names. Its labels are not read yet.
+pub enum System {
+    Files(PathBuf),
+    Stored(Box<Submission>),
 }
 
 impl Context {
@@ -43,45 +52,56 @@ impl Context {
         Ok(self.store.get(&reference.to_string_lossy())?)
     }
 
-    /// The gold texts, and what each system made of them. A reference is a stored system's name, a
-    /// stored submission's folder, or CoNLL-U files. No references means all stored systems.
+    /// Finds a stored system's name, a stored submission's folder, or CoNLL-U files.
+    pub fn system(&self, reference: &Path) -> Result<System> {
+        let is_files = is_stdin(reference) || (reference.exists() && !Submission::is_in(reference));
+        if !is_files {
+            return Ok(System::Stored(self.submission(reference)?.into()));
+        }
+        if let Ok(Some(_)) = self.store.find(&reference.to_string_lossy()) {
+            self.note(format!(
+                "reading the files in ./{}, not the stored system of that name",
+                reference.display()
+            ));
+        }
+        Ok(System::Files(reference.to_owned()))
+    }
+
+    /// Finds each system; no references means all stored ones. Commands do this first, so that a
+    /// slip in a name is reported before any download.
+    pub fn systems(&self, references: &[PathBuf]) -> Result<Vec<System>> {
+        if references.is_empty() {
+            let stored = self.store.list()?.into_iter();
+            return Ok(stored.map(|run| System::Stored(run.into())).collect());
+        }
+        references.iter().map(|reference| self.system(reference)).collect()
+    }
+
+    /// Reads a system's labels. They take some 20 MB, so a command that may be given many systems
+    /// drops each before it reads the next.
+    pub fn output(&self, system: System, test: &TestSet) -> Result<Output> {
+        match system {
+            System::Stored(submission) => Ok(Output::of_submission(*submission, test)?),
+            System::Files(path) => {
+                // `.` and `..` have a name only once they are resolved.
+                let resolved = path.canonicalize().unwrap_or_default();
+                let name = path.file_name().or(resolved.file_name()).unwrap_or_default();
+                Ok(Output::of_files(&name.to_string_lossy(), &path, test, |note| self.note(note))?)
+            }
+        }
+    }
+
+    /// The gold texts, and what each of a few systems made of them.
     pub fn outputs<'a>(
         &self,
         dataset: &'a Dataset,
         references: &[PathBuf],
     ) -> Result<(TestSet<'a>, Vec<Output>)> {
-        // Names are looked up first, so that a slip in one is reported before any download.
-        let is_files = |path: &Path| path.exists() && !Submission::is_in(path);
-        let find = |path: &PathBuf| (!is_files(path)).then(|| self.submission(path)).transpose();
-        let stored = references.iter().map(find).collect::<Result<Vec<_>>>()?;
+        let systems = self.systems(references)?;
         let test = TestSet::load(dataset)?;
-        let mut outputs =
-            if references.is_empty() { self.stored_outputs(&test)? } else { Vec::new() };
-        for (index, submission) in stored.into_iter().enumerate() {
-            outputs.push(match submission {
-                Some(submission) => Output::of_submission(submission, &test)?,
-                None => self.files(&references[index], &test)?,
-            });
-        }
+        let outputs = systems.into_iter().map(|system| self.output(system, &test));
+        let outputs = outputs.collect::<Result<_>>()?;
         Ok((test, outputs))
-    }
-
-    /// What each stored system made of the gold texts.
-    pub fn stored_outputs(&self, test: &TestSet) -> Result<Vec<Output>> {
-        self.store.list()?.into_iter().map(|run| Ok(Output::of_submission(run, test)?)).collect()
-    }
-
-    fn files(&self, path: &Path, test: &TestSet) -> Result<Output> {
-        if let Ok(Some(_)) = self.store.find(&path.to_string_lossy()) {
-            self.note(format!(
-                "reading the files in ./{}, not the stored system of that name",
-                path.display()
-            ));
-        }
-        // `.` and `..` have a name only once they are resolved.
-        let resolved = path.canonicalize().unwrap_or_default();
-        let name = path.file_name().or(resolved.file_name()).unwrap_or_default().to_string_lossy();
-        Ok(Output::of_files(&name, path, test, |note| self.note(note))?)
     }
 
     /// Explains each figure that a system lacks.
@@ -91,20 +111,45 @@ impl Context {
         }
     }
 
+    /// The stored runs' counts, with the references that runs of the user's hide.
     pub fn stored_results(&self) -> Result<Results<'_>> {
-        let runs = self.store.list()?.into_iter().map(|stored| (stored.name, stored.record));
-        Ok(Results::new(&self.manifest, self.manifest.gold_digest()?, runs.collect())?)
+        let mut runs = Vec::new();
+        for run in self.store.list()? {
+            let hidden = self.store.hidden_by(&run)?;
+            runs.extend(
+                [Some(run), hidden].into_iter().flatten().map(|run| (run.name, run.record)),
+            );
+        }
+        let gold = self.manifest.gold_digest()?;
+        // A reference for other gold files does not compare, and its owner cannot run it again.
+        runs.retain(|(name, record)| record.gold == gold || !name.ends_with(REFERENCE));
+        Ok(Results::new(&self.manifest, gold, runs)?)
     }
 
     pub fn note(&self, line: impl AsRef<str>) {
         self.progress.say(format!("note: {}", line.as_ref()));
     }
 
+    /// Prints tables. CSV has no place for their cautions, so those go to stderr.
+    pub fn print_tables(&self, tables: &[Table], format: OutputFormat) -> Result {
+        if format == OutputFormat::Csv {
+            self.say_cautions(tables);
+        }
+        self.print(&render(tables, format))
+    }
+
     /// Prints a table of things that are wrong. If it is empty, only a program needs to see it.
     pub fn print_findings(&self, table: Table, format: OutputFormat) -> Result {
-        let is_wanted =
-            !table.rows.is_empty() || matches!(format, OutputFormat::Csv | OutputFormat::Json);
-        if is_wanted { self.print(&render(&[table], format)) } else { Ok(()) }
+        if table.rows.is_empty() && !matches!(format, OutputFormat::Csv | OutputFormat::Json) {
+            self.say_cautions(&[table]);
+            return Ok(());
+        }
+        self.print_tables(&[table], format)
+    }
+
+    fn say_cautions(&self, tables: &[Table]) {
+        let distinct: BTreeSet<_> = tables.iter().flat_map(Table::cautions).collect();
+        distinct.into_iter().for_each(|caution| self.progress.say(caution));
     }
 
     /// Writes a result. A reader that stops early, as `head` does, is no error.

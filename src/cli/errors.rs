@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use evalatin::analysis::Lexicon;
-use evalatin::report::{ErrorAnalysis, OutputFormat, Section, render};
+use evalatin::report::{ErrorAnalysis, OutputFormat, Section};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Errors {
@@ -20,15 +20,15 @@ pub struct Errors {
     on: Option<String>,
 
     /// Print only these sections
-    #[arg(long, value_delimiter = ',', value_name = "SECTION")]
+    #[arg(long, value_delimiter = ',', value_name = "SECTION", value_parser = choices::section())]
     only: Vec<Section>,
 
-    /// How many errors a list shows for each task
-    #[arg(long, default_value_t = 15, value_name = "N")]
-    top: usize,
+    /// How many errors a list shows for each task, up to 100,000
+    #[arg(long, default_value_t = 15, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+    top: u32,
 
     /// How to write the tables
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 
@@ -45,11 +45,11 @@ impl Errors {
             system: &outputs[0],
             against: outputs.get(1),
             on: on.as_ref(),
-            top: self.top,
+            top: self.top as usize,
         };
-        let sections = if self.only.is_empty() { Section::value_variants() } else { &self.only };
+        let sections = if self.only.is_empty() { &Section::ALL[..] } else { &self.only };
         let tables: Vec<_> =
             sections.iter().flat_map(|&section| analysis.tables(section)).collect();
-        context.print(&render(&tables, self.format))
+        context.print_tables(&tables, self.format)
     }
 }

@@ -5,7 +5,7 @@ use evalatin::analysis::LeakSearch;
 use evalatin::report::{self, OutputFormat, render};
 use evalatin::storage::visible_files;
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Leaks {
@@ -14,7 +14,7 @@ pub struct Leaks {
     paths: Vec<PathBuf>,
 
     /// How to write the table
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 

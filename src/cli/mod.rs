@@ -1,6 +1,7 @@
 //! The command line: one file a command. Results go to stdout, and everything else to stderr.
 
 mod check;
+mod choices;
 mod claims;
 mod compare;
 mod completions;

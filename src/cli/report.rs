@@ -1,10 +1,10 @@
-use std::fs;
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::analysis::claims::Evidence;
-use evalatin::report::page;
-use evalatin::storage::At;
+use evalatin::analysis::claims::{Claims, Evidence};
+use evalatin::analysis::{Test, TestSet};
+use evalatin::report::Page;
+use evalatin::storage::Destination;
 
 use super::{Context, Result};
 
@@ -14,20 +14,25 @@ pub struct Report {
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
-    /// The HTML file to write
+    /// The HTML file to write; only an earlier report is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 }
 
 impl Report {
     pub fn run(self, context: &Context) -> Result {
+        let destination = Destination::claim(&self.out, "an earlier report", Page::is_in)?;
+        let systems = context.systems(&self.systems)?;
+        Test::default().check_size(systems.len())?;
+        let claims = Claims::of(&context.manifest)?;
         let dataset = context.dataset()?;
-        let (test, systems) = context.outputs(&dataset, &self.systems)?;
+        let test = TestSet::load(&dataset)?;
         // The papers' claims are judged on all stored runs, whichever systems are shown.
-        let stored =
-            (!self.systems.is_empty()).then(|| context.stored_outputs(&test)).transpose()?;
-        let evidence = Evidence::gather(&test, stored.as_ref().unwrap_or(&systems))?;
-        let page = page(&test, &systems, &evidence.with_sweeps(&context.store))?;
-        Ok(fs::write(&self.out, page).at(&self.out)?)
+        let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
+        let mut page = Page::new(&test);
+        for system in systems {
+            page.add(&context.output(system, &test)?);
+        }
+        Ok(destination.write(page.finish(&assessment)?)?)
     }
 }

@@ -1,9 +1,11 @@
 use clap::Args;
+use evalatin::analysis::TestSet;
+use evalatin::analysis::claims::{Claims, Evidence};
 use evalatin::dataset::{Dataset, Manifest};
 use evalatin::pipeline::{RunError, Runner, Slurm};
 use evalatin::recipe::{Fraction, Recipe};
-use evalatin::report::{Results, Table, render};
-use evalatin::submission::Modality;
+use evalatin::report::{self, OutputFormat, Rerun, Results, Table};
+use evalatin::submission::{Modality, Record};
 
 use super::slurm_options::SlurmOptions;
 use super::table::full_title;
@@ -16,6 +18,10 @@ pub struct Reproduce {
     #[arg(value_name = "SYSTEM")]
     systems: Vec<String>,
 
+    /// For maintainers: store each run in place of the reference run of its name in a checkout
+    #[arg(long, conflicts_with = "quick")]
+    replace_reference: bool,
+
     #[command(flatten)]
     options: TrainingOptions,
 
@@ -25,17 +31,34 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result {
-        let (recipes, dataset) = (self.recipes()?, context.dataset()?);
-        let (slurm, mut tables) = (self.slurm.slurm(context, self.options.jobs)?, Vec::new());
+        let recipes = self.recipes()?;
+        let mut dataset = context.dataset()?;
+        let slurm = self.slurm.slurm(context, self.options.jobs)?;
+        let full_runs =
+            || -> Result<_> { Ok(context.stored_results()?.overview(&full_title(context))) };
+        // The closing table has other columns, and CSV has one header for all.
+        let has_closing_table = self.options.format != OutputFormat::Csv;
+        let mut tables = Vec::new();
         if self.options.quick {
-            tables.push(self.quick(recipes, dataset, slurm.as_ref(), context)?);
+            tables.push(self.quick(recipes, &mut dataset, slurm.as_ref(), context)?);
+            tables.push(full_runs()?);
+            if has_closing_table {
+                tables.extend(verdicts(&dataset, context)?);
+            }
         } else {
+            let store = match self.replace_reference {
+                true => context.store.clone().replacing_references(),
+                false => context.store.clone(),
+            };
             let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
-            runner.reproduce(&recipes, Some(&context.store))?;
+            let records = runner.reproduce(&recipes, Some(&store))?;
+            tables.push(full_runs()?);
+            if has_closing_table {
+                tables.push(beside_references(recipes, records, context)?);
+            }
         }
-        tables.push(context.stored_results()?.overview(&full_title(context)));
         tables.retain(|table| !table.rows.is_empty());
-        context.print(&render(&tables, self.options.format))
+        context.print_tables(&tables, self.options.format)
     }
 
     fn recipes(&self) -> Result<Vec<Recipe>> {
@@ -60,11 +83,11 @@ impl Reproduce {
     fn quick(
         &self,
         mut recipes: Vec<Recipe>,
-        mut dataset: Dataset,
+        dataset: &mut Dataset,
         slurm: Option<&Slurm>,
         context: &Context,
     ) -> Result<Table> {
-        let runner = Runner { slurm, ..self.options.runner(&dataset) };
+        let runner = Runner { slurm, ..self.options.runner(dataset) };
         let records = match runner.reproduce(&recipes, None) {
             Err(RunError::Data(error))
                 if error.is_offline() && dataset.manifest.name == Manifest::EVALATIN_2020 =>
@@ -76,7 +99,7 @@ impl Reproduce {
                 dataset.manifest = Manifest::find(Manifest::SAMPLE.as_ref())?;
                 // The sample is too small to take a part of, or to need a cluster.
                 recipes.iter_mut().for_each(|recipe| recipe.settings.data.share = Fraction::WHOLE);
-                self.options.runner(&dataset).reproduce(&recipes, None)?
+                self.options.runner(dataset).reproduce(&recipes, None)?
             }
             outcome => outcome?,
         };
@@ -86,6 +109,40 @@ impl Reproduce {
             "Quick runs on {}: reduced training, not comparable with full runs",
             manifest.title
         );
-        Ok(Results::new(manifest, manifest.gold_digest()?, runs)?.overview(&title))
+        Ok(Results::new(manifest, manifest.gold_digest()?, runs)?
+            .overview_without_published(&title))
     }
+}
+
+/// What the full runs say of the papers. `dataset` is the one that the quick runs could get.
+fn verdicts(dataset: &Dataset, context: &Context) -> Result<Option<Table>> {
+    let claims = Claims::of(&context.manifest)?;
+    if claims.claims.is_empty() {
+        return Ok(None);
+    }
+    let has_data = dataset.manifest.name == context.manifest.name;
+    let test = has_data.then(|| TestSet::load(dataset)).transpose()?;
+    let evidence = match &test {
+        Some(test) => Evidence::gather(test, &context.store)?,
+        None => Evidence::from_records(&context.manifest, &context.store)?,
+    };
+    let table = report::verdicts(&claims.assess(&evidence)?);
+    Ok(Some(table.with_note(
+        "These verdicts come from the full runs, not the quick ones. `evalatin claims` gives the evidence.",
+    )))
+}
+
+fn beside_references(
+    recipes: Vec<Recipe>,
+    records: Vec<Record>,
+    context: &Context,
+) -> Result<Table> {
+    let mut reruns = Vec::new();
+    for (Recipe { name, .. }, record) in recipes.into_iter().zip(records) {
+        // A variant without a reference of its own is set against the recipe that it changes.
+        let recipe = name.split('+').next().unwrap_or(&name);
+        let reference = context.store.reference(&name)?.or(context.store.reference(recipe)?);
+        reruns.push(Rerun { name, record, reference });
+    }
+    Ok(report::reruns(&context.manifest, &reruns))
 }

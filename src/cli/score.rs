@@ -2,12 +2,13 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use clap::Args;
+use evalatin::analysis::cautions;
 use evalatin::corpus::{Document, Task};
 use evalatin::report::{self, OutputFormat, render};
 use evalatin::score::{Scorecard, evaluate, score_files};
 use evalatin::storage::{input_name, is_stdin};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 #[command(
@@ -26,7 +27,7 @@ pub struct Score {
     counts: bool,
 
     /// How to write the table [default: table; with two files, the organisers' layout]
-    #[arg(long)]
+    #[arg(long, value_parser = choices::format())]
     format: Option<OutputFormat>,
 }
 
@@ -71,20 +72,27 @@ impl Score {
         let dataset = context.dataset()?;
         let output = context.outputs(&dataset, slice::from_ref(&self.first))?.1.remove(0);
         context.note_gaps(&output);
-        self.print(&output.name, &output.scorecard, context)
+        let record = output.record.as_ref().map(|record| (&*output.name, record));
+        self.print(&output.name, &output.scorecard, cautions(&context.manifest, record), context)
     }
 
     fn piped(&self, context: &Context) -> Result {
         let dataset = context.dataset()?;
         let scored = score_files(&self.first, &dataset.all_gold()?, |note| context.note(note))?;
         scored.scorecard.gaps(&context.manifest).iter().for_each(|gap| context.note(gap));
-        self.print(&input_name(&self.first), &scored.scorecard, context)
+        self.print(&input_name(&self.first), &scored.scorecard, Vec::new(), context)
     }
 
-    fn print(&self, name: &str, scorecard: &Scorecard, context: &Context) -> Result {
+    fn print(
+        &self,
+        name: &str,
+        scorecard: &Scorecard,
+        cautions: Vec<String>,
+        context: &Context,
+    ) -> Result {
         let manifest = &context.manifest;
         let table = report::scorecard(name, scorecard, manifest, &manifest.gold_digest()?);
-        context.print(&render(&[table], self.format.unwrap_or_default()))
+        context.print_tables(&[table.with_cautions(cautions)], self.format.unwrap_or_default())
     }
 }
 

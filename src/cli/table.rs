@@ -1,7 +1,7 @@
 use clap::Args;
-use evalatin::report::{self, OutputFormat, render};
+use evalatin::report::{self, OutputFormat};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Table {
@@ -26,7 +26,7 @@ pub struct Table {
     sweep: Option<String>,
 
     /// How to write the tables
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 
@@ -52,7 +52,7 @@ impl Table {
         } else {
             vec![results.overview(&full_title(context))]
         };
-        context.print(&render(&tables, self.format))
+        context.print_tables(&tables, self.format)
     }
 }
 

@@ -8,7 +8,7 @@ use evalatin::recipe::{Override, Recipe, Size};
 use evalatin::report::OutputFormat;
 use evalatin::runtime::DeviceChoice;
 
-use super::Result;
+use super::{Result, choices};
 
 /// The options that `train`, `reproduce` and `sweep` share.
 #[derive(Debug, Args)]
@@ -34,7 +34,7 @@ pub struct TrainingOptions {
     pub jobs: Option<NonZeroUsize>,
 
     /// How to write the tables
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     pub format: OutputFormat,
 }
 

@@ -4,8 +4,9 @@ use clap::Args;
 use evalatin::report::{self, OutputFormat};
 use evalatin::score::{Severity, validate_files};
 use evalatin::storage::input_name;
+use evalatin::submission::Submission;
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Validate {
@@ -13,12 +14,13 @@ pub struct Validate {
     submission: PathBuf,
 
     /// How to write the table
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }
 
 impl Validate {
     pub fn run(self, context: &Context) -> Result {
+        Submission::check_unambiguous(&self.submission)?;
         let problems = validate_files(&self.submission, &context.dataset()?.all_blind()?)?;
         context.print_findings(report::problems(&problems), self.format)?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();

@@ -1,21 +1,8 @@
-//! The tables of `evalatin claims`, `leaks`, `validate` and `check`.
+//! The tables of `evalatin leaks`, `validate` and `check`.
 
 use super::{Cell, Table};
-use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{Leak, Move, RUN_WORDS, Tolerance};
 use crate::score::{Problem, Severity};
-
-/// Each claim's verdict and evidence.
-pub fn claims(claims: &Claims, evidence: &Evidence) -> Table {
-    let rows = claims.claims.iter().map(|claim| {
-        let finding = evidence.judge(claim);
-        [&claim.paper, &claim.says, &finding.verdict.to_string(), &finding.expected, &finding.found]
-            .map(Cell::text)
-            .into()
-    });
-    Table::new("The papers' claims", &["Paper", "Claim", "Verdict", "Expected", "Found"], rows)
-        .with_note("A figure holds if it is as expected. A comparison holds if the paired bootstrap finds it in each cell, after Holm's correction.")
-}
 
 /// The share of each test text that a corpus holds, and the file that holds most of it.
 pub fn leaks(leaks: &[Leak]) -> Table {

@@ -2,16 +2,15 @@
 
 use std::mem;
 
-use clap::ValueEnum;
-
 use super::{Cell, Column, Table};
 use crate::analysis::{
     Confusion, ConventionLosses, Familiarity, Judged, Lexicon, Mistake, OPEN_CLASSES, Output,
-    Scope, TestSet, changed_verdicts, mistakes,
+    Scope, TestSet, cautions, changed_verdicts, mistakes,
 };
 use crate::corpus::{Task, Upos};
 use crate::score::Accuracy;
 
+/// Each band's name, and its least and most occurrences. They grow about fourfold, as Zipf's law suggests.
 const FREQUENCIES: [(&str, usize, usize); 6] = [
     ("0", 0, 0),
     ("1", 1, 1),
@@ -22,7 +21,7 @@ const FREQUENCIES: [(&str, usize, usize); 6] = [
 ];
 
 /// A part of the error analysis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
     /// Accuracy on seen, ambiguous and unseen forms.
     Forms,
@@ -42,6 +41,21 @@ pub enum Section {
     Conventions,
     /// What the system fixes and breaks against another.
     Changes,
+}
+
+impl Section {
+    /// All of them, in the order in which they are printed.
+    pub const ALL: [Self; 9] = [
+        Self::Forms,
+        Self::Frequency,
+        Self::Tags,
+        Self::Confusion,
+        Self::OpenClasses,
+        Self::ClosedClasses,
+        Self::Commonest,
+        Self::Conventions,
+        Self::Changes,
+    ];
 }
 
 /// One system's errors on some texts.
@@ -91,7 +105,11 @@ impl ErrorAnalysis<'_> {
             }
         };
         tables.retain(|table| !table.rows.is_empty());
-        tables
+        let against = self.against.filter(|_| section == Section::Changes);
+        let shown = [Some(self.system), against].into_iter().flatten();
+        let records = shown.filter_map(|output| Some((&*output.name, output.record.as_ref()?)));
+        let cautions = cautions(&self.test.dataset.manifest, records);
+        tables.into_iter().map(|table| table.with_cautions(&cautions)).collect()
     }
 
     fn scopes(&self) -> Vec<Scope> {
@@ -207,7 +225,8 @@ impl ErrorAnalysis<'_> {
     fn tags(&self, scope: &Scope) -> Table {
         let confusion = self.confusion(scope);
         let row = |tag| {
-            let (precision, recall) = (confusion.precision(tag), confusion.recall(tag));
+            let precision = confusion.precision(tag);
+            let recall = confusion.recall(tag);
             let f1 =
                 Accuracy { correct: 2 * recall.correct, total: recall.total + precision.total };
             let counts = [recall.total, precision.total].map(Cell::Count);

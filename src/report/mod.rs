@@ -1,21 +1,25 @@
 //! Tables: what goes into them, and their five formats.
 
 mod checks;
+mod claims;
 mod errors;
 mod html;
 mod rankings;
 mod render;
+mod reruns;
 mod results;
 mod runs;
 mod scores;
 mod sweeps;
 mod table;
 
-pub use checks::{claims, leaks, moves, problems};
+pub use checks::{leaks, moves, problems};
+pub use claims::{claims, claims_by_paper, verdicts};
 pub use errors::{ErrorAnalysis, Section};
-pub use html::{page, published_plot};
+pub use html::{Page, published_plot};
 pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render};
+pub use reruns::{Rerun, reruns};
 pub use results::{Results, StaleCounts};
 pub use runs::{learning_curve, validation, withheld};
 pub use scores::{counts, pair, scorecard};

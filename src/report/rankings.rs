@@ -1,7 +1,7 @@
 //! The tables of `evalatin compare`.
 
 use super::{Cell, Table};
-use crate::analysis::{Estimate, Method, Pair, Ranking, Test};
+use crate::analysis::{Estimate, Method, Pair, Ranking, Test, shown_p};
 
 const PAIR_HEADINGS: [&str; 6] =
     ["Against", "Difference", "Difference low", "Difference high", "p uncorrected", "p"];
@@ -74,9 +74,7 @@ pub fn pairs(rankings: &[Ranking], test: Test) -> Table {
 fn pair_cells(ranking: &Ranking, pair: &Pair) -> [Cell; 6] {
     let Estimate { value, low, high } = pair.difference;
     let [value, low, high] = [value, low, high].map(Cell::Difference);
-    // A p-value is rounded up, so that it never shows as 0 or on the wrong side of a threshold.
-    let [uncorrected, p] =
-        [pair.uncorrected, pair.p].map(|p| Cell::Precise((p * 1e4 - 1e-6).ceil().max(1.0) / 1e4));
+    let [uncorrected, p] = [pair.uncorrected, pair.p].map(|p| Cell::Precise(shown_p(p)));
     [Cell::text(&ranking.places[pair.places[0]].name), value, low, high, uncorrected, p]
 }
 

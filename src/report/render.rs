@@ -1,11 +1,15 @@
-use clap::ValueEnum;
-use comfy_table::CellAlignment;
+//! The five formats of a table.
+
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement};
 use serde_json::{Map, Value, json};
 
 use super::{Cell, Table};
 
+/// The columns of a terminal that running text is wrapped to.
+const WIDTH: u16 = 120;
+
 /// How tables are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OutputFormat {
     /// Aligned columns, for a terminal.
     #[default]
@@ -36,13 +40,13 @@ impl Table {
     /// Whether each column holds numbers, and so is aligned to the right.
     pub(super) fn numeric(&self) -> impl Iterator<Item = bool> {
         (0..self.columns.len())
-            .map(|column| !self.rows.iter().any(|row| matches!(row[column], Cell::Text(_))))
+            .map(|column| !self.rows.iter().any(|row| row[column].as_text().is_some()))
     }
 
     /// The headings and then each row, for people to read.
     pub(super) fn grid(&self, escape: fn(&str) -> String) -> (Vec<String>, Vec<Vec<String>>) {
         let show = |cell: &Cell| match cell {
-            Cell::Text(text) => escape(text),
+            Cell::Text(text) | Cell::Prose(text) => escape(text),
             _ => cell.shown().unwrap_or("-".to_owned()),
         };
         let headings = self.columns.iter().map(|column| escape(&column.heading)).collect();
@@ -65,9 +69,21 @@ fn terminal(table: &Table) -> String {
     for (column, numeric) in grid.column_iter_mut().zip(table.numeric()) {
         column.set_cell_alignment(if numeric { CellAlignment::Right } else { CellAlignment::Left });
     }
-    let notes: String = table.notes.iter().map(|note| printable(note) + "\n").collect();
+    let is_prose = |column| table.rows.iter().any(|row| matches!(row[column], Cell::Prose(_)));
+    let wraps = (0..table.columns.len()).any(is_prose);
+    if wraps {
+        grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH);
+        for column in grid.column_iter_mut().filter(|column| !is_prose(column.index)) {
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+    }
+    let line = |text: &String| match wraps {
+        true => textwrap::fill(&printable(text), usize::from(WIDTH)) + "\n",
+        false => printable(text) + "\n",
+    };
+    let notes: String = table.notes.iter().map(line).collect();
     let gap = if notes.is_empty() { "" } else { "\n" };
-    format!("{}\n\n{}\n{gap}{notes}", printable(&table.title), grid.trim_fmt())
+    format!("{}\n{}\n{gap}{notes}", line(&table.title), grid.trim_fmt())
 }
 
 fn markdown(table: &Table) -> String {
@@ -147,7 +163,7 @@ fn csv(tables: &[Table]) -> String {
                 .zip(row)
                 .find(|(column, _)| column.key == **key)
             {
-                Some((_, Cell::Text(text))) => escape(text),
+                Some((_, Cell::Text(text) | Cell::Prose(text))) => escape(text),
                 Some((_, Cell::Difference(difference))) => format!("{difference:.2}"),
                 found => found.and_then(|(_, cell)| cell.shown()).unwrap_or_default(),
             };
@@ -165,7 +181,7 @@ fn csv(tables: &[Table]) -> String {
 
 fn json(table: &Table) -> Value {
     let value = |cell: &Cell| match cell {
-        Cell::Text(text) => json!(text),
+        Cell::Text(text) | Cell::Prose(text) => json!(text),
         Cell::Count(count) => json!(count),
         // Rounded as in the other formats.
         _ => json!(cell.shown().and_then(|shown| shown.parse::<f64>().ok())),

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use super::table::signature;
 use super::{Cell, Column, Table};
+use crate::analysis::claims::shown_gap;
+use crate::analysis::{cautions, group_by_experiment};
 use crate::corpus::Task;
 use crate::dataset::{Manifest, PaperTable, Published};
+use crate::score::Spread;
 use crate::storage::Digest;
 use crate::submission::Record;
 
@@ -19,15 +22,31 @@ pub struct Results<'a> {
 
 /// A run that was scored against other gold files than the manifest now names.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "{0} was scored against other gold files than the manifest's; score it anew with `evalatin reproduce {0}`"
-)]
-pub struct StaleCounts(String);
+#[error("{name} was scored against other gold files than the manifest's; {remedy}")]
+pub struct StaleCounts {
+    name: String,
+    remedy: String,
+}
 
-/// A row of the overview: a run, published figures, or both.
+impl StaleCounts {
+    fn of(name: &str, record: &Record) -> Self {
+        let modality = record.modality;
+        let remedy = if record.is_import() {
+            format!(
+                "with the same --manifest, score it anew by `evalatin import DIR --name {name} --modality {modality} --replace`; if its files are gone, `evalatin export {name} --out DIR` writes them"
+            )
+        } else {
+            "score it anew by repeating the `evalatin reproduce` that made it".to_owned()
+        };
+        Self { name: name.to_owned(), remedy }
+    }
+}
+
+/// A row of figures: runs, published figures, or both.
 struct Line<'a> {
     system: &'a str,
-    record: Option<&'a Record>,
+    /// The figures are the means over these.
+    records: Vec<&'a Record>,
     published: Option<&'a Published>,
 }
 
@@ -39,7 +58,7 @@ impl<'a> Results<'a> {
         runs: Vec<(String, Record)>,
     ) -> Result<Self, StaleCounts> {
         match runs.iter().find(|(_, record)| record.gold != gold) {
-            Some((name, _)) => Err(StaleCounts(name.clone())),
+            Some((name, record)) => Err(StaleCounts::of(name, record)),
             None => Ok(Self { manifest, gold, runs }),
         }
     }
@@ -47,6 +66,20 @@ impl<'a> Results<'a> {
     /// The runs by split, for both tasks: reproduced, published and their difference.
     pub fn overview(&self, title: &str) -> Table {
         self.lines_table(title, self.run_lines().collect())
+    }
+
+    /// The runs by split, for runs so reduced that published figures say nothing about them.
+    pub fn overview_without_published(&self, title: &str) -> Table {
+        let lines = self.run_lines().map(|line| Line { published: None, ..line });
+        let mut table = self.lines_table(title, lines.collect());
+        // After the two labels, each split has our figure, the published one and their difference.
+        let is_kept = |column: &usize| *column < 2 || (column - 2).is_multiple_of(3);
+        let kept: Vec<_> = (0..table.columns.len()).filter(is_kept).collect();
+        table.columns = kept.iter().map(|&column| table.columns[column].clone()).collect();
+        for row in &mut table.rows {
+            *row = kept.iter().map(|&column| row[column].clone()).collect();
+        }
+        table
     }
 
     /// The overview, and after it the published systems that have no run.
@@ -58,58 +91,47 @@ impl<'a> Results<'a> {
             .filter(|published| self.run(&published.system).is_none());
         let unmatched = unmatched.map(|published| Line {
             system: &published.system,
-            record: None,
+            records: Vec::new(),
             published: Some(published),
         });
         self.lines_table(title, self.run_lines().chain(unmatched).collect())
     }
 
-    /// A paper's table in its own layout, with each figure beside ours.
+    /// A paper's table in its own layout, with each figure beside ours. Ours is the mean over a
+    /// system's seeds, as it is where claims count the cells that match.
     pub fn paper(&self, layout: &PaperTable) -> Table {
-        let mut columns: Vec<_> =
-            layout.headings.iter().map(|heading| Column::new(heading)).collect();
-        columns.extend(
-            layout
-                .columns
-                .iter()
-                .flat_map(|column| comparison_columns(Column::new(&column.heading))),
-        );
-        let rows = layout.rows.iter().map(|row| {
-            let cells =
-                layout.columns.iter().filter_map(|column| layout.locate(row, column)).flat_map(
-                    |(system, task, on)| {
-                        self.compare(
-                            &Line {
-                                system,
-                                record: self.run(system),
-                                published: self.manifest.published_for(system),
-                            },
-                            task,
-                            on,
-                        )
-                    },
-                );
-            row.labels.iter().map(Cell::text).chain(cells).collect()
-        });
-        let rows: Vec<Vec<_>> = rows.collect();
-        let cells = || {
-            layout.rows.iter().flat_map(|row| {
-                layout.columns.iter().filter_map(|column| layout.locate(row, column))
-            })
-        };
-        let is_shown = |name: &str| cells().any(|(system, ..)| system == name);
-        let has_gaps = rows.iter().flatten().any(|cell| *cell == Cell::Missing);
-        let gaps = has_gaps.then(|| "A dash marks a system without a stored run.".to_owned());
-        Table {
-            title: layout.title.clone(),
-            columns,
-            rows,
-            notes: gaps
-                .into_iter()
-                .chain(self.schedules(is_shown))
-                .chain([self.signature()])
-                .collect(),
+        let groups = group_by_experiment(&self.runs, |(_, record)| Some(record));
+        let mut shown = BTreeMap::new();
+        let mut rows = Vec::new();
+        for row in &layout.rows {
+            let mut cells: Vec<_> = row.labels.iter().map(Cell::text).collect();
+            for (system, task, on) in layout.columns.iter().filter_map(|at| layout.locate(row, at))
+            {
+                let seeds = groups.iter().find(|runs| runs.iter().any(|(name, _)| name == system));
+                let seeds = seeds.map_or(&[][..], Vec::as_slice);
+                let records = seeds.iter().map(|(_, record)| record).collect();
+                let line = Line { system, records, published: self.manifest.published_for(system) };
+                cells.extend(self.compare(&line, task, on));
+                shown.insert(system, seeds);
+            }
+            rows.push(cells);
         }
+
+        let mut notes = Vec::new();
+        if rows.iter().flatten().any(|cell| *cell == Cell::Missing) {
+            notes.push("A dash marks a system without a stored run.".to_owned());
+        }
+        for (system, seeds) in shown.iter().filter(|(_, seeds)| seeds.len() > 1) {
+            notes.push(format!("The figures of {system} are means over {} seeds.", seeds.len()));
+        }
+        notes.extend(self.schedules(|system| shown.contains_key(system)));
+        notes.push(self.signature());
+        let labels = layout.headings.iter().map(|heading| Column::new(heading));
+        let figures = layout.columns.iter().map(|column| Column::new(&column.heading));
+        let columns = labels.chain(figures.flat_map(comparison_columns)).collect();
+        let is_shown = |run: &str| shown.values().copied().flatten().any(|(name, _)| name == run);
+        Table { title: layout.title.clone(), columns, rows, notes }
+            .with_cautions(self.cautions(is_shown))
     }
 
     /// Says which schedule trained each shown network, and which of them stopped early.
@@ -127,6 +149,11 @@ impl<'a> Results<'a> {
         (!groups.is_empty()).then(|| format!("Schedules: {}.", groups.join("; ")))
     }
 
+    pub(super) fn cautions(&self, is_shown: impl Fn(&str) -> bool) -> Vec<String> {
+        let runs = self.runs.iter().map(|(name, record)| (name.as_str(), record));
+        cautions(self.manifest, runs.filter(|(name, _)| is_shown(name)))
+    }
+
     pub(super) fn signature(&self) -> String {
         signature(&self.manifest.name, &self.gold)
     }
@@ -142,7 +169,7 @@ impl<'a> Results<'a> {
     fn run_lines(&self) -> impl Iterator<Item = Line<'_>> {
         self.runs.iter().map(|(system, record)| Line {
             system,
-            record: Some(record),
+            records: vec![record],
             published: self.published_beside(record),
         })
     }
@@ -179,14 +206,14 @@ impl<'a> Results<'a> {
             .chain([self.signature()])
             .collect();
         Table { title: title.to_owned(), columns, rows, notes }
+            .with_cautions(self.cautions(|_| true))
     }
 
     fn compare(&self, line: &Line, task: Task, on: &str) -> [Cell; 3] {
-        let ours = line.record.and_then(|record| record.scorecard().on(self.manifest, on, task));
+        let figures = line.records.iter().map(|run| run.scorecard().on(self.manifest, on, task));
+        let ours = figures.collect::<Option<Vec<_>>>().and_then(|all| Some(Spread::of(&all)?.mean));
         let theirs = line.published.and_then(|published| published.of(task).get(on).copied());
-        // The difference is that of the figures as shown, so that a reader's subtraction agrees.
-        let shown = |figure: f64| format!("{figure:.2}").parse().unwrap_or(figure);
-        let difference = ours.zip(theirs).map(|(ours, theirs)| shown(ours) - shown(theirs));
+        let difference = ours.zip(theirs).map(|(ours, theirs)| shown_gap(ours, theirs));
         [
             Cell::figure(ours),
             Cell::figure(theirs),

@@ -63,7 +63,7 @@ impl Results<'_> {
         ];
         Table::new(format!("Runs on {}", self.manifest.title), &headings, rows).with_note(
             "Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.",
-        )
+        ).with_cautions(self.cautions(|_| true))
     }
 
     /// The spread of each run that has several draws.
@@ -103,6 +103,9 @@ impl Results<'_> {
         Table::new(format!("Spread over draws on {}", self.manifest.title), &headings, rows)
             .with_note("SD is the sample standard deviation. The other tables show the first draw.")
             .with_note(self.signature())
+            .with_cautions(self.cautions(|system| {
+                self.runs.iter().any(|(name, record)| name == system && record.draws.len() > 1)
+            }))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::submission::SweepRecord;
 
 /// The ranked settings, the best on all folds, each key's correlation, and any failed trials.
 pub fn sweep(record: &SweepRecord) -> Vec<Table> {
-    let (name, design) = (&record.name, &record.design);
+    let SweepRecord { name, design, .. } = record;
     let keys = || design.grid.keys().map(String::as_str);
     let settings = |title: String, standings: Vec<Standing>| {
         let row = |(rank, Standing { values, accuracy, top_3 }): (u64, Standing)| {

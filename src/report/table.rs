@@ -1,5 +1,12 @@
+//! Tables as data, apart from any format.
+
+use std::fmt::Display;
+
 use crate::score::{Accuracy, SCORER_VERSION};
 use crate::storage::Digest;
+
+/// Starts a note that a reader must not miss, in whatever format.
+const CAUTION: &str = "Caution: ";
 
 /// A table, before it has a format.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +42,17 @@ impl Table {
         self.notes.push(note.to_string());
         self
     }
+
+    /// The table with these cautions as its first notes.
+    pub fn with_cautions(mut self, cautions: impl IntoIterator<Item = impl Display>) -> Self {
+        self.notes.splice(0..0, cautions.into_iter().map(|caution| format!("{CAUTION}{caution}")));
+        self
+    }
+
+    /// The notes that are cautions.
+    pub fn cautions(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str).filter(|note| note.starts_with(CAUTION))
+    }
 }
 
 /// A column of a table.
@@ -58,6 +76,8 @@ impl Column {
 pub enum Cell {
     /// Any text. Each format escapes it.
     Text(String),
+    /// Running text. A table that has any is wrapped to fit a terminal.
+    Prose(String),
     /// A whole number.
     Count(u64),
     /// A number with two decimals.
@@ -76,6 +96,14 @@ impl Cell {
         Self::Text(text.to_string())
     }
 
+    /// Its text, unless it is a number or missing.
+    pub(super) fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) | Self::Prose(text) => Some(text),
+            _ => None,
+        }
+    }
+
     /// An accuracy in percent, unless it is of no words.
     pub fn percent(accuracy: Accuracy) -> Self {
         Self::figure((accuracy.total > 0).then(|| accuracy.percent()))
@@ -89,7 +117,7 @@ impl Cell {
     /// The cell as it is shown, before escaping.
     pub(super) fn shown(&self) -> Option<String> {
         match self {
-            Self::Text(text) => Some(text.clone()),
+            Self::Text(text) | Self::Prose(text) => Some(text.clone()),
             Self::Count(count) => Some(count.to_string()),
             Self::Figure(figure) => Some(format!("{figure:.2}")),
             Self::Precise(figure) => Some(format!("{figure:.4}")),

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{
-    Modality, Predictions, Provenance, Record, ScoringError, Store, StoreError, TextRecord,
-    Training, score_predictions,
+    Modality, Predictions, Provenance, Record, ScoringError, Store, StoreError, Submission,
+    TextRecord, Training, check_name, score_predictions,
 };
 use crate::dataset::{DataError, Dataset, ManifestError};
 use crate::score::{ScoreError, score_files};
@@ -46,6 +46,13 @@ pub enum ImportError {
     WouldChangeScore,
 }
 
+impl Record {
+    /// Whether its labels came from files, and not from a recipe.
+    pub fn is_import(&self) -> bool {
+        self.provenance.recipe == IMPORTED && self.provenance.steps.is_empty()
+    }
+}
+
 /// Stores a folder of CoNLL-U as the submission `name`, and returns the submission's folder.
 pub fn import(
     path: &Path,
@@ -55,12 +62,16 @@ pub fn import(
     (dataset, store): (&Dataset, &Store),
     note: impl FnMut(String),
 ) -> Result<PathBuf, ImportError> {
+    check_name(name)?;
+    Submission::check_unambiguous(path)?;
     let scored = score_files(path, &dataset.all_gold()?, note)?;
     let present: Vec<_> =
         dataset.manifest.texts().filter(|text| scored.parts.contains_key(&text.name)).collect();
-    let (mut texts, mut predictions) = (Vec::new(), Vec::new());
+    let mut texts = Vec::new();
+    let mut predictions = Vec::new();
     for &text in &present {
-        let (blind, parts) = (dataset.blind(text)?, &scored.parts[&text.name]);
+        let blind = dataset.blind(text)?;
+        let parts = &scored.parts[&text.name];
         predictions.push(Predictions::from_documents(
             &blind,
             parts.iter().map(|(&task, part)| (task, part)),
@@ -90,15 +101,12 @@ pub fn import(
             ..Provenance::default()
         },
     };
-    let is_import = |stored: &Record| {
-        stored.provenance.recipe == IMPORTED && stored.provenance.steps.is_empty()
-    };
     let may_replace = |stored: &Record| {
-        is_import(stored)
+        stored.is_import()
             && (replace == Replace::EarlierImport || stored.provenance == record.provenance)
     };
     match store.find(name)? {
-        Some(stored) if !is_import(&stored.record) => Err(ImportError::NamesARun(name.to_owned())),
+        Some(stored) if !stored.record.is_import() => Err(ImportError::NamesARun(name.to_owned())),
         Some(stored) if !may_replace(&stored.record) => {
             Err(ImportError::NamesAnImport(name.to_owned()))
         }

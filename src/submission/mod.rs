@@ -1,5 +1,7 @@
 //! A system's predictions on a test set: storing, loading and exporting them.
 
+mod contents;
+mod error;
 mod export;
 mod import;
 mod labels;
@@ -7,14 +9,17 @@ mod prediction;
 mod record;
 mod scoring;
 mod store;
+mod stored;
 mod sweep;
 
+pub use error::StoreError;
 pub use export::{ExportError, Run, export};
 pub use import::{ImportError, Replace, import};
 pub use prediction::{Hypothesis, Predictions, Probability};
 pub use record::{Epoch, Modality, Provenance, Record, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
-pub use store::{Store, StoreError, Submission};
+pub use store::{REFERENCE, Store};
+pub use stored::Submission;
 pub use sweep::{SweepDesign, SweepRecord, Trial, TrialResult};
 
 pub(crate) use store::check_name;

@@ -54,10 +54,29 @@ fn a_system_against_itself_gives_p_one_and_more_pairs_raise_p() {
         let last = rows(&csv, "pos,sample-verse").pop().unwrap();
         [11, 12].map(|column| last[column].parse::<f64>().unwrap())
     };
-    let ([alone, corrected], [among_three, corrected_among_three]) =
-        (p("good bad"), p("good good bad"));
+    let [alone, corrected] = p("good bad");
+    let [among_three, corrected_among_three] = p("good good bad");
     assert_eq!([corrected, among_three], [alone; 2]);
     assert!((corrected_among_three - 3.0 * alone).abs() < 3e-4);
+}
+
+#[test]
+fn a_wide_gap_is_significant_among_many_pairs_with_few_resamples() {
+    let desk = desk();
+    let csv =
+        desk.on_sample(&format!("compare {}bad --resamples 100 --format csv", "good ".repeat(15)));
+    let bad = rows(&csv.succeeds().stdout, "pos,sample-prose").pop().unwrap();
+    assert!(bad[3] == "bad" && bad[12].parse::<f64>().unwrap() < 0.05, "{bad:?}");
+}
+
+#[test]
+fn sizes_beyond_the_limits_are_refused() {
+    let desk = desk();
+    desk.on_sample(&format!("compare {}--resamples 1000000", "good ".repeat(21)))
+        .fails_saying(&["21 systems", "--resamples 952380"]);
+    for arguments in ["compare good --resamples 39", "errors good --top 100001"] {
+        assert_eq!(desk.on_sample(arguments).says(&["is not in"]).code, Some(2));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::support::{Desk, sentence};
 
-const MANIFEST: &str = r#"
+pub const MANIFEST: &str = r#"
 format = 1
 name = "toy"
 title = "Toy"
@@ -15,7 +15,7 @@ published = [{ system = "fair", source = "Us", pos = { test = 97.0 } }]
 "#;
 
 /// 50 sentences, in the first `wrong` of which the noun is given another lemma and tag.
-fn run(wrong: usize) -> String {
+pub fn run(wrong: usize) -> String {
     sentence("1 arma armo VERB, 2 cano cano VERB").repeat(wrong)
         + &sentence("1 arma arma NOUN, 2 cano cano VERB").repeat(50 - wrong)
 }

@@ -1,6 +1,7 @@
 //! Tests of the command and the library that need neither the task's data nor libtorch.
 
 mod analysis;
+mod cautions;
 mod claims;
 mod docs;
 mod download;
@@ -15,8 +16,11 @@ mod leaks;
 mod manifests;
 mod outside;
 mod packed;
+mod pages;
 mod properties;
 mod recipes;
+mod references;
+mod report;
 mod resume;
 mod slurm;
 mod submissions;
@@ -24,3 +28,4 @@ mod support;
 mod sweeps;
 mod tag;
 mod validate;
+mod verdicts;

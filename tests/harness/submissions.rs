@@ -1,8 +1,12 @@
 //! Storing, listing and exporting, with `lookup` on the sample task.
 
 use std::fs;
+use std::io::{self, Read};
 
-use crate::support::Desk;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::support::{Desk, perfect_run};
 
 const RECORD: &str = "submissions/sample/lookup/submission.json";
 
@@ -37,10 +41,8 @@ fn an_export_overwrites_nothing_else() {
     desk.write(taken, "corrected by me")
         .run("export lookup --manifest sample --out out")
         .fails_saying(&[taken]);
-    assert_eq!(
-        (desk.read(taken), fs::read_dir(desk.path("out")).unwrap().count()),
-        ("corrected by me".into(), 1)
-    );
+    assert_eq!(desk.read(taken), "corrected by me");
+    assert_eq!(fs::read_dir(desk.path("out")).unwrap().count(), 1);
 }
 
 #[test]
@@ -110,4 +112,60 @@ fn the_tables_need_no_data_and_no_checkout() {
         "94.32",
     ]);
     assert!(!desk.path("cache").exists());
+}
+
+#[test]
+fn hidden_files_in_a_stored_run_neither_block_a_new_run_nor_are_lost() {
+    let desk = with_a_stored_run();
+    let hidden =
+        [".DS_Store", ".notes/monday"].map(|name| format!("submissions/sample/lookup/{name}"));
+    for file in &hidden {
+        desk.write(file, "kept");
+    }
+    desk.on_sample("reproduce lookup").succeeds();
+    assert_eq!(hidden.map(|file| desk.read(&file)), ["kept"; 2]);
+}
+
+#[test]
+fn a_folder_with_a_stored_run_and_conllu_is_refused_by_every_command() {
+    for file in ["mine.conllu", "deeper/unnamed"] {
+        let desk = with_a_stored_run();
+        let folder = "submissions/sample/lookup";
+        desk.write(&format!("{folder}/{file}"), perfect_run());
+        let commands = [
+            "score",
+            "compare",
+            "errors",
+            "validate",
+            "check --update",
+            "report --out page.html",
+            "export --out out",
+            "import --name new",
+        ];
+        for command in commands {
+            desk.on_sample(&format!("{command} {folder}")).fails_saying(&["is ambiguous", file]);
+        }
+        desk.on_sample("score lookup").fails_saying(&["is ambiguous"]);
+    }
+}
+
+#[test]
+fn a_store_that_cannot_be_written_fails_before_the_training() {
+    let desk = Desk::new();
+    // Permissions would not stop root, but nobody can make a folder inside a file.
+    let outcome = desk.write("file", "").on_sample("reproduce lookup --submissions file/runs");
+    assert!(!outcome.stderr.contains("training"), "{outcome:#?}");
+    outcome.fails_saying(&["cannot write into this folder"]);
+}
+
+#[test]
+fn files_beyond_the_limits_are_refused() {
+    let desk = with_a_stored_run();
+    let mut bomb = GzEncoder::new(Vec::new(), Compression::fast());
+    io::copy(&mut io::repeat(b'\n').take(128_000_001), &mut bomb).unwrap();
+    desk.write("submissions/sample/lookup/predictions.tsv.gz", bomb.finish().unwrap());
+    desk.on_sample("score lookup").fails_saying(&["predictions.tsv.gz", "more than 128 MB"]);
+
+    desk.write(RECORD, desk.read(RECORD) + &" ".repeat(16_000_000));
+    desk.on_sample("table").fails_saying(&["submission.json", "more than 16 MB"]);
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, iter};
 
-use evalatin::analysis::claims::{Claims, Evidence, Verdict};
-use evalatin::analysis::{Output, TestSet, find_leaks};
+use evalatin::analysis::claims::{Claims, Evidence, Finding, Kind, Verdict};
+use evalatin::analysis::{TestSet, find_leaks};
 use evalatin::storage::visible_files;
 use flate2::read::GzDecoder;
 
 use crate::conformance::unpacked;
 use crate::dataset;
+use crate::stored::store;
 
 /// Runs the page's `sh` blocks in order, and looks for each line of its `text` blocks in their output.
 pub fn the_walkthrough_runs_as_written() {
@@ -24,8 +25,8 @@ pub fn the_walkthrough_runs_as_written() {
             .filter_map(|block| block.strip_prefix(kind))
             .collect::<String>()
     };
-    let (folder, dataset) = (unpacked(), dataset());
-    dataset.all_gold().unwrap();
+    let folder = unpacked();
+    dataset().all_gold().unwrap();
     let programs = Path::new(env!("CARGO_BIN_EXE_evalatin")).parent().unwrap().to_owned();
     let path = env::join_paths(
         iter::once(programs).chain(env::split_paths(&env::var_os("PATH").unwrap())),
@@ -39,7 +40,8 @@ pub fn the_walkthrough_runs_as_written() {
         .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
-    let (stdout, shown) = (String::from_utf8(output.stdout).unwrap(), blocks("text\n"));
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    let shown = blocks("text\n");
     assert!(shown.lines().count() > 10);
     for line in shown.lines() {
         assert!(stdout.lines().any(|printed| printed == line), "{line:?} is not in:\n{stdout}");
@@ -47,34 +49,38 @@ pub fn the_walkthrough_runs_as_written() {
     assert!(folder.path().join("report.html").is_file());
 }
 
+/// Whichever runs are stored, none of the claims names a system, a split or a measure that cannot be had.
 pub fn every_claim_about_runs_is_computed_once_they_exist() {
-    let (folder, dataset) = (unpacked(), dataset());
+    let dataset = dataset();
+    let store = store();
     let test = TestSet::load(&dataset).unwrap();
-    let stand_in = |names: &[&str], set: &str| {
-        let output = Output::of_files("", &folder.path().join(set), &test, drop).unwrap();
-        let named = |name: &&str| {
-            let mut output = output.clone();
-            output.name = name.to_string();
-            output
-        };
-        names.iter().map(named).collect::<Vec<_>>()
+    let mut claims = Claims::of(&dataset.manifest).unwrap();
+    // Without the papers' recipes, the run of a system's name counts, whatever its schedule.
+    claims.papers.clear();
+    let assessment = claims.assess(&Evidence::gather(&test, &store).unwrap()).unwrap();
+    for Finding { says, verdict, found, .. } in &assessment.findings {
+        assert!(verdict.is_reached() || found.starts_with("needs a run of"), "{says}: {found}");
+    }
+    let is_bacons_count =
+        |finding: &&Finding| finding.paper == "Bacon 2020" && finding.kind == Kind::CorpusStatistic;
+    let counts: Vec<_> = assessment.findings.iter().filter(is_bacons_count).collect();
+    assert!(counts.len() > 8 && counts.iter().all(|count| count.verdict == Verdict::Holds));
+}
+
+/// The README's blocks are written from the data, and `reproduce --quick` may have to do without.
+pub fn accuracies_are_counted_alike_with_and_without_the_data() {
+    let dataset = dataset();
+    let store = store();
+    let test = TestSet::load(&dataset).unwrap();
+    let claims = Claims::of(&dataset.manifest).unwrap();
+    let accuracies = |evidence: Result<Evidence, _>| {
+        let findings = claims.assess(&evidence.unwrap()).unwrap().findings.into_iter();
+        let accuracies = findings.filter(|finding| finding.kind == Kind::Accuracies);
+        accuracies.map(|finding| (finding.verdict, finding.found)).collect::<Vec<_>>()
     };
-    let runs = [
-        stand_in(&["sdnc", "sdc", "sdsf", "nmt"], "udpipe1-a"),
-        stand_in(&["ddnc", "ddc", "ddsf", "ensemble"], "udpipe1-b"),
-    ]
-    .concat();
-    let (evidence, claims) =
-        (Evidence::gather(&test, &runs).unwrap(), Claims::of(&dataset.manifest).unwrap().claims);
-    let theirs: Vec<_> = claims.iter().filter(|claim| claim.paper.starts_with("Wu")).collect();
-    assert_eq!(theirs.len(), 16);
-    for claim in theirs {
-        let finding = evidence.judge(claim);
-        assert_ne!(finding.verdict, Verdict::NoRuns, "{}: {}", claim.says, finding.found);
-    }
-    for claim in &claims[..8] {
-        assert_eq!(evidence.judge(claim).verdict, Verdict::Holds, "{}", claim.says);
-    }
+    let from_records = accuracies(Evidence::from_records(&dataset.manifest, &store));
+    assert!(!from_records.is_empty());
+    assert_eq!(from_records, accuracies(Evidence::gather(&test, &store)));
 }
 
 /// The mirror's archives of LASLA, and of UD's Perseus, ITTB and UDante.

@@ -6,12 +6,16 @@
 mod analysis;
 mod browser;
 mod conformance;
+mod docs;
+#[path = "../harness/pages.rs"]
+mod pages;
+mod references;
 mod shipped;
 mod stored;
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Output};
 
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
@@ -38,6 +42,21 @@ fn has_data() -> bool {
     fetcher.mirror.is_some() || fetcher.folder(&manifest.annotated, &checksums).is_dir()
 }
 
+/// Runs `evalatin` in a folder, with the tests' data, on arguments that spaces separate.
+fn evalatin(folder: &Path, arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_evalatin"));
+    command.envs(dataset().fetcher.mirror.map(|mirror| ("EVALATIN_MIRROR", mirror)));
+    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+}
+
+/// What a command that must succeed prints.
+#[track_caller]
+fn printed(folder: &Path, arguments: &str) -> String {
+    let output = evalatin(folder, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
 macro_rules! trials {
     ($($can_run:expr => $test:path,)*) => {
         vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) }).with_ignored_flag(!$can_run)),*]
@@ -54,7 +73,12 @@ fn main() -> ExitCode {
         reference && data => conformance::counts_are_the_organisers,
         reference && data => conformance::a_folder_gets_the_organisers_counts,
         reference && data => analysis::the_walkthrough_runs_as_written,
-        reference && data => analysis::every_claim_about_runs_is_computed_once_they_exist,
+        data => analysis::every_claim_about_runs_is_computed_once_they_exist,
+        data => analysis::accuracies_are_counted_alike_with_and_without_the_data,
+        data => docs::verdicts_in_the_docs_are_current,
+        data => references::a_rerun_in_a_checkout_stands_beside_the_reference,
+        data => references::the_built_in_run_does_not_stand_in_for_one_that_is_gone,
+        data => references::a_quick_run_ends_with_the_verdicts_of_the_full_runs,
         mirror => analysis::leaks_finds_the_known_overlaps,
         data => analysis::the_training_set_holds_no_test_text,
         browser::chromium().is_some() => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
@@ -68,7 +92,6 @@ fn main() -> ExitCode {
         data => stored::lookup_trains_to_its_stored_predictions,
         data => stored::ensembles_are_rebuilt_exactly_from_their_members,
         true => stored::sweeps_are_complete_and_of_todays_recipes,
-        data => stored::bacons_search_is_judged_with_the_size_of_its_grid,
         data => stored::exports_keep_the_forms_byte_for_byte,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()

@@ -1,14 +1,14 @@
 //! The file of claims. It says what to compute and what was published, and never a verdict.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
 use serde::Deserialize;
 
-use super::measure::Measure;
-use crate::corpus::Task;
+use super::Paper;
+use super::check::Check;
 use crate::dataset::{Manifest, ManifestError};
 use crate::storage::Format;
+
+/// The file for EvaLatin's two papers has about 12 kB.
+const MAX_BYTES: u64 = 1_000_000;
 
 /// The claims about a task.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -16,6 +16,10 @@ use crate::storage::Format;
 pub struct Claims {
     /// The version of the file's format.
     pub format: Format<1>,
+    /// The papers whose systems are rebuilt from recipes. In a claim of any other paper, a system
+    /// is simply the stored run of its name.
+    #[serde(default)]
+    pub papers: Vec<Paper>,
     /// The claims.
     pub claims: Vec<Claim>,
 }
@@ -31,82 +35,28 @@ pub struct Claim {
     pub(super) check: Check,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Check {
-    /// One number against the published one.
-    Figure { of: Measure, is: Expectation },
-    /// All of the systems' published accuracies, each within its split's tolerance.
-    Accuracies { systems: Vec<String>, within: BTreeMap<String, f64> },
-    /// In each pair, the first system is above the second.
-    Better(Cells),
-    /// In no pair do the systems differ.
-    Level(Cells),
-    /// A figure that only a cross-validated search over settings gives.
-    Search(Search),
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Search {
-    pub(super) published: f64,
-    /// The name of the stored sweep that gives the figure.
-    pub(super) sweep: Option<String>,
-    /// The key whose correlation with accuracy is meant. Without one, the best setting's accuracy is.
-    pub(super) correlation: Option<String>,
-    #[serde(default)]
-    pub(super) within: f64,
-}
-
-/// Each pair of systems, in each task, on each split.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Cells {
-    pub(super) pairs: Vec<[String; 2]>,
-    pub(super) tasks: Vec<Task>,
-    pub(super) on: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Expectation {
-    Exactly(f64),
-    /// The figure, and the tolerance.
-    About(f64, f64),
-    Above(f64),
-    AtMost(f64),
-}
-
-impl Expectation {
-    pub(super) fn is_met_by(self, figure: f64) -> bool {
-        match self {
-            Self::Exactly(published) => figure == published,
-            Self::About(published, tolerance) => (figure - published).abs() <= tolerance,
-            Self::Above(bound) => figure > bound,
-            Self::AtMost(bound) => figure <= bound,
-        }
-    }
-}
-
-impl fmt::Display for Expectation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exactly(published) => write!(f, "{published}"),
-            Self::About(published, tolerance) => write!(f, "{published} ± {tolerance}"),
-            Self::Above(bound) => write!(f, "above {bound}"),
-            Self::AtMost(bound) => write!(f, "at most {bound}"),
-        }
-    }
-}
-
 impl Claims {
     /// The claims that a manifest names; none if it names no file.
     pub fn of(manifest: &Manifest) -> Result<Self, ManifestError> {
         let Some(file) = &manifest.claims else { return Ok(Self::default()) };
-        let invalid = |cause: toml::de::Error| ManifestError::Invalid {
-            path: manifest.home().path(file),
-            cause: cause.to_string(),
-        };
-        toml::from_str(&manifest.home().read_text(file)?).map_err(invalid)
+        let path = manifest.home().path(file);
+        let invalid = |cause: String| ManifestError::Invalid { path: path.clone(), cause };
+        if path.metadata().is_ok_and(|entry| entry.len() > MAX_BYTES) {
+            let limit = MAX_BYTES / 1_000_000;
+            return Err(invalid(format!("a file of claims has at most {limit} MB; shorten it")));
+        }
+        let text = manifest.home().read_text(file)?;
+        let mut claims: Self = toml::from_str(&text).map_err(|cause| invalid(cause.to_string()))?;
+        for paper in &mut claims.papers {
+            let own: Vec<_> =
+                claims.claims.iter().filter(|claim| claim.paper == paper.name).collect();
+            // A slip in the name would have the paper's claims judged on any runs at all.
+            if own.is_empty() {
+                return Err(invalid(format!("no claim is of the paper {:?}", paper.name)));
+            }
+            let systems = own.iter().flat_map(|claim| claim.check.systems());
+            paper.resolve(systems, manifest.home()).map_err(invalid)?;
+        }
+        Ok(claims)
     }
 }

@@ -1,247 +1,115 @@
 //! From numbers to verdicts.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use super::check::{Check, Expectation};
+use super::finding::Lacking;
+use super::measure::Measure;
+use super::selection::Selection;
+use super::{Assessment, Claim, Claims, Evidence, Finding, Kind, Reading, Verdict};
+use super::{accuracies, comparison};
+use crate::analysis::{Estimate, cautions};
+use crate::submission::ScoringError;
 
-use super::file::{Cells, Check, Claim, Search};
-use crate::analysis::{
-    Judged, Lexicon, Output, Resampling, Sentences, Test, TestSet, UnknownScope, holm,
-};
-use crate::corpus::{Sentence, Task};
-use crate::dataset::DataError;
-use crate::submission::Store;
-
-const LEVEL: f64 = 0.05;
-
-/// What the numbers say of a claim.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// They bear it out.
-    Holds,
-    /// They contradict it.
-    DoesNotHold,
-    /// A claimed difference is not significant either way.
-    WithinNoise,
-    /// The runs that it needs do not exist.
-    NoRuns,
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Holds => "holds",
-            Self::DoesNotHold => "does not hold",
-            Self::WithinNoise => "within noise",
-            Self::NoRuns => "no runs",
+impl Claims {
+    /// Checks every claim. It fails only if a run that a claim needs cannot be read.
+    pub fn assess(&self, evidence: &Evidence) -> Result<Assessment, ScoringError> {
+        let findings = self.claims.iter().map(|claim| {
+            let paper = self.papers.iter().find(|paper| paper.name == claim.paper);
+            judge(claim, &Selection { evidence, paper })
+        });
+        let findings = findings.collect::<Result<_, _>>()?;
+        let used = evidence.runs.iter().filter(|run| run.is_used.get());
+        let used = used.map(|run| (&*run.submission.name, run.record()));
+        Ok(Assessment {
+            findings,
+            cautions: cautions(evidence.manifest, used),
+            has_data: evidence.data().is_ok(),
         })
     }
 }
 
-/// A verdict with its evidence.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Finding {
-    /// The published figure, and what counts as agreeing with it.
-    pub expected: String,
-    /// What was computed, or what is lacking.
-    pub found: String,
-    /// The verdict.
-    pub verdict: Verdict,
-}
-
-/// Why a claim cannot be checked.
-pub(super) struct Lacking(pub(super) String);
-
-impl From<UnknownScope> for Lacking {
-    fn from(error: UnknownScope) -> Self {
-        Self(error.to_string())
-    }
-}
-
-/// The data and the runs that claims are checked against.
-#[derive(Debug)]
-pub struct Evidence<'a> {
-    pub(super) test: &'a TestSet<'a>,
-    pub(super) runs: &'a [Output],
-    pub(super) training: Vec<Sentence>,
-    pub(super) lexicon: Lexicon,
-    /// Where claims find their sweeps.
-    sweeps: Option<&'a Store>,
-}
-
-fn holds_if(condition: bool) -> Verdict {
-    if condition { Verdict::Holds } else { Verdict::DoesNotHold }
-}
-
-impl<'a> Evidence<'a> {
-    /// Reads the training set. Claims find their systems among `runs` by name.
-    pub fn gather(test: &'a TestSet, runs: &'a [Output]) -> Result<Self, DataError> {
-        let training = test.dataset.training()?.concat();
-        Ok(Self { test, runs, lexicon: Lexicon::of(&training), training, sweeps: None })
-    }
-
-    /// The same, with the sweeps in a store.
-    pub fn with_sweeps(self, store: &'a Store) -> Self {
-        Self { sweeps: Some(store), ..self }
-    }
-
-    /// Checks one claim.
-    pub fn judge(&self, claim: &Claim) -> Finding {
-        let (expected, outcome) = match &claim.check {
-            Check::Figure { of, is } => {
-                let show = |figure: f64| {
-                    if figure.fract() == 0.0 { figure.to_string() } else { format!("{figure:.2}") }
-                };
-                (
-                    is.to_string(),
-                    of.compute(self).map(|figure| (show(figure), holds_if(is.is_met_by(figure)))),
-                )
-            }
-            Check::Accuracies { systems, within } => {
-                let tolerances: Vec<_> =
-                    within.iter().map(|(split, points)| format!("{split} ± {points}")).collect();
-                (tolerances.join(", "), self.accuracies(systems, within))
-            }
-            Check::Better(cells) => ("each higher, p ≤ 0.05".to_owned(), self.better(cells)),
-            Check::Level(cells) => ("no difference, p > 0.05".to_owned(), self.level(cells)),
-            Check::Search(search) => {
-                (format!("{} ± {}", search.published, search.within), self.search(search))
-            }
-        };
-        let (found, verdict) = outcome.unwrap_or_else(|Lacking(what)| (what, Verdict::NoRuns));
-        Finding { expected, found, verdict }
-    }
-
-    pub(super) fn run(&self, system: &str) -> Result<&Output, Lacking> {
-        self.runs
-            .iter()
-            .find(|run| run.name == system)
-            .ok_or_else(|| Lacking(format!("needs a run of {system}")))
-    }
-
-    pub(super) fn accuracy(&self, system: &str, on: &str, task: Task) -> Result<f64, Lacking> {
-        let figure = self.run(system)?.scorecard.on(&self.test.dataset.manifest, on, task);
-        figure.ok_or_else(|| Lacking(format!("{system} has no {task} figure on {on}")))
-    }
-
-    pub(super) fn with_words(
-        &self,
-        system: &str,
-        on: &str,
-        task: Task,
-        measure: impl FnOnce(Vec<Judged>) -> Result<f64, Lacking>,
-    ) -> Result<f64, Lacking> {
-        self.accuracy(system, on, task)?;
-        measure(self.run(system)?.words(self.test, &self.test.scope(on)?, task).collect())
-    }
-
-    fn accuracies(
-        &self,
-        systems: &[String],
-        within: &BTreeMap<String, f64>,
-    ) -> Result<(String, Verdict), Lacking> {
-        let manifest = &self.test.dataset.manifest;
-        let mut gaps = Vec::new();
-        for system in systems {
-            let reproduces =
-                self.run(system)?.record.as_ref().and_then(|record| record.reproduces.as_deref());
-            let published = manifest.published_for(reproduces.unwrap_or(system));
-            for (split, &tolerance) in within {
-                let split = self.test.scope(split)?;
-                for task in Task::ALL {
-                    let figures = published.iter().flat_map(|published| published.of(task));
-                    let (texts, mean): (Vec<_>, Vec<_>) =
-                        figures.partition(|(on, _)| split.texts.contains(on));
-                    // Where texts have figures, the split's mean would count them twice.
-                    let mean =
-                        mean.into_iter().filter(|(on, _)| **on == split.name && texts.is_empty());
-                    for (on, figure) in texts.iter().copied().chain(mean) {
-                        gaps.push((
-                            self.accuracy(system, on, task)? - figure,
-                            tolerance,
-                            format!("{system}, {task}, {on}"),
-                        ));
-                    }
-                }
-            }
-        }
-        let close = gaps.iter().filter(|(gap, tolerance, _)| gap.abs() <= *tolerance).count();
-        let widest = gaps.iter().max_by(|a, b| a.0.abs().total_cmp(&b.0.abs()));
-        let (gap, _, cell) =
-            widest.ok_or(Lacking("the manifest has no such published figures".into()))?;
-        Ok((
-            format!("{close} of {} within; widest gap {gap:+.2} ({cell})", gaps.len()),
-            holds_if(close == gaps.len()),
-        ))
-    }
-
-    fn search(&self, search: &Search) -> Result<(String, Verdict), Lacking> {
-        let name = search.sweep.as_ref().ok_or(Lacking("the claim names no sweep".into()))?;
-        let stored = self.sweeps.map(|store| store.find_sweep(name)).transpose();
-        let stored = stored.map_err(|cause| Lacking(cause.to_string()))?.flatten();
-        let sweep = stored.ok_or_else(|| Lacking(format!("needs the sweep {name}")))?;
-        let (figure, decimals) = match &search.correlation {
-            Some(key) => (sweep.correlation(key), 3),
-            None => (sweep.best().map(|best| best.accuracy.mean), 2),
-        };
-        let figure = figure.ok_or_else(|| Lacking(format!("{name} does not give this figure")))?;
-        let verdict = holds_if((figure - search.published).abs() <= search.within);
-        Ok((format!("{figure:.decimals$} (from {})", sweep.size()), verdict))
-    }
-
-    fn better(&self, cells: &Cells) -> Result<(String, Verdict), Lacking> {
-        let tests = self.paired_tests(cells)?;
-        let significant =
-            |sign: f64| tests.iter().filter(|&&(gain, p)| p <= LEVEL && gain * sign > 0.0).count();
-        let verdict = match (significant(1.0), significant(-1.0)) {
-            (_, 1..) => Verdict::DoesNotHold,
-            (higher, 0) if higher == tests.len() => Verdict::Holds,
-            _ => Verdict::WithinNoise,
-        };
-        Ok((summary(&tests), verdict))
-    }
-
-    fn level(&self, cells: &Cells) -> Result<(String, Verdict), Lacking> {
-        let tests = self.paired_tests(cells)?;
-        Ok((summary(&tests), holds_if(tests.iter().all(|&(_, p)| p > LEVEL))))
-    }
-
-    /// For each cell, the first system's gain, and its p-value after Holm's correction over the claim.
-    fn paired_tests(&self, Cells { pairs, tasks, on }: &Cells) -> Result<Vec<(f64, f64)>, Lacking> {
-        let (mut gains, mut p_values) = (Vec::new(), Vec::new());
-        for (&task, on) in tasks.iter().flat_map(|task| on.iter().map(move |on| (task, on))) {
-            let mut systems = Vec::new();
-            for system in pairs.as_flattened() {
-                self.accuracy(system, on, task)?;
-                systems.push(vec![self.run(system)?]);
-            }
-            let resampling = Resampling::new(
-                &Sentences::count(&systems, self.test, &self.test.scope(on)?, task),
-                Test::default(),
-            );
-            for first in (0..systems.len()).step_by(2) {
-                gains.push(resampling.difference(first, first + 1).value);
-                p_values.push(resampling.p(first, first + 1));
-            }
-        }
-        if gains.is_empty() {
-            Err(Lacking("the claim names no cell".into()))
-        } else {
-            Ok(gains.into_iter().zip(holm(&p_values)).collect())
-        }
-    }
-}
-
-fn summary(tests: &[(f64, f64)]) -> String {
-    if let [(gain, p)] = tests {
-        return format!("{gain:+.2} points, p = {p:.4}");
-    }
-    let side = |sign: f64| {
-        let cells = || tests.iter().filter(move |(gain, _)| gain * sign > 0.0);
-        (cells().count(), cells().filter(|&&(_, p)| p <= LEVEL).count())
+fn judge(claim: &Claim, selection: &Selection) -> Result<Finding, ScoringError> {
+    let check = &claim.check;
+    let (mut found, verdict) = match apply(check, selection) {
+        Ok(outcome) => outcome,
+        Err(Lacking::Evidence(what)) => (what, Verdict::NoRuns),
+        Err(Lacking::Unreadable(error)) => return Err(*error),
     };
-    let ((higher, surely_higher), (lower, surely_lower)) = (side(1.0), side(-1.0));
-    format!(
-        "of {} cells, {higher} higher ({surely_higher} significantly) and {lower} lower ({surely_lower})",
-        tests.len()
-    )
+    // Our rebuilding of a system can fail to show a claim, but cannot refute it. The data can.
+    let is_of_data = matches!(check, Check::Figure { of, .. } if of.systems().is_empty());
+    let verdict = match verdict {
+        _ if selection.paper.is_none() => verdict,
+        Verdict::DoesNotHold if !is_of_data => Verdict::NotReproduced,
+        Verdict::NoRuns => Verdict::NoVerdict,
+        _ => verdict,
+    };
+    let readings = if verdict.is_reached() { readings(check, selection) } else { Vec::new() };
+    found
+        .extend(readings.iter().map(|reading| format!("; rests on our reading of {}", reading.of)));
+    Ok(Finding {
+        paper: claim.paper.clone(),
+        says: claim.says.clone(),
+        kind: check.kind(),
+        expected: check.expected(),
+        found,
+        verdict,
+        readings,
+    })
+}
+
+fn readings(check: &Check, selection: &Selection) -> Vec<Reading> {
+    let systems = if check.kind() == Kind::CorpusStatistic { Vec::new() } else { check.systems() };
+    let all = selection.paper.iter().flat_map(|paper| &paper.readings);
+    let applies =
+        |reading: &&Reading| reading.systems.iter().any(|name| systems.contains(&&**name));
+    all.filter(applies).cloned().collect()
+}
+
+fn apply(check: &Check, selection: &Selection) -> Result<(String, Verdict), Lacking> {
+    let systems = check.systems();
+    if check.kind() != Kind::Accuracies
+        && let Some(missing) = selection.missing(&systems)?
+    {
+        return Err(Lacking::because(missing));
+    }
+    let (mut found, verdict) = match check {
+        Check::Accuracies { within, .. } => accuracies::judge(selection, &systems, within)?,
+        Check::Search(search) => search.judge(selection)?,
+        Check::Better(cells) => comparison::better(selection, cells)?,
+        Check::Level(cells) => comparison::level(selection, cells)?,
+        Check::Figure { of: Measure::ErrorReduction { systems, on, task }, is }
+            if selection.paper.is_some() =>
+        {
+            judge_effect(comparison::error_reduction(selection, systems, on, *task)?, *is)
+        }
+        Check::Figure { of, is } => {
+            let figure = of.compute(selection)?;
+            let decimals = if figure.fract() == 0.0 { 0 } else { 2 };
+            (format!("{figure:.decimals$}"), Verdict::holds_if(is.is_met_by(figure)))
+        }
+    };
+    for system in &systems {
+        let seeds = selection.runs(system)?.len();
+        if seeds > 1 && check.kind() != Kind::CorpusStatistic {
+            found += &format!("; {system} has {seeds} seeds");
+        }
+    }
+    if check.kind() == Kind::Conclusion && systems.len() > 1 {
+        found.extend(comparison::borrowing(selection, &systems)?.map(|line| format!("; {line}")));
+    }
+    Ok((found, verdict))
+}
+
+/// The size of an effect holds only if the effect can be told from none, and fails only if its
+/// whole interval misses what was published.
+fn judge_effect(effect: Estimate, expected: Expectation) -> (String, Verdict) {
+    let Estimate { value, low, high } = effect;
+    let is_established = low > 0.0 || high < 0.0 || expected.is_met_by(0.0);
+    let verdict = if expected.is_met_by(value) && is_established {
+        Verdict::Holds
+    } else if expected.is_met_between(low, high) {
+        Verdict::WithinNoise
+    } else {
+        Verdict::DoesNotHold
+    };
+    (format!("{value:.2} (95% interval {low:.1} to {high:.1})"), verdict)
 }

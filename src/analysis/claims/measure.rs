@@ -1,10 +1,13 @@
 //! The figures that claims are about. Shares are in percent.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::slice;
 
 use serde::Deserialize;
 
-use super::judge::{Evidence, Lacking};
+use super::comparison;
+use super::finding::Lacking;
+use super::selection::Selection;
 use crate::analysis::{Confusion, Judged};
 use crate::corpus::{Task, Upos};
 use crate::score::Accuracy;
@@ -74,117 +77,85 @@ pub(super) enum Measure {
     },
 }
 
-fn share(verdicts: impl Iterator<Item = bool>) -> Result<f64, Lacking> {
-    ratio(verdicts.collect())
-}
-
-fn ratio(part: Accuracy) -> Result<f64, Lacking> {
-    if part.total == 0 { Err(Lacking("no such words".into())) } else { Ok(part.percent()) }
-}
-
 impl Measure {
-    pub(super) fn compute(&self, evidence: &Evidence) -> Result<f64, Lacking> {
-        let Evidence { training, lexicon, test, .. } = evidence;
-        let words = || training.iter().flatten();
-        let characters = || words().flat_map(|word| word.form.chars());
-        let latin = || characters().filter(char::is_ascii_alphabetic);
-        let count = |count: usize| Ok(count as f64);
-        let has_tag =
-            |word: &Judged, tags: &[Upos]| tags.iter().any(|tag| tag.name() == word.gold.upos);
+    /// The systems whose runs it needs.
+    pub(super) fn systems(&self) -> &[String] {
         match self {
-            Self::Sentences => count(training.len()),
-            Self::Tokens => count(words().count()),
-            Self::Forms => count(lexicon.counts().count()),
-            Self::Hapaxes => count(lexicon.counts().filter(|&(_, count)| count == 1).count()),
-            Self::Characters => count(characters().collect::<BTreeSet<_>>().len()),
-            Self::LatinLetters => count(latin().collect::<BTreeSet<_>>().len()),
-            Self::LowerCaseShare => share(latin().map(|letter| letter.is_ascii_lowercase())),
-            Self::MeanSentenceLength => Ok(words().count() as f64 / training.len() as f64),
-            Self::ShareOfFormsUpTo(most) => {
-                share(lexicon.counts().map(|(_, count)| count <= *most))
-            }
+            Self::RawWords(system)
+            | Self::TopAccuracy { system, .. }
+            | Self::ShareOfTagErrors { system, .. }
+            | Self::ShareOfLemmaErrors { system, .. }
+            | Self::MatrixGap { system, .. }
+            | Self::LemmaRate { system, .. } => slice::from_ref(system),
+            Self::ErrorReduction { systems, .. } => systems,
+            _ => &[],
+        }
+    }
+
+    /// Whether it describes data, and not what a system made of it.
+    pub(super) fn is_of_corpus(&self) -> bool {
+        self.systems().is_empty() || matches!(self, Self::RawWords(_))
+    }
+
+    pub(super) fn compute(&self, selection: &Selection) -> Result<f64, Lacking> {
+        let data = || selection.evidence.data();
+        let sentences = || data().map(|data| &data.training);
+        let words = || sentences().map(|sentences| sentences.iter().flatten());
+        let counts = || data().map(|data| data.lexicon.counts().map(|(_, count)| count));
+        let characters = || words().map(|words| words.flat_map(|word| word.form.chars()));
+        let latin = || characters().map(|all| all.filter(char::is_ascii_alphabetic));
+        let count = |count: usize| Ok(count as f64);
+        match self {
+            Self::Sentences => count(sentences()?.len()),
+            Self::Tokens => count(words()?.count()),
+            Self::Forms => count(counts()?.count()),
+            Self::Hapaxes => count(counts()?.filter(|&count| count == 1).count()),
+            Self::Characters => count(characters()?.collect::<BTreeSet<_>>().len()),
+            Self::LatinLetters => count(latin()?.collect::<BTreeSet<_>>().len()),
+            Self::LowerCaseShare => share(latin()?.map(|letter| letter.is_ascii_lowercase())),
+            Self::MeanSentenceLength => Ok(words()?.count() as f64 / sentences()?.len() as f64),
+            Self::ShareOfFormsUpTo(most) => share(counts()?.map(|count| count <= *most)),
             Self::ShareOfSentencesUpTo(most) => {
-                share(training.iter().map(|sentence| sentence.len() <= *most))
+                share(sentences()?.iter().map(|sentence| sentence.len() <= *most))
             }
-            Self::ShareOfTag(tag) => share(words().map(|word| word.upos == *tag)),
+            Self::ShareOfTag(tag) => share(words()?.map(|word| word.upos == *tag)),
             Self::RawWords(system) => {
-                let steps =
-                    evidence.run(system)?.record.iter().flat_map(|record| &record.provenance.steps);
-                count(
-                    steps
-                        .filter_map(|step| step.words)
-                        .next()
-                        .ok_or(Lacking(format!("{system} has no raw corpus")))?,
-                )
+                let steps = &selection.runs(system)?[0].record().provenance.steps;
+                let words = steps.iter().find_map(|step| step.words);
+                count(words.ok_or_else(|| Lacking::because(format!("{system} has no raw corpus")))?)
             }
             Self::GoldCount { on, tag } => {
+                let test = data()?.test;
                 let scope = test.scope(on)?;
-                count(
-                    test.texts(&scope)
-                        .flat_map(|(_, gold)| gold.labels(Task::Pos))
-                        .filter(|&gold| gold == tag.name())
-                        .count(),
-                )
+                let tags = test.texts(&scope).flat_map(|(_, gold)| gold.labels(Task::Pos));
+                count(tags.filter(|&gold| gold == tag.name()).count())
             }
             Self::TopAccuracy { system, on, n } => {
-                evidence.with_words(system, on, Task::Pos, |words| {
-                    if words.iter().all(|word| word.hypotheses.len() < *n) {
-                        return Err(Lacking(format!("{system} stores fewer than {n} tags a word")));
-                    }
-                    share(words.iter().map(|word| {
-                        word.hypotheses.iter().take(*n).any(|hypothesis| word.accepts(hypothesis))
-                    }))
-                })
+                selection
+                    .mean_over_seeds(system, on, Task::Pos, |words| top_accuracy(system, words, *n))
             }
             Self::ShareOfTagErrors { system, on, confusions, among } => {
-                evidence.with_words(system, on, Task::Pos, |words| {
-                    let matrix = Confusion::from_iter(words);
-                    let counts = |tag: Option<Upos>| {
-                        among
-                            .as_ref()
-                            .is_none_or(|among| tag.is_some_and(|tag| among.contains(&tag)))
-                    };
-                    ratio(Accuracy {
-                        correct: confusions
-                            .iter()
-                            .map(|&[gold, given]| matrix.count(gold, given))
-                            .sum(),
-                        total: matrix.sum(|gold, given| {
-                            Some(gold) != given && counts(Some(gold)) && counts(given)
-                        }),
-                    })
+                selection.mean_over_seeds(system, on, Task::Pos, |words| {
+                    share_of_tag_errors(&Confusion::from_iter(words), confusions, among.as_deref())
                 })
             }
             Self::ShareOfLemmaErrors { system, on, tags, beside } => {
-                evidence.with_words(system, on, Task::Lemma, |words| {
+                selection.mean_over_seeds(system, on, Task::Lemma, |words| {
                     let errors =
                         words.iter().filter(|word| !word.is_right() && !has_tag(word, beside));
                     share(errors.map(|word| has_tag(word, tags)))
                 })
             }
-            Self::ErrorReduction { systems: [from, to], on, task } => {
-                let errors =
-                    |system| evidence.accuracy(system, on, *task).map(|accuracy| 100.0 - accuracy);
-                Ok(100.0 * (1.0 - errors(to)? / errors(from)?))
+            Self::ErrorReduction { systems, on, task } => {
+                comparison::error_reduction(selection, systems, on, *task).map(|share| share.value)
             }
             Self::MatrixGap { system, on, columns, rows } => {
-                evidence.with_words(system, on, Task::Pos, |words| {
-                    let matrix = Confusion::from_iter(words);
-                    let cells = rows.iter().flat_map(|(&gold, row)| {
-                        columns
-                            .iter()
-                            .zip(row)
-                            .map(move |(&given, &published)| (gold, given, published))
-                    });
-                    let gap = |(gold, given, published): (_, _, u64)| Accuracy {
-                        correct: published.abs_diff(matrix.count(gold, given)),
-                        total: published,
-                    };
-                    ratio(cells.filter(|(gold, given, _)| gold != given).map(gap).sum())
+                selection.mean_over_seeds(system, on, Task::Pos, |words| {
+                    matrix_gap(&Confusion::from_iter(words), columns, rows)
                 })
             }
             Self::LemmaRate { system, on, form, lemma, gold } => {
-                evidence.with_words(system, on, Task::Lemma, |words| {
+                selection.mean_over_seeds(system, on, Task::Lemma, |words| {
                     let is_chosen = |word: &&Judged| {
                         word.gold.form == form
                             && gold.as_ref().is_none_or(|gold| gold == word.expected())
@@ -194,4 +165,51 @@ impl Measure {
             }
         }
     }
+}
+
+fn share(verdicts: impl Iterator<Item = bool>) -> Result<f64, Lacking> {
+    ratio(verdicts.collect())
+}
+
+fn ratio(part: Accuracy) -> Result<f64, Lacking> {
+    if part.total == 0 { Err(Lacking::because("no such words")) } else { Ok(part.percent()) }
+}
+
+fn has_tag(word: &Judged, tags: &[Upos]) -> bool {
+    tags.iter().any(|tag| tag.name() == word.gold.upos)
+}
+
+fn top_accuracy(system: &str, words: Vec<Judged>, n: usize) -> Result<f64, Lacking> {
+    if words.iter().all(|word| word.hypotheses.len() < n) {
+        return Err(Lacking::because(format!("{system} stores fewer than {n} tags a word")));
+    }
+    share(words.iter().map(|word| word.hypotheses.iter().take(n).any(|one| word.accepts(one))))
+}
+
+fn share_of_tag_errors(
+    matrix: &Confusion,
+    confusions: &[[Upos; 2]],
+    among: Option<&[Upos]>,
+) -> Result<f64, Lacking> {
+    let counts =
+        |tag: Option<Upos>| among.is_none_or(|among| tag.is_some_and(|tag| among.contains(&tag)));
+    ratio(Accuracy {
+        correct: confusions.iter().map(|&[gold, given]| matrix.count(gold, given)).sum(),
+        total: matrix.sum(|gold, given| Some(gold) != given && counts(Some(gold)) && counts(given)),
+    })
+}
+
+fn matrix_gap(
+    matrix: &Confusion,
+    columns: &[Upos],
+    rows: &BTreeMap<Upos, Vec<u64>>,
+) -> Result<f64, Lacking> {
+    let mut gap = Accuracy::default();
+    for (&gold, row) in rows {
+        for (&given, &published) in columns.iter().zip(row).filter(|(given, _)| **given != gold) {
+            gap.correct = gap.correct.saturating_add(published.abs_diff(matrix.count(gold, given)));
+            gap.total = gap.total.saturating_add(published);
+        }
+    }
+    ratio(gap)
 }

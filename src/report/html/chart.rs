@@ -6,6 +6,7 @@ use maud::{Markup, html};
 const COLOURS: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444"];
 
+// The canvas and the plot's edges on it, in pixels. The legend takes the room to the right.
 const WIDTH: f64 = 760.0;
 const HEIGHT: f64 = 440.0;
 const LEFT: f64 = 60.0;
@@ -67,8 +68,8 @@ impl<'a> Axis<'a> {
 
 impl Chart<'_> {
     pub(super) fn svg(&self) -> Markup {
-        let (x, y) =
-            (|value| self.x.place(value, LEFT, RIGHT), |value| self.y.place(value, BOTTOM, TOP));
+        let x = |value| self.x.place(value, LEFT, RIGHT);
+        let y = |value| self.y.place(value, BOTTOM, TOP);
         let height = HEIGHT.max(TOP + 20.0 * (self.series.len() + 1) as f64);
         html! {
             svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (WIDTH) " " (height) } width=(WIDTH) role="img"

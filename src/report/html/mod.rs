@@ -3,6 +3,7 @@
 mod chart;
 mod page;
 mod plots;
+mod sections;
 
-pub use page::page;
+pub use page::Page;
 pub use plots::published_plot;

@@ -30,7 +30,8 @@ pub fn published_plot<'a>(
             series.iter().flat_map(|series| &series.points).flat_map(|point| [point.0, point.1]),
         )
     };
-    let (x, y) = (axis("Published accuracy"), axis("Reproduced accuracy"));
+    let x = axis("Published accuracy");
+    let y = axis("Reproduced accuracy");
     let chart = Chart {
         title: "Published against reproduced, by split and text",
         x,

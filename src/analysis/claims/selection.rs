@@ -1,0 +1,177 @@
+//! Picks the stored runs that stand for a paper's systems: those made as it describes, and no others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::Paper;
+use super::evidence::{Evidence, Run};
+use super::finding::Lacking;
+use crate::analysis::Judged;
+use crate::analysis::cautions::TRAINING;
+use crate::analysis::seeds::{experiment, seed};
+use crate::corpus::Task;
+use crate::recipe::Recipe;
+use crate::score::Spread;
+use crate::submission::REFERENCE;
+
+/// The evidence, as one paper's claims may use it.
+pub(super) struct Selection<'a> {
+    pub(super) evidence: &'a Evidence<'a>,
+    /// Without a description of the paper, a system is the stored run of its name.
+    pub(super) paper: Option<&'a Paper>,
+}
+
+/// A system's runs, one for each seed; or else why none counts.
+type Found<'a> = Result<Vec<&'a Run>, String>;
+
+impl<'a> Selection<'a> {
+    /// The runs of a system, one for each seed. There is at least one.
+    pub(super) fn runs(&self, system: &str) -> Result<Vec<&'a Run>, Lacking> {
+        let runs = self
+            .find(system)?
+            .map_err(|why| Lacking::because(self.needs(&[(why, vec![system])].into())))?;
+        runs.iter().for_each(|run| run.is_used.set(true));
+        Ok(runs)
+    }
+
+    /// Says which of these systems have no run that counts, and why. None if all have one.
+    pub(super) fn missing(&self, systems: &[&str]) -> Result<Option<String>, Lacking> {
+        let mut by_cause = BTreeMap::<_, Vec<_>>::new();
+        for &system in systems {
+            if let Err(why) = self.find(system)? {
+                by_cause.entry(why).or_default().push(system);
+            }
+        }
+        Ok((!by_cause.is_empty()).then(|| self.needs(&by_cause)))
+    }
+
+    /// A system's accuracy over its seeds.
+    pub(super) fn accuracy(&self, system: &str, on: &str, task: Task) -> Result<Spread, Lacking> {
+        let lacking = || Lacking::because(format!("{system} has no {task} figure on {on}"));
+        let mut figures = Vec::new();
+        for run in self.runs(system)? {
+            let figure = self.evidence.scorecard(run)?.on(self.evidence.manifest, on, task);
+            figures.push(figure.ok_or_else(lacking)?);
+        }
+        Spread::of(&figures).ok_or_else(lacking)
+    }
+
+    /// The mean of a measure of a system's words. Seeds that cannot give it are left out, as runs
+    /// without lists are from top-3 accuracy.
+    pub(super) fn mean_over_seeds(
+        &self,
+        system: &str,
+        on: &str,
+        task: Task,
+        measure: impl Fn(Vec<Judged>) -> Result<f64, Lacking>,
+    ) -> Result<f64, Lacking> {
+        let test = self.evidence.data()?.test;
+        let scope = test.scope(on)?;
+        let mut figures = Vec::new();
+        let mut lacking = Lacking::because(format!("{system} has no {task} figure on {on}"));
+        for run in self.runs(system)? {
+            let output = self.evidence.output(run)?;
+            if output.covers(&scope, task) {
+                match measure(output.words(test, &scope, task).collect()) {
+                    Ok(figure) => figures.push(figure),
+                    Err(cause) => lacking = cause,
+                }
+            }
+        }
+        Spread::of(&figures).map(|spread| spread.mean).ok_or(lacking)
+    }
+
+    fn needs(&self, by_cause: &BTreeMap<String, Vec<&str>>) -> String {
+        if self.paper.is_none() {
+            let systems: Vec<_> = by_cause.values().flatten().copied().collect();
+            return format!("needs a run of {}", systems.join(", "));
+        }
+        let groups =
+            by_cause.iter().map(|(why, systems)| format!("{} ({why})", systems.join(", ")));
+        format!("needs, made as the paper describes: {}", groups.collect::<Vec<_>>().join(", "))
+    }
+
+    fn find(&self, system: &str) -> Result<Found<'a>, Lacking> {
+        let named = self.evidence.runs.iter().find(|run| run.submission.name == system);
+        let absent = || "none is stored".to_owned();
+        let Some(recipe) = self.paper.and_then(|paper| paper.recipe(system)) else {
+            return Ok(named.map(|run| vec![run]).ok_or_else(absent));
+        };
+        let described = experiment(&recipe.settings.to_json());
+        let mut why = named.map_or_else(absent, |run| difference(&run.experiment, &described));
+        let mut runs = Vec::<&Run>::new();
+        // Of two runs with one seed, that of the system's own name counts, as it does in the tables.
+        let others = self.evidence.runs.iter().filter(|run| run.submission.name != system);
+        for run in named.into_iter().chain(others).filter(|run| run.experiment == described) {
+            if runs.iter().any(|kept| seed(kept.record()) == seed(run.record())) {
+                continue;
+            }
+            match self.fault(run, recipe)? {
+                Some(fault) => why = fault.to_owned(),
+                None => runs.push(run),
+            }
+        }
+        Ok(if runs.is_empty() { Err(why) } else { Ok(runs) })
+    }
+
+    /// What keeps a run with the right settings from counting, if anything.
+    fn fault(&self, run: &Run, recipe: &Recipe) -> Result<Option<&'static str>, Lacking> {
+        if recipe.members().is_empty() {
+            let trained_on = run.record().provenance.data.get(TRAINING);
+            let is_own_data = trained_on == Some(&self.evidence.training_digest);
+            return Ok((!is_own_data).then_some("stored: other training data"));
+        }
+        let other_members = Some("stored: other members");
+        let mut candidates = Vec::new();
+        for member in recipe.members() {
+            // No ensemble can be run of ensembles, and following one could lead in a circle.
+            let member_recipe = self.paper.and_then(|paper| paper.recipe(member));
+            if member_recipe.is_none_or(|recipe| !recipe.members().is_empty()) {
+                return Ok(other_members);
+            }
+            let Ok(runs) = self.find(member)? else { return Ok(other_members) };
+            let reference = format!("{member}{REFERENCE}");
+            let hidden = self.evidence.runs.iter().filter(|other| {
+                other.submission.name == reference && other.experiment == runs[0].experiment
+            });
+            candidates.push(runs.iter().copied().chain(hidden).collect::<Vec<_>>());
+        }
+        for runs in candidates {
+            if !self.holds_one_of(run, &runs)? {
+                return Ok(other_members);
+            }
+        }
+        Ok(None)
+    }
+
+    fn holds_one_of(&self, ensemble: &Run, runs: &[&Run]) -> Result<bool, Lacking> {
+        let members = &ensemble.record().provenance.members;
+        if self.evidence.data().is_err() {
+            // Digests need the texts. But a test rebuilds each reference ensemble from the references.
+            let is_member = |run: &&Run| {
+                run.is_reference
+                    && members.contains_key(run.submission.name.trim_end_matches(REFERENCE))
+            };
+            return Ok(ensemble.is_reference && runs.iter().any(is_member));
+        }
+        for run in runs {
+            let digest = self.evidence.digest(run)?;
+            if members.values().any(|member| member == digest) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// Names the top-level settings in which a stored run departs from a recipe.
+fn difference(stored: &Value, described: &Value) -> String {
+    if stored["architecture"] != described["architecture"] {
+        return "stored: another system".to_owned();
+    }
+    let keys =
+        [stored, described].into_iter().filter_map(Value::as_object).flat_map(|all| all.keys());
+    let keys: BTreeSet<_> = keys.filter(|&key| stored[key] != described[key]).cloned().collect();
+    format!("stored: other {}", Vec::from_iter(keys).join(" and "))
+}

@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use super::Source;
+use crate::storage::{Digest, FileError};
+
+/// Scores that cannot be set against a snapshot.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum GateError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("{} does not exist; write it with --update, and commit it", .0.display())]
+    NoSnapshot(PathBuf),
+    #[error("there is no system to check; name one")]
+    NoSystems,
+    #[error("two systems are called {0}; a snapshot knows a folder by its last name")]
+    SameName(String),
+    #[error("the snapshot is for the task {0}; pass its --manifest, or another --snapshot")]
+    OtherTask(String),
+    #[error("the gold digest has changed from {} to {}, so scores do not compare; if that is intended, pass --update", then.short(), now.short())]
+    OtherGold { then: Digest, now: Digest },
+    #[error("the snapshot has no scores for {system}, only for: {}; add them with --update", known.join(", "))]
+    NotInSnapshot { system: String, known: Vec<String> },
+    #[error(
+        "the gold files have changed, so all systems in the snapshot need new scores; name {0} too"
+    )]
+    LeftStale(String),
+    #[error(
+        "the snapshot's {system} is {then}, which cannot be found; make that again, or name the folder that has taken its place"
+    )]
+    Gone { system: String, then: Source },
+    #[error(
+        "the snapshot's {system} is {then}, but this is {now}; name what was snapshotted, or if the change is intended, pass --update"
+    )]
+    OtherSource { system: String, then: Source, now: Source },
+    #[error("{system} lacks {}, which would then never be checked; label every text before --update", texts.join(", "))]
+    Incomplete { system: String, texts: Vec<String> },
+}

@@ -1,0 +1,53 @@
+//! The names by which flags take the library's enums, so that the library need not know clap.
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use evalatin::analysis::Method;
+use evalatin::report::{OutputFormat, Section};
+
+/// A parser that takes the listed names, and shows them in the help and in completions.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (T, PossibleValue)>,
+) -> impl TypedValueParser<Value = T> {
+    let (values, names): (Vec<_>, Vec<_>) = choices.into_iter().unzip();
+    PossibleValuesParser::new(names.clone()).map(move |given| {
+        let position = names.iter().position(|name| name.matches(&given, false));
+        values[position.expect("the inner parser took the name")]
+    })
+}
+
+pub fn named(name: &'static str, help: &'static str) -> PossibleValue {
+    PossibleValue::new(name).help(help)
+}
+
+pub fn format() -> impl TypedValueParser<Value = OutputFormat> {
+    use OutputFormat::{Csv, Json, Latex, Markdown, Table};
+    one_of([
+        (Table, named("table", "Aligned columns, for a terminal")),
+        (Markdown, named("markdown", "GitHub-flavoured Markdown")),
+        (Csv, named("csv", "One header and the rows; cautions go to stderr")),
+        (Json, named("json", "An array of tables, each with `title`, `rows` and `notes`")),
+        (Latex, named("latex", "`table` floats that need no package")),
+    ])
+}
+
+pub fn method() -> impl TypedValueParser<Value = Method> {
+    let randomisation = named("randomisation", "Approximate randomisation").alias("randomization");
+    one_of([
+        (Method::Bootstrap, named("bootstrap", "The paired bootstrap")),
+        (Method::Randomisation, randomisation),
+    ])
+}
+
+pub fn section() -> impl TypedValueParser<Value = Section> {
+    one_of([
+        (Section::Forms, named("forms", "Accuracy on seen, ambiguous and unseen forms")),
+        (Section::Frequency, named("frequency", "Accuracy by the form's frequency in training")),
+        (Section::Tags, named("tags", "Precision and recall of each tag")),
+        (Section::Confusion, named("confusion", "The confusion matrix of all tags")),
+        (Section::OpenClasses, named("open-classes", "Wu & Nicolai's Table 5")),
+        (Section::ClosedClasses, named("closed-classes", "Wu & Nicolai's Table 6")),
+        (Section::Commonest, named("commonest", "The commonest errors, in context")),
+        (Section::Conventions, named("conventions", "The points lost to conventions alone")),
+        (Section::Changes, named("changes", "What the system fixes and breaks against another")),
+    ])
+}

@@ -1,0 +1,69 @@
+//! The table that ends `evalatin reproduce`: new figures beside the reference and the published ones.
+
+use super::table::signature;
+use super::{Cell, Column, Table};
+use crate::analysis::cautions;
+use crate::analysis::claims::shown_gap;
+use crate::corpus::Task;
+use crate::dataset::Manifest;
+use crate::submission::{Record, Submission};
+
+/// A run that has just finished.
+#[derive(Clone, Debug)]
+pub struct Rerun {
+    /// Its name.
+    pub name: String,
+    /// Its counts.
+    pub record: Record,
+    /// The built-in run to set it against.
+    pub reference: Option<Submission>,
+}
+
+/// Each new figure that has a reference or a published figure, with its gaps from them.
+pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
+    let mut rows = Vec::new();
+    let mut shown = Vec::new();
+    let mut notes = Vec::new();
+    for Rerun { name, record, reference } in reruns {
+        let reference = reference.as_ref().filter(|run| run.record.gold == record.gold);
+        let published = record.reproduces.as_ref().and_then(|name| manifest.published_for(name));
+        if reference.is_none() && published.is_none() {
+            continue;
+        }
+        for task in Task::ALL {
+            for split in &manifest.splits {
+                let Some(new) = record.scorecard().mean(split, task) else { continue };
+                let beside = |other: Option<f64>| {
+                    let gap = other.map(|other| Cell::Difference(shown_gap(new, other)));
+                    [Cell::figure(other), gap.unwrap_or(Cell::Missing)]
+                };
+                let mut row = vec![Cell::text(name), Cell::text(task), Cell::text(&split.name)];
+                row.push(Cell::Figure(new));
+                row.extend(beside(
+                    reference.and_then(|run| run.record.scorecard().mean(split, task)),
+                ));
+                row.extend(beside(
+                    published.and_then(|all| all.of(task).get(&split.name).copied()),
+                ));
+                rows.push(row);
+            }
+        }
+        shown.push((name.as_str(), record));
+        shown.extend(reference.map(|run| (run.name.as_str(), &run.record)));
+        notes.extend(reference.map(|run| {
+            let schedule = run.record.provenance.schedule();
+            let schedule = schedule.filter(|&theirs| Some(theirs) != record.provenance.schedule());
+            let schedule =
+                schedule.map_or(String::new(), |name| format!(", of the {name} schedule"));
+            format!("The reference of {name} is {}{schedule}.", run.name)
+        }));
+    }
+    let mut columns = Vec::from(["System", "Task", "Split", "New"].map(Column::new));
+    for other in ["Reference", "Published"].map(Column::new) {
+        let gap = Column { key: format!("{}_difference", other.key), heading: "Diff.".to_owned() };
+        columns.extend([other, gap]);
+    }
+    notes.extend(reruns.first().map(|run| signature(&manifest.name, &run.record.gold)));
+    let title = "New runs beside the reference and the published figures".to_owned();
+    Table { title, columns, rows, notes }.with_cautions(cautions(manifest, shown))
+}
