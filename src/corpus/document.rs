@@ -1,3 +1,5 @@
+//! The words of a CoNLL-U file, held compactly. [`Document::open`] reads one.
+
 use std::iter;
 use std::ops::Range;
 

@@ -1,3 +1,5 @@
+//! What can be wrong with a CoNLL-U file, and its remedy.
+
 use std::fmt;
 use std::io::{self, ErrorKind};
 use std::path::Path;

@@ -1,3 +1,5 @@
+//! What the reader forgives, and notes.
+
 use std::collections::BTreeMap;
 use std::fmt;
 

@@ -1,3 +1,5 @@
+//! The two kinds of label.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

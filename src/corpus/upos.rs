@@ -1,3 +1,5 @@
+//! The tags of Universal Dependencies.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

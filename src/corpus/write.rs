@@ -1,3 +1,5 @@
+//! A document as CoNLL-U.
+
 use std::fmt;
 
 use super::Document;

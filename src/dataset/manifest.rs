@@ -15,7 +15,7 @@ static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
 
 const FILE: &str = "manifest.toml";
 
-/// The built-in manifest has about 20 kB.
+/// The built-in manifest has 12 kB.
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// Enough for 100,000 files. The longest built-in list has 2,141.

@@ -2,9 +2,9 @@
 
 mod checksums;
 mod data_settings;
-mod dataset;
 mod download;
 mod fetch;
+mod files;
 pub mod guard;
 mod handout;
 mod manifest;
@@ -17,9 +17,9 @@ mod unpack;
 
 pub use checksums::Checksums;
 pub use data_settings::{DataSettings, Fraction};
-pub use dataset::{DataError, Dataset, SourceFiles};
 pub use download::DownloadError;
 pub use fetch::{FetchError, Fetcher};
+pub use files::{DataError, Dataset, SourceFiles};
 pub use manifest::{Erratum, Manifest, ManifestError, RawCorpus, Split, Text, TrainingFile};
 pub use other_corpora::TrainingSetError;
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};

@@ -1,3 +1,5 @@
+//! Carries labels over from one tokenisation of a text to another.
+
 use super::align::align;
 use super::surface::{Span, Surface};
 use super::{Mismatch, ScoreError};

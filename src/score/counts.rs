@@ -1,3 +1,5 @@
+//! The integer counts behind every figure.
+
 use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! Scores one document against its gold: [`evaluate`].
+
 use std::path::PathBuf;
 
 use unicode_normalization::UnicodeNormalization;

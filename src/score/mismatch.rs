@@ -1,3 +1,5 @@
+//! Shows where two files stop holding the same text.
+
 use std::fmt;
 
 use super::surface::Surface;

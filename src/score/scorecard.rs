@@ -1,3 +1,5 @@
+//! A system's counts on a whole test set, and the figures of its splits.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! A document as characters and spans, on which alignment works.
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::corpus::{Document, is_space_separator};

@@ -12,7 +12,7 @@ use super::surface::Surface;
 use crate::corpus::{BLANK, Document, Salvage, Task, Upos};
 use crate::storage::{FileError, Found, for_each_input, input_name};
 
-/// How many problems of one kind are listed for a file. The rest are counted.
+/// How many problems of one kind are listed for a file. The rest are counted, to keep the table short.
 const LISTED: usize = 10;
 
 /// After this long, the comparison of two very different texts settles for a coarser answer.

@@ -1,3 +1,5 @@
+//! The layout of the per-user cache.
+
 use std::env;
 use std::path::{self, PathBuf};
 

@@ -1,3 +1,5 @@
+//! SHA-256, which names and checks all that is stored.
+
 use std::fmt;
 use std::str::FromStr;
 

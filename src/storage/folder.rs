@@ -1,3 +1,5 @@
+//! Reads from a folder on disk, or from one that is built into the binary.
+
 use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};

@@ -1,3 +1,5 @@
+//! The version field of stored files.
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

@@ -11,8 +11,8 @@ use crate::submission::{Hypothesis, Probability};
 const CONFIDENCE: &str = "Confidence=";
 const ALTERNATIVES: &str = "Alternatives=";
 
-/// The most other analyses of a word that can be asked for. None under 0.001 is given, so real words
-/// have fewer than 30.
+/// The most other analyses of a word that can be asked for. None under 0.001 is given, which leaves
+/// a word far fewer.
 pub const MAX_ALTERNATIVES: usize = 100;
 
 /// How tagged text is written.

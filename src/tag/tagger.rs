@@ -1,3 +1,5 @@
+//! Reads, labels and writes in batches: [`Tagger::tag`].
+
 use std::io::{self, Read, Write};
 use std::mem;
 use std::num::NonZeroUsize;

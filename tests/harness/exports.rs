@@ -54,3 +54,11 @@ fn blind_files_have_no_labels_whatever_the_manifest_gives() {
     let built_in = desk.on_sample("fetch").succeeds().stdout;
     assert_eq!(built_in.lines().map(|path| desk.read(path)).collect::<String>(), perfect_run());
 }
+
+#[test]
+fn a_model_over_the_limit_is_refused_unread() {
+    let desk = Desk::new();
+    fs::File::create(desk.path("huge.onnx")).unwrap().set_len((1 << 30) + 1).unwrap();
+    desk.write("mine.toml", "format = 1\narchitecture = 'onnx'\nonnx.model = 'huge.onnx'");
+    desk.on_sample("reproduce mine.toml").fails_saying(&["huge.onnx", "limit of 1024 MiB"]);
+}

@@ -1,3 +1,5 @@
+//! Reads a task's texts from its sources, checked against the manifest.
+
 use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
