@@ -1,3 +1,5 @@
+//! The confusion matrix of tags.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Judged;

@@ -1,3 +1,5 @@
+//! Wrong words, grouped by kind.
+
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

@@ -172,10 +172,14 @@ fn snapshotted(
         }
         Source::BuiltInRun(built_in) => context.store.reference(built_in)?.ok_or_else(gone)?,
     };
-    let namesake = context.store.find(name).ok().flatten();
-    let namesake = namesake.filter(|namesake| namesake.record != run.record);
-    if let Some(folder) = namesake.as_ref().and_then(Submission::folder) {
-        context.note(format!("checking {source}, not the other {name} in {}", folder.display()));
+    // A reference never changes, so checking it after its system was run again would prove nothing.
+    let is_reference =
+        context.store.reference(name)?.is_some_and(|other| other.record == run.record);
+    let rerun = if is_reference { context.store.find(name)? } else { None };
+    if let Some(folder) =
+        rerun.as_ref().filter(|new| new.record != run.record).and_then(Submission::folder)
+    {
+        return Err(GateError::Superseded { system: name.to_owned(), rerun: folder.into() }.into());
     }
     Ok(System::Stored(run.into()))
 }

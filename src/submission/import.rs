@@ -1,7 +1,10 @@
+//! Stores an outside system's CoNLL-U as a submission.
+
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::record::IMPORTED;
 use super::{
     Modality, Predictions, Provenance, Record, ScoringError, Store, StoreError, Submission,
     TextRecord, Training, check_name, score_predictions,
@@ -9,9 +12,6 @@ use super::{
 use crate::dataset::{DataError, Dataset, ManifestError};
 use crate::score::{ScoreError, score_files};
 use crate::storage::{Digest, Format};
-
-/// What an imported submission has for a recipe.
-const IMPORTED: &str = "import";
 
 /// Whether an import may take the place of an earlier one with other labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +44,6 @@ pub enum ImportError {
         "stored, these files would not keep their score, because their words or tags have no place in the blind texts; score the folder itself"
     )]
     WouldChangeScore,
-}
-
-impl Record {
-    /// Whether its labels came from files, and not from a recipe.
-    pub fn is_import(&self) -> bool {
-        self.provenance.recipe == IMPORTED && self.provenance.steps.is_empty()
-    }
 }
 
 /// Stores a folder of CoNLL-U as the submission `name`, and returns the submission's folder.

@@ -12,6 +12,9 @@ use crate::dataset::Removal;
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Format};
 
+/// What an imported submission has for a recipe.
+pub(super) const IMPORTED: &str = "import";
+
 /// A submission's counts, and how it came about.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -45,6 +48,11 @@ impl Record {
     /// The tasks that it attempts.
     pub fn tasks(&self) -> Vec<Task> {
         Task::ALL.into_iter().filter(|&task| self.scorecard().attempts(task)).collect()
+    }
+
+    /// Whether its labels came from files, and not from a recipe.
+    pub fn is_import(&self) -> bool {
+        self.provenance.recipe == IMPORTED && self.provenance.steps.is_empty()
     }
 
     /// Whether it labels the text with this name. An imported submission may lack some.

@@ -1,3 +1,5 @@
+//! Scores predictions that are held as labels, and not as files.
+
 use super::{Predictions, StoreError, Submission};
 use crate::dataset::{DataError, Dataset, Text};
 use crate::score::{ScoreError, Scorecard, evaluate};

@@ -50,6 +50,16 @@ pub fn the_built_in_run_does_not_stand_in_for_one_that_is_gone() {
     }
     printed(home, "check lookup --update");
     printed(home, "check --exact");
+
+    fs::write(home.join("lookup.toml"), "extends = 'lookup'\ndata.share = 0.1").unwrap();
+    printed(home, "reproduce lookup.toml");
+    for (command, cause) in [("check", "run again"), ("check submissions/lookup", "out of bounds")]
+    {
+        let output = evalatin(home, command);
+        assert!(
+            !output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause)
+        );
+    }
 }
 
 pub fn a_quick_run_ends_with_the_verdicts_of_the_full_runs() {

@@ -1,3 +1,5 @@
+//! The ways in which the gate fails before any figure is compared.
+
 use std::path::PathBuf;
 
 use super::Source;
@@ -33,6 +35,10 @@ pub enum GateError {
         "the snapshot's {system} is {then}, but this is {now}; name what was snapshotted, or if the change is intended, pass --update"
     )]
     OtherSource { system: String, then: Source, now: Source },
+    #[error(
+        "the snapshot's {system} is the reference run, but it has been run again; name {} to check that run", rerun.display()
+    )]
+    Superseded { system: String, rerun: PathBuf },
     #[error("{system} lacks {}, which would then never be checked; label every text before --update", texts.join(", "))]
     Incomplete { system: String, texts: Vec<String> },
 }

@@ -1,7 +1,6 @@
 //! The scores that a gate holds systems to.
 
 use std::collections::BTreeMap;
-use std::mem;
 
 use serde::{Deserialize, Serialize};
 
@@ -68,7 +67,7 @@ impl Snapshot {
             let Some((then, now)) = snapshotted.source.clone().zip(present.source.clone()) else {
                 continue;
             };
-            let is_same_kind = mem::discriminant(&then) == mem::discriminant(&now);
+            let is_same_kind = matches!(then, Source::Files(_)) == matches!(now, Source::Files(_));
             if then != now && !(is_same_kind && is_named_by_path(system)) {
                 return Err(GateError::OtherSource { system: system.clone(), then, now });
             }

@@ -1,3 +1,5 @@
+//! What a snapshot knows a system by.
+
 use std::fmt;
 use std::path::PathBuf;
 

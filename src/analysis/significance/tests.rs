@@ -1,3 +1,5 @@
+//! The tests keep their level, find real gains, and agree with exact results.
+
 use super::*;
 
 const METHODS: [Method; 2] = [Method::Bootstrap, Method::Randomisation];

@@ -1,3 +1,5 @@
+//! The plots of published figures and of learning curves.
+
 use maud::Markup;
 
 use super::chart::{Axis, Chart, Series, Style};

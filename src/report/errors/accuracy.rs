@@ -1,0 +1,94 @@
+//! Accuracy by kind of word, and the points that conventions cost.
+
+use super::ErrorAnalysis;
+use crate::analysis::{ConventionLosses, Familiarity, Judged, Scope};
+use crate::corpus::Task;
+use crate::report::{Cell, Table};
+use crate::score::Accuracy;
+
+/// Each band's name, and its least and most occurrences. They widen, since frequent forms are few.
+const FREQUENCIES: [(&str, usize, usize); 6] = [
+    ("0", 0, 0),
+    ("1", 1, 1),
+    ("2 to 4", 2, 4),
+    ("5 to 19", 5, 19),
+    ("20 to 99", 20, 99),
+    ("100 or more", 100, usize::MAX),
+];
+
+impl ErrorAnalysis<'_> {
+    fn bucket(
+        &self,
+        task: Task,
+        scope: &Scope,
+        name: &str,
+        holds: impl Fn(&Judged) -> bool,
+    ) -> Vec<Cell> {
+        let words = || self.system.words(self.test, scope, task);
+        let score: Accuracy = words().filter(holds).map(|word| word.is_right()).collect();
+        let share = Accuracy { correct: score.total, total: words().count() as u64 };
+        vec![
+            Cell::text(name),
+            Cell::Count(score.total),
+            Cell::percent(share),
+            Cell::Count(score.correct),
+            Cell::percent(score),
+        ]
+    }
+
+    pub(super) fn forms(&self) -> Table {
+        let kinds = [
+            ("seen", Familiarity::Seen),
+            ("ambiguous", Familiarity::Ambiguous),
+            ("unseen", Familiarity::Unseen),
+        ];
+        let headings = ["Forms", "Words", "Share", "Correct", "Accuracy"];
+        let table = self.by_scope("accuracy by kind of form", &headings, |task, scope| {
+            let kind_of = |word: &Judged| self.lexicon.familiarity(word.gold.form, task);
+            kinds
+                .map(|(name, kind)| self.bucket(task, scope, name, |word| kind_of(word) == kind))
+                .into()
+        });
+        table.with_note("A seen form has one label in the training set, and an ambiguous one several. Figures are token-weighted.")
+    }
+
+    pub(super) fn frequency(&self) -> Table {
+        self.by_scope(
+            "accuracy by frequency in training",
+            &["Frequency", "Words", "Share", "Correct", "Accuracy"],
+            |task, scope| {
+                let bucket = |(name, least, most)| {
+                    self.bucket(task, scope, name, |word| {
+                        (least..=most).contains(&self.lexicon.frequency(word.gold.form))
+                    })
+                };
+                FREQUENCIES.map(bucket).into()
+            },
+        )
+    }
+
+    pub(super) fn conventions(&self) -> Table {
+        let spellings =
+            ConventionLosses::default().spelling.counts().map(|(name, _)| name).collect::<Vec<_>>();
+        let headings =
+            [&["Strict accuracy"], &spellings[..], &["split enclitics", "All conventions"]]
+                .concat();
+        let table = self.by_scope("points lost to conventions alone", &headings, |task, scope| {
+            // Points are averaged over texts, like the strict score beside them.
+            let mut sums = vec![0.0; headings.len()];
+            for text in &scope.texts {
+                let text = Scope::text(text);
+                let losses: ConventionLosses = self.system.words(self.test, &text, task).collect();
+                let mut counts = vec![losses.strict.correct];
+                counts.extend(losses.spelling.counts().map(|(_, count)| count));
+                counts.push(losses.split_enclitics);
+                counts.push(counts[1..].iter().sum());
+                for (sum, correct) in sums.iter_mut().zip(counts) {
+                    *sum += Accuracy { correct, ..losses.strict }.percent();
+                }
+            }
+            vec![sums.into_iter().map(|sum| Cell::Figure(sum / scope.texts.len() as f64)).collect()]
+        });
+        table.with_note("The strict accuracy is the score. The other columns are points that a change of convention would add to it.")
+    }
+}
