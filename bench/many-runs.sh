@@ -30,4 +30,5 @@ measure() {
 measure claims
 measure compare --each-seed
 measure compare --each-seed --pairs
+measure compare --each-seed --pairs --format json
 measure report --out "$work/report.html"

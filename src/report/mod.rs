@@ -5,6 +5,7 @@ mod claims;
 mod errors;
 mod html;
 mod rankings;
+mod records;
 mod render;
 mod reruns;
 mod results;

@@ -1,8 +1,9 @@
-//! The five formats of a table.
+//! The formats of a table, and the three of them that are for people.
 
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement};
-use serde_json::{Map, Value, json};
+use unicode_width::UnicodeWidthStr;
 
+use super::records::{csv, json};
 use super::{Cell, Table};
 
 /// The columns of a terminal that running text is wrapped to.
@@ -32,7 +33,7 @@ pub fn render(tables: &[Table], format: OutputFormat) -> String {
         OutputFormat::Markdown => each(markdown),
         OutputFormat::Latex => each(latex),
         OutputFormat::Csv => csv(tables),
-        OutputFormat::Json => format!("{:#}\n", tables.iter().map(json).collect::<Value>()),
+        OutputFormat::Json => json(tables),
     }
 }
 
@@ -62,28 +63,55 @@ fn printable(text: &str) -> String {
 }
 
 fn terminal(table: &Table) -> String {
-    let (headings, rows) = table.grid(printable);
-    let mut grid = comfy_table::Table::new();
-    grid.load_preset(comfy_table::presets::NOTHING).set_header(headings).add_rows(rows);
-    grid.set_style(comfy_table::TableComponent::HeaderLines, '─');
-    for (column, numeric) in grid.column_iter_mut().zip(table.numeric()) {
-        column.set_cell_alignment(if numeric { CellAlignment::Right } else { CellAlignment::Left });
-    }
-    let is_prose = |column| table.rows.iter().any(|row| matches!(row[column], Cell::Prose(_)));
-    let wraps = (0..table.columns.len()).any(is_prose);
-    if wraps {
-        grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH);
-        for column in grid.column_iter_mut().filter(|column| !is_prose(column.index)) {
-            column.set_constraint(ColumnConstraint::ContentWidth);
-        }
-    }
+    let wraps = table.rows.iter().flatten().any(|cell| matches!(cell, Cell::Prose(_)));
     let line = |text: &String| match wraps {
         true => textwrap::fill(&printable(text), usize::from(WIDTH)) + "\n",
         false => printable(text) + "\n",
     };
+    let grid = if wraps { wrapped_grid(table) } else { aligned_grid(table) };
     let notes: String = table.notes.iter().map(line).collect();
     let gap = if notes.is_empty() { "" } else { "\n" };
-    format!("{}\n{}\n{gap}{notes}", line(&table.title), grid.trim_fmt())
+    format!("{}\n{grid}{gap}{notes}", line(&table.title))
+}
+
+/// The layout of [`wrapped_grid`] where nothing wraps. All pairs of 200 systems make over a million
+/// cells, for which `comfy_table` would take 300 MB more.
+fn aligned_grid(table: &Table) -> String {
+    let (headings, rows) = table.grid(printable);
+    let widest =
+        |column: usize| rows.iter().chain([&headings]).map(|row| row[column].width()).max();
+    let widths: Vec<_> = (0..headings.len()).filter_map(widest).collect();
+    let numeric: Vec<_> = table.numeric().collect();
+    let line = |row: &Vec<String>| {
+        let padded = row.iter().enumerate().map(|(column, cell)| {
+            let padding = " ".repeat(widths[column] - cell.width());
+            if numeric[column] {
+                format!(" {padding}{cell} ")
+            } else {
+                format!(" {cell}{padding} ")
+            }
+        });
+        padded.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    let mut grid = line(&headings) + &"─".repeat(widths.iter().map(|width| width + 2).sum()) + "\n";
+    grid.extend(rows.iter().map(line));
+    grid
+}
+
+/// Only the columns of running text give way.
+fn wrapped_grid(table: &Table) -> String {
+    let (headings, rows) = table.grid(printable);
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(comfy_table::presets::NOTHING).set_header(headings).add_rows(rows);
+    grid.set_style(comfy_table::TableComponent::HeaderLines, '─');
+    grid.set_content_arrangement(ContentArrangement::Dynamic).set_width(WIDTH);
+    for (column, numeric) in grid.column_iter_mut().zip(table.numeric()) {
+        column.set_cell_alignment(if numeric { CellAlignment::Right } else { CellAlignment::Left });
+        if !table.rows.iter().any(|row| matches!(row[column.index], Cell::Prose(_))) {
+            column.set_constraint(ColumnConstraint::ContentWidth);
+        }
+    }
+    grid.trim_fmt() + "\n"
 }
 
 fn markdown(table: &Table) -> String {
@@ -140,54 +168,4 @@ fn latex(table: &Table) -> String {
         line(&headings),
         rows.iter().map(line).collect::<String>(),
     )
-}
-
-/// Several tables share one header, and a first column gives each row's table.
-fn csv(tables: &[Table]) -> String {
-    let escape = crate::storage::spreadsheet_text;
-    let mut keys = Vec::new();
-    for column in tables.iter().flat_map(|table| &table.columns) {
-        if !keys.contains(&&column.key) {
-            keys.push(&column.key);
-        }
-    }
-    let first = |text: &str| (tables.len() > 1).then(|| escape(text));
-    let mut records = vec![
-        first("table").into_iter().chain(keys.iter().map(|key| escape(key))).collect::<Vec<_>>(),
-    ];
-    for table in tables {
-        for row in &table.rows {
-            let field = |key: &&String| match table
-                .columns
-                .iter()
-                .zip(row)
-                .find(|(column, _)| column.key == **key)
-            {
-                Some((_, Cell::Text(text) | Cell::Prose(text))) => escape(text),
-                Some((_, Cell::Difference(difference))) => format!("{difference:.2}"),
-                found => found.and_then(|(_, cell)| cell.shown()).unwrap_or_default(),
-            };
-            records.push(first(&table.title).into_iter().chain(keys.iter().map(field)).collect());
-        }
-    }
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    records
-        .iter()
-        .try_for_each(|record| writer.write_record(record))
-        .expect("the records are equally long");
-    String::from_utf8(writer.into_inner().expect("memory takes any write"))
-        .expect("the fields are UTF-8")
-}
-
-fn json(table: &Table) -> Value {
-    let value = |cell: &Cell| match cell {
-        Cell::Text(text) | Cell::Prose(text) => json!(text),
-        Cell::Count(count) => json!(count),
-        // Rounded as in the other formats.
-        _ => json!(cell.shown().and_then(|shown| shown.parse::<f64>().ok())),
-    };
-    let keys = || table.columns.iter().map(|column| column.key.clone());
-    let rows: Vec<Map<_, _>> =
-        table.rows.iter().map(|row| keys().zip(row.iter().map(value)).collect()).collect();
-    json!({ "title": table.title, "rows": rows, "notes": table.notes })
 }

@@ -6,7 +6,7 @@ use crate::analysis::cautions;
 use crate::analysis::claims::shown_gap;
 use crate::corpus::Task;
 use crate::dataset::Manifest;
-use crate::submission::{Record, Submission};
+use crate::submission::{REFERENCE, Record, Submission};
 
 /// A run that has just finished.
 #[derive(Clone, Debug)]
@@ -50,13 +50,7 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
         }
         shown.push((name.as_str(), record));
         shown.extend(reference.map(|run| (run.name.as_str(), &run.record)));
-        notes.extend(reference.map(|run| {
-            let schedule = run.record.provenance.schedule();
-            let schedule = schedule.filter(|&theirs| Some(theirs) != record.provenance.schedule());
-            let schedule =
-                schedule.map_or(String::new(), |name| format!(", of the {name} schedule"));
-            format!("The reference of {name} is {}{schedule}.", run.name)
-        }));
+        notes.extend(reference.and_then(|reference| how_it_differs(reference, name, record)));
     }
     let mut columns = Vec::from(["System", "Task", "Split", "New"].map(Column::new));
     for other in ["Reference", "Published"].map(Column::new) {
@@ -66,4 +60,15 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
     notes.extend(reruns.first().map(|run| signature(&manifest.name, &run.record.gold)));
     let title = "New runs beside the reference and the published figures".to_owned();
     Table { title, columns, rows, notes }.with_cautions(cautions(manifest, shown))
+}
+
+/// Names the reference, unless it is plainly the same system under the same schedule.
+fn how_it_differs(reference: &Submission, name: &str, record: &Record) -> Option<String> {
+    let line = format!("The reference of {name} is {}", reference.name);
+    match reference.record.provenance.schedule() {
+        Some(schedule) if Some(schedule) != record.provenance.schedule() => {
+            Some(format!("{line}, of the {schedule} schedule."))
+        }
+        _ => (reference.name.strip_suffix(REFERENCE) != Some(name)).then(|| line + "."),
+    }
 }

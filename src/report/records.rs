@@ -1,0 +1,84 @@
+//! The two formats for programs: CSV and JSON. Rows are written as they are read, since a table of
+//! all pairs can be long.
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::{Cell, Column, Table};
+use crate::storage::spreadsheet_text;
+
+/// Several tables share one header, and a first column gives each row's table.
+pub(super) fn csv(tables: &[Table]) -> String {
+    let mut keys = Vec::new();
+    for column in tables.iter().flat_map(|table| &table.columns) {
+        if !keys.contains(&&column.key) {
+            keys.push(&column.key);
+        }
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |table: &str, fields: Vec<String>| {
+        let first = (tables.len() > 1).then(|| spreadsheet_text(table));
+        writer.write_record(first.into_iter().chain(fields)).expect("the records are equally long");
+    };
+    write("table", keys.iter().map(|key| spreadsheet_text(key)).collect());
+    for table in tables {
+        let position = |key: &&String| table.columns.iter().position(|column| column.key == **key);
+        let positions: Vec<_> = keys.iter().map(position).collect();
+        for row in &table.rows {
+            let fields =
+                positions.iter().map(|position| position.and_then(|at| csv_field(&row[at])));
+            write(&table.title, fields.map(Option::unwrap_or_default).collect());
+        }
+    }
+    let bytes = writer.into_inner().expect("memory takes any write");
+    String::from_utf8(bytes).expect("the fields are UTF-8")
+}
+
+fn csv_field(cell: &Cell) -> Option<String> {
+    match cell {
+        Cell::Text(text) | Cell::Prose(text) => Some(spreadsheet_text(text)),
+        // A leading plus would start a formula.
+        Cell::Difference(difference) => Some(format!("{difference:.2}")),
+        _ => cell.shown(),
+    }
+}
+
+pub(super) fn json(tables: &[Table]) -> String {
+    let tables: Vec<_> = tables.iter().map(JsonTable::of).collect();
+    serde_json::to_string_pretty(&tables).expect("the keys are strings") + "\n"
+}
+
+#[derive(Serialize)]
+struct JsonTable<'a> {
+    title: &'a str,
+    rows: Vec<JsonRow<'a>>,
+    notes: &'a [String],
+}
+
+impl<'a> JsonTable<'a> {
+    fn of(table: &'a Table) -> Self {
+        let rows = table.rows.iter().map(|cells| JsonRow { columns: &table.columns, cells });
+        Self { title: &table.title, rows: rows.collect(), notes: &table.notes }
+    }
+}
+
+struct JsonRow<'a> {
+    columns: &'a [Column],
+    cells: &'a [Cell],
+}
+
+impl Serialize for JsonRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let keys = self.columns.iter().map(|column| &column.key);
+        serializer.collect_map(keys.zip(self.cells.iter().map(json_value)))
+    }
+}
+
+fn json_value(cell: &Cell) -> Value {
+    match cell {
+        Cell::Text(text) | Cell::Prose(text) => json!(text),
+        Cell::Count(count) => json!(count),
+        // Rounded as in the other formats.
+        _ => json!(cell.shown().and_then(|shown| shown.parse::<f64>().ok())),
+    }
+}
