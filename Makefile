@@ -41,6 +41,7 @@ lint: harness $(LINTERS)/bin/ruff
 	$(WITH_RUNTIME) PYTHONPATH="$$LIBTORCH/.." $(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples bench
 	cargo fmt --all --check
 	$(WITH_RUNTIME) cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
+	cargo clippy --release --locked --no-default-features -- -D warnings
 
 # Rewrites the tables and the plot in README.md and REPRODUCE.md from the stored submissions.
 tables:

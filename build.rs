@@ -4,7 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 /// What decides a run's result, beside the recipe that its provenance holds.
-const CODE: [&str; 6] = ["src", "systems", "gold", "build.rs", "Cargo.toml", "Cargo.lock"];
+const CODE: [&str; 7] =
+    ["src", "systems", "gold", "models", "build.rs", "Cargo.toml", "Cargo.lock"];
 
 fn main() {
     let head_log = git(&["rev-parse", "--git-path", "logs/HEAD"]);

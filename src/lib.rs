@@ -14,11 +14,12 @@
 //! ```
 
 pub mod analysis;
+pub mod architecture;
 pub mod corpus;
 pub mod dataset;
-pub mod joint;
 pub mod onnx;
 pub mod pipeline;
+pub mod plan;
 pub mod progress;
 pub mod random;
 pub mod recipe;
@@ -34,7 +35,7 @@ pub mod vectors;
 
 // The same modules, under the names that released docs give them.
 #[doc(hidden)]
-pub use {dataset as task, pipeline as run};
+pub use {architecture::joint, dataset as task, pipeline as run};
 
 /// This release.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -8,18 +8,21 @@
 use std::error::Error;
 use std::path::Path;
 use std::time::Instant;
-use std::{env, fs};
+use std::{env, fs, slice};
 
 use cpu_time::ProcessTime;
-use evalatin::corpus::{Task, TrainingData};
+use evalatin::architecture;
+use evalatin::architecture::bacon::graphemes;
+use evalatin::architecture::joint::{Census, Evidence, Lexicon};
+use evalatin::architecture::network::Schedule;
+use evalatin::corpus::TrainingData;
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
-use evalatin::joint::{Census, Evidence, Lexicon};
 use evalatin::progress::Progress;
 use evalatin::random::stream;
-use evalatin::recipe::{Architecture, Recipe, Schedule, Size};
+use evalatin::recipe::{Architecture, Recipe, Size};
 use evalatin::storage::{Cache, write_json};
 use evalatin::text::fold;
-use evalatin::vectors::{SkipGram, Unit, Vectors, graphemes};
+use evalatin::vectors::{SkipGram, Unit, Vectors};
 use evalatin_systems::nn::{Mode, Parameters, Tensors};
 use evalatin_systems::train::{Optimiser, Trainable, Update, batches};
 use evalatin_systems::{bacon, cuda, joint, nmt, transducer};
@@ -60,27 +63,33 @@ fn main() -> Result {
             let words = &bench.vectors(&bacon.word_vectors, Unit::Word, graphemes::key)?;
             let letters =
                 &bench.vectors(&bacon.grapheme_vectors, Unit::Grapheme, graphemes::key)?;
-            let model = bacon::Model::new(&bacon.network, data, words, letters, 1, device);
+            let model = bacon::pretrained(&bacon.network, data, words, letters, 1, device);
             model.save(folder)?;
             bench.measure(&bacon::Tagger::with_fasttext(&model, words), &bacon.schedule)
         }
         Architecture::Transducer(settings) => {
-            let model = &transducer::Model::new(&settings.network, data, 1, device);
+            let description = architecture::transducer::Description::new(&settings.network, data);
+            let model = &transducer::Model::new(description, 1, device);
             model.save(folder)?;
             bench.measure(&transducer::Analyser { model, beam: 1.try_into()? }, &settings.schedule)
         }
         Architecture::Nmt(settings) => {
-            let pieces = nmt::Pieces::learn(&data.train, settings.network.pieces)?;
-            let model =
-                &nmt::Model::new(&settings.network, Task::Lemma, pieces, &data.train, 1, device);
+            let pieces = nmt::UnigramPieces::learn(&data.train, settings.network.pieces)?;
+            let description =
+                architecture::nmt::Description::of_lemmas(&settings.network, pieces, &data.train);
+            let model = &nmt::Model::new(description, 1, device);
             model.save(folder)?;
-            bench.measure(&nmt::Translator { model, beam: 1.try_into()? }, &settings.schedule)
+            bench.measure(
+                &nmt::Translator { models: slice::from_ref(model), beam: 1.try_into()? },
+                &settings.schedule,
+            )
         }
         Architecture::Joint(settings) => {
             let vectors = bench.vectors(&settings.vectors, Unit::Word, fold)?;
             let evidence = Evidence { census: Census::default(), vectors, lemma_list: None };
             let lexicon = Lexicon::new(&settings.lexicon, data, evidence);
-            let model = &joint::Model::new(&settings.network, lexicon, 1, device);
+            let model =
+                &joint::Model::new(joint::Description::new(&settings.network, lexicon), 1, device);
             bench
                 .measure(&joint::Tagger { model, training: &settings.training }, &settings.schedule)
         }
@@ -117,7 +126,7 @@ impl Bench<'_> {
             Tensor::run_backward(&[&loss], &Vec::from_iter(weights.0.values()), false, false);
         let dense = gradients.iter().map(|gradient| gradient.to_dense(None, false).contiguous());
         Tensors(weights.0.keys().cloned().zip(dense).collect())
-            .save(&self.folder.join("gradients.safetensors"))?;
+            .write(&self.folder.join("gradients.safetensors"))?;
 
         let (mut optimiser, mode) =
             (Optimiser::new(weights), Mode::training(schedule.precision, *device));

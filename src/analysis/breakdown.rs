@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::Judged;
-use crate::corpus::{Sentence, Task, Upos};
+use crate::corpus::{ByTask, Sentence, Task};
 use crate::score::{Accuracy, Recoverable};
 use crate::submission::Hypothesis;
 
@@ -14,8 +14,7 @@ pub struct Lexicon(HashMap<String, Seen>);
 #[derive(Clone, Debug, Default)]
 struct Seen {
     count: usize,
-    lemmas: BTreeSet<String>,
-    tags: BTreeSet<Upos>,
+    labels: ByTask<BTreeSet<String>>,
 }
 
 /// What the training set says of a form in one task.
@@ -36,8 +35,9 @@ impl Lexicon {
         for word in sentences.iter().flatten() {
             let seen = forms.entry(word.form.clone()).or_default();
             seen.count += 1;
-            seen.lemmas.insert(word.lemma.clone());
-            seen.tags.insert(word.upos);
+            for task in word.labels.tasks() {
+                seen.labels[task].insert(word.labels.column(task).to_owned());
+            }
         }
         Self(forms)
     }
@@ -54,10 +54,7 @@ impl Lexicon {
 
     /// Whether a form occurs, and with how many labels.
     pub fn familiarity(&self, form: &str, task: Task) -> Familiarity {
-        let labels = self.0.get(form).map_or(0, |seen| match task {
-            Task::Lemma => seen.lemmas.len(),
-            Task::Pos => seen.tags.len(),
-        });
+        let labels = self.0.get(form).map_or(0, |seen| seen.labels[task].len());
         match labels {
             0 => Familiarity::Unseen,
             1 => Familiarity::Seen,

@@ -18,8 +18,8 @@ impl<'a> FromIterator<Judged<'a>> for Confusion {
     fn from_iter<I: IntoIterator<Item = Judged<'a>>>(words: I) -> Self {
         let mut counts = BTreeMap::new();
         for word in words {
-            if let Some(gold) = Upos::from_name(word.gold.upos) {
-                *counts.entry((gold, word.hypotheses[0].upos)).or_default() += 1;
+            if let Some(gold) = Upos::from_name(word.gold.upos()) {
+                *counts.entry((gold, word.hypotheses[0].labels.upos())).or_default() += 1;
             }
         }
         Self(counts)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
 use crate::dataset::{DataError, Dataset, Split};
-use crate::score::{ScoreError, Scorecard, evaluate, lemmas_agree, score_files};
+use crate::score::{ScoreError, Scorecard, evaluate, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
 
 /// How many words a context shows on each side.
@@ -204,10 +204,7 @@ impl<'a> Judged<'a> {
 
     /// Whether a hypothesis has the gold label.
     pub fn accepts(&self, hypothesis: &Hypothesis) -> bool {
-        let expected = self.expected();
-        let given = hypothesis.label(self.task);
-        *hypothesis != Hypothesis::default()
-            && (expected == given || (self.task == Task::Lemma && lemmas_agree(expected, given)))
+        hypothesis.is_right(self.task, self.expected())
     }
 
     /// The word in brackets, among its neighbours in the sentence.

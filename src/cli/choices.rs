@@ -2,7 +2,9 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use evalatin::analysis::Method;
+use evalatin::onnx::Numbers;
 use evalatin::report::{OutputFormat, Section};
+use evalatin::submission::Modality;
 
 /// A parser that takes the listed names, and shows them in the help and in completions.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -49,5 +51,19 @@ pub fn section() -> impl TypedValueParser<Value = Section> {
         (Section::Commonest, named("commonest", "The commonest errors, in context")),
         (Section::Conventions, named("conventions", "The points lost to conventions alone")),
         (Section::Changes, named("changes", "What the system fixes and breaks against another")),
+    ])
+}
+
+pub fn modality() -> impl TypedValueParser<Value = Modality> {
+    one_of([
+        (Modality::Closed, named("closed", "No annotated data but the training set")),
+        (Modality::Open, named("open", "Any annotated data, or training that is not known")),
+    ])
+}
+
+pub fn numbers() -> impl TypedValueParser<Value = Numbers> {
+    one_of([
+        (Numbers::Fp32, named("fp32", "As they were trained")),
+        (Numbers::Fp16, named("fp16", "Rounded, at half the size")),
     ])
 }

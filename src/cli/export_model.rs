@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use evalatin::onnx::{ModelFile, Numbers};
-use evalatin::recipe::{Architecture, OnnxSettings, Recipe};
+use evalatin::recipe::{Architecture, Recipe};
 use evalatin::storage::{Destination, Digest};
 
 use super::training_options::TrainingOptions;
@@ -22,7 +22,7 @@ pub struct ExportModel {
     replace: bool,
 
     /// The numbers in which the file holds the weights
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = super::choices::numbers(), default_value = "fp32")]
     weights: Numbers,
 
     /// The licence that the model should state
@@ -57,9 +57,7 @@ impl ExportModel {
 
 /// Whether a model is what a recipe gives on the training set with this digest.
 fn is_of(model: &ModelFile, recipe: &Recipe, training: &Digest) -> bool {
-    if let Architecture::Onnx { onnx: OnnxSettings { model: None, .. } } =
-        recipe.settings.architecture
-    {
+    if matches!(&recipe.settings.architecture, Architecture::Onnx(it) if it.onnx.model.is_none()) {
         return ModelFile::shipped().is_ok_and(|shipped| shipped.digest == model.digest);
     }
     let provenance = &model.card.provenance;

@@ -16,7 +16,7 @@ pub struct Import {
     name: String,
 
     /// What the system was trained on
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_parser = super::choices::modality(), default_value = "open")]
     modality: Modality,
 
     /// Replace an earlier import of that name

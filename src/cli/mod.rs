@@ -41,9 +41,25 @@ Environment:
   LIBTORCH         A PyTorch 2.11.0 to use in place of the one that `setup` installs
   ORT_DYLIB_PATH   Likewise, the library of an ONNX Runtime 1.23 or later";
 
+const LONG_VERSION: &str = if cfg!(feature = "built-in-model") {
+    concat!(
+        env!("CARGO_PKG_VERSION"),
+        "\nCode: ",
+        env!("CARGO_PKG_LICENSE"),
+        "\nBuilt-in model: CC-BY-NC-SA-4.0, not for commercial use"
+    )
+} else {
+    concat!(
+        env!("CARGO_PKG_VERSION"),
+        "\nCode: ",
+        env!("CARGO_PKG_LICENSE"),
+        "\nBuilt-in model: none"
+    )
+};
+
 /// Train, score and compare Latin lemmatisers and taggers on EvaLatin 2020
 #[derive(Debug, Parser)]
-#[command(version, after_help = ENVIRONMENT)]
+#[command(version, long_version = LONG_VERSION, after_help = ENVIRONMENT)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,

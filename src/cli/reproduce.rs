@@ -1,9 +1,10 @@
 use clap::Args;
 use evalatin::analysis::TestSet;
 use evalatin::analysis::claims::{Claims, Evidence};
+use evalatin::dataset::Fraction;
 use evalatin::dataset::{Dataset, Manifest};
 use evalatin::pipeline::{RunError, Runner, Slurm};
-use evalatin::recipe::{Fraction, Recipe};
+use evalatin::recipe::Recipe;
 use evalatin::report::{self, OutputFormat, Rerun, Results, Table};
 use evalatin::submission::{Modality, Record};
 

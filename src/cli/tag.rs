@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use evalatin::onnx::{ModelFile, Onnx};
+use evalatin::architecture::exported::Onnx;
+use evalatin::onnx::ModelFile;
 use evalatin::runtime::OnnxRuntime;
 use evalatin::storage::{At, Cache, input_name, is_stdin, open_input_within};
 use evalatin::tag::{

@@ -3,12 +3,14 @@
 use std::iter;
 use std::ops::Range;
 
-use super::Task;
+use enum_map::Enum;
+
+use super::{ByTask, Task};
 
 /// What CoNLL-U writes in a column that has no value.
 pub const BLANK: &str = "_";
 
-/// The forms, lemmas and tags of a CoNLL-U file.
+/// The forms and labels of a CoNLL-U file.
 ///
 /// All strings share one buffer, which keeps a word under 40 bytes. Offsets are 32 bits wide;
 /// [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES) keeps them in range.
@@ -23,8 +25,8 @@ pub struct Document {
 
 #[derive(Clone, Debug)]
 struct WordEntry {
-    /// Where the form, the lemma and the tag start, and where the tag ends.
-    bounds: [u32; 4],
+    /// Where the form and each label start, and where the last ends.
+    bounds: [u32; Task::LENGTH + 2],
     line: u32,
 }
 
@@ -40,21 +42,31 @@ struct MultiwordEntry {
 pub struct Word<'a> {
     /// The form, byte for byte.
     pub form: &'a str,
-    /// The lemma, or [`BLANK`].
-    pub lemma: &'a str,
-    /// The tag, or [`BLANK`]. A file may hold strings here that are no [`Upos`](super::Upos).
-    pub upos: &'a str,
+    /// Its label in each task, or [`BLANK`].
+    pub labels: ByTask<&'a str>,
     /// The line of the file, from 1.
     pub line: u32,
 }
 
 impl<'a> Word<'a> {
+    /// A word without labels.
+    pub(super) fn blind(form: &'a str, line: u32) -> Self {
+        Self { form, labels: ByTask::from_fn(|_| BLANK), line }
+    }
+
     /// The word's label in one task.
     pub fn label(&self, task: Task) -> &'a str {
-        match task {
-            Task::Lemma => self.lemma,
-            Task::Pos => self.upos,
-        }
+        self.labels[task]
+    }
+
+    /// The lemma, or [`BLANK`].
+    pub fn lemma(&self) -> &'a str {
+        self.labels[Task::Lemma]
+    }
+
+    /// The tag, or [`BLANK`]. A file may hold strings here that are no [`Upos`](super::Upos).
+    pub fn upos(&self) -> &'a str {
+        self.labels[Task::Pos]
     }
 }
 
@@ -90,13 +102,10 @@ impl Document {
     #[inline(always)]
     pub fn word(&self, index: usize) -> Word<'_> {
         let entry = &self.words[index];
-        let [form, lemma, upos, end] = entry.bounds.map(|offset| offset as usize);
-        Word {
-            form: &self.strings[form..lemma],
-            lemma: &self.strings[lemma..upos],
-            upos: &self.strings[upos..end],
-            line: entry.line,
-        }
+        let field =
+            |at: usize| &self.strings[entry.bounds[at] as usize..entry.bounds[at + 1] as usize];
+        let labels = ByTask::from_array(std::array::from_fn(|task| field(1 + task)));
+        Word { form: field(0), labels, line: entry.line }
     }
 
     /// The word indices of each sentence.
@@ -151,12 +160,19 @@ impl Document {
         self.copy(sentences.iter().cloned(), |index| self.word(index))
     }
 
-    /// A copy in which `labels` gives the lemma and the tag for each word index.
-    pub fn relabelled<'a>(&'a self, labels: impl Fn(usize) -> (&'a str, &'a str)) -> Self {
-        self.copy(self.sentences(), |index| {
-            let (lemma, upos) = labels(index);
-            Word { lemma, upos, ..self.word(index) }
+    /// A copy in which `label` gives the label for each word index and task.
+    pub fn relabelled<'a>(&'a self, label: impl Fn(usize, Task) -> &'a str) -> Self {
+        self.copy(self.sentences(), |index| Word {
+            labels: ByTask::from_fn(|task| label(index, task)),
+            ..self.word(index)
         })
+    }
+
+    /// A copy with only its labels in some tasks.
+    pub fn only(&self, tasks: &[Task]) -> Self {
+        self.relabelled(
+            |index, task| if tasks.contains(&task) { self.word(index).label(task) } else { BLANK },
+        )
     }
 
     fn copy<'a>(
@@ -179,10 +195,14 @@ impl Document {
 
     #[inline]
     pub(super) fn push_word(&mut self, word: Word<'_>) {
-        let mut bounds = [self.strings.len() as u32; 4];
-        for (end, field) in bounds[1..].iter_mut().zip([word.form, word.lemma, word.upos]) {
+        let mut bounds = [self.strings.len() as u32; Task::LENGTH + 2];
+        let mut append = |field: &str| {
             self.strings.push_str(field);
-            *end = self.strings.len() as u32;
+            self.strings.len() as u32
+        };
+        bounds[1] = append(word.form);
+        for (end, label) in bounds[2..].iter_mut().zip(word.labels.as_array()) {
+            *end = append(label);
         }
         self.words.push(WordEntry { bounds, line: word.line });
     }

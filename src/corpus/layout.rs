@@ -2,17 +2,24 @@
 
 use std::sync::Arc;
 
+use enum_map::Enum;
+
 use super::fault::opening;
-use super::{BLANK, Columns, Fault};
+use super::{BLANK, ByTask, Columns, Fault, Task};
 
-const WANTED: [&str; 4] = ["ID", "FORM", "LEMMA", "UPOS"];
-const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
+/// The fields that are read: the ID, the form, and then each task's label.
+const FIELDS: usize = 2 + Task::LENGTH;
+/// A line may end after so many of them.
+const NEEDED: usize = 4;
+pub(super) const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 
-/// Which columns of a file hold ID, FORM, LEMMA and UPOS.
+/// Which columns of a file hold the fields that are read.
 #[derive(Debug)]
 pub(super) struct Layout {
-    /// For each column up to the last wanted one, its place in [`WANTED`].
+    /// For each column up to the last wanted one, its place among the [`FIELDS`].
     slots: Vec<Option<usize>>,
+    /// The fewest columns that a line may have.
+    least: usize,
     names: Arc<[String]>,
     pub(super) width: usize,
     pub(super) is_standard: bool,
@@ -26,45 +33,49 @@ impl Layout {
     /// The layout that a CoNLL-U Plus header declares.
     pub(super) fn declared(names: &str) -> Result<Self, Fault> {
         let names: Vec<_> = names.split_whitespace().collect();
-        if let Some(missing) = WANTED[..2].iter().find(|name| !names.contains(name)) {
+        let wanted: Vec<_> =
+            ["ID", "FORM"].into_iter().chain(Task::ALL.map(Task::column)).collect();
+        if let Some(missing) = wanted[..2].iter().find(|name| !names.contains(name)) {
             return Err(Fault::MissingColumn(missing));
         }
         let mut slots: Vec<_> =
-            names.iter().map(|name| WANTED.iter().position(|wanted| wanted == name)).collect();
+            names.iter().map(|name| wanted.iter().position(|wanted| wanted == name)).collect();
         while slots.pop_if(|slot| slot.is_none()).is_some() {}
+        let last_needed = slots.iter().rposition(|slot| slot.is_some_and(|field| field < NEEDED));
         Ok(Self {
             slots,
+            least: last_needed.map_or(0, |column| column + 1),
             width: names.len(),
             is_standard: names.join(" ") == STANDARD,
             names: names.into_iter().map(String::from).collect(),
         })
     }
 
-    /// Fails unless there are columns for both labels.
+    /// Fails unless there are columns for the lemma and the tag.
     pub(super) fn columns(&self) -> Result<Columns, Fault> {
-        let [_, form, lemma, upos] = std::array::from_fn(|wanted| {
-            let position = self.slots.iter().position(|&slot| slot == Some(wanted));
-            position.ok_or(Fault::MissingColumn(WANTED[wanted]))
-        });
-        let misc = self.names.iter().position(|name| name == "MISC");
-        Ok(Columns {
-            form: form?,
-            lemma: lemma?,
-            upos: upos?,
-            misc,
-            names: Arc::clone(&self.names),
-        })
+        let labels = ByTask::from_fn(|task: Task| self.position(task.column()));
+        if let Some(task) =
+            [Task::Lemma, Task::Pos].into_iter().find(|&task| labels[task].is_none())
+        {
+            return Err(Fault::MissingColumn(task.column()));
+        }
+        let form = self.position("FORM").expect("a layout has forms");
+        Ok(Columns { form, labels, misc: self.position("MISC"), names: Arc::clone(&self.names) })
     }
 
     /// The number, from 1, of the column of tags.
     pub(super) fn tag_column(&self) -> usize {
-        self.slots.iter().position(|&slot| slot == Some(3)).map_or(0, |index| index + 1)
+        self.position(Task::Pos.column()).map_or(0, |index| index + 1)
+    }
+
+    fn position(&self, column: &str) -> Option<usize> {
+        self.names.iter().position(|name| name == column)
     }
 
     /// The wanted fields of a line, and how many fields it has.
     #[inline]
-    pub(super) fn split<'a>(&self, line: &'a str) -> Result<([&'a str; 4], usize), Fault> {
-        let mut fields = [BLANK; 4];
+    pub(super) fn split<'a>(&self, line: &'a str) -> Result<([&'a str; FIELDS], usize), Fault> {
+        let mut fields = [BLANK; FIELDS];
         let mut found = 0;
         let mut start = 0;
         for (index, chunk) in line.as_bytes().chunks(64).enumerate() {
@@ -85,7 +96,7 @@ impl Layout {
             fields[slot] = &line[start..];
         }
         found += 1;
-        let too_few = found < self.slots.len();
+        let too_few = found < self.least;
         if found == 1 || (too_few && line.trim().contains(' ')) {
             return Err(Fault::NoTabs(opening(line)));
         }
@@ -134,7 +145,7 @@ mod tests {
         fn a_line_splits_as_a_plain_search_would(fields in proptest::collection::vec("[a\u{8}É]{0,40}", 4..=10)) {
             let line = fields.join("\t");
             let (wanted, found) = Layout::standard().split(&line).unwrap();
-            prop_assert_eq!(&wanted[..], &fields[..4]);
+            prop_assert_eq!(&wanted[..4], &fields[..4]);
             prop_assert_eq!(found, fields.len());
         }
     }

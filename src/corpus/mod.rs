@@ -2,6 +2,7 @@
 
 mod document;
 mod fault;
+mod labels;
 mod layout;
 mod parser;
 mod passage;
@@ -15,11 +16,12 @@ mod write;
 
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault, has_conllu_extension};
+pub use labels::Labels;
 pub use passage::{Columns, Line, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES, Passage, Passages, Role};
 pub use quirk::{Quirk, Quirks};
 pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES, Salvage};
 pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};
-pub use task::Task;
+pub use task::{ByTask, Task};
 pub use upos::Upos;
 
 pub(crate) use document::is_space_separator;

@@ -3,7 +3,10 @@
 use super::fault::opening;
 use super::layout::Layout;
 use super::tag_column::TagColumn;
-use super::{BLANK, ConlluError, Document, Fault, Quirk, Quirks, Upos, Word, is_space_separator};
+use super::{
+    BLANK, ByTask, ConlluError, Document, Fault, Quirk, Quirks, Task, Upos, Word,
+    is_space_separator,
+};
 
 pub(super) struct Parser {
     pub(super) document: Document,
@@ -72,7 +75,7 @@ impl Parser {
     }
 
     fn read_columns(&mut self, line: &str) -> Result<(), Fault> {
-        let ([id, form, lemma, upos], width) = self.layout.split(line)?;
+        let ([id, form, labels @ ..], width) = self.layout.split(line)?;
         if width != self.layout.width || !self.layout.is_standard {
             self.note(Quirk::ColumnLayout);
         }
@@ -109,19 +112,20 @@ impl Parser {
             return Ok(());
         }
 
+        let mut word = Word { form, labels: ByTask::from_array(labels), line: self.line };
         // Trailing columns may be left off, but a short line with its tag one column early has
         // lost a column from the middle.
         if let Some(expected) = self.last_width.replace(width)
             && width < expected.min(self.layout.width)
-            && upos == BLANK
-            && Upos::from_name(lemma).is_some()
+            && word.upos() == BLANK
+            && Upos::from_name(word.lemma()).is_some()
         {
             return Err(Fault::ColumnCount { found: width, expected });
         }
-        let lemma = self.label(lemma);
-        let upos = self.tag(form, lemma, upos);
+        word.labels.values_mut().for_each(|label| *label = self.label(label));
+        word.labels[Task::Pos] = self.tag(word);
         self.last_id = first;
-        self.document.push_word(Word { form, lemma, upos, line: self.line });
+        self.document.push_word(word);
         Ok(())
     }
 
@@ -136,8 +140,8 @@ impl Parser {
         if label.is_empty() { BLANK } else { label }
     }
 
-    fn tag<'a>(&mut self, form: &str, lemma: &str, field: &'a str) -> &'a str {
-        let label = self.label(field);
+    fn tag<'a>(&mut self, word: Word<'a>) -> &'a str {
+        let label = word.upos();
         if label == BLANK {
             return label;
         }
@@ -146,7 +150,7 @@ impl Parser {
         });
         match tag {
             Some(_) => self.tags.count_ud_tag(),
-            None => self.tags.count_other(Word { form, lemma, upos: label, line: self.line }),
+            None => self.tags.count_other(word),
         }
         tag.map_or(label, |tag| tag.name())
     }
@@ -214,7 +218,7 @@ impl Parser {
         }
         if let Some((id, form)) = word {
             self.last_id = id.max(1);
-            self.document.push_word(Word { form, lemma: BLANK, upos: BLANK, line: self.line });
+            self.document.push_word(Word::blind(form, self.line));
         }
     }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::layout::Layout;
 use super::parser::Parser;
 use super::read::stray_control;
-use super::{BLANK, ConlluError, Document, Fault, MAX_LINE_BYTES};
+use super::{BLANK, ByTask, ConlluError, Document, Fault, MAX_LINE_BYTES};
 
 /// The most lines of one passage, which is held whole. EvaLatin's longest sentence has 328 words,
 /// and all its test texts together 81,773.
@@ -23,8 +23,7 @@ pub const MAX_PASSAGE_BYTES: usize = 32 << 20;
 #[allow(missing_docs, reason = "the fields are the columns' names")]
 pub struct Columns {
     pub form: usize,
-    pub lemma: usize,
-    pub upos: usize,
+    pub labels: ByTask<Option<usize>>,
     pub misc: Option<usize>,
     pub names: Arc<[String]>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{BLANK, ConlluError, Document, Fault, Upos, Word};
+use super::{ConlluError, Document, Fault, Labels, Task, Upos, Word};
 use crate::storage::Digest;
 
 /// A word with its gold labels.
@@ -12,10 +12,26 @@ use crate::storage::Digest;
 pub struct LabelledWord {
     /// The form.
     pub form: String,
-    /// The lemma.
-    pub lemma: String,
-    /// The tag.
-    pub upos: Upos,
+    /// Its labels.
+    #[serde(flatten)]
+    pub labels: Labels,
+}
+
+impl LabelledWord {
+    /// A form with a lemma and a tag.
+    pub fn new(form: impl Into<String>, lemma: impl Into<String>, upos: Upos) -> Self {
+        Self { form: form.into(), labels: Labels::new(lemma, upos) }
+    }
+
+    /// The lemma; the form, in a task without lemmas.
+    pub fn lemma(&self) -> &str {
+        self.labels.get(Task::Lemma).unwrap_or(&self.form)
+    }
+
+    /// The tag; `X`, in a task without tags.
+    pub fn upos(&self) -> Upos {
+        self.labels.upos().unwrap_or(Upos::X)
+    }
 }
 
 /// A sentence with its gold labels.
@@ -44,7 +60,7 @@ impl BlindText {
             line += 2;
             for form in forms {
                 line += 1;
-                document.push_word(Word { form, lemma: BLANK, upos: BLANK, line });
+                document.push_word(Word::blind(form, line));
             }
             document.end_sentence();
             line += 1;
@@ -70,17 +86,23 @@ impl Document {
         BlindText { sentences: self.sentences().map(|words| words.map(form).collect()).collect() }
     }
 
-    /// The sentences, for training. Every word must have a tag.
-    pub fn labelled(&self) -> Result<Vec<Sentence>, ConlluError> {
+    /// The sentences with their labels in some tasks, for training. If that of tags is among them,
+    /// every word must have one.
+    pub fn labelled(&self, tasks: &[Task]) -> Result<Vec<Sentence>, ConlluError> {
         let labelled = |index| {
             let word = self.word(index);
-            let upos = Upos::from_name(word.upos).ok_or_else(|| ConlluError {
-                file: self.name().to_owned(),
-                line: Some(word.line),
-                fault: Fault::UnknownTag(word.upos.to_owned()),
-                after_a_word: true,
-            })?;
-            Ok(LabelledWord { form: word.form.to_owned(), lemma: word.lemma.to_owned(), upos })
+            let labels = tasks
+                .iter()
+                .fold(Labels::default(), |labels, &task| labels.with(task, word.label(task)));
+            if tasks.contains(&Task::Pos) && labels.upos().is_none() {
+                return Err(ConlluError {
+                    file: self.name().to_owned(),
+                    line: Some(word.line),
+                    fault: Fault::UnknownTag(word.upos().to_owned()),
+                    after_a_word: true,
+                });
+            }
+            Ok(LabelledWord { form: word.form.to_owned(), labels })
         };
         self.sentences().map(|words| words.map(labelled).collect()).collect()
     }
@@ -139,18 +161,14 @@ mod tests {
     use super::*;
 
     fn document(name: &str, sentences: usize) -> Vec<Sentence> {
-        let word = |index| LabelledWord {
-            form: format!("{name}{index}"),
-            lemma: name.to_owned(),
-            upos: Upos::X,
-        };
+        let word = |index| LabelledWord::new(format!("{name}{index}"), name, Upos::X);
         (0..sentences).map(|index| vec![word(index)]).collect()
     }
 
     #[test]
     fn each_document_gives_its_share_and_no_sentence_is_on_both_sides() {
         let data = TrainingData::divide(vec![document("a", 100), document("b", 30)], 1.0, 0.1, 0);
-        let held_out = |name| data.validation.iter().filter(|s| s[0].lemma == name).count();
+        let held_out = |name| data.validation.iter().filter(|s| s[0].lemma() == name).count();
         assert_eq!((held_out("a"), held_out("b"), data.train.len()), (10, 3, 117));
         assert!(data.validation.iter().all(|sentence| !data.train.contains(sentence)));
     }

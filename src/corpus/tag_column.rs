@@ -29,12 +29,12 @@ impl TagColumn {
             let pairs = word.form.chars().zip(label.chars());
             pairs.take_while(|(a, b)| a.to_lowercase().eq(b.to_lowercase())).count()
         };
-        let in_tag = shared_letters(word.upos);
-        let tag_is_a_lemma = in_tag >= STEM_LETTERS && in_tag > shared_letters(word.lemma);
-        let lemma_is_a_tag = Upos::from_name(&word.lemma.to_ascii_uppercase()).is_some();
+        let in_tag = shared_letters(word.upos());
+        let tag_is_a_lemma = in_tag >= STEM_LETTERS && in_tag > shared_letters(word.lemma());
+        let lemma_is_a_tag = Upos::from_name(&word.lemma().to_ascii_uppercase()).is_some();
         if tag_is_a_lemma || lemma_is_a_tag {
             self.swapped += 1;
-            self.first_swapped.get_or_insert_with(|| (word.line, opening(word.upos)));
+            self.first_swapped.get_or_insert_with(|| (word.line, opening(word.upos())));
         }
     }
 
@@ -48,7 +48,7 @@ impl TagColumn {
 impl Document {
     /// Whether most of its tags are not those of Universal Dependencies.
     pub fn has_other_tagset(&self) -> bool {
-        let tags = || self.words().map(|word| word.upos).filter(|&tag| tag != BLANK);
+        let tags = || self.words().map(|word| word.upos()).filter(|&tag| tag != BLANK);
         2 * tags().filter(|tag| Upos::from_name(tag).is_none()).count() > tags().count()
     }
 }

@@ -1,11 +1,17 @@
-//! The two kinds of label.
+//! The kinds of label, and the one rule for whether a label is right.
 
 use std::fmt;
 
+use enum_map::{Enum, EnumMap};
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
-/// One of the two things that a system can predict.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+use super::BLANK;
+
+/// One of the things that a system can predict.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Enum, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     /// Lemmatisation.
@@ -14,9 +20,12 @@ pub enum Task {
     Pos,
 }
 
+/// One value for each task.
+pub type ByTask<T> = EnumMap<Task, T>;
+
 impl Task {
-    /// Both tasks, in the order of the tables.
-    pub const ALL: [Self; 2] = [Self::Lemma, Self::Pos];
+    /// All tasks, in the order of the tables. A manifest says which it has, and a system which it attempts.
+    pub const ALL: [Self; Self::LENGTH] = [Self::Lemma, Self::Pos];
 
     /// The CoNLL-U column that holds this task's labels.
     pub fn column(self) -> &'static str {
@@ -26,21 +35,30 @@ impl Task {
         }
     }
 
+    /// Whether a system's label counts as the gold one. Validation, scores and analysis all ask this.
+    #[inline]
+    pub fn accepts(self, gold: &str, given: &str) -> bool {
+        gold == given
+            || match self {
+                // The organisers' scorer lets a missing gold lemma match any.
+                Self::Lemma => gold == BLANK || gold.nfd().eq(given.nfd()),
+                Self::Pos => false,
+            }
+    }
+
     /// The note that explains a missing score in this task.
     pub fn not_attempted(self) -> String {
-        let cause = match self {
-            Self::Lemma => "is all `_`",
-            Self::Pos => "is all `_`, or of another tagset",
-        };
-        format!("the {self} task was not attempted: the {} column {cause}", self.column())
+        let other_tagset = if self == Self::Pos { ", or of another tagset" } else { "" };
+        format!(
+            "the {self} task was not attempted: the {} column is all `_`{other_tagset}",
+            self.column()
+        )
     }
 }
 
+/// Its name in files and tables.
 impl fmt::Display for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Lemma => "lemma",
-            Self::Pos => "pos",
-        })
+        self.serialize(f)
     }
 }

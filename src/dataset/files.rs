@@ -8,7 +8,7 @@ use super::{
     Checksums, DownloadError, Erratum, FetchError, Fetcher, Manifest, ManifestError, Origin,
     Source, Text,
 };
-use crate::corpus::{BLANK, ConlluError, Document, Sentence};
+use crate::corpus::{ConlluError, Document, Sentence, Task};
 use crate::storage::{At, Digest, FileError, Folder};
 
 /// A task's data, fetched on first use and checked against the manifest at each reading.
@@ -64,9 +64,11 @@ impl Dataset {
         self.manifest.raw.iter().try_for_each(|raw| self.source(&raw.source).map(drop))
     }
 
-    /// A test text with its gold labels. For scoring only.
+    /// A test text with its gold labels in the manifest's tasks. For scoring only.
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
-        self.annotated(&text.gold, &[])
+        let gold = self.annotated(&text.gold, &[])?;
+        let tasks = &self.manifest.tasks;
+        Ok(if Task::ALL.iter().all(|task| tasks.contains(task)) { gold } else { gold.only(tasks) })
     }
 
     /// Each test text's name and gold document.
@@ -82,13 +84,17 @@ impl Dataset {
     /// A test text without labels.
     pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
         let document = self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?;
-        Ok(document.relabelled(|_| (BLANK, BLANK)))
+        Ok(document.only(&[]))
     }
 
     /// The sentences of each training file, with its errata applied.
     pub fn training(&self) -> Result<Vec<Vec<Sentence>>, DataError> {
         let files = self.manifest.training.iter();
-        files.map(|entry| Ok(self.annotated(&entry.file, &entry.errata)?.labelled()?)).collect()
+        files
+            .map(|entry| {
+                Ok(self.annotated(&entry.file, &entry.errata)?.labelled(&self.manifest.tasks)?)
+            })
+            .collect()
     }
 
     pub(super) fn annotated(&self, file: &str, errata: &[Erratum]) -> Result<Document, DataError> {

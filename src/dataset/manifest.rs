@@ -7,6 +7,7 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
 use super::{Checksums, Origin, Paper, Published, Source, is_plain_name};
+use crate::corpus::Task;
 use crate::storage::{Digest, FileError, Folder, Format};
 use crate::text::RawFormat;
 
@@ -31,6 +32,9 @@ pub struct Manifest {
     pub name: String,
     /// The name that tables show.
     pub title: String,
+    /// The labels that are scored.
+    #[serde(default = "lemmas_and_tags")]
+    pub tasks: Vec<Task>,
     /// The source of the training and test files.
     pub annotated: String,
     /// Where files come from, by name.
@@ -53,6 +57,10 @@ pub struct Manifest {
     /// The folder that the manifest's own paths start from.
     #[serde(skip, default = "unplaced")]
     home: Folder,
+}
+
+fn lemmas_and_tags() -> Vec<Task> {
+    vec![Task::Lemma, Task::Pos]
 }
 
 fn unplaced() -> Folder {
@@ -155,6 +163,10 @@ impl Manifest {
     }
 
     fn check(&self) -> Result<(), String> {
+        if self.tasks.is_empty() || !self.tasks.is_sorted_by(|a, b| a < b) {
+            let all = Task::ALL.map(|task| task.to_string()).join(", ");
+            return Err(format!("`tasks` needs one or more of these, in this order: {all}"));
+        }
         if self.splits.is_empty() || self.splits.iter().any(|split| split.texts.is_empty()) {
             return Err("a task needs a split, and each split needs a text".into());
         }
@@ -181,8 +193,10 @@ impl Manifest {
                 return Err(format!("source {name:?} needs `checksums`, the list of its files"));
             }
         }
-        let mut cited =
-            self.published.iter().flat_map(|row| row.lemma.keys().chain(row.pos.keys()));
+        let mut cited = self
+            .published
+            .iter()
+            .flat_map(|row| Task::ALL.into_iter().flat_map(|task| row.of(task).keys()));
         if let Some(name) = cited.find(|name| !places.contains(name)) {
             return Err(format!("a published figure is for {name:?}, which is no split or text"));
         }

@@ -27,6 +27,8 @@ pub use retry::Patience;
 pub use source::{Origin, Source};
 pub use training_set::{GuardedDocuments, Removal, TrainingSet};
 
+pub(crate) use other_corpora::other_files;
+
 /// Whether a name can serve as a file name on any platform, and so cannot lead out of a folder.
 pub(crate) fn is_plain_name(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{DataError, DataSettings, Dataset, ManifestError};
 use crate::corpus::{ConlluError, Document, LabelledWord, Sentence, Upos};
 use crate::storage::{Digest, FileError, visible_files};
-use crate::text::{Kind, ROMAN_NUMERAL, fold, usual_spelling};
+use crate::text::{Enclitic, Kind, ROMAN_NUMERAL, fold, usual_spelling};
 
 /// Data that a recipe names and that cannot be had.
 #[derive(Debug, thiserror::Error)]
@@ -52,15 +52,15 @@ impl Dataset {
 }
 
 /// An annotated file beside the task's own.
-pub(super) struct AnnotatedFile {
-    pub(super) name: String,
+pub(crate) struct AnnotatedFile {
+    pub(crate) name: String,
     /// As [`TrainingData::by_corpus`](crate::corpus::TrainingData::by_corpus) counts.
     pub(super) corpus: usize,
-    pub(super) sentences: Vec<Sentence>,
+    pub(crate) sentences: Vec<Sentence>,
 }
 
 /// The files of `data.extra`, with paths from `folder`, and then those of each of `data.corpora`.
-pub(super) fn other_files(
+pub(crate) fn other_files(
     settings: &DataSettings,
     folder: &Path,
     dataset: &Dataset,
@@ -68,7 +68,7 @@ pub(super) fn other_files(
     let mut files = Vec::new();
     for path in &settings.extra {
         for path in conllu_files(&folder.join(path))? {
-            let sentences = Document::open(&path)?.0.labelled()?;
+            let sentences = Document::open(&path)?.0.labelled(&dataset.manifest.tasks)?;
             files.push(AnnotatedFile { name: file_name(&path), corpus: 0, sentences });
         }
     }
@@ -111,19 +111,22 @@ fn converted(document: &Document) -> Vec<Sentence> {
         let mut sentence = Sentence::new();
         for token in document.tokens(words) {
             let first = document.word(token.words.start);
-            let upos = Upos::from_name(first.upos)?;
-            match (sentence.last_mut(), &*fold(token.form.trim_start_matches('-'))) {
+            let upos = Upos::from_name(first.upos())?;
+            let conjunction = |word: &str| {
+                Enclitic::of(word).filter(|enclitic| enclitic.upos() == Some(Upos::Cconj))
+            };
+            match (sentence.last_mut(), conjunction(token.form)) {
                 _ if upos == Upos::Punct => {}
-                (Some(host), enclitic @ ("que" | "ue"))
-                    if upos == Upos::Cconj && matches!(&*fold(first.lemma), "que" | "ue") =>
+                (Some(host), Some(enclitic))
+                    if upos == Upos::Cconj && conjunction(first.lemma()).is_some() =>
                 {
-                    host.form.push_str(enclitic);
+                    host.form.push_str(enclitic.spelling());
                 }
-                _ => sentence.push(LabelledWord {
-                    form: token.form.to_owned(),
-                    lemma: lemma(token.form, first.lemma, upos)?,
+                _ => sentence.push(LabelledWord::new(
+                    token.form,
+                    lemma(token.form, first.lemma(), upos)?,
                     upos,
-                }),
+                )),
             }
         }
         Some(sentence).filter(|sentence| !sentence.is_empty())
@@ -156,7 +159,7 @@ mod tests {
         let conllu = lines.replace(' ', "\t").replace('|', "\n");
         let sentences = converted(&Document::read("treebank", conllu.as_bytes()).unwrap().0);
         let [sentence] = &sentences[..] else { panic!("the second lacks a lemma") };
-        let pairs: Vec<_> = sentence.iter().map(|word| (&*word.form, &*word.lemma)).collect();
+        let pairs: Vec<_> = sentence.iter().map(|word| (&*word.form, word.lemma())).collect();
         assert_eq!(pairs, [("virumque", "uir"), ("Jovemue", "Iuppiter"), ("iv", ROMAN_NUMERAL)]);
     }
 }

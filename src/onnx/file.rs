@@ -12,12 +12,11 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::SHIPPED;
 use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
+use crate::dataset::guard::Fingerprint;
 use crate::storage::{At, Bounded, Digest, FileError, Format, read_bounded};
 use crate::submission::{Modality, Provenance, Training};
-
-/// The file of the model that is built in. As a constant, it would be copied for each use.
-pub static SHIPPED: &[u8] = include_bytes!("../../models/joint-shipped.onnx");
 
 /// The most that a model's file may hold, and its tables once inflated. The built-in model has 17 MB,
 /// and protobuf ends at 2 GiB.
@@ -32,6 +31,9 @@ const CARD: &str = "evalatin";
 const CHECKSUM: &str = "evalatin.sha256";
 /// An initialiser that no node reads: what turns words into the graph's inputs, in deflated postcard.
 const TABLES: &str = "evalatin.tables";
+
+/// Another such initialiser, before that one: the [`Fingerprint`], in postcard. The earliest files lack it.
+const FINGERPRINT: &str = "evalatin.fingerprint";
 
 /// What a model says of itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,6 +71,12 @@ pub enum OnnxError {
     Damaged(PathBuf),
     #[error("{} is a model of format {found}, and this release reads format {FORMAT}; upgrade evalatin", path.display())]
     Newer { path: PathBuf, found: u64 },
+    #[error(
+        "this build has no built-in model; name a model's file, or install evalatin with its default features"
+    )]
+    NotBuiltIn,
+    #[error("{} is of an architecture that this release lacks; upgrade evalatin", .0.display())]
+    UnknownKind(PathBuf),
     #[error("ONNX Runtime failed: {0}")]
     Engine(String),
 }
@@ -80,6 +88,8 @@ pub struct ModelFile {
     pub card: Card,
     /// Its checksum.
     pub digest: Digest,
+    /// What it keeps of its annotated text, if anything.
+    pub fingerprint: Option<Fingerprint>,
     path: PathBuf,
     /// Without the tables.
     model: Model,
@@ -89,7 +99,10 @@ pub struct ModelFile {
 impl ModelFile {
     /// The model that is built in.
     pub fn shipped() -> Result<Self, OnnxError> {
-        Self::parse(Path::new("the built-in model"), Bytes::from_static(SHIPPED))
+        Self::parse(
+            Path::new("the built-in model"),
+            Bytes::from_static(SHIPPED.ok_or(OnnxError::NotBuiltIn)?),
+        )
     }
 
     /// Reads and checks a file. That needs no ONNX Runtime.
@@ -107,45 +120,90 @@ impl ModelFile {
         }
         let body = bytes.len().saturating_sub(trailer(&Digest::of([])).len());
         let digest = Digest::of(&bytes[..body]);
-        let tables = model
-            .graph
-            .as_mut()
-            .and_then(|graph| graph.initializer.pop_if(|last| last.name == TABLES));
-        match (tables, Card::deserialize(card)) {
-            (Some(tables), Ok(card)) if bytes[body..] == trailer(&digest) => {
-                Ok(Self { card, digest, path: path.to_owned(), model, tables: tables.raw_data })
-            }
-            _ => Err(damaged()),
+        if bytes[body..] != trailer(&digest) {
+            return Err(damaged());
         }
+        let initializers = &mut model.graph.as_mut().ok_or_else(damaged)?.initializer;
+        let mut take = |name| Some(initializers.pop_if(|last| last.name == name)?.raw_data);
+        let tables = take(TABLES).ok_or_else(damaged)?;
+        let fingerprint = take(FINGERPRINT).map(|bytes| postcard::from_bytes(&bytes)).transpose();
+        Ok(Self {
+            card: Card::deserialize(card).map_err(|_| damaged())?,
+            digest,
+            fingerprint: fingerprint.map_err(|_| damaged())?,
+            path: path.to_owned(),
+            model,
+            tables,
+        })
     }
 
     /// The model as ONNX Runtime should get it.
-    pub(super) fn graph(&self) -> Vec<u8> {
+    pub(crate) fn graph(&self) -> Vec<u8> {
         self.model.encode_to_vec()
     }
 
-    pub(super) fn tables<T: DeserializeOwned>(&self) -> Result<T, OnnxError> {
+    pub(crate) fn tables(&self) -> Result<Tables<'_>, OnnxError> {
         let mut bytes = Vec::new();
         let inflated = DeflateDecoder::new(&self.tables[..]);
         Bounded::new(inflated, MAX_MODEL_BYTES).read_to_end(&mut bytes).at(&self.path)?;
-        postcard::from_bytes(&bytes).map_err(|_| OnnxError::Damaged(self.path.clone()))
+        let kind =
+            postcard::from_bytes(&bytes).map_err(|_| OnnxError::Damaged(self.path.clone()))?;
+        Ok(Tables { kind, bytes, path: &self.path })
+    }
+
+    pub(crate) fn of_unknown_kind(&self) -> OnnxError {
+        OnnxError::UnknownKind(self.path.clone())
     }
 }
 
-pub(super) fn encode(
-    card: &Card,
-    mut graph: Graph,
-    tables: &impl Serialize,
-) -> io::Result<Vec<u8>> {
-    let mut deflated = DeflateEncoder::new(Vec::new(), Compression::default());
-    deflated.write_all(&within_limit(postcard::to_stdvec(tables).map_err(io::Error::other)?)?)?;
-    let raw_data = Bytes::from(deflated.finish()?);
-    graph.initializer.push(Tensor {
-        dims: vec![raw_data.len() as i64],
-        data_type: element::UINT8,
-        name: TABLES.into(),
-        raw_data,
-    });
+/// What turns words into a graph's inputs, not yet read.
+pub(crate) struct Tables<'a> {
+    /// Tells whose they are. Each architecture that can be exported has a number of its own.
+    pub(crate) kind: u32,
+    bytes: Vec<u8>,
+    path: &'a Path,
+}
+
+impl Tables<'_> {
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, OnnxError> {
+        let read = postcard::from_bytes::<(u32, T)>(&self.bytes);
+        read.map(|(_, tables)| tables).map_err(|_| OnnxError::Damaged(self.path.to_owned()))
+    }
+}
+
+/// What an architecture puts into a model file.
+#[derive(Debug)]
+pub struct Contents {
+    graph: Graph,
+    tables: Vec<u8>,
+}
+
+impl Contents {
+    /// See [`Tables::kind`].
+    pub(crate) fn new(graph: Graph, kind: u32, tables: &impl Serialize) -> Self {
+        let tables = postcard::to_stdvec(&(kind, tables)).expect("all lists have known lengths");
+        Self { graph, tables }
+    }
+
+    /// The bytes of a [`ModelFile`].
+    pub fn into_file(self, card: &Card, fingerprint: &Fingerprint) -> io::Result<Vec<u8>> {
+        let mut graph = self.graph;
+        let mut deflated = DeflateEncoder::new(Vec::new(), Compression::default());
+        deflated.write_all(&within_limit(self.tables)?)?;
+        let fingerprint = postcard::to_stdvec(fingerprint).map_err(io::Error::other)?;
+        for (name, bytes) in [(FINGERPRINT, fingerprint), (TABLES, deflated.finish()?)] {
+            graph.initializer.push(Tensor {
+                dims: vec![bytes.len() as i64],
+                data_type: element::UINT8,
+                name: name.into(),
+                raw_data: bytes.into(),
+            });
+        }
+        encode(card, graph)
+    }
+}
+
+fn encode(card: &Card, graph: Graph) -> io::Result<Vec<u8>> {
     let model = Model {
         ir_version: IR_VERSION,
         producer_name: "evalatin".into(),
@@ -189,7 +247,9 @@ mod tests {
             training: Training::default(),
             provenance: Provenance::default(),
         };
-        encode(&card, Graph::default(), &"tables").unwrap()
+        Contents::new(Graph::default(), 7, &"tables")
+            .into_file(&card, &Fingerprint::default())
+            .unwrap()
     }
 
     fn parse(bytes: &[u8]) -> Result<ModelFile, OnnxError> {
@@ -199,7 +259,7 @@ mod tests {
     #[test]
     fn any_changed_byte_and_any_cut_is_refused() {
         let file = file();
-        assert_eq!(parse(&file).unwrap().tables::<String>().unwrap(), "tables");
+        assert_eq!(parse(&file).unwrap().tables().unwrap().read::<String>().unwrap(), "tables");
         for index in 0..file.len() {
             let mut changed = file.clone();
             changed[index] ^= 1;

@@ -7,10 +7,10 @@ use super::weights::{Weight, Weights};
 use crate::storage::FileError;
 
 /// The name of a graph's one output.
-pub(super) const OUTPUT: &str = "probabilities";
+pub(crate) const OUTPUT: &str = "probabilities";
 
 /// The numbers in which a file holds the weights. They are multiplied in fp32 either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Numbers {
     /// As they were trained.
     #[default]
@@ -20,32 +20,32 @@ pub enum Numbers {
 }
 
 #[derive(Debug)]
-pub(super) struct Graph<'a> {
+pub(crate) struct Graph<'a> {
     proto: proto::Graph,
     weights: &'a Weights,
     numbers: Numbers,
 }
 
 impl<'a> Graph<'a> {
-    pub(super) fn new(name: &str, weights: &'a Weights, numbers: Numbers) -> Self {
+    pub(crate) fn new(name: &str, weights: &'a Weights, numbers: Numbers) -> Self {
         Self { proto: proto::Graph { name: name.into(), ..Default::default() }, weights, numbers }
     }
 
-    pub(super) fn input(&mut self, name: &str, element: i32, dimensions: &[&str]) {
+    pub(crate) fn input(&mut self, name: &str, element: i32, dimensions: &[&str]) {
         self.proto.input.push(ValueInfo::new(name, element, dimensions));
     }
 
-    pub(super) fn finish(mut self, output: &str) -> proto::Graph {
+    pub(crate) fn finish(mut self, output: &str) -> proto::Graph {
         self.node("Identity", &[output], vec![OUTPUT.into()], &[]);
         self.proto.output.push(ValueInfo::new(OUTPUT, element::FLOAT, &["words", "labels"]));
         self.proto
     }
 
-    pub(super) fn op(&mut self, kind: &str, inputs: &[&str]) -> String {
+    pub(crate) fn op(&mut self, kind: &str, inputs: &[&str]) -> String {
         self.op_with(kind, inputs, &[])
     }
 
-    pub(super) fn op_with(
+    pub(crate) fn op_with(
         &mut self,
         kind: &str,
         inputs: &[&str],
@@ -56,34 +56,34 @@ impl<'a> Graph<'a> {
         output
     }
 
-    pub(super) fn along(&mut self, axis: i64, kind: &str, inputs: &[&str]) -> String {
+    pub(crate) fn along(&mut self, axis: i64, kind: &str, inputs: &[&str]) -> String {
         self.op_with(kind, inputs, &[Attribute::integer("axis", axis)])
     }
 
     /// A 0 in the shape keeps that dimension, and a -1 takes what is left.
-    pub(super) fn reshape(&mut self, value: &str, shape: &[i64]) -> String {
+    pub(crate) fn reshape(&mut self, value: &str, shape: &[i64]) -> String {
         let shape = self.integers(shape);
         self.op("Reshape", &[value, &shape])
     }
 
-    pub(super) fn sum(&mut self, value: &str, axis: i64) -> String {
+    pub(crate) fn sum(&mut self, value: &str, axis: i64) -> String {
         let axes = self.integers(&[axis]);
         self.op_with("ReduceSum", &[value, &axes], &[Attribute::integer("keepdims", 0)])
     }
 
     /// Cuts the last dimension in two.
-    pub(super) fn split(&mut self, value: &str, widths: [usize; 2]) -> [String; 2] {
+    pub(crate) fn split(&mut self, value: &str, widths: [usize; 2]) -> [String; 2] {
         let widths = self.integers(&widths.map(|width| width as i64));
         let parts = [0, 1].map(|part| format!("Split_{}_{part}", self.proto.node.len()));
         self.node("Split", &[value, &widths], parts.to_vec(), &[Attribute::integer("axis", -1)]);
         parts
     }
 
-    pub(super) fn weight(&mut self, name: &str) -> Result<String, FileError> {
+    pub(crate) fn weight(&mut self, name: &str) -> Result<String, FileError> {
         Ok(self.floats(name, self.weights.get(name)?))
     }
 
-    pub(super) fn linear(&mut self, name: &str, rows: &str) -> Result<String, FileError> {
+    pub(crate) fn linear(&mut self, name: &str, rows: &str) -> Result<String, FileError> {
         let (weight, bias) =
             (self.weight(&format!("{name}.weight"))?, self.weight(&format!("{name}.bias"))?);
         Ok(self.op_with("Gemm", &[rows, &weight, &bias], &[Attribute::integer("transB", 1)]))
@@ -91,7 +91,7 @@ impl<'a> Graph<'a> {
 
     /// From `[time, sequences, input]` to `[time, sequences, directions × hidden]`. `directions`
     /// names the forward layer, and the backward one if there is one.
-    pub(super) fn lstm(
+    pub(crate) fn lstm(
         &mut self,
         directions: &[String],
         input: &str,
@@ -134,7 +134,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The layer that `nn::BiLstm` names so.
-    pub(super) fn bilstm(
+    pub(crate) fn bilstm(
         &mut self,
         name: &str,
         input: &str,

@@ -1,16 +1,20 @@
-//! Trained models as ONNX files: writing them, and running them without libtorch.
+//! ONNX, for any architecture: building a graph, the model file, and running it without libtorch.
 
-mod bacon;
 mod file;
 mod graph;
-mod joint;
 mod proto;
 mod sequences;
 mod session;
-mod system;
+mod shipped;
 mod weights;
 
-pub use file::{Card, Credit, ModelFile, OnnxError, SHIPPED};
+pub use file::{Card, Contents, Credit, ModelFile, OnnxError};
 pub use graph::Numbers;
 pub use session::Engine;
-pub use system::{Onnx, Source};
+pub use shipped::SHIPPED;
+
+pub(crate) use graph::Graph;
+pub(crate) use proto::element;
+pub(crate) use sequences::{SENTENCES, Sequences};
+pub(crate) use session::{Feed, Front, Session};
+pub(crate) use weights::Weights;

@@ -4,72 +4,72 @@ use prost::Message;
 use prost::bytes::Bytes;
 
 /// Values of `TensorProto.DataType`.
-pub(super) mod element {
-    pub(in crate::onnx) const FLOAT: i32 = 1;
-    pub(in crate::onnx) const UINT8: i32 = 2;
-    pub(in crate::onnx) const INT32: i32 = 6;
-    pub(in crate::onnx) const INT64: i32 = 7;
-    pub(in crate::onnx) const FLOAT16: i32 = 10;
+pub(crate) mod element {
+    pub(crate) const FLOAT: i32 = 1;
+    pub(crate) const UINT8: i32 = 2;
+    pub(crate) const INT32: i32 = 6;
+    pub(crate) const INT64: i32 = 7;
+    pub(crate) const FLOAT16: i32 = 10;
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Model {
+pub(crate) struct Model {
     #[prost(int64, tag = "1")]
-    pub(super) ir_version: i64,
+    pub(crate) ir_version: i64,
     #[prost(string, tag = "2")]
-    pub(super) producer_name: String,
+    pub(crate) producer_name: String,
     #[prost(string, tag = "3")]
-    pub(super) producer_version: String,
+    pub(crate) producer_version: String,
     #[prost(message, optional, tag = "7")]
-    pub(super) graph: Option<Graph>,
+    pub(crate) graph: Option<Graph>,
     #[prost(message, repeated, tag = "8")]
-    pub(super) opset_import: Vec<OperatorSet>,
+    pub(crate) opset_import: Vec<OperatorSet>,
     #[prost(message, repeated, tag = "14")]
-    pub(super) metadata_props: Vec<Entry>,
+    pub(crate) metadata_props: Vec<Entry>,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct OperatorSet {
+pub(crate) struct OperatorSet {
     #[prost(int64, tag = "2")]
-    pub(super) version: i64,
+    pub(crate) version: i64,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     #[prost(string, tag = "1")]
-    pub(super) key: String,
+    pub(crate) key: String,
     #[prost(string, tag = "2")]
-    pub(super) value: String,
+    pub(crate) value: String,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     #[prost(message, repeated, tag = "1")]
-    pub(super) node: Vec<Node>,
+    pub(crate) node: Vec<Node>,
     #[prost(string, tag = "2")]
-    pub(super) name: String,
+    pub(crate) name: String,
     #[prost(message, repeated, tag = "5")]
-    pub(super) initializer: Vec<Tensor>,
+    pub(crate) initializer: Vec<Tensor>,
     #[prost(message, repeated, tag = "11")]
-    pub(super) input: Vec<ValueInfo>,
+    pub(crate) input: Vec<ValueInfo>,
     #[prost(message, repeated, tag = "12")]
-    pub(super) output: Vec<ValueInfo>,
+    pub(crate) output: Vec<ValueInfo>,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Node {
+pub(crate) struct Node {
     #[prost(string, repeated, tag = "1")]
-    pub(super) input: Vec<String>,
+    pub(crate) input: Vec<String>,
     #[prost(string, repeated, tag = "2")]
-    pub(super) output: Vec<String>,
+    pub(crate) output: Vec<String>,
     #[prost(string, tag = "4")]
-    pub(super) op_type: String,
+    pub(crate) op_type: String,
     #[prost(message, repeated, tag = "5")]
-    pub(super) attribute: Vec<Attribute>,
+    pub(crate) attribute: Vec<Attribute>,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Attribute {
+pub(crate) struct Attribute {
     #[prost(string, tag = "1")]
     name: String,
     #[prost(int64, optional, tag = "3")]
@@ -83,33 +83,33 @@ pub(super) struct Attribute {
 }
 
 impl Attribute {
-    pub(super) fn integer(name: &str, value: i64) -> Self {
+    pub(crate) fn integer(name: &str, value: i64) -> Self {
         Self { name: name.into(), i: Some(value), kind: 2, ..Self::default() }
     }
 
-    pub(super) fn text(name: &str, value: &str) -> Self {
+    pub(crate) fn text(name: &str, value: &str) -> Self {
         Self { name: name.into(), s: Some(value.into()), kind: 3, ..Self::default() }
     }
 
-    pub(super) fn integers(name: &str, values: &[i64]) -> Self {
+    pub(crate) fn integers(name: &str, values: &[i64]) -> Self {
         Self { name: name.into(), ints: values.to_vec(), kind: 7, ..Self::default() }
     }
 }
 
 #[derive(Clone, Message)]
-pub(super) struct Tensor {
+pub(crate) struct Tensor {
     #[prost(int64, repeated, tag = "1")]
-    pub(super) dims: Vec<i64>,
+    pub(crate) dims: Vec<i64>,
     #[prost(int32, tag = "2")]
-    pub(super) data_type: i32,
+    pub(crate) data_type: i32,
     #[prost(string, tag = "8")]
-    pub(super) name: String,
+    pub(crate) name: String,
     #[prost(bytes = "bytes", tag = "9")]
-    pub(super) raw_data: Bytes,
+    pub(crate) raw_data: Bytes,
 }
 
 #[derive(Clone, Message)]
-pub(super) struct ValueInfo {
+pub(crate) struct ValueInfo {
     #[prost(string, tag = "1")]
     name: String,
     #[prost(message, required, tag = "2")]
@@ -118,7 +118,7 @@ pub(super) struct ValueInfo {
 
 impl ValueInfo {
     /// A tensor whose dimensions have names, and no fixed sizes.
-    pub(super) fn new(name: &str, elem_type: i32, dimensions: &[&str]) -> Self {
+    pub(crate) fn new(name: &str, elem_type: i32, dimensions: &[&str]) -> Self {
         let dim = dimensions.iter().map(|&name| Dimension { dim_param: name.into() }).collect();
         let tensor_type = TensorType { elem_type, shape: Shape { dim } };
         Self { name: name.into(), kind: Type { tensor_type } }

@@ -6,38 +6,38 @@ use super::session::Feed;
 
 /// The names of a graph's three inputs for some sequences.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sequences {
+pub(crate) struct Sequences {
     /// `[time, sequences]`: the index of the item in each cell, or of any item in padding.
-    pub(super) grid: &'static str,
+    pub(crate) grid: &'static str,
     /// `[sequences]`
-    pub(super) lengths: &'static str,
+    pub(crate) lengths: &'static str,
     /// `[items]`: each item's cell, counted row by row.
-    pub(super) cells: &'static str,
+    pub(crate) cells: &'static str,
 }
 
-pub(super) const SENTENCES: Sequences =
+pub(crate) const SENTENCES: Sequences =
     Sequences { grid: "word_grid", lengths: "sentence_lengths", cells: "word_cells" };
 
 impl Sequences {
-    pub(super) fn declare(self, graph: &mut Graph, [time, sequences, items]: [&str; 3]) {
+    pub(crate) fn declare(self, graph: &mut Graph, [time, sequences, items]: [&str; 3]) {
         graph.input(self.grid, INT64, &[time, sequences]);
         graph.input(self.lengths, INT64, &[sequences]);
         graph.input(self.cells, INT64, &[items]);
     }
 
     /// From `[items, width]` to `[time, sequences, width]`.
-    pub(super) fn pad(self, graph: &mut Graph, items: &str) -> String {
+    pub(crate) fn pad(self, graph: &mut Graph, items: &str) -> String {
         graph.op("Gather", &[items, self.grid])
     }
 
     /// The reverse of [`pad`](Self::pad).
-    pub(super) fn unpad(self, graph: &mut Graph, grid: &str) -> String {
+    pub(crate) fn unpad(self, graph: &mut Graph, grid: &str) -> String {
         let rows = graph.along(2, "Flatten", &[grid]);
         graph.op("Gather", &[&rows, self.cells])
     }
 
     /// No length is zero.
-    pub(super) fn feed(self, feed: &mut Feed, lengths: &[usize]) {
+    pub(crate) fn feed(self, feed: &mut Feed, lengths: &[usize]) {
         let (count, longest) = (lengths.len(), lengths.iter().copied().max().unwrap_or(0));
         let (mut grid, mut cells) = (vec![0; longest * count], Vec::new());
         for (sequence, &length) in lengths.iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fmt::Debug;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -11,6 +12,8 @@ use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 
 use super::OnnxError;
 use super::graph::OUTPUT;
+use crate::corpus::{BlindText, Task};
+use crate::submission::Predictions;
 
 /// ONNX Runtime, loaded. A process has only one.
 #[derive(Clone, Copy)]
@@ -46,10 +49,10 @@ fn unusable(error: LoadDynamicError) -> String {
 
 /// The inputs of one run.
 #[derive(Debug, Default)]
-pub(super) struct Feed(Vec<(&'static str, DynValue)>);
+pub(crate) struct Feed(Vec<(&'static str, DynValue)>);
 
 impl Feed {
-    pub(super) fn vector<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+    pub(crate) fn vector<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
         &mut self,
         name: &'static str,
         values: Vec<T>,
@@ -57,7 +60,7 @@ impl Feed {
         self.add(name, vec![values.len()], values);
     }
 
-    pub(super) fn matrix<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+    pub(crate) fn matrix<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
         &mut self,
         name: &'static str,
         values: Vec<T>,
@@ -78,12 +81,26 @@ impl Feed {
     }
 }
 
+/// Stands on both sides of an architecture's graph: it makes feeds of text, and hypotheses of the output.
+pub(crate) trait Front: Debug {
+    /// See [`System::tasks`](crate::system::System::tasks).
+    fn tasks(&self) -> &[Task];
+
+    /// See [`System::predict`](crate::system::System::predict).
+    fn predict(
+        &self,
+        session: &mut Session,
+        text: &BlindText,
+        n_best: NonZeroUsize,
+    ) -> Result<Predictions, OnnxError>;
+}
+
 /// A graph, ready to run on one thread.
 #[derive(Debug)]
-pub(super) struct Session(ort::session::Session);
+pub(crate) struct Session(ort::session::Session);
 
 impl Session {
-    pub(super) fn new(engine: Engine, model: &[u8]) -> Result<Self, OnnxError> {
+    pub(crate) fn new(engine: Engine, model: &[u8]) -> Result<Self, OnnxError> {
         let builder = ort::session::Session::builder(engine.0)
             .map_err(failed)?
             .with_intra_threads(1)
@@ -93,7 +110,7 @@ impl Session {
         session.map(Self).map_err(failed)
     }
 
-    pub(super) fn run(&mut self, feed: Feed) -> Result<Vec<f32>, OnnxError> {
+    pub(crate) fn run(&mut self, feed: Feed) -> Result<Vec<f32>, OnnxError> {
         let outputs = self.0.run(feed.0).map_err(failed)?;
         Ok(outputs[OUTPUT].try_extract_tensor().map_err(failed)?.1.to_vec())
     }

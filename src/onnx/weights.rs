@@ -8,20 +8,20 @@ use crate::storage::{At, FileError, WEIGHTS};
 
 /// One of a network's tensors.
 #[derive(Clone, Debug)]
-pub(super) struct Weight {
-    pub(super) shape: Vec<usize>,
-    pub(super) values: Vec<f32>,
+pub(crate) struct Weight {
+    pub(crate) shape: Vec<usize>,
+    pub(crate) values: Vec<f32>,
 }
 
 /// The tensors that the worker left in a model's folder, by their names.
 #[derive(Debug)]
-pub(super) struct Weights {
+pub(crate) struct Weights {
     path: PathBuf,
     tensors: HashMap<String, Weight>,
 }
 
 impl Weights {
-    pub(super) fn read(folder: &Path) -> Result<Self, FileError> {
+    pub(crate) fn read(folder: &Path) -> Result<Self, FileError> {
         let path = folder.join(WEIGHTS);
         let bytes = fs::read(&path).at(&path)?;
         let file = SafeTensors::deserialize(&bytes).map_err(io::Error::other).at(&path)?;
@@ -33,7 +33,7 @@ impl Weights {
         Ok(Self { tensors: tensors.collect(), path })
     }
 
-    pub(super) fn get(&self, name: &str) -> Result<&Weight, FileError> {
+    pub(crate) fn get(&self, name: &str) -> Result<&Weight, FileError> {
         let missing =
             || io::Error::other(format!("{name} is missing; delete this folder to train again"));
         self.tensors.get(name).ok_or_else(missing).at(&self.path)

@@ -1,12 +1,12 @@
 //! Takes a recipe to an ONNX file.
 
-use super::plan::{Goal, Plan};
-use super::reproduce::history;
+use super::recipe_plan::{RecipePlan, blank_history};
 use super::{RunError, Runner};
-use crate::onnx::{Card, Credit, Numbers, SHIPPED, Source};
-use crate::recipe::{Architecture, OnnxSettings, Recipe, Unseen};
-use crate::storage::Format;
-use crate::submission::Provenance;
+use crate::architecture::Goal;
+use crate::onnx::{Card, Credit, Numbers, OnnxError, SHIPPED};
+use crate::plan::History;
+use crate::recipe::{Architecture, Recipe};
+use crate::storage::{At, Format};
 
 impl Runner<'_> {
     /// The bytes of a recipe's model file. The model is trained first if need be.
@@ -16,43 +16,32 @@ impl Runner<'_> {
         licence: Option<String>,
         numbers: Numbers,
     ) -> Result<Vec<u8>, RunError> {
-        if let Architecture::Onnx { onnx: OnnxSettings { model: None, .. } } =
-            recipe.settings.architecture
-        {
-            return Ok(SHIPPED.to_vec());
+        let architecture = &recipe.settings.architecture;
+        if matches!(architecture, Architecture::Onnx(exported) if exported.onnx.model.is_none()) {
+            return Ok(SHIPPED.ok_or(OnnxError::NotBuiltIn)?.to_vec());
         }
-        let mut plan = Plan::new(self.dataset);
-        let end = plan.reach(recipe, Goal::Model)?;
-        let model = &plan.steps[end];
-        let source = match &recipe.settings.architecture {
-            Architecture::Joint(joint) => Source::Joint(&joint.network),
-            Architecture::Bacon(bacon) if bacon.prediction.unseen == Unseen::Fasttext => {
-                Source::Bacon(&bacon.network, &plan.steps[model.needs[0]].folder)
-            }
-            _ => return Err(RunError::NotExportable(recipe.name.clone())),
-        };
-        self.first_of(self.execute(&plan, &[], |_| Ok(()))?)?;
+        let mut plan = RecipePlan::new(self.dataset);
+        let route = plan.reach(recipe, Goal::Model)?;
+        let exportable = architecture.design().export().zip(route.training);
+        let (export, (model, set)) =
+            exportable.ok_or_else(|| RunError::NotExportable(recipe.name.clone()))?;
+        self.complete(&plan)?;
 
-        let mut provenance = Provenance::of(&recipe.name, recipe.settings.to_json());
-        let training = history(&plan, end, &mut provenance)?;
+        let mut history = blank_history(recipe);
+        plan.steps().describe(model, &mut history)?;
+        let History { modality, training, provenance } = history;
         let manifest = &self.dataset.manifest;
         let used = manifest.sources.iter().filter(|(name, _)| {
             **name == manifest.annotated || provenance.data.contains_key(*name)
         });
-        let sources = used
-            .map(|(_, source)| Credit {
-                credit: source.credit.clone(),
-                licence: source.licence.clone(),
-            })
-            .collect();
-        let card = Card {
-            format: Format,
-            licence,
-            sources,
-            modality: recipe.settings.modality(),
-            training,
-            provenance,
-        };
-        Ok(source.export(&model.folder, &card, numbers)?)
+        let credits = used.map(|(_, source)| Credit {
+            credit: source.credit.clone(),
+            licence: source.licence.clone(),
+        });
+        let sources = credits.collect();
+        let card = Card { format: Format, licence, sources, modality, training, provenance };
+        let folder = &plan.steps().nodes()[model].folder;
+        let contents = export.contents(folder, &plan.steps().input_folders(model), numbers)?;
+        Ok(contents.into_file(&card, &set.fingerprint()).at(folder)?)
     }
 }

@@ -3,13 +3,15 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use super::RunError;
+use super::MemberError;
 use super::outcome::Outcome;
-use crate::corpus::{BlindText, Task};
-use crate::recipe::{EnsembleSettings, Recipe};
+use crate::architecture::ensemble::Ensemble;
+use crate::corpus::BlindText;
+use crate::plan::History;
+use crate::recipe::Recipe;
 use crate::storage::Digest;
 use crate::submission::{Modality, Predictions, StepRecord, Store};
-use crate::system::{Ensemble, System, SystemError, predict};
+use crate::system::{Stored, System, predict};
 
 /// Where a member's lists come from.
 pub(super) enum Member {
@@ -30,71 +32,80 @@ pub(super) fn find(
     recipes: &[Recipe],
     store: Option<&Store>,
     texts: &[BlindText],
-) -> Result<Vec<Member>, RunError> {
-    let find = |member: &String| {
-        let recipe = ensemble.name.clone();
-        if let Some(position) = recipes.iter().position(|other| other.is_variant_of(member)) {
-            if !recipes[position].members().is_empty() {
-                return Err(RunError::NestedEnsemble { recipe, member: member.clone() });
-            }
-            return Ok(Member::Running(position));
+) -> Result<Vec<Member>, MemberError> {
+    let names: Vec<_> =
+        ensemble.members().iter().map(|name| ensemble.stored_member(name)).collect();
+    let mut members = Vec::new();
+    for (index, (member, name)) in ensemble.members().iter().zip(&names).enumerate() {
+        if let Some(twin) = names[..index].iter().position(|earlier| earlier == name) {
+            return Err(MemberError::Twins(ensemble.members()[twin].clone(), member.clone()));
         }
-        let member = ensemble.stored_member(member);
-        let Some(stored) = store.map(|store| store.find(&member)).transpose()?.flatten() else {
-            return Err(RunError::NoMember { recipe, member });
-        };
-        let draws = vec![stored.predictions_for(0, texts)?];
-        Ok(Member::Stored(Box::new(Outcome { name: stored.name, record: stored.record, draws })))
-    };
-    ensemble.members().iter().map(find).collect()
+        // A recipe that `--set` has changed stands in too, unless it is another member's.
+        let is_changed =
+            |other: &Recipe| other.is_variant_of(member) && !names.contains(&other.name);
+        let exact = recipes.iter().position(|other| other.name == *name);
+        members.push(match exact.or_else(|| recipes.iter().position(is_changed)) {
+            Some(position) if recipes[position].members().is_empty() => Member::Running(position),
+            Some(_) => return Err(MemberError::Nested(member.clone())),
+            None => {
+                let stored = store.map(|store| store.find(name)).transpose()?.flatten();
+                let stored = stored.ok_or_else(|| MemberError::Missing(name.clone()))?;
+                let draws = vec![stored.predictions_for(0, texts)?];
+                Member::Stored(Box::new(Outcome {
+                    name: stored.name,
+                    record: stored.record,
+                    draws,
+                }))
+            }
+        });
+    }
+    Ok(members)
 }
 
-/// The ensemble of the first draws of `members`. `score` makes an outcome of its predictions.
+/// The ensemble of the first draws of `members`, for each text. `history` learns how it came about.
 pub(super) fn combine(
-    settings: &EnsembleSettings,
     members: &[&Outcome],
     texts: &[BlindText],
-    score: impl FnOnce(Vec<Vec<Predictions>>) -> Result<Outcome, RunError>,
-) -> Result<Outcome, RunError> {
+    n_best: NonZeroUsize,
+    history: &mut History,
+) -> Result<Vec<Predictions>, MemberError> {
     let started = Instant::now();
-    let replay = |&outcome: &_| Box::new(Replay { outcome, texts }) as Box<dyn System>;
-    let names = members.iter().map(|member| member.name.clone());
-    let mut ensemble = Ensemble { members: names.zip(members.iter().map(replay)).collect() };
-    let draw = texts.iter().map(|text| predict(&mut ensemble, text, settings.n_best));
-    let draws = vec![draw.collect::<Result<_, _>>()?];
-    let step = StepRecord {
-        step: "ensemble".into(),
-        commit: crate::COMMIT.into(),
-        device: "cpu".into(),
-        seconds: (started.elapsed().as_secs_f64() * 10.0).round() / 10.0,
-        ..StepRecord::default()
-    };
-
-    let mut outcome = score(draws)?;
-    let record = &mut outcome.record;
-    record.provenance.steps.push(step);
-    for member in members {
-        if member.record.modality == Modality::Open {
-            record.modality = Modality::Open;
+    let provenance = &mut history.provenance;
+    let mut trained_here = None;
+    for (index, member) in members.iter().enumerate() {
+        let Outcome { name, record, draws } = member;
+        let is_twin = |other: &&&Outcome| {
+            other.record.provenance.settings == record.provenance.settings && other.draws == *draws
+        };
+        if let Some(twin) = members[..index].iter().find(is_twin) {
+            return Err(MemberError::Twins(twin.name.clone(), name.clone()));
         }
-        record.provenance.members.insert(member.name.clone(), Digest::of_json(&member.draws[0]));
+        // An exported model may well be of another task.
+        let data = &record.provenance.data;
+        if let Some(digest) = data.get("training").filter(|_| !data.contains_key("model")) {
+            let (first, of_first) = *trained_here.get_or_insert((name, digest));
+            if digest != of_first {
+                return Err(MemberError::MixedTraining(first.clone(), name.clone()));
+            }
+            provenance.data.insert("training".to_owned(), digest.clone());
+        }
+        if record.modality == Modality::Open {
+            history.modality = Modality::Open;
+        }
+        let cautions = record.provenance.cautions.iter();
+        provenance
+            .cautions
+            .extend(cautions.map(|caution| format!("in its member {name}, {caution}")));
+        provenance.members.insert(name.clone(), Digest::of_json(&draws[0]));
     }
-    Ok(outcome)
-}
 
-/// A member's finished predictions, as a system.
-struct Replay<'a> {
-    outcome: &'a Outcome,
-    texts: &'a [BlindText],
-}
-
-impl System for Replay<'_> {
-    fn tasks(&self) -> Vec<Task> {
-        self.outcome.record.tasks()
-    }
-
-    fn predict(&mut self, text: &BlindText, n: NonZeroUsize) -> Result<Predictions, SystemError> {
-        let position = self.texts.iter().position(|known| known == text);
-        Ok(self.outcome.draws[0][position.expect("it is a test text")].clone().truncated(n))
-    }
+    let replays = members.iter().map(|Outcome { name, record, draws }| {
+        let stored = Stored { tasks: record.tasks(), texts, predictions: &draws[0] };
+        (name.clone(), Box::new(stored) as Box<dyn System>)
+    });
+    let mut ensemble = Ensemble { members: replays.collect() };
+    let draw = texts.iter().map(|text| predict(&mut ensemble, text, n_best));
+    let draw = draw.collect::<Result<_, _>>()?;
+    provenance.steps.push(StepRecord::of("ensemble", started.elapsed().as_secs_f64()));
+    Ok(draw)
 }

@@ -1,21 +1,21 @@
-//! Turns recipes into results: the plan of steps, and its execution here or on a cluster.
+//! Turns recipes into results, here or on a cluster.
+//!
+//! A [`Runner`] plans the steps of its recipes, runs those that the cache lacks, and scores and stores
+//! what they made.
 
 mod error;
-mod estimate;
 mod export;
-mod graph;
 mod members;
 mod order;
 mod outcome;
-mod plan;
-mod raw_corpus;
+mod recipe_plan;
 mod reproduce;
 mod runner;
+mod scheduler;
 mod slurm;
-mod step;
 mod sweep;
 
-pub use error::RunError;
+pub use error::{MemberError, RunError};
 pub use order::carry_out;
 pub use runner::{Runner, Trained};
 pub use slurm::{Slurm, SlurmError};

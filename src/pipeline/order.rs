@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::RunError;
-use super::plan::{Goal, Plan, Step};
+use super::recipe_plan::RecipePlan;
+use super::runner::failure_of;
+use crate::architecture::Goal;
 use crate::dataset::Dataset;
+use crate::plan::{Place, StepId};
 use crate::recipe::{Recipe, Settings};
-use crate::runtime::DeviceChoice;
-use crate::runtime::Worker;
+use crate::runtime::{DeviceChoice, Worker};
 use crate::storage::{Format, read_json};
 
 /// It holds the recipe's settings, so that a queued job does not change with the recipe's file.
@@ -26,15 +28,15 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub(super) fn of(step: &Step, device: DeviceChoice) -> Self {
-        let (recipe, goal) = step.origin;
+    pub(super) fn of(plan: &RecipePlan, step: StepId, device: DeviceChoice) -> Self {
+        let (recipe, goal) = plan.origins[step];
         Self {
             format: Format,
             name: recipe.name.clone(),
             settings: recipe.settings.clone(),
             recipe_folder: recipe.folder.clone(),
             goal,
-            folder: step.folder.clone(),
+            folder: plan.steps().nodes()[step].folder.clone(),
             device,
         }
     }
@@ -46,14 +48,15 @@ pub fn carry_out(file: &Path, index: usize, dataset: &Dataset) -> Result<(), Run
     let order = read_json::<Vec<Order>>(file)?.into_iter().nth(index).ok_or_else(stale)?;
     let Order { name, settings, recipe_folder, goal, folder, device, .. } = order;
     let recipe = Recipe { name, settings, folder: recipe_folder, sweep: Default::default() };
-    let mut plan = Plan::new(dataset);
+    let mut plan = RecipePlan::new(dataset);
     plan.reach(&recipe, goal)?;
-    let step = plan.steps.iter().find(|step| step.folder == folder).ok_or_else(stale)?;
-    if let Some(need) =
-        step.needs.iter().map(|&need| &plan.steps[need]).find(|need| !need.is_done())
-    {
-        return Err(RunError::NeedFailed(need.action.label()));
+    let plan = plan.steps();
+    let id = plan.nodes().iter().position(|node| node.folder == folder).ok_or_else(stale)?;
+    let node = &plan.nodes()[id];
+    if let Some(need) = node.needs().find(|&need| !plan.is_done(need)) {
+        return Err(RunError::NeedFailed(plan.nodes()[need].step.label()));
     }
-    let worker = step.neural_recipe().map(|_| Worker::find(&dataset.fetcher.cache, device));
-    step.run(&plan, dataset, worker.transpose()?.as_ref())
+    let needs_worker = node.step.place() == Place::Worker;
+    let worker = needs_worker.then(|| Worker::find(&dataset.fetcher.cache, device)).transpose()?;
+    plan.run(id, dataset, worker.as_ref()).map_err(|cause| failure_of(node, cause))
 }

@@ -1,8 +1,9 @@
 use crate::corpus::BlindText;
 use crate::dataset::Dataset;
+use crate::plan::History;
 use crate::recipe::Recipe;
 use crate::storage::Format;
-use crate::submission::{Predictions, Provenance, Record, TextRecord, Training, score_predictions};
+use crate::submission::{Predictions, Record, TextRecord, score_predictions};
 
 use super::RunError;
 
@@ -16,9 +17,10 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    /// Scores a recipe's draws. The record does not yet tell how they came about.
+    /// Scores a recipe's draws.
     pub(super) fn score(
         recipe: &Recipe,
+        History { modality, training, provenance }: History,
         dataset: &Dataset,
         texts: &[BlindText],
         draws: Vec<Vec<Predictions>>,
@@ -29,7 +31,7 @@ impl Outcome {
             format: Format,
             manifest: manifest.name.clone(),
             gold: manifest.gold_digest()?,
-            modality: recipe.settings.modality(),
+            modality,
             reproduces: recipe.settings.reproduces.clone(),
             texts: manifest
                 .texts()
@@ -37,8 +39,8 @@ impl Outcome {
                 .map(|(text, blind)| TextRecord::of(&text.name, blind))
                 .collect(),
             draws: draws.iter().map(score).collect::<Result<_, _>>()?,
-            training: Training::default(),
-            provenance: Provenance::of(&recipe.name, recipe.settings.to_json()),
+            training,
+            provenance,
         };
         Ok(Self { name: recipe.name.clone(), record, draws })
     }

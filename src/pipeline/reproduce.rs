@@ -1,32 +1,31 @@
 //! Takes recipes all the way to scored and stored submissions.
 
+use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
 use serde::Deserialize;
 
 use super::members::{self, Member};
 use super::outcome::Outcome;
-use super::plan::{Action, Goal, Plan};
+use super::recipe_plan::{RecipePlan, blank_history};
 use super::runner::Need;
-use super::step::training_in;
-use super::{RunError, Runner};
-use crate::recipe::{Architecture, EnsembleSettings, Recipe, Settings};
-use crate::runtime::protocol::PREDICTIONS;
-use crate::storage::read_json;
-use crate::submission::{Provenance, Record, Store, Training};
+use super::{MemberError, RunError, Runner};
+use crate::architecture::{Goal, read_draws};
+use crate::plan::StepId;
+use crate::recipe::{Architecture, Recipe, Settings};
+use crate::submission::{Record, Store};
 
 /// Where a recipe's predictions come from.
-enum Source<'a> {
-    /// This step of the plan.
-    Step(usize),
-    Members(&'a EnsembleSettings, Vec<Member>),
+enum Maker {
+    Step(StepId),
+    Ensemble { members: Vec<Member>, n_best: NonZeroUsize },
 }
 
-impl Source<'_> {
+impl Maker {
     fn need(&self) -> Need {
         match self {
             Self::Step(end) => Need::Step(*end),
-            Self::Members(_, members) => {
+            Self::Ensemble { members, .. } => {
                 Need::Results(members.iter().filter_map(Member::running).collect())
             }
         }
@@ -49,45 +48,41 @@ impl Runner<'_> {
             }
             store.map(|store| store.check_vacant(&recipe.name, &is_run_of(recipe))).transpose()?;
         }
-        let mut plan = Plan::new(self.dataset);
-        let (texts, mut sources) = (plan.test_texts()?, Vec::new());
+        let mut plan = RecipePlan::new(self.dataset);
+        let texts = plan.planner.test_texts()?;
+        let mut makers = Vec::new();
         for recipe in recipes {
-            sources.push(match &recipe.settings.architecture {
-                Architecture::Ensemble { ensemble } => {
-                    Source::Members(ensemble, members::find(recipe, recipes, store, &texts)?)
-                }
-                _ => Source::Step(plan.reach(recipe, Goal::Test)?),
+            makers.push(if let Architecture::Ensemble(settings) = &recipe.settings.architecture {
+                let members = members::find(recipe, recipes, store, &texts).map_err(of(recipe))?;
+                Maker::Ensemble { members, n_best: settings.ensemble.n_best }
+            } else {
+                Maker::Step(plan.reach(recipe, Goal::Test)?.end)
             });
         }
 
         let outcomes: Vec<OnceLock<Outcome>> = recipes.iter().map(|_| OnceLock::new()).collect();
-        let needs: Vec<_> = sources.iter().map(Source::need).collect();
+        let needs: Vec<_> = makers.iter().map(Maker::need).collect();
         let failures = self.execute(&plan, &needs, |index| {
             let recipe = &recipes[index];
-            let score = |draws| Outcome::score(recipe, self.dataset, &texts, draws);
-            let outcome = match &sources[index] {
-                Source::Step(end) => {
-                    let mut outcome =
-                        score(read_json(&plan.steps[*end].folder.join(PREDICTIONS))?)?;
-                    let record = &mut outcome.record;
-                    record.training = history(&plan, *end, &mut record.provenance)?;
-                    // On another task, what it learnt from is not that task's training set.
-                    if let Action::Onnx(_, _, file, _) = &plan.steps[*end].action
-                        && record.provenance.data.get("training")
-                            == Some(&self.dataset.manifest.training_digest()?)
-                    {
-                        record.modality = file.card.modality;
-                    }
-                    outcome
+            let mut history = blank_history(recipe);
+            let draws = match &makers[index] {
+                Maker::Step(end) => {
+                    plan.steps().describe(*end, &mut history)?;
+                    read_draws(&plan.steps().nodes()[*end].folder)?
                 }
-                Source::Members(settings, members) => {
+                Maker::Ensemble { members, n_best } => {
                     let finished = members.iter().map(|member| match member {
                         Member::Running(index) => outcomes[*index].get().expect("it was needed"),
                         Member::Stored(outcome) => outcome,
                     });
-                    members::combine(settings, &finished.collect::<Vec<_>>(), &texts, score)?
+                    let finished: Vec<_> = finished.collect();
+                    vec![
+                        members::combine(&finished, &texts, *n_best, &mut history)
+                            .map_err(of(recipe))?,
+                    ]
                 }
             };
+            let outcome = Outcome::score(recipe, history, self.dataset, &texts, draws)?;
             if let Some(store) = store {
                 let Outcome { name, record, draws } = &outcome;
                 let folder = store.save(name, record, &texts, draws, &is_run_of(recipe))?;
@@ -101,30 +96,8 @@ impl Runner<'_> {
     }
 }
 
-/// Adds to a provenance the data and the steps that led to the step `end`. Returns the course of
-/// the training among them.
-pub(super) fn history(
-    plan: &Plan,
-    end: usize,
-    provenance: &mut Provenance,
-) -> Result<Training, RunError> {
-    let mut training = Training::default();
-    for step in plan.ancestry(end).into_iter().map(|step| &plan.steps[step]) {
-        match &step.action {
-            Action::Train(_, set) => {
-                (training, provenance.removed) = (training_in(&step.folder)?, set.removed.clone());
-            }
-            Action::Onnx(_, _, file, _) => {
-                let Provenance { data, removed, steps, .. } = file.card.provenance.clone();
-                (provenance.data, provenance.removed, provenance.steps) = (data, removed, steps);
-                training = file.card.training.clone();
-            }
-            _ => {}
-        }
-        provenance.data.extend(step.data.clone());
-        provenance.steps.push(step.record()?);
-    }
-    Ok(training)
+fn of(ensemble: &Recipe) -> impl Fn(MemberError) -> RunError {
+    |cause| RunError::Members { recipe: ensemble.name.clone(), cause }
 }
 
 /// Settings are compared as values, so a key that was added since, with a default, is no difference.

@@ -2,14 +2,15 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::RunError;
-use super::graph::run_graph;
-use super::plan::{Action, Goal, Plan};
+use super::recipe_plan::RecipePlan;
+use super::scheduler::run_graph;
 use super::slurm::{self, Slurm};
-use super::step::training_in;
-use crate::dataset::Dataset;
+use crate::architecture::{Goal, read_training};
+use crate::dataset::{DataError, Dataset};
+use crate::plan::{Node, Place, Plan, StepError, StepId};
 use crate::recipe::Recipe;
-use crate::runtime::Worker;
-use crate::runtime::{DeviceChoice, OnnxRuntime};
+use crate::runtime::{DeviceChoice, Worker};
+use crate::storage::check_writable;
 use crate::submission::Training;
 
 /// Trains and scores recipes on one task.
@@ -37,7 +38,7 @@ pub struct Trained {
 /// What one result of a run waits for.
 pub(super) enum Need {
     /// This step of the plan.
-    Step(usize),
+    Step(StepId),
     /// The results at these positions.
     Results(Vec<usize>),
 }
@@ -45,38 +46,41 @@ pub(super) enum Need {
 impl Runner<'_> {
     /// Trains a recipe's model. Of the test texts, only the forms are read, for the leak check.
     pub fn train(&self, recipe: &Recipe) -> Result<Trained, RunError> {
-        let mut plan = Plan::new(self.dataset);
-        let model = plan.reach(recipe, Goal::Model)?;
-        self.first_of(self.execute(&plan, &[], |_| Ok(()))?)?;
-        let folder = plan.steps[model].folder.clone();
-        Ok(Trained { training: training_in(&folder)?, folder })
+        let mut plan = RecipePlan::new(self.dataset);
+        let model = plan.reach(recipe, Goal::Model)?.end;
+        self.complete(&plan)?;
+        let folder = plan.steps().nodes()[model].folder.clone();
+        Ok(Trained { training: read_training(&folder)?, folder })
+    }
+
+    /// Runs all steps of a plan.
+    pub(super) fn complete(&self, plan: &RecipePlan) -> Result<(), RunError> {
+        self.first_of(self.execute(plan, &[], |_| Ok(()))?)
     }
 
     /// Runs a plan, and calls `finish` with the position of each of `results` once that is ready.
     /// Returns the failures, each of which has stopped only what depends on it.
     pub(super) fn execute(
         &self,
-        plan: &Plan,
+        plan: &RecipePlan,
         results: &[Need],
         finish: impl Fn(usize) -> Result<(), RunError> + Sync,
     ) -> Result<Vec<RunError>, RunError> {
-        let (worker, fetcher) = (self.prepare(plan)?, &self.dataset.fetcher);
+        let steps = plan.steps();
+        let worker = self.prepare(steps)?;
+        let fetcher = &self.dataset.fetcher;
         let on_cluster =
             |slurm: &Slurm| slurm.run(plan, self.device, &fetcher.cache, &fetcher.progress);
         let logs = self.slurm.map(on_cluster).transpose()?;
-        let complete = |index: usize| {
-            let step = &plan.steps[index];
+        let complete = |id: StepId| {
             let outcome = match &logs {
-                None => step.run(plan, self.dataset, worker.as_ref()),
-                Some(logs) => match logs.get(&index).filter(|_| !step.has_result()) {
+                None => steps.run(id, self.dataset, worker.as_ref()),
+                Some(logs) => match logs.get(&id).filter(|_| !steps.has_result(id)) {
                     Some(log) => Err(slurm::unfinished(log).into()),
                     None => Ok(()),
                 },
             };
-            outcome.map_err(|cause| RunError::Step {
-                step: step.action.label(),
-                cause: Box::new(cause),
-            })
+            outcome.map_err(|cause| failure_of(&steps.nodes()[id], cause))
         };
         // The finishing nodes come first, so that a result is stored before the next long step starts.
         let nodes_of = |steps: &[usize]| steps.iter().map(|step| step + results.len()).collect();
@@ -84,8 +88,8 @@ impl Runner<'_> {
             Need::Step(end) => nodes_of(&[*end]),
             Need::Results(others) => others.clone(),
         });
-        let needs: Vec<_> =
-            finishing.chain(plan.steps.iter().map(|step| nodes_of(&step.needs))).collect();
+        let of_steps = steps.nodes().iter().map(|node| nodes_of(&Vec::from_iter(node.needs())));
+        let needs: Vec<_> = finishing.chain(of_steps).collect();
         Ok(run_graph(&needs, self.jobs, |node| match node.checked_sub(results.len()) {
             None => finish(node),
             Some(step) => complete(step),
@@ -104,24 +108,27 @@ impl Runner<'_> {
 
     /// Finds what would stop the plan before it spends an hour on vectors.
     fn prepare(&self, plan: &Plan) -> Result<Option<Worker>, RunError> {
-        let pending = || plan.steps.iter().filter(|step| !step.is_done());
+        let cache = &self.dataset.fetcher.cache;
+        let nodes = plan.nodes().iter().enumerate();
+        let pending: Vec<_> =
+            nodes.filter(|&(id, _)| !plan.is_done(id)).map(|(_, node)| node).collect();
         // A cluster's GPUs are on its other nodes.
         let device = if self.slurm.is_some() { DeviceChoice::Cpu } else { self.device };
         let wants_worker = matches!(device, DeviceChoice::Cuda(_))
-            || pending().any(|step| step.neural_recipe().is_some());
-        let worker =
-            wants_worker.then(|| Worker::find(&self.dataset.fetcher.cache, device)).transpose()?;
-        for step in pending() {
-            match step.action {
-                Action::Corpus(_) | Action::FoldedCorpus(_) | Action::LemmaList(_) => {
-                    step.data
-                        .keys()
-                        .try_for_each(|source| self.dataset.source(source).map(drop))?;
-                }
-                Action::Onnx(..) => drop(OnnxRuntime::find(&self.dataset.fetcher.cache)?.load()?),
-                _ => {}
-            }
+            || pending.iter().any(|node| node.step.place() == Place::Worker);
+        let worker = wants_worker.then(|| Worker::find(cache, device)).transpose()?;
+        for node in pending {
+            check_writable(&node.folder)?;
+            // Missing data is no fault of one step, and a caller may have a remedy for it.
+            node.step.check(self.dataset).map_err(|cause| match cause.downcast::<DataError>() {
+                Ok(cause) => RunError::Data(*cause),
+                Err(cause) => failure_of(node, cause),
+            })?;
         }
         Ok(worker)
     }
+}
+
+pub(super) fn failure_of(node: &Node, cause: StepError) -> RunError {
+    RunError::Step { step: node.step.label(), cause }
 }

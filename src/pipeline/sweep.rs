@@ -4,31 +4,28 @@ use std::sync::OnceLock;
 
 use serde_json::json;
 
-use super::estimate::seconds;
-use super::plan::{Action, Goal, Plan};
+use super::recipe_plan::RecipePlan;
 use super::runner::Need;
-use super::step::training_in;
 use super::{RunError, Runner};
-use crate::corpus::{LabelledWord, Task};
+use crate::architecture::{Goal, Route, read_draws, read_training};
 use crate::dataset::Dataset;
+use crate::plan::Plan;
 use crate::recipe::{Point, Recipe};
-use crate::runtime::protocol::PREDICTIONS;
-use crate::storage::{Format, read_json};
-use crate::submission::{
-    Hypothesis, Predictions, Store, SweepDesign, SweepRecord, Trial, TrialResult,
-};
+use crate::storage::Format;
+use crate::submission::{Store, SweepDesign, SweepRecord, Trial, TrialResult};
+use crate::system::accuracy;
 
 /// Each step of a sweep's screening with its estimated seconds, or none if it is done.
 pub fn preview(recipe: &Recipe, dataset: &Dataset) -> Result<Vec<(String, Option<f64>)>, RunError> {
-    let trials = trials(recipe, &recipe.sweep.points(), 1..=recipe.sweep.screened_folds())?;
-    let mut plan = Plan::new(dataset);
+    let trials = trials(recipe, &recipe.points()?, 1..=recipe.sweep.screened_folds())?;
+    let mut plan = RecipePlan::new(dataset);
     for (_, recipe) in &trials {
         plan.reach(recipe, Goal::Validation)?;
     }
-    let jobs = plan
-        .steps
-        .iter()
-        .map(|step| (step.action.label(), (!step.is_done()).then(|| seconds(&plan, step))));
+    let plan = plan.steps();
+    let jobs = plan.nodes().iter().enumerate().map(|(id, node)| {
+        (node.step.label(), (!plan.is_done(id)).then(|| node.step.seconds(plan)))
+    });
     Ok(jobs.collect())
 }
 
@@ -38,7 +35,8 @@ impl Runner<'_> {
     ///
     /// Of the test texts, only the forms are read, for the leak check.
     pub fn sweep(&self, recipe: &Recipe, store: Option<&Store>) -> Result<SweepRecord, RunError> {
-        let (design, points) = (design(recipe, self.dataset), recipe.sweep.points());
+        let points = recipe.points()?;
+        let design = design(recipe, self.dataset);
         let screening = trials(recipe, &points, 1..=design.screen)?;
         let name = recipe.name.clone();
         let mut record = SweepRecord {
@@ -75,18 +73,18 @@ impl Runner<'_> {
         record: &mut SweepRecord,
     ) -> Result<(), RunError> {
         let (trials, recipes): (Vec<_>, Vec<_>) = trials.into_iter().unzip();
-        let mut plan = Plan::new(self.dataset);
-        let ends = recipes.iter().map(|recipe| plan.reach(recipe, Goal::Validation));
-        let ends = ends.collect::<Result<Vec<_>, _>>()?;
+        let mut plan = RecipePlan::new(self.dataset);
+        let routes = recipes.iter().map(|recipe| plan.reach(recipe, Goal::Validation));
+        let routes = routes.collect::<Result<Vec<_>, _>>()?;
         let results = vec![OnceLock::new(); trials.len()];
-        let needs: Vec<_> = ends.iter().copied().map(Need::Step).collect();
+        let needs: Vec<_> = routes.iter().map(|route| Need::Step(route.end)).collect();
         let failures = self.execute(&plan, &needs, |index| {
-            let result = judge(&plan, ends[index])?;
+            let result = judge(plan.steps(), &routes[index])?;
             results[index].get_or_init(|| result);
             Ok(())
         })?;
         failures.iter().for_each(|failure| self.report(failure));
-        record.data.extend(plan.steps.iter().flat_map(|step| step.data.clone()));
+        record.data.extend(plan.steps().nodes().iter().flat_map(|node| node.key.data.clone()));
         // Each fold has its own sentences, which follow from the rest.
         record.data.remove("sentences");
         let finished =
@@ -123,8 +121,6 @@ fn trials(
     points: &[Point],
     folds: impl Iterator<Item = usize>,
 ) -> Result<Vec<(Trial, Recipe)>, RunError> {
-    // A key without values leaves no point at which a fault in the sweep could show.
-    recipe.at(&Point::new())?;
     let mut trials = Vec::new();
     for fold in folds {
         for (point, seed) in
@@ -141,19 +137,14 @@ fn trials(
 }
 
 /// Scores the first draw of a step that labelled its model's held-out sentences.
-fn judge(plan: &Plan, end: usize) -> Result<TrialResult, RunError> {
-    let model = &plan.steps[plan.steps[end].needs[0]];
-    let Action::Train(_, set) = &model.action else { unreachable!("a model is needed first") };
-    let draws: Vec<Vec<Predictions>> = read_json(&plan.steps[end].folder.join(PREDICTIONS))?;
-    let training = training_in(&model.folder)?;
+fn judge(plan: &Plan, route: &Route) -> Result<TrialResult, RunError> {
+    let (model, set) = route.training.as_ref().expect("only what is trained here has validation");
+    let model = &plan.nodes()[*model];
+    let draws = read_draws(&plan.nodes()[route.end].folder)?;
+    let training = read_training(&model.folder)?;
     let among_best = |count: usize| {
-        let accuracy = |&task: &Task| {
-            let is_right = |(word, list): (&LabelledWord, &Vec<Hypothesis>)| {
-                list.iter().take(count).any(|one| one.is_right(word, task))
-            };
-            (task, set.data.validation.iter().flatten().zip(&draws[0][0].0).map(is_right).collect())
-        };
-        training.validation.keys().map(accuracy).collect()
+        let of_task = |&task| (task, accuracy(&draws[0][0], &set.data.validation, task, count));
+        training.validation.keys().map(of_task).collect()
     };
     Ok(TrialResult {
         top_1: among_best(1),

@@ -1,29 +1,12 @@
-use std::num::NonZeroUsize;
-
-use serde::{Deserialize, Serialize};
+//! How the names of an ensemble's members lead to recipes and to stored runs.
 
 use super::{Architecture, Recipe};
-
-/// The settings of an [`Ensemble`](crate::system::Ensemble).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct EnsembleSettings {
-    /// The names of its systems.
-    pub members: Vec<String>,
-    /// The most hypotheses that are stored for a word.
-    #[serde(default = "ten")]
-    pub n_best: NonZeroUsize,
-}
-
-fn ten() -> NonZeroUsize {
-    const { NonZeroUsize::new(10).unwrap() }
-}
 
 impl Recipe {
     /// The names of an ensemble's members. Another recipe has none.
     pub fn members(&self) -> &[String] {
         match &self.settings.architecture {
-            Architecture::Ensemble { ensemble } => &ensemble.members,
+            Architecture::Ensemble(settings) => &settings.ensemble.members,
             _ => &[],
         }
     }
@@ -39,7 +22,16 @@ impl Recipe {
         let passes_on = |change: &&str| {
             *change == "quick" || change.starts_with("seed=") || change.starts_with("data.")
         };
-        let changes = self.name.split('+').skip(1).filter(passes_on);
-        [member].into_iter().chain(changes).collect::<Vec<_>>().join("+")
+        let changes: Vec<_> = self.name.split('+').skip(1).filter(passes_on).collect();
+        let key = |change: &str| change.split('=').next().map(str::to_owned);
+        let mut parts = member.split('+');
+        let recipe = parts.next();
+        // The member's own value for a key gives way, and a name has its keys in order.
+        let kept = parts.filter(|own| changes.iter().all(|change| key(change) != key(own)));
+        let mut all: Vec<_> = kept.chain(changes.iter().copied()).collect();
+        if !changes.is_empty() {
+            all.sort_by_key(|&change| (change != "quick", key(change)));
+        }
+        Vec::from_iter(recipe.into_iter().chain(all)).join("+")
     }
 }

@@ -5,7 +5,7 @@ use include_dir::{Dir, include_dir};
 use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
-use super::{Bacon, Joint, Nmt, Override, Settings, SweepSettings, Transducer};
+use super::{Architecture, Override, Settings, SweepSettings};
 use crate::storage::{At, FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
@@ -46,6 +46,10 @@ pub enum RecipeError {
     Unknown(String),
     #[error("recipe {recipe}: {}", cause.trim_end())]
     Invalid { recipe: String, cause: String },
+    #[error(
+        "another seed would give the same run of {0}; an exported model takes none, and a command only as `{{seed}}` among its `arguments`"
+    )]
+    NoSeed(String),
     #[error("there is no setting {key:?} to set; the settings are: {}", known.join(", "))]
     UnknownKey { key: String, known: Vec<String> },
 }
@@ -99,6 +103,9 @@ impl Recipe {
             for (&key, change) in &overrides {
                 if let Some(value) = change.target(table).filter(|value| change.differs_from(value))
                 {
+                    if key == "seed" && !recipe.settings.architecture.design().takes_seed() {
+                        return Err(RecipeError::NoSeed(recipe.name.clone()));
+                    }
                     *value = change.value.clone();
                     expand_schedule(table).map_err(|cause| invalid(&recipe.name, cause))?;
                     changed.insert(key);
@@ -223,13 +230,8 @@ fn expand_schedule(table: &mut Table) -> Result<bool, String> {
 fn with_key(table: &Table, fault: toml::de::Error) -> String {
     let mut own = table.clone();
     own.retain(|key, value| value.is_table() && key != "data");
-    let direct = match table.get("architecture").and_then(Value::as_str) {
-        Some("bacon") => own.try_into::<Bacon>().err(),
-        Some("transducer") => own.try_into::<Transducer>().err(),
-        Some("joint") => own.try_into::<Joint>().err(),
-        Some("nmt") => own.try_into::<Nmt>().err(),
-        _ => None,
-    };
+    let name = table.get("architecture").and_then(Value::as_str);
+    let direct = name.and_then(|name| Architecture::fault_in(name, own));
     direct.unwrap_or(fault).to_string().trim_end().replace('\n', " ")
 }
 

@@ -1,28 +1,24 @@
 //! Recipes: the TOML files that describe systems. `docs/training.md` lists their keys.
+//!
+//! ```
+//! use evalatin::recipe::{Recipe, Size};
+//!
+//! let bacon = Recipe::find("bacon", Size::Full)?;
+//! let changed = Recipe::with_overrides(&[bacon], &["network.hidden=50".parse()?])?;
+//! assert_eq!(changed[0].name, "bacon+network.hidden=50");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod bacon;
+mod architecture;
 mod ensemble;
-mod joint;
+mod limits;
 mod load;
-mod nmt;
-mod onnx;
 mod overrides;
-mod schedule;
 mod settings;
 mod sweep;
-mod transducer;
 
-pub use crate::dataset::{DataSettings, Fraction};
-pub use bacon::{Bacon, BaconNetwork, BaconPrediction, CorpusSettings, Unseen};
-pub use ensemble::EnsembleSettings;
-pub use joint::{
-    Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
-};
+pub use architecture::Architecture;
 pub use load::{Recipe, RecipeError, Size};
-pub use nmt::{Nmt, NmtNetwork, NmtTags};
-pub use onnx::OnnxSettings;
 pub use overrides::Override;
-pub use schedule::{Halving, OptimiserKind, Precision, Schedule, Selection};
-pub use settings::{Architecture, Settings};
+pub use settings::Settings;
 pub use sweep::{Point, SweepSettings};
-pub use transducer::{BeamSearch, Context, Decoders, FeatureSite, Transducer, TransducerNetwork};

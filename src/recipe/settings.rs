@@ -1,15 +1,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Bacon, EnsembleSettings, Joint, Nmt, OnnxSettings, Precision, Transducer, Unseen};
+use super::{Architecture, limits};
+use crate::architecture::network::Precision;
 use crate::dataset::DataSettings;
 use crate::storage::Format;
 use crate::submission::Modality;
-use crate::system::CommandSettings;
-use crate::vectors::SkipGram;
-
-/// Vectors are trained in the harness's own process, which a failed allocation would abort.
-const MAX_WIDTH: usize = 4096;
 
 /// Every setting of a system.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,8 +31,8 @@ fn first_seed() -> u64 {
 }
 
 impl Settings {
-    /// The form in which steps and records are compared. It leaves out some keys at their defaults,
-    /// since stored steps and records may lack them.
+    /// The form in which steps and records are compared. A key that is newer than format 1's first
+    /// files is left out at its default, so that adding one costs nobody their trained models.
     pub fn to_json(&self) -> Value {
         let mut settings = json!(self);
         if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
@@ -55,80 +51,23 @@ impl Settings {
 
     /// What is wrong with settings that are each valid, if anything.
     pub(super) fn fault(&self) -> Option<String> {
-        let too_wide =
-            |vectors: &[&SkipGram]| vectors.iter().any(|set| set.width.get() > MAX_WIDTH);
-        let width = || format!("the `width` of vectors is at most {MAX_WIDTH}");
-        Some(match &self.architecture {
-            // The margin is for the rounding of a share such as a third.
-            _ if self.data.fold.get() as f64 * self.data.validation.get() > 1.0 + 1e-6 => {
-                "`data.fold` times `data.validation` is over 1".into()
-            }
-            Architecture::Bacon(bacon)
-                if bacon.prediction.draws.get() > 1
-                    && bacon.prediction.unseen != Unseen::UntrainedRow =>
-            {
-                "several draws need `unseen = \"untrained-row\"`; nothing else is random".into()
-            }
-            Architecture::Bacon(bacon)
-                if too_wide(&[&bacon.word_vectors, &bacon.grapheme_vectors]) =>
-            {
-                width()
-            }
-            Architecture::Joint(joint) if too_wide(&[&joint.vectors]) => width(),
-            Architecture::Ensemble { ensemble } if ensemble.members.is_empty() => {
-                "`ensemble.members` names no system".into()
-            }
-            _ => return None,
-        })
+        // The margin is for the rounding of a share such as a third.
+        if self.data.fold.get() as f64 * self.data.validation.get() > 1.0 + 1e-6 {
+            return Some("`data.fold` times `data.validation` is over 1".into());
+        }
+        let settings = json!(self);
+        let drops_all = |(key, value): (&String, &Value)| {
+            (key.ends_with("dropout") && value.as_f64() == Some(1.0))
+                .then(|| format!("`network.{key}` must be below 1, or nothing is learnt"))
+        };
+        limits::fault("", &settings)
+            .or_else(|| settings["network"].as_object()?.iter().find_map(drops_all))
+            .or_else(|| self.architecture.design().fault())
     }
 
     /// Follows from what the system is trained on. Only of an outside command must it be declared.
     /// That of an ensemble or of an exported model shows only when it runs.
     pub fn modality(&self) -> Modality {
-        match &self.architecture {
-            Architecture::Command { command } => command.modality,
-            Architecture::Onnx { .. } => Modality::Open,
-            Architecture::Joint(joint) if joint.lexicon.lemma_list.is_some() => Modality::Open,
-            _ if self.data.extra.is_empty() && self.data.corpora.is_empty() => Modality::Closed,
-            _ => Modality::Open,
-        }
-    }
-}
-
-/// A kind of system.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "architecture", rename_all = "lowercase", deny_unknown_fields)]
-pub enum Architecture {
-    /// [`Lookup`](crate::system::Lookup). The braces make serde refuse unknown keys.
-    Lookup {},
-    /// Bacon's BiLSTM tagger.
-    Bacon(Box<Bacon>),
-    /// Wu & Nicolai's edit transducer.
-    Transducer(Box<Transducer>),
-    /// Wu & Nicolai's NMT baseline.
-    Nmt(Box<Nmt>),
-    /// Our own joint tagger and lemmatiser.
-    Joint(Box<Joint>),
-    /// A file from `evalatin export-model`.
-    Onnx {
-        /// Which that is.
-        onnx: OnnxSettings,
-    },
-    /// A combination of other systems' predictions.
-    Ensemble {
-        /// Which those are.
-        ensemble: EnsembleSettings,
-    },
-    /// A program of the user's.
-    Command {
-        /// How it is run.
-        command: CommandSettings,
-    },
-}
-
-impl Architecture {
-    /// Whether it trains and predicts in the worker.
-    pub fn needs_libtorch(&self) -> bool {
-        matches!(self, Self::Bacon(_) | Self::Transducer(_) | Self::Nmt(_) | Self::Joint(_))
+        self.architecture.design().modality(&self.data)
     }
 }

@@ -12,6 +12,12 @@ use super::{Override, Recipe, RecipeError};
 /// The keys that `folds` and `seeds` set.
 const RESERVED: [&str; 3] = ["seed", "data.fold", "data.validation"];
 
+/// Ten are usual. With more, a fold of EvaLatin has under 150 sentences.
+const MAX_FOLDS: usize = 100;
+
+/// `bacon-grid-released` has 1,440. A plan holds each fold's sentences, and every model stays in the cache.
+const MAX_TRIALS: usize = 20_000;
+
 /// What `evalatin sweep` varies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,9 +61,20 @@ impl SweepSettings {
     }
 
     /// What is wrong with it, if anything.
-    pub(super) fn fault(&self) -> Option<String> {
+    fn fault(&self) -> Option<String> {
         fn repeats<T: PartialEq>(values: &[T]) -> bool {
             (1..values.len()).any(|index| values[..index].contains(&values[index]))
+        }
+        if self.all_folds() > MAX_FOLDS {
+            return Some(format!("a sweep has at most {MAX_FOLDS} folds"));
+        }
+        let factors = self.grid.values().map(Vec::len).chain([self.all_folds(), self.seeds.len()]);
+        if factors.fold(1, |trials: usize, factor| trials.saturating_mul(factor.max(1)))
+            > MAX_TRIALS
+        {
+            return Some(format!(
+                "a sweep has at most {MAX_TRIALS} trials: settings times folds times seeds"
+            ));
         }
         if let Some(key) = RESERVED.into_iter().find(|&key| self.grid.contains_key(key)) {
             return Some(format!("`{key}` cannot be in a grid; use the sweep's seeds and folds"));
@@ -84,11 +101,16 @@ impl Recipe {
         self.at(&values)
     }
 
+    /// The settings of its sweep, if that is sound and within the limits.
+    pub fn points(&self) -> Result<Vec<Point>, RecipeError> {
+        match self.sweep.fault() {
+            Some(cause) => Err(RecipeError::Invalid { recipe: self.name.clone(), cause }),
+            None => Ok(self.sweep.points()),
+        }
+    }
+
     /// The recipe with the values of a setting.
     pub fn at(&self, point: &Point) -> Result<Self, RecipeError> {
-        if let Some(cause) = self.sweep.fault() {
-            return Err(RecipeError::Invalid { recipe: self.name.clone(), cause });
-        }
         let overrides: Vec<_> =
             point.clone().into_iter().map(|(key, value)| Override { key, value }).collect();
         Ok(Self::with_overrides(slice::from_ref(self), &overrides)?.remove(0))

@@ -13,7 +13,7 @@ const ACCURACY_HEADINGS: [&str; 7] =
 /// One system on each text, with each split's mean over texts and its token-weighted figure.
 pub fn scorecard(system: &str, scores: &Scorecard, manifest: &Manifest, gold: &Digest) -> Table {
     let mut rows = Vec::new();
-    for task in Task::ALL {
+    for &task in &manifest.tasks {
         for split in &manifest.splits {
             let mut row = |text: &str, figures| {
                 rows.push(accuracy_row(system, task, Cell::text(&split.name), text, figures))

@@ -3,13 +3,14 @@
 //! `evalatin-worker --identify` prints an [`Identity`]. `evalatin-worker FOLDER` reads the [`Job`] in
 //! that folder, prints an [`Event`] a line, and leaves its results there. All of it is JSON.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, TrainingData};
-use crate::recipe::Settings;
-use crate::storage::Format;
+use crate::storage::{At, FileError, Format};
 
 /// The file that holds a [`Job`].
 pub const JOB: &str = "job.json";
@@ -18,11 +19,14 @@ pub const TRAINING: &str = "training.json";
 /// The result of prediction: for each draw, each text's [`Predictions`](crate::submission::Predictions).
 pub const PREDICTIONS: &str = "predictions.json";
 
+/// The name of a prediction's input that holds the model.
+pub const MODEL: &str = "model";
+
 /// A worker's description of itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
     /// The version of this protocol.
-    pub protocol: Format<1>,
+    pub protocol: Format<2>,
     /// The release that it was built from.
     pub version: String,
     /// The commit that it was built from.
@@ -35,14 +39,29 @@ pub struct Identity {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The recipe's settings.
-    pub settings: Settings,
+    pub settings: serde_json::Value,
     /// The index of the GPU to run on; none for the CPU.
     pub gpu: Option<usize>,
-    /// The folders of the steps before training. Bacon's tagger has the vectors of words and of
-    /// graphemes; the joint system has the corpus, the vectors, and perhaps a lemma list.
-    pub inputs: Vec<PathBuf>,
+    /// What it reads.
+    pub inputs: Folders,
     /// What to do.
     pub work: Work,
+}
+
+/// The folders of a step's inputs, by the names that its architecture gives them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Folders(pub BTreeMap<String, PathBuf>);
+
+impl Folders {
+    /// The folder of an input that the step has declared.
+    pub fn get(&self, name: &str) -> Result<&Path, FileError> {
+        let missing = || {
+            io::Error::other(
+                "the step has no such input; install evalatin and its worker from one commit",
+            )
+        };
+        self.0.get(name).map(PathBuf::as_path).ok_or_else(missing).at(name)
+    }
 }
 
 /// What a worker can do. Neither kind of job holds a test text's gold labels.
@@ -50,13 +69,8 @@ pub struct Job {
 pub enum Work {
     /// Train a model, or go on from the checkpoint in the job's folder.
     Train(TrainingData),
-    /// Label texts.
-    Predict {
-        /// The folder of the job that trained the model.
-        model: PathBuf,
-        /// The texts.
-        texts: Vec<BlindText>,
-    },
+    /// Label texts, with the input [`MODEL`].
+    Predict(Vec<BlindText>),
 }
 
 /// What a running worker reports.

@@ -4,8 +4,7 @@ use super::align::align;
 use super::surface::{Span, Surface};
 use super::{Mismatch, ScoreError};
 use crate::corpus::Document;
-
-const ENCLITICS: [&str; 6] = ["que", "ue", "ve", "ne", "cum", "st"];
+use crate::text::Enclitic;
 
 /// The word of a system's file that answers to a word of the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +28,7 @@ pub fn counterparts(
     let host = |span: Span| {
         let host = theirs.words.partition_point(|word| word.span.start < span.start);
         let [first, second] = theirs.words.get(host..)?.first_chunk()?;
-        let is_enclitic =
-            || ENCLITICS.contains(&system.word(host + 1).form.trim_start_matches('-'));
+        let is_enclitic = || Enclitic::of(system.word(host + 1).form).is_some();
         (first.span.start == span.start && second.span.end == span.end && is_enclitic())
             .then_some(Counterpart::Host(host))
     };

@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::align::{MAX_MULTIWORD_SPAN, align, common_spans};
 use super::conventions::Recoverable;
 use super::surface::Surface;
 use super::{Accuracy, Counts, Mismatch, TextScores};
-use crate::corpus::{BLANK, ConlluError, Document, Task, Upos, Word};
+use crate::corpus::{BLANK, ByTask, ConlluError, Document, Task, Upos};
 use crate::storage::FileError;
 
 /// Files that cannot be given a score.
@@ -46,19 +44,12 @@ pub struct Evaluation {
     pub sentences: Counts,
     /// Aligned words.
     pub words: Counts,
-    /// Aligned words with the right tag.
-    pub upos: Counts,
-    /// Aligned words with the right lemma. A gold lemma `_` matches any.
-    pub lemmas: Counts,
+    /// Aligned words with the right label, in each task.
+    pub labels: ByTask<Counts>,
     /// The accuracy in each task for which both files have labels.
     pub scores: TextScores,
     /// What a user should know to read the counts rightly, a line each.
     pub notes: Vec<String>,
-}
-
-/// Whether a system's lemma counts as the gold one.
-pub fn lemmas_agree(gold: &str, given: &str) -> bool {
-    gold == given || gold == BLANK || gold.nfd().eq(given.nfd())
 }
 
 /// Scores a system's file as the organisers' scorer does, except that Unicode normal forms are equal.
@@ -74,8 +65,7 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
     }
 
     let mut aligned = 0;
-    let mut tags = 0;
-    let mut lemmas = 0;
+    let mut correct = ByTask::<u64>::default();
     let mut strays = None;
     let mut renormalised = None;
     let mut recoverable = Recoverable::default();
@@ -83,18 +73,20 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         let right = gold.word(g);
         let given = system.word(s);
         aligned += 1;
-        if right.upos == given.upos {
-            tags += 1;
-        } else if given.upos != BLANK && Upos::from_name(given.upos).is_none() {
+        if right.labels == given.labels {
+            return correct.values_mut().for_each(|count| *count += 1);
+        }
+        let is_right =
+            ByTask::from_fn(|task: Task| task.accepts(right.label(task), given.label(task)));
+        is_right.iter().for_each(|(task, &is_right)| correct[task] += u64::from(is_right));
+        if !is_right[Task::Pos] && given.upos() != BLANK && Upos::from_name(given.upos()).is_none()
+        {
             strays.get_or_insert((given, 0)).1 += 1;
         }
-        if right.lemma == given.lemma || right.lemma == BLANK {
-            lemmas += 1;
-        } else if lemmas_agree(right.lemma, given.lemma) {
-            lemmas += 1;
+        if !is_right[Task::Lemma] {
+            recoverable.record(right.lemma(), given.lemma());
+        } else if right.lemma() != given.lemma() && right.lemma() != BLANK {
             renormalised.get_or_insert(given.line);
-        } else {
-            recoverable.record(right.lemma, given.lemma);
         }
     })?;
 
@@ -114,20 +106,22 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         ));
     }
     // Files that agree on most tags share a tagset, which spares them two more passes.
-    let tagsets_differ = 2 * tags < aligned
+    let tagsets_differ = 2 * correct[Task::Pos] < aligned
         && gold.has_labels(Task::Pos)
         && system.has_labels(Task::Pos)
         && gold.has_other_tagset() != system.has_other_tagset();
     if tagsets_differ {
         let whose = if gold.has_other_tagset() { "gold's" } else { "system's" };
         notes.push(format!("the {whose} tags are of another tagset than Universal Dependencies, so only lemmas have a meaningful score"));
-    } else if let Some((Word { upos, line, .. }, count)) = strays {
+    } else if let Some((word, count)) = strays {
+        let upos = word.upos();
+        let line = word.line;
         notes.push(format!("{upos:?} (line {line}) is no Universal Dependencies tag; words that are wrong for such tags: {count}"));
     }
     notes.extend(recoverable.note(total));
 
     let mut scores = TextScores::new();
-    for (task, correct) in [(Task::Lemma, lemmas), (Task::Pos, tags)] {
+    for (task, correct) in correct {
         if system.has_labels(task) && gold.has_labels(task) {
             scores.insert(task, Accuracy { correct, total });
         } else if system.has_labels(task) {
@@ -152,8 +146,7 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
             aligned: None,
         },
         words: words(aligned, None),
-        upos: words(tags, Some(aligned)),
-        lemmas: words(lemmas, Some(aligned)),
+        labels: correct.map(|_, correct| words(correct, Some(aligned))),
         scores,
         notes,
     })

@@ -42,6 +42,10 @@ pub fn score_files(
         }
         for (index, part) in divide(&document, &surfaces) {
             let (text, gold) = &gold[index];
+            // What the manifest does not score is no fault of the files.
+            let tasks: Vec<_> =
+                Task::ALL.into_iter().filter(|&task| gold.has_labels(task)).collect();
+            let part = if tasks == Task::ALL { part } else { part.only(&tasks) };
             let evaluation = evaluate(gold, &part)?;
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));

@@ -2,6 +2,7 @@
 
 use super::counts::percent;
 use super::{Counts, Evaluation};
+use crate::corpus::Task;
 
 const RULE: &str = "-----------+-----------+-----------+-----------+-----------\n";
 
@@ -12,8 +13,8 @@ impl Evaluation {
             ("Tokens", self.tokens),
             ("Sentences", self.sentences),
             ("Words", self.words),
-            ("UPOS", self.upos),
-            ("Lemmas", self.lemmas),
+            ("UPOS", self.labels[Task::Pos]),
+            ("Lemmas", self.labels[Task::Lemma]),
         ]
     }
 

@@ -49,7 +49,7 @@ impl Scorecard {
     /// Explains each figure that the scorecard lacks, a line each.
     pub fn gaps(&self, manifest: &Manifest) -> Vec<String> {
         let (attempted, untried): (Vec<_>, Vec<_>) =
-            Task::ALL.iter().partition(|&&task| self.attempts(task));
+            manifest.tasks.iter().partition(|&&task| self.attempts(task));
         let mut gaps: Vec<_> = untried.into_iter().map(Task::not_attempted).collect();
         for split in &manifest.splits {
             for name in split.texts.iter().map(|text| &text.name) {

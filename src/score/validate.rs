@@ -165,10 +165,11 @@ impl Problems {
                 format!("{text} has no labels: every lemma and tag is `_`"),
             );
         }
-        let strays =
-            part.words().filter(|word| word.upos != BLANK && Upos::from_name(word.upos).is_none());
+        let strays = part
+            .words()
+            .filter(|word| word.upos() != BLANK && Upos::from_name(word.upos()).is_none());
         let strays = strays.map(|word| {
-            (Some(word.line), format!("{:?} is no Universal Dependencies tag", word.upos))
+            (Some(word.line), format!("{:?} is no Universal Dependencies tag", word.upos()))
         });
         self.add_some(Severity::Warning, strays.collect());
     }

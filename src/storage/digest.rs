@@ -1,6 +1,9 @@
 //! SHA-256, which names and checks all that is stored.
 
 use std::fmt;
+use std::fs::File;
+use std::io::{self, BufReader};
+use std::path::Path;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +18,13 @@ impl Digest {
     /// The digest that `sha256sum` prints for these bytes.
     pub fn of(bytes: impl AsRef<[u8]>) -> Self {
         Self(format!("{:x}", Sha256::digest(bytes)))
+    }
+
+    /// The digest of a file, which is not read into memory at once.
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut hasher = Sha256::new();
+        io::copy(&mut BufReader::with_capacity(1 << 20, File::open(path)?), &mut hasher)?;
+        Ok(Self(format!("{:x}", hasher.finalize())))
     }
 
     /// The digest of a value's compact JSON.

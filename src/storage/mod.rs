@@ -2,6 +2,7 @@
 
 mod bundle;
 mod cache;
+pub mod checkpoint;
 mod destination;
 mod digest;
 mod file;
@@ -32,5 +33,3 @@ pub(crate) use spreadsheet::spreadsheet_text;
 pub const DESCRIPTION: &str = "model.json";
 /// In a model's folder, its weights.
 pub const WEIGHTS: &str = "model.safetensors";
-/// Where long work keeps its state, at any depth of its folder. It is deleted once the work is done.
-pub const CHECKPOINT: &str = "checkpoint.safetensors";

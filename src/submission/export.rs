@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{StoreError, Submission, check_name};
-use crate::corpus::{BLANK, Task};
 use crate::dataset::{DataError, Dataset};
 use crate::storage::{At, Destination, FileError, check_writable, read_bounded};
 
@@ -54,11 +53,10 @@ pub fn export(
         for text in split.texts.iter().filter(|text| submission.record.has_text(&text.name)) {
             let blind = dataset.blind(text)?;
             let labelled = submission.predictions(0, &blind.blind())?.fill_in(&blind);
-            for task in Task::ALL.into_iter().filter(|&task| labelled.has_labels(task)) {
-                let one_task = labelled.relabelled(|index| match task {
-                    Task::Lemma => (labelled.word(index).lemma, BLANK),
-                    Task::Pos => (BLANK, labelled.word(index).upos),
-                });
+            for task in
+                dataset.manifest.tasks.iter().copied().filter(|&task| labelled.has_labels(task))
+            {
+                let one_task = labelled.only(&[task]);
                 let path = out.join(format!("{task}_{}_{}_{suffix}", split.name, text.name));
                 let contents = one_task.to_string();
                 files.push((path, contents));

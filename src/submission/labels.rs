@@ -4,7 +4,7 @@
 //! words take one of a few edits, which compress well.
 
 use super::{Hypothesis, Probability};
-use crate::corpus::{BLANK, Upos};
+use crate::corpus::{BLANK, Labels, Task, Upos};
 
 /// Marks an edit of the form as it is written.
 const AS_WRITTEN: char = '+';
@@ -12,12 +12,14 @@ const AS_WRITTEN: char = '+';
 const LOWERED: char = '-';
 
 pub(super) fn encode(form: &str, hypotheses: &[Hypothesis]) -> String {
-    let encode_one = |Hypothesis { lemma, upos, probability }: &Hypothesis| {
+    let encode_one = |Hypothesis { labels, probability }: &Hypothesis| {
+        // Format 1 has no place for another task, so one that is added does not compile here.
+        let [lemma, upos] = Task::ALL.map(|task| labels.get(task));
         format!(
             "{} {} {}",
-            upos.map_or(BLANK, Upos::name),
+            upos.unwrap_or(BLANK),
             probability.map_or(BLANK.to_owned(), |probability| probability.0.to_string()),
-            lemma.as_ref().map_or(BLANK.to_owned(), |lemma| edit(form, lemma)),
+            lemma.map_or(BLANK.to_owned(), |lemma| edit(form, lemma)),
         )
     };
     hypotheses.iter().map(encode_one).collect::<Vec<_>>().join("\t")
@@ -30,13 +32,20 @@ pub(super) fn decode(form: &str, line: &str) -> Option<Vec<Hypothesis>> {
     }
     let decode_one = |hypothesis: &str| {
         let mut fields = hypothesis.splitn(3, ' ');
-        Some(Hypothesis {
-            upos: optional(fields.next()?, Upos::from_name)?,
-            probability: optional(fields.next()?, |digits| digits.parse().ok().map(Probability))?,
-            lemma: optional(fields.next()?, |edit| apply(form, edit))?,
-        })
+        let upos = optional(fields.next()?, Upos::from_name)?;
+        let probability = optional(fields.next()?, |digits| digits.parse().ok().map(Probability))?;
+        let lemma = optional(fields.next()?, |edit| apply(form, edit))?;
+        Some(Hypothesis { labels: labels(lemma, upos), probability })
     };
     line.split('\t').map(decode_one).collect()
+}
+
+fn labels(lemma: Option<String>, upos: Option<Upos>) -> Labels {
+    match (lemma, upos) {
+        (Some(lemma), Some(upos)) => Labels::new(lemma, upos),
+        (Some(lemma), None) => Labels::default().with(Task::Lemma, &lemma),
+        (None, upos) => upos.map(Labels::from).unwrap_or_default(),
+    }
 }
 
 fn edit(form: &str, lemma: &str) -> String {
@@ -66,8 +75,7 @@ mod tests {
     #[test]
     fn a_line_holds_no_more_of_the_lemma_than_the_form_lacks() {
         let hypothesis = |lemma: &str, upos, probability| Hypothesis {
-            lemma: Some(lemma.to_owned()),
-            upos: Some(upos),
+            labels: Labels::new(lemma, upos),
             probability: Some(Probability(probability)),
         };
         let hypotheses =
@@ -88,8 +96,7 @@ mod tests {
             of(0..=10_000_u16),
         );
         let one = parts.prop_map(|(lemma, upos, p)| Hypothesis {
-            lemma,
-            upos,
+            labels: labels(lemma, upos),
             probability: p.map(Probability),
         });
         proptest::collection::vec(one, 1..4)

@@ -1,8 +1,9 @@
+use std::mem;
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{BLANK, Document, LabelledWord, Task, Upos};
+use crate::corpus::{BLANK, Document, Labels, Task};
 use crate::score::{Counterpart, ScoreError, counterparts};
 
 /// A probability in ten-thousandths. Integers add up alike on every machine.
@@ -30,22 +31,22 @@ impl Probability {
 /// One analysis of a word. A label is absent where the system gives none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hypothesis {
-    /// The lemma.
-    pub lemma: Option<String>,
-    /// The tag.
-    pub upos: Option<Upos>,
-    /// The system's confidence in the two together, if it has one.
+    /// Its labels.
+    #[serde(flatten)]
+    pub labels: Labels,
+    /// The system's confidence in them together, if it has one.
     pub probability: Option<Probability>,
 }
 
 impl Hypothesis {
+    /// Labels with a probability from 0 to 1.
+    pub fn new(labels: Labels, probability: f64) -> Self {
+        Self { labels, probability: Some(Probability::nearest(probability)) }
+    }
+
     /// Labels that follow from a rule.
-    pub fn certain(lemma: &str, upos: Upos) -> Self {
-        Self {
-            lemma: Some(lemma.to_owned()),
-            upos: Some(upos),
-            probability: Some(Probability::CERTAIN),
-        }
+    pub fn certain(labels: Labels) -> Self {
+        Self { labels, probability: Some(Probability::CERTAIN) }
     }
 
     /// The best of a ranked list, and up to `n_best` in all that reach [`Probability::LEAST`].
@@ -61,21 +62,15 @@ impl Hypothesis {
             .collect()
     }
 
-    /// Whether it gives a word's label in one task.
-    pub fn is_right(&self, gold: &LabelledWord, task: Task) -> bool {
-        match task {
-            Task::Lemma => self.lemma.as_ref() == Some(&gold.lemma),
-            Task::Pos => self.upos == Some(gold.upos),
-        }
+    /// Whether it gives the gold label in one task. One without labels stands for a word that did not
+    /// align, and is never right.
+    pub fn is_right(&self, task: Task, gold: &str) -> bool {
+        !self.labels.is_empty() && task.accepts(gold, self.label(task))
     }
 
     /// The label in one task, as CoNLL-U writes it.
     pub fn label(&self, task: Task) -> &str {
-        match task {
-            Task::Lemma => self.lemma.as_deref(),
-            Task::Pos => self.upos.map(Upos::name),
-        }
-        .unwrap_or(BLANK)
+        self.labels.column(task)
     }
 }
 
@@ -103,12 +98,9 @@ impl Predictions {
                     None => continue,
                 };
                 hypotheses.resize_with(hypotheses.len().max(rank + 1), Hypothesis::default);
-                match task {
-                    Task::Lemma => {
-                        hypotheses[rank].lemma =
-                            (word.lemma != BLANK).then(|| word.lemma.to_owned())
-                    }
-                    Task::Pos => hypotheses[rank].upos = Upos::from_name(word.upos),
+                if word.label(task) != BLANK {
+                    let labels = &mut hypotheses[rank].labels;
+                    *labels = mem::take(labels).with(task, word.label(task));
                 }
             }
         }
@@ -123,9 +115,9 @@ impl Predictions {
 
     /// The text with each word's best hypothesis filled in.
     pub fn fill_in(&self, blind: &Document) -> Document {
-        blind.relabelled(|index| {
+        blind.relabelled(|index, task| {
             let best = self.0.get(index).and_then(|hypotheses| hypotheses.first());
-            best.map_or((BLANK, BLANK), |best| (best.label(Task::Lemma), best.label(Task::Pos)))
+            best.map_or(BLANK, |best| best.label(task))
         })
     }
 }

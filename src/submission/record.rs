@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Not;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
@@ -62,7 +61,7 @@ impl Record {
 }
 
 /// What a system may learn from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Modality {
     /// No annotated data but the training set. Raw text is allowed.
@@ -219,4 +218,17 @@ pub struct StepRecord {
     /// For an outside command, its peak memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub peak_bytes: Option<u64>,
+}
+
+impl StepRecord {
+    /// That of a step that this process ran in so many seconds.
+    pub fn of(step: &str, seconds: f64) -> Self {
+        Self {
+            step: step.to_owned(),
+            commit: crate::COMMIT.to_owned(),
+            device: "cpu".to_owned(),
+            seconds: (seconds * 10.0).round() / 10.0,
+            ..Self::default()
+        }
+    }
 }

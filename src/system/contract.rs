@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::num::NonZeroUsize;
 
-use crate::corpus::{BlindText, Sentence, Task, TrainingData};
-use crate::score::TextScores;
+use crate::corpus::{BlindText, LabelledWord, Sentence, Task, TrainingData};
+use crate::score::{Accuracy, TextScores};
 use crate::submission::{Hypothesis, Predictions};
 
 /// Something that labels Latin.
@@ -50,12 +50,11 @@ pub fn predict(
         return Err(SystemError::Contract(format!("it labelled {given} of {words} words")));
     }
     let tasks = system.tasks();
-    let is_well_formed = |Hypothesis { lemma, upos, .. }: &Hypothesis| {
-        (lemma.is_none() || tasks.contains(&Task::Lemma))
-            && (upos.is_none() || tasks.contains(&Task::Pos))
-            && lemma
-                .as_ref()
-                .is_none_or(|lemma| !lemma.is_empty() && !lemma.contains(['\t', '\n', '\r']))
+    let is_well_formed = |Hypothesis { labels, .. }: &Hypothesis| {
+        labels.tasks().all(|task| {
+            let label = labels.column(task);
+            tasks.contains(&task) && !label.is_empty() && !label.contains(['\t', '\n', '\r'])
+        })
     };
     for (form, hypotheses) in text.forms().zip(&predictions.0) {
         let keeps_promises = (1..=n_best.get()).contains(&hypotheses.len())
@@ -68,17 +67,28 @@ pub fn predict(
     Ok(predictions)
 }
 
-/// A system's accuracy on held-out sentences. It is empty if there are none.
+/// A system's accuracy on held-out sentences, in the tasks that both have.
 pub fn validate(
     system: &mut dyn System,
     sentences: &[Sentence],
 ) -> Result<TextScores, SystemError> {
     let predictions = predict(system, &BlindText::of(sentences), NonZeroUsize::MIN)?;
-    let accuracy = |task| {
-        let pairs = sentences.iter().flatten().zip(&predictions.0);
-        (task, pairs.map(|(gold, hypotheses)| hypotheses[0].is_right(gold, task)).collect())
+    let mut tasks = system.tasks();
+    tasks.retain(|&task| sentences.iter().flatten().any(|word| word.labels.get(task).is_some()));
+    Ok(tasks.into_iter().map(|task| (task, accuracy(&predictions, sentences, task, 1))).collect())
+}
+
+/// How many words of some sentences have their label among their best `top` hypotheses.
+pub fn accuracy(
+    predictions: &Predictions,
+    sentences: &[Sentence],
+    task: Task,
+    top: usize,
+) -> Accuracy {
+    let is_right = |(word, ranked): (&LabelledWord, &Vec<Hypothesis>)| {
+        ranked.iter().take(top).any(|one| one.is_right(task, word.labels.column(task)))
     };
-    Ok(system.tasks().into_iter().filter(|_| !sentences.is_empty()).map(accuracy).collect())
+    sentences.iter().flatten().zip(&predictions.0).map(is_right).collect()
 }
 
 /// A system's accuracy on each group of withheld files.

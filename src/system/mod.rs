@@ -1,13 +1,9 @@
-//! The trait that every system stands behind, and the systems that need no libtorch.
+//! The trait that every system stands behind, and the ways to call it.
 
-mod command;
 mod contract;
-mod ensemble;
-mod lookup;
+mod rules;
 mod stored;
 
-pub use command::{CommandError, CommandSettings, Outside};
-pub use contract::{System, SystemError, predict, validate, validate_withheld};
-pub use ensemble::Ensemble;
-pub use lookup::Lookup;
+pub use contract::{System, SystemError, accuracy, predict, validate, validate_withheld};
+pub use rules::{TreebankText, TreebankWord, predict_with_rules};
 pub use stored::Stored;

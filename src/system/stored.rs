@@ -2,20 +2,26 @@ use std::num::NonZeroUsize;
 
 use super::{System, SystemError};
 use crate::corpus::{BlindText, Task};
-use crate::submission::{Predictions, Submission};
+use crate::submission::Predictions;
 
-/// Replays one draw of a stored submission. It knows only the texts that it was run on.
-#[derive(Clone, Copy, Debug)]
+/// Replays a finished run. It knows only the texts that it was run on.
+#[derive(Clone, Debug)]
 pub struct Stored<'a> {
-    /// The submission.
-    pub submission: &'a Submission,
-    /// The draw, from 0.
-    pub draw: usize,
+    /// The tasks that it attempted.
+    pub tasks: Vec<Task>,
+    /// The texts.
+    pub texts: &'a [BlindText],
+    /// Its predictions for each.
+    pub predictions: &'a [Predictions],
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the run holds no predictions for this text")]
+struct OtherText;
 
 impl System for Stored<'_> {
     fn tasks(&self) -> Vec<Task> {
-        self.submission.record.tasks()
+        self.tasks.clone()
     }
 
     fn predict(
@@ -23,7 +29,8 @@ impl System for Stored<'_> {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
-        let predictions = self.submission.predictions(self.draw, text);
-        Ok(predictions.map_err(SystemError::failed)?.truncated(n_best))
+        let known = self.texts.iter().zip(self.predictions).find(|(known, _)| *known == text);
+        let (_, predictions) = known.ok_or_else(|| SystemError::failed(OtherText))?;
+        Ok(predictions.clone().truncated(n_best))
     }
 }

@@ -56,17 +56,21 @@ impl<W: Write> Writer<W> {
         let columns = passage.columns.clone();
         let words = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
         for (line, hypotheses) in words.zip(labels) {
-            let Hypothesis { lemma, upos, .. } = &hypotheses[0];
-            lemma.iter().for_each(|lemma| line.fields[columns.lemma] = lemma.clone().into());
-            upos.iter().for_each(|tag| line.fields[columns.upos] = tag.name().into());
+            for (task, column) in columns.labels {
+                if let Some((column, label)) = column.zip(hypotheses[0].labels.get(task)) {
+                    line.fields[column] = label.to_owned().into();
+                }
+            }
             if let Some(misc) = columns.misc.filter(|_| self.detail != Detail::default()) {
                 line.fields[misc] = self.misc(&line.fields[misc], hypotheses).into();
             }
         }
         self.sentences += u64::from(!labels.is_empty());
         let words = passage.words().zip(labels).map(|(line, hypotheses)| {
+            let shown =
+                [Some(columns.form), columns.labels[Task::Lemma], columns.labels[Task::Pos]];
             (
-                [columns.form, columns.lemma, columns.upos].map(|column| &*line.fields[column]),
+                shown.map(|column| column.map_or(BLANK, |column| &*line.fields[column])),
                 &hypotheses[..],
             )
         });

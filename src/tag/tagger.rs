@@ -8,10 +8,9 @@ use super::input::passages;
 use super::merge::{Merger, NoRoom};
 use super::output::Writer;
 use super::{Detail, InputFormat, MAX_ALTERNATIVES, TagFormat};
-use crate::corpus::{BlindText, Columns, ConlluError, Passage, Role, Upos};
-use crate::submission::Hypothesis;
-use crate::system::{System, SystemError, predict};
-use crate::text::{TextError, fold};
+use crate::corpus::{Columns, ConlluError, Line, Passage, Role};
+use crate::system::{System, SystemError, TreebankText, TreebankWord, predict_with_rules};
+use crate::text::TextError;
 
 /// Enough for a system to batch sentences of like length.
 const LINES_AT_A_TIME: usize = 30_000;
@@ -19,10 +18,6 @@ const LINES_AT_A_TIME: usize = 30_000;
 /// The most that one input should hold. Tagging streams, so this bounds time, at some ten hours, and
 /// keeps line numbers within 32 bits.
 pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
-
-/// A longer sentence is labelled in parts, since a network takes some 20 kB for each word that it sees
-/// at once. EvaLatin's longest has 328 words.
-const WINDOW_WORDS: usize = 1000;
 
 /// Input that could not be tagged to its end. All sentences before the fault have been written.
 #[derive(Debug, thiserror::Error)]
@@ -115,49 +110,21 @@ impl<'a, W: Write> Tagger<'a, W> {
     }
 
     fn label(&mut self, name: &str, passages: Vec<Passage>) -> Result<(), TagError> {
-        let mut ruled = Vec::new();
-        let mut sentences = Vec::new();
-        for passage in &passages {
-            let mut labels = Vec::new();
-            let mut unruled = Vec::new();
-            for line in passage.words() {
-                let form = &line.fields[passage.columns.form];
-                if labels.push_mut(by_rule(form, line.role)).is_none() {
-                    unruled.push(form.to_string());
-                }
-            }
-            sentences.extend(unruled.chunks(WINDOW_WORDS).map(<[String]>::to_vec));
-            ruled.push(labels);
-        }
+        let words_of = |passage: &Passage| {
+            let word = |line: &Line| TreebankWord {
+                form: line.fields[passage.columns.form].to_string(),
+                is_attached: line.role == Role::Attached,
+            };
+            passage.words().map(word).collect()
+        };
+        let text = TreebankText(passages.iter().map(words_of).collect());
         let n_best =
             NonZeroUsize::MIN.saturating_add(self.writer.detail.alternatives.min(MAX_ALTERNATIVES));
-        let mut predicted = predict(self.system, &BlindText { sentences }, n_best)?.0.into_iter();
-        for (passage, labels) in passages.into_iter().zip(ruled) {
-            let of_word =
-                |ruled: Option<Hypothesis>| ruled.map(|one| vec![one]).or_else(|| predicted.next());
-            self.writer.write(
-                name,
-                passage,
-                &Vec::from_iter(labels.into_iter().flat_map(of_word)),
-            )?;
+        let mut labels = &predict_with_rules(self.system, &text, n_best)?.0[..];
+        for (passage, words) in passages.into_iter().zip(&text.0) {
+            let of_passage = labels.split_off(..words.len()).expect("each word has labels");
+            self.writer.write(name, passage, of_passage)?;
         }
         Ok(self.writer.out.flush()?)
     }
-}
-
-/// The task has no punctuation and no enclitics as words, so a system is not shown them.
-fn by_rule(form: &str, role: Role) -> Option<Hypothesis> {
-    if !form.contains(char::is_alphanumeric) {
-        return Some(Hypothesis::certain(form, Upos::Punct));
-    }
-    let is_attached = role == Role::Attached || form.starts_with('-');
-    let (lemma, tag) = match &*fold(form.trim_start_matches('-')) {
-        // Alone, `que` and `ue` may be medieval spellings of `quae` and `uae`.
-        "que" | "c" if is_attached => ("que", Upos::Cconj),
-        "ue" if is_attached => ("ue", Upos::Cconj),
-        "ne" if is_attached => ("ne", Upos::Part),
-        "cum" if is_attached => ("cum", Upos::Adp),
-        _ => return None,
-    };
-    Some(Hypothesis::certain(lemma, tag))
 }

@@ -1,11 +1,13 @@
 //! Latin as people write it: its spellings, its words and its sentences.
 
+mod enclitic;
 mod markup;
 mod sentences;
 mod skeleton;
 mod spelling;
 mod tokens;
 
+pub use enclitic::Enclitic;
 pub use markup::{RawFormat, plain_text};
 pub use sentences::{Sentences, TextError};
 pub use skeleton::push_skeleton;

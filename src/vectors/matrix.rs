@@ -5,12 +5,12 @@ use std::path::Path;
 use std::{fs, io};
 
 use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensors};
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::pages::Pages;
-use crate::storage::{At, FileError, write_atomically};
+use crate::storage::{At, FileError};
 
 /// The key of our JSON in a safetensors file's metadata.
 const HEADER: &str = "evalatin";
@@ -78,29 +78,23 @@ pub(super) fn add_scaled(sum: &mut [f32], scale: f32, term: &[f32]) {
     }
 }
 
-/// Writes named matrices and a header as safetensors, atomically.
-pub(super) fn save(
+/// Writes named matrices and a header as safetensors.
+pub(super) fn write(
     path: &Path,
     header: &impl Serialize,
     matrices: &[(&str, &Matrix)],
-) -> Result<(), FileError> {
-    write_atomically(path, |partial| {
-        let metadata = HashMap::from([(HEADER.to_owned(), serde_json::to_string(header)?)]);
-        let views = matrices.iter().map(|&(name, Matrix { width, values })| {
-            let shape = vec![values.len() / width, *width];
-            Ok((name, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&values[..]))?))
-        });
-        views
-            .collect::<Result<Vec<_>, _>>()
-            .and_then(|views| {
-                let views = views.iter().map(|(name, view)| (name, view));
-                safetensors::serialize_to_file(views, &Some(metadata), partial)
-            })
-            .map_err(io::Error::other)
-    })
+) -> io::Result<()> {
+    let metadata = HashMap::from([(HEADER.to_owned(), serde_json::to_string(header)?)]);
+    let views = matrices.iter().map(|&(name, Matrix { width, values })| {
+        let shape = vec![values.len() / width, *width];
+        Ok((name, TensorView::new(Dtype::F32, shape, bytemuck::cast_slice(&values[..]))?))
+    });
+    let views = views.collect::<Result<Vec<_>, SafeTensorError>>().map_err(io::Error::other)?;
+    let views = views.iter().map(|(name, view)| (name, view));
+    safetensors::serialize_to_file(views, &Some(metadata), path).map_err(io::Error::other)
 }
 
-/// Reads what [`save`] wrote.
+/// Reads what [`write`] wrote.
 pub(super) fn load<H: DeserializeOwned, const N: usize>(
     path: &Path,
     names: [&str; N],

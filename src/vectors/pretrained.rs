@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::matrix::{self, Matrix};
 use super::vocabulary::Vocabulary;
-use crate::storage::{FileError, Format};
+use crate::storage::{FileError, Format, write_atomically};
 
 const FILE: &str = "vectors.safetensors";
 
@@ -30,7 +30,8 @@ impl Vectors {
 
     pub(super) fn save(&self, folder: &Path) -> Result<(), FileError> {
         let header = Header { format: Format, vocabulary: self.vocabulary.clone() };
-        matrix::save(&folder.join(FILE), &header, &[("input", &self.input)])
+        let write = |path: &Path| matrix::write(path, &header, &[("input", &self.input)]);
+        write_atomically(&folder.join(FILE), write)
     }
 
     /// The length of each vector.

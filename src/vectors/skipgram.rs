@@ -23,7 +23,7 @@ use super::matrix::{self, Matrix, add_scaled, dot};
 use super::pages::Pages;
 use super::vocabulary::Vocabulary;
 use crate::random::stream;
-use crate::storage::{CHECKPOINT, FileError, Format};
+use crate::storage::{FileError, Format, checkpoint};
 
 // gensim's defaults, which Bacon left alone.
 const NEGATIVES: usize = 5;
@@ -31,6 +31,9 @@ const NEGATIVE_EXPONENT: f64 = 0.75;
 const SUBSAMPLING: f64 = 1e-3;
 const FIRST_RATE: f64 = 0.025;
 const LAST_RATE: f64 = 0.0001;
+
+/// They are trained in the harness's own process, which a failed allocation would abort. Bacon's take 1.
+const MAX_GIB: usize = 8;
 
 /// What gets a vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -74,6 +77,10 @@ pub enum SkipGramError {
         "nothing in the raw corpus occurs {0} times; add raw text to the manifest, or lower `min_count`"
     )]
     EmptyCorpus(u64),
+    #[error(
+        "the vectors would take {0} GiB, over the limit of {MAX_GIB}; lower their `width`, or raise `min_count`"
+    )]
+    TooLarge(usize),
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -96,7 +103,12 @@ impl SkipGram {
         mut report: impl FnMut(usize, usize, usize),
     ) -> Result<f64, SkipGramError> {
         let corpus = Corpus::index(corpus, unit, self)?;
-        let checkpoint = folder.join(CHECKPOINT);
+        let rows = corpus.vocabulary.rows() + self.contexts(&corpus);
+        let gib = (rows * self.width.get() * size_of::<f32>()).div_ceil(1 << 30);
+        if gib > MAX_GIB {
+            return Err(SkipGramError::TooLarge(gib));
+        }
+        let checkpoint = folder.join(checkpoint::FILE);
         let (mut reached, [mut input, mut output]) = if checkpoint.exists() {
             matrix::load(&checkpoint, ["input", "output"])?
         } else {
@@ -119,7 +131,8 @@ impl SkipGram {
             }
             reached.epochs += 1;
             reached.seconds += started.elapsed().as_secs_f64();
-            matrix::save(&checkpoint, &reached, &[("input", &input), ("output", &output)])?;
+            let matrices = [("input", &input), ("output", &output)];
+            checkpoint::save(&checkpoint, |path| matrix::write(path, &reached, &matrices))?;
         }
         Vectors { vocabulary: corpus.vocabulary, input }.save(folder)?;
         Ok(reached.seconds)
@@ -130,8 +143,13 @@ impl SkipGram {
         let (mut rng, bound) = (stream(self.seed, 0), 1.0 / width as f32);
         let uniform = iter::repeat_with(|| rng.random_range(-bound..bound));
         let input = Pages::filled(corpus.vocabulary.rows() * width, uniform);
-        let contexts = corpus.rows.len() * (1 + usize::from(self.sided));
-        [input, Pages::filled(contexts * width, [])].map(|values| Matrix { width, values })
+        let output = Pages::filled(self.contexts(corpus) * width, []);
+        [input, output].map(|values| Matrix { width, values })
+    }
+
+    /// The rows of the output matrix.
+    fn contexts(&self, corpus: &Corpus) -> usize {
+        corpus.rows.len() * (1 + usize::from(self.sided))
     }
 }
 

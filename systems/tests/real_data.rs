@@ -3,20 +3,19 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use evalatin::architecture::transducer::{Tape, oracle};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::storage::Cache;
-use evalatin_systems::transducer::{Tape, oracle};
 use libtest_mimic::{Arguments, Trial};
 
 fn oracle_actions_rebuild_every_training_lemma(dataset: &Dataset) {
     let words = dataset.training().unwrap().concat().concat();
     assert_eq!(words.len(), 259_645);
     for word in words {
-        let [form, lemma] = [&word.form, &word.lemma].map(|text| Vec::from_iter(text.chars()));
-        let actions = oracle(&form, &lemma).into_iter();
-        let tape = actions.fold(Tape::default(), |tape, action| tape.after(action, &form));
-        assert_eq!(tape, Tape { pointer: form.len(), written: word.lemma });
+        let [form, lemma] = [&word.form, word.lemma()].map(|text| Vec::from_iter(text.chars()));
+        let tape = Tape::after(oracle(&form, &lemma), &form);
+        assert_eq!(tape, Tape { pointer: form.len(), written: word.lemma().to_owned() });
     }
 }
 

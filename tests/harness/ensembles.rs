@@ -23,11 +23,7 @@ fn store_tagger(desk: &Desk, name: &str, upos: Upos, probability: Option<u16>, m
         fetcher: Fetcher::from_env(Cache::at(desk.path("cache")), Progress::silent()),
     };
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
-    let word = vec![Hypothesis {
-        lemma: None,
-        upos: Some(upos),
-        probability: probability.map(Probability),
-    }];
+    let word = vec![Hypothesis { labels: upos.into(), probability: probability.map(Probability) }];
     let draw = texts.iter().map(|text| Predictions(vec![word.clone(); text.forms().count()]));
     store(desk).save(name, &record, &texts, &[draw.collect()], &|_| false).unwrap();
 }
@@ -62,6 +58,7 @@ fn an_ensemble_that_cannot_be_built_is_refused_with_the_cause() {
     for (members, cause) in [
         ("[]", "names no system"),
         ("['sure']", "sure gives no probabilities"),
+        ("['sure', 'sure']", "names a system twice"),
         ("['absent']", "needs a run of absent"),
         ("['mine']", "has the ensemble mine as a member"),
     ] {
@@ -70,6 +67,25 @@ fn an_ensemble_that_cannot_be_built_is_refused_with_the_cause() {
         assert!(!desk.path("submissions/sample/mine").exists());
     }
     desk.on_sample("train ensemble").fails_saying(&["an ensemble, which has nothing to train"]);
+}
+
+#[test]
+fn members_must_be_distinct_runs_on_one_training_set() {
+    let desk = Desk::new();
+    store_tagger(&desk, "a", Upos::Noun, Some(6000), Modality::Closed);
+    store_tagger(&desk, "a+seed=2", Upos::Verb, Some(6000), Modality::Closed);
+    store_tagger(&desk, "copy", Upos::Noun, Some(6000), Modality::Closed);
+    write_ensemble(&desk, "['a', 'copy']");
+    desk.on_sample("reproduce mine.toml").fails_saying(&["one run as both a and copy"]);
+    write_ensemble(&desk, "['a', 'a+seed=2']");
+    desk.on_sample("reproduce mine.toml --seed 2")
+        .fails_saying(&["one run as both a and a+seed=2"]);
+    desk.on_sample("reproduce mine.toml").succeeds();
+
+    let digest = store(&desk).get("a").unwrap().record.provenance.data["training"].to_string();
+    let record = "submissions/sample/a/submission.json";
+    desk.write(record, desk.read(record).replace(&digest, &"0".repeat(64)));
+    desk.on_sample("reproduce mine.toml").fails_saying(&["different versions of the training set"]);
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use std::fs;
 
 use evalatin::corpus::{Document, Task};
-use evalatin::onnx::SHIPPED;
+use evalatin::onnx::{ModelFile, SHIPPED};
 
-use crate::support::{Desk, Outcome, perfect_run};
+use crate::support::{Desk, Outcome, perfect_run, repository_file};
 
 #[test]
 fn an_export_that_runs_out_of_room_leaves_nothing_in_the_way() {
@@ -24,7 +24,7 @@ fn an_export_that_runs_out_of_room_leaves_nothing_in_the_way() {
 #[test]
 fn a_model_is_replaced_only_by_its_like_or_when_asked() {
     let desk = Desk::new();
-    desk.write("full.onnx", SHIPPED).write("notes", "mine");
+    desk.write("full.onnx", SHIPPED.unwrap()).write("notes", "mine");
     let export = |arguments| desk.on_sample(&format!("export-model {arguments}"));
     export("joint-small --quick --out full.onnx").fails_saying(&["full.onnx", "--replace"]);
     export("joint-small --replace --out notes").fails_saying(&["is not a model"]);
@@ -61,4 +61,11 @@ fn a_model_over_the_limit_is_refused_unread() {
     fs::File::create(desk.path("huge.onnx")).unwrap().set_len((1 << 30) + 1).unwrap();
     desk.write("mine.toml", "format = 1\narchitecture = 'onnx'\nonnx.model = 'huge.onnx'");
     desk.on_sample("reproduce mine.toml").fails_saying(&["huge.onnx", "limit of 1024 MiB"]);
+}
+
+#[test]
+fn the_version_gives_the_licence_that_the_built_in_model_states() {
+    let stated = ModelFile::shipped().unwrap().card.licence.unwrap().replace(' ', "-");
+    assert!(repository_file("models/Cargo.toml").contains(&format!("license = \"{stated}\"")));
+    Desk::new().run("--version").prints(&["MIT OR Apache-2.0", &stated]);
 }

@@ -1,6 +1,7 @@
 //! Tests of the command and the library that need neither the task's data nor libtorch.
 
 mod analysis;
+mod cache;
 mod cautions;
 mod claims;
 mod docs;
@@ -20,6 +21,7 @@ mod pages;
 mod properties;
 mod recipes;
 mod references;
+mod released;
 mod report;
 mod resume;
 mod slurm;

@@ -93,5 +93,18 @@ fn a_faulty_manifest_is_refused_with_the_cause() {
 
 #[test]
 fn bacon_needs_raw_text() {
-    task().run("train bacon --manifest my-task").fails_saying(&["bacon needs raw text"]);
+    task().run("train bacon --manifest my-task").fails_saying(&["bacon: it needs raw text"]);
+}
+
+#[test]
+fn a_task_that_a_manifest_leaves_out_is_neither_learnt_nor_scored() {
+    let desk = task();
+    let manifest = desk.read("my-task/manifest.toml");
+    desk.write("my-task/manifest.toml", format!("tasks = [\"pos\"]\n{manifest}"));
+    desk.write("my-task/data/train.conllu", sentence("1 arma _ NOUN, 2 que _ CCONJ, 3 . _ PUNCT"));
+    for command in ["reproduce lookup", "score lookup", "table"] {
+        let table = desk.run(&format!("{command} --manifest my-task --format csv")).succeeds();
+        assert!(table.stdout.contains("pos"), "{command}: {}", table.stdout);
+        assert!(!table.stdout.contains("lemma"), "{command}: {}", table.stdout);
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evalatin::corpus::Document;
+use evalatin::corpus::{Document, Task};
 use evalatin::score::{Evaluation, evaluate};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -103,7 +103,7 @@ proptest! {
         let mut bytes = clean.clone().into_bytes();
         edits.into_iter().for_each(|(index, byte)| *index.get_mut(&mut bytes) = byte);
         match Document::read("test", &*bytes).map(|(system, _)| evaluate(&read(&clean), &system)) {
-            Ok(Ok(evaluation)) => prop_assert!(evaluation.lemmas.correct <= evaluation.words.correct),
+            Ok(Ok(evaluation)) => prop_assert!(evaluation.labels[Task::Lemma].correct <= evaluation.words.correct),
             Ok(Err(error)) => prop_assert!(error.to_string().contains("first difference"), "{error}"),
             Err(error) => prop_assert!(error.to_string().starts_with("test:"), "{error}"),
         }
@@ -118,9 +118,9 @@ proptest! {
 
     #[test]
     fn without_multiword_tokens_words_align_when_their_spans_are_equal(text in TEXT, a in breaks(PLAIN), b in breaks(PLAIN)) {
-        let Evaluation { words, lemmas, .. } = evaluation(&text, &a, &b);
+        let Evaluation { words, labels, .. } = evaluation(&text, &a, &b);
         let expected = shared_spans(&a, &b, &[Break::Token, Break::Sentence]);
-        prop_assert_eq!((words.correct, lemmas.correct), (expected, expected));
+        prop_assert_eq!((words.correct, labels[Task::Lemma].correct), (expected, expected));
     }
 
     #[test]
@@ -133,7 +133,7 @@ proptest! {
 
     #[test]
     fn only_words_with_equal_forms_align(text in "[ab]{16}", a in breaks(ANY), b in breaks(ANY)) {
-        let Evaluation { words, lemmas, .. } = evaluation(&text, &a, &b);
-        prop_assert_eq!(lemmas.correct, words.correct);
+        let Evaluation { words, labels, .. } = evaluation(&text, &a, &b);
+        prop_assert_eq!(labels[Task::Lemma].correct, words.correct);
     }
 }

@@ -21,7 +21,7 @@ fn every_built_in_recipe_has_a_smaller_quick_form() {
         let is_smaller = quick.settings.data.share.get() < full.settings.data.share.get();
         let trains = !matches!(
             full.settings.architecture,
-            Architecture::Ensemble { .. } | Architecture::Onnx { .. }
+            Architecture::Ensemble(_) | Architecture::Onnx(_)
         );
         assert_eq!(is_smaller, trains, "{name}");
     }
@@ -89,6 +89,14 @@ fn a_faulty_recipe_is_refused_with_the_cause() {
         ("extends = 'lookup'\ndata.share = 0", "no training sentences"),
         ("extends = 'mine.toml'", "leads back to itself"),
         ("seed = ", "line 1"),
+        ("extends = 'sdc'\nnetwork.hidden = 1000000", "`network.hidden` is at most 4096"),
+        ("extends = 'nmt'\nnetwork = { hidden = 4096, layers = 16 }", "million weights"),
+        ("extends = 'sdc'\nprediction.beam = 10000000", "`prediction.beam` is at most 100"),
+        ("extends = 'bacon'\nword_vectors.ngrams = [3, 99]", "is at most 16"),
+        ("extends = 'sdc'\nschedule.clip = 0", "`schedule.clip` must be a number above 0"),
+        ("extends = 'sdc'\nschedule.clip = nan", "`schedule.clip` must be a number above 0"),
+        ("extends = 'sdc'\nschedule.learning_rate = 0", "must be above 0"),
+        ("extends = 'sdc'\nnetwork.dropout = 1", "must be below 1"),
     ] {
         Desk::new()
             .write("mine.toml", recipe)
@@ -97,6 +105,12 @@ fn a_faulty_recipe_is_refused_with_the_cause() {
     }
     let desk = Desk::new();
     desk.run("train bakon").fails_saying(&["no recipe is called \"bakon\"", "bacon, bacon-mean"]);
+    desk.run("sweep lookup --folds 100000000").fails_saying(&["at most 100 folds"]);
+    let values = Vec::from_iter((1..200).map(|value| value.to_string())).join(",");
+    desk.run(&format!("sweep sdc --grid network.hidden={values} --grid network.actions={values}"))
+        .fails_saying(&["at most 20000 trials"]);
+    desk.run("reproduce joint-shipped --seed 2")
+        .fails_saying(&["another seed would give the same run"]);
     desk.run("train bacon --set hidden=5")
         .fails_saying(&["no setting \"hidden\"", "network.hidden"]);
 }

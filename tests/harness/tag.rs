@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use evalatin::corpus::{BlindText, Document, MAX_PASSAGE_LINES, Task, Upos};
+use evalatin::corpus::{BlindText, Document, Labels, MAX_PASSAGE_LINES, Task, Upos};
 use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
 use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
@@ -26,8 +26,7 @@ impl System for Shouter {
         self.longest_sentence =
             text.sentences.iter().map(Vec::len).fold(self.longest_sentence, usize::max);
         let one = |lemma, upos, probability| Hypothesis {
-            lemma: Some(lemma),
-            upos: Some(upos),
+            labels: Labels::new(lemma, upos),
             probability: Some(Probability(probability)),
         };
         let both = |form: &str| {

@@ -4,8 +4,9 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::process::{Command, Stdio};
 
+use evalatin::architecture::exported::Onnx;
 use evalatin::corpus::{Document, Task};
-use evalatin::onnx::{ModelFile, Onnx, SHIPPED};
+use evalatin::onnx::{ModelFile, SHIPPED};
 use evalatin::runtime::OnnxRuntime;
 use evalatin::submission::score_predictions;
 use evalatin::system::predict;
@@ -29,7 +30,7 @@ fn tagged(text: &str) -> Document {
 
 /// Each word's lemma and tag.
 fn labels(text: &str) -> String {
-    Vec::from_iter(tagged(text).words().map(|word| format!("{}/{}", word.lemma, word.upos)))
+    Vec::from_iter(tagged(text).words().map(|word| format!("{}/{}", word.lemma(), word.upos())))
         .join(" ")
 }
 
@@ -57,7 +58,7 @@ pub fn it_scores_as_its_stored_run() {
 
 pub fn it_is_small_and_its_sources_allow_its_licence() {
     let card = ModelFile::shipped().unwrap().card;
-    assert!(SHIPPED.len() <= 20_000_000);
+    assert!(SHIPPED.unwrap().len() <= 20_000_000);
     assert_eq!(card.licence.as_deref(), Some("CC BY-NC-SA 4.0"));
     for source in card.sources {
         assert!(
@@ -89,7 +90,7 @@ pub fn spelling_does_not_change_the_labels() {
 pub fn abbreviations_and_false_enclitics_stay_whole() {
     let date = tagged("C. Iulius a. d. III Kal. Ian. uenit.");
     assert_eq!(
-        (date.sentences().count(), date.word(0).lemma, date.word(4).lemma),
+        (date.sentences().count(), date.word(0).lemma(), date.word(4).lemma()),
         (1, "Gaius", "numerus_romanus")
     );
     let words = tagged("in fine atque ille quoque");

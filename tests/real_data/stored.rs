@@ -6,13 +6,14 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
+use evalatin::architecture::lookup::Lookup;
 use evalatin::corpus::{Document, Task};
 use evalatin::dataset::Manifest;
 use evalatin::pipeline::Runner;
 use evalatin::recipe::{Recipe, Size};
 use evalatin::runtime::DeviceChoice;
 use evalatin::submission::{Run, Store, Submission, export};
-use evalatin::system::{Lookup, predict};
+use evalatin::system::predict;
 
 use crate::dataset;
 
@@ -24,7 +25,7 @@ pub fn store() -> Store {
 pub fn the_data_has_its_published_size() {
     let dataset = dataset();
     let sentences = dataset.training().unwrap().concat();
-    let tags: BTreeSet<_> = sentences.iter().flatten().map(|word| word.upos).collect();
+    let tags: BTreeSet<_> = sentences.iter().flatten().map(|word| word.upos()).collect();
     assert_eq!(
         (sentences.len(), sentences.iter().flatten().count(), tags.len()),
         (14_399, 259_645, 15)

@@ -118,7 +118,7 @@ impl Measure {
             Self::ShareOfSentencesUpTo(most) => {
                 share(sentences()?.iter().map(|sentence| sentence.len() <= *most))
             }
-            Self::ShareOfTag(tag) => share(words()?.map(|word| word.upos == *tag)),
+            Self::ShareOfTag(tag) => share(words()?.map(|word| word.upos() == *tag)),
             Self::RawWords(system) => {
                 let steps = &selection.runs(system)?[0].record().provenance.steps;
                 let words = steps.iter().find_map(|step| step.words);
@@ -176,7 +176,7 @@ fn ratio(part: Accuracy) -> Result<f64, Lacking> {
 }
 
 fn has_tag(word: &Judged, tags: &[Upos]) -> bool {
-    tags.iter().any(|tag| tag.name() == word.gold.upos)
+    tags.iter().any(|tag| tag.name() == word.gold.upos())
 }
 
 fn top_accuracy(system: &str, words: Vec<Judged>, n: usize) -> Result<f64, Lacking> {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use crate::corpus::Document;
 use crate::dataset::guard::{Guard, Words};
 use crate::score::Accuracy;
-use crate::storage::{At, FileError};
+use crate::storage::{At, FileError, open_input};
 
 pub use crate::dataset::guard::RUN_WORDS;
 pub use readings::Unreadable;
@@ -70,7 +70,7 @@ impl LeakSearch {
     pub fn search(&mut self, path: &Path) -> Result<(), LeakError> {
         let unreadable = |cause| LeakError::Unreadable { path: path.to_owned(), cause };
         let mut bytes = Vec::new();
-        std::fs::File::open(path).at(path)?.read_to_end(&mut bytes).at(path)?;
+        open_input(path)?.read_to_end(&mut bytes).at(path)?;
         let readings = readings::of(path, &bytes).map_err(unreadable)?;
         let mut overlaps: Vec<_> = readings.iter().map(|words| self.guard.search(words)).collect();
         overlaps.retain(|overlap| !overlap.is_empty());

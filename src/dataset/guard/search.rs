@@ -78,6 +78,12 @@ impl Guard {
         overlap
     }
 
+    /// For each sentence of a text, whether it has a word in common stretches.
+    pub fn overlapping(&self, text: &Words) -> Vec<bool> {
+        let covered = self.search(text).covered;
+        text.sentences().map(|words| covered[words].contains(&true)).collect()
+    }
+
     /// For each sentence of a text, whether a model may learn it.
     pub fn admit(&self, text: &Words) -> Vec<bool> {
         let mut covered = self.search(text).covered;

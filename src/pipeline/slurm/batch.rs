@@ -10,7 +10,7 @@ use super::waves::Waves;
 use super::{Slurm, SlurmError};
 use crate::pipeline::RunError;
 use crate::pipeline::order::Order;
-use crate::pipeline::plan::Plan;
+use crate::pipeline::recipe_plan::RecipePlan;
 use crate::progress::Progress;
 use crate::runtime::DeviceChoice;
 use crate::storage::{At, write_json};
@@ -22,7 +22,7 @@ const SCRIPT: &str = "#!/bin/sh\nexec \"$@\" \"$SLURM_ARRAY_TASK_ID\"\n";
 /// The submission of one plan.
 pub(super) struct Batch<'a, 'plan> {
     pub(super) slurm: &'a Slurm,
-    pub(super) plan: &'a Plan<'plan>,
+    pub(super) plan: &'a RecipePlan<'plan>,
     pub(super) device: DeviceChoice,
     /// Holds a folder for each array.
     pub(super) folder: PathBuf,
@@ -79,9 +79,9 @@ impl Batch<'_, '_> {
         }
         fs::create_dir_all(folder).at(folder)?;
         let mut orders = Vec::new();
-        for step in steps.iter().map(|&step| &self.plan.steps[step]) {
-            step.forget()?;
-            orders.push(Order::of(step, self.device));
+        for &step in steps {
+            self.plan.steps().forget(step)?;
+            orders.push(Order::of(self.plan, step, self.device));
         }
         let script = folder.join("job.sh");
         fs::write(&script, SCRIPT).at(&script)?;

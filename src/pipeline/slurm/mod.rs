@@ -15,7 +15,8 @@ use self::batch::Batch;
 use self::queue::Queue;
 use self::waves::Waves;
 use super::RunError;
-use super::plan::Plan;
+use super::recipe_plan::RecipePlan;
+use crate::plan::{Place, Plan};
 use crate::progress::Progress;
 use crate::runtime::DeviceChoice;
 use crate::storage::{Cache, Digest, Lock};
@@ -63,13 +64,14 @@ impl Slurm {
     /// Runs the steps that are not done, and returns the log of each by its position in the plan.
     pub(super) fn run(
         &self,
-        plan: &Plan,
+        plan: &RecipePlan,
         device: DeviceChoice,
         cache: &Cache,
         progress: &Progress,
     ) -> Result<BTreeMap<usize, PathBuf>, RunError> {
         let device = self.device(device)?;
-        let folders: Vec<_> = plan.steps.iter().map(|step| step.folder.to_string_lossy()).collect();
+        let nodes = plan.steps().nodes();
+        let folders: Vec<_> = nodes.iter().map(|node| node.folder.to_string_lossy()).collect();
         let name = format!("evalatin-{}", Digest::of_json(&folders).short());
         let folder = cache.slurm().join(&name);
         let _lock =
@@ -90,9 +92,9 @@ impl Slurm {
             logs: BTreeMap::new(),
         };
         let mut earlier = Vec::new();
-        for stage in stages(plan) {
+        for stage in stages(plan.steps()) {
             let (neural, other): (Vec<usize>, Vec<_>) =
-                stage.iter().partition(|&&step| plan.steps[step].neural_recipe().is_some());
+                stage.iter().partition(|&&step| nodes[step].step.place() == Place::Worker);
             let mut submitted = batch.submit(&other, None, &earlier)?;
             submitted.extend(batch.submit(&neural, self.gpus.as_deref(), &earlier)?);
             earlier = submitted;
@@ -120,9 +122,10 @@ impl Slurm {
 /// The steps that are not done, in stages of which each needs only earlier ones.
 fn stages(plan: &Plan) -> Vec<Vec<usize>> {
     let mut stages = Vec::<Vec<usize>>::new();
-    let mut next_stage = vec![0; plan.steps.len()];
-    for (index, step) in plan.steps.iter().enumerate().filter(|(_, step)| !step.is_done()) {
-        let stage = step.needs.iter().map(|&need| next_stage[need]).max().unwrap_or(0);
+    let mut next_stage = vec![0; plan.nodes().len()];
+    for (index, node) in plan.nodes().iter().enumerate().filter(|&(index, _)| !plan.is_done(index))
+    {
+        let stage = node.needs().map(|need| next_stage[need]).max().unwrap_or(0);
         stages.resize(stages.len().max(stage + 1), Vec::new());
         stages[stage].push(index);
         next_stage[index] = stage + 1;

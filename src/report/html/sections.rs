@@ -51,7 +51,7 @@ pub(super) fn tag_distribution(test: &TestSet) -> Result<Markup, DataError> {
     let training = test.dataset.training()?.concat();
     let mut parts = vec![(
         "training".to_owned(),
-        training.iter().flatten().map(|word| word.upos).collect::<Vec<_>>(),
+        training.iter().flatten().map(|word| word.upos()).collect::<Vec<_>>(),
     )];
     for split in test.splits() {
         let tags = test

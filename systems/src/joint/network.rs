@@ -1,17 +1,15 @@
-//! `evalatin::onnx` writes the same network as a graph, so a change here needs one there.
+//! The library's `joint/onnx.rs` writes the same network as a graph, so a change here needs one there.
 
-use evalatin::joint::{Batch, CANDIDATES, Rows, Shape, TAGS};
-use evalatin::recipe::JointNetwork;
-use tch::kind::Element;
+use evalatin::architecture::joint::{Batch, CANDIDATES, JointNetwork, Shape, TAGS};
 use tch::{Device, Kind, Tensor};
 
-use crate::nn::{BiLstm, Linear, Mode, Parameters, upload};
+use crate::nn::{BiLstm, Linear, Mode, Parameters, matrix, upload};
 
-/// Embeddings start within ±1/√ of this.
+/// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
 const EMBEDDING_FAN: i64 = 25;
 
 #[derive(Debug)]
-pub(super) struct Network {
+pub(super) struct Member {
     symbols: Tensor,
     styles: Tensor,
     facts: Linear,
@@ -43,10 +41,6 @@ pub(super) struct Input<'a> {
     paradigms: Tensor,
 }
 
-pub(super) fn matrix<T: Element>(rows: &Rows<T>, device: Device) -> Tensor {
-    upload(&rows.values, device).view([-1, rows.width as i64])
-}
-
 impl<'a> Input<'a> {
     pub(super) fn new(batch: &'a Batch, device: Device) -> Self {
         Self {
@@ -65,7 +59,7 @@ impl<'a> Input<'a> {
     }
 }
 
-impl Network {
+impl Member {
     pub(super) fn new(
         parameters: &mut Parameters,
         member: usize,

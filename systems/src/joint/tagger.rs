@@ -1,16 +1,15 @@
 use std::num::NonZeroUsize;
 
+use evalatin::architecture::joint::{CANDIDATES, Example, JointTraining, TASKS};
 use evalatin::corpus::{BlindText, Sentence, Task, TrainingData};
-use evalatin::joint::{CANDIDATES, Lesson};
 use evalatin::random::stream;
-use evalatin::recipe::JointTraining;
 use evalatin::submission::Predictions;
 use evalatin::system::{System, SystemError};
 use tch::{Device, Kind, Tensor};
 
 use super::Model;
-use super::network::{Input, matrix};
-use crate::nn::{Mode, Parameters, upload};
+use super::network::Input;
+use crate::nn::{Mode, Parameters, matrix, on_host, upload};
 use crate::train::Trainable;
 
 /// A [`Model`], and how it is trained.
@@ -24,7 +23,7 @@ pub struct Tagger<'a> {
 
 impl System for Tagger<'_> {
     fn tasks(&self) -> Vec<Task> {
-        Task::ALL.to_vec()
+        TASKS.to_vec()
     }
 
     fn predict(
@@ -32,59 +31,68 @@ impl System for Tagger<'_> {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
-        let (Model { labeller, parameters, members, .. }, _no_graph) =
-            (self.model, tch::no_grad_guard());
-        labeller.label(text, n_best, |batch| {
+        let _no_grad = tch::no_grad_guard();
+        let Model { description, parameters, network } = self.model;
+        description.labeller.label(text, n_best, |batch| {
             let input = Input::new(&batch, parameters.device);
-            let each: Vec<_> =
-                members.iter().map(|member| member.forward(&input, Mode::Evaluate).exp()).collect();
+            let each: Vec<_> = network
+                .0
+                .iter()
+                .map(|member| member.forward(&input, Mode::Evaluate).exp())
+                .collect();
             let mean = Tensor::stack(&each, 0).mean_dim(0, false, Kind::Float);
-            mean.view(-1).try_into().map_err(SystemError::failed)
+            Ok(on_host(&mean))
         })
     }
 }
 
 impl Trainable for Tagger<'_> {
-    type Example = Lesson;
+    type Example = Example;
 
     fn parameters(&self) -> &Parameters {
         &self.model.parameters
     }
 
-    fn examples(&self, sentences: &[Sentence]) -> Vec<Lesson> {
-        sentences.iter().filter_map(|sentence| self.model.labeller.lesson(0, sentence)).collect()
-    }
-
-    fn training_examples(&self, data: &TrainingData) -> Vec<Lesson> {
-        data.by_corpus()
-            .filter_map(|(corpus, sentence)| self.model.labeller.lesson(corpus, sentence))
+    fn examples(&self, sentences: &[Sentence]) -> Vec<Example> {
+        sentences
+            .iter()
+            .filter_map(|sentence| self.model.description.labeller.example(0, sentence))
             .collect()
     }
 
-    fn share(&self, lesson: &Lesson) -> f64 {
-        if lesson.corpus == 0 { 1.0 } else { self.training.corpora_share.get() }
+    fn training_examples(&self, data: &TrainingData) -> Vec<Example> {
+        data.by_corpus()
+            .filter_map(|(corpus, sentence)| {
+                self.model.description.labeller.example(corpus, sentence)
+            })
+            .collect()
     }
 
-    fn size(lesson: &Lesson) -> usize {
-        lesson.words()
+    fn share(&self, example: &Example) -> f64 {
+        if example.corpus == 0 { 1.0 } else { self.training.corpora_share.get() }
+    }
+
+    fn size(example: &Example) -> usize {
+        example.words()
     }
 
     /// Few steps of the LSTM are then spent on the last words of one long sentence.
-    fn bucket(lesson: &Lesson) -> usize {
-        lesson.words() / 4
+    fn bucket(example: &Example) -> usize {
+        example.words() / 4
     }
 
     /// The cross-entropy of the pair of lemma and tag, averaged over words and members.
-    fn loss(&self, lessons: &[&Lesson], mode: Mode) -> Tensor {
-        let Model { labeller, parameters: Parameters { device, .. }, members, .. } = self.model;
-        let losses = members.iter().map(|member| {
+    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
+        let Model { description, parameters: Parameters { device, .. }, network } = self.model;
+        let labeller = &description.labeller;
+        let losses = network.0.iter().map(|member| {
             let (batch, targets) = match mode {
-                Mode::Evaluate => labeller.exam(lessons),
+                Mode::Evaluate => labeller.evaluation_batch(examples),
                 Mode::Train(_) => {
                     // The training loop seeds libtorch's generator, and this one follows from it.
                     let seed =
                         Tensor::randint(i64::MAX, [], (Kind::Int64, Device::Cpu)).int64_value(&[]);
-                    labeller.exercise(lessons, self.training, &mut stream(seed as u64, 0))
+                    labeller.training_batch(examples, self.training, &mut stream(seed as u64, 0))
                 }
             };
             let tags = upload(&targets.tags, *device)

@@ -1,19 +1,17 @@
-use std::ops::Range;
-
-use evalatin::recipe::NmtNetwork;
+use evalatin::architecture::network::Rows;
+use evalatin::architecture::nmt::{Description, Moves, Scorer, Search, Sources};
 use tch::{Kind, Tensor};
 
-use crate::nn::{
-    Linear, Lstm, Memory, Mode, Numbering, Parameters, Reused, Stepper, distinct, embedded,
-    indices, rows, starts,
-};
+use super::UnigramPieces;
+use crate::Network;
+use crate::nn::{Linear, Lstm, Memory, Mode, Parameters, Reused, Stepper, embedded, on_host, rows};
 
 /// OpenNMT draws every weight uniformly within this bound.
 const INITIAL_BOUND: f64 = 0.1;
 
 /// A one-way LSTM encoder, and a decoder with Luong's general attention and input feeding.
 #[derive(Debug)]
-pub(super) struct Network {
+pub struct NmtLayers {
     sources: Tensor,
     encoder: Vec<Lstm>,
     targets: Tensor,
@@ -26,48 +24,32 @@ pub(super) struct Network {
     dropout: f64,
 }
 
-/// The decoder, ready to translate some sources.
+/// The decoder on its way along some paths.
 #[derive(Debug)]
 pub(super) struct Decoder<'a> {
-    network: &'a Network,
+    network: &'a NmtLayers,
     mode: Mode,
     /// The encoder's states: `[pieces, hidden]`, one source after another.
-    states: Tensor,
-    /// Each source's rows of `states`.
-    spans: Vec<Range<usize>>,
+    memory: Tensor,
     layers: Vec<Stepper>,
     feeding: Reused,
     attention: Reused,
     combination: Reused,
+    /// Each layer's hidden and cell state: `[paths, hidden]`.
+    states: Vec<[Tensor; 2]>,
+    /// What the last targets were chosen from. There is none before the first step.
+    attentional: Option<Tensor>,
 }
 
-/// The decoder along some paths. Each tensor is `[paths, hidden]`.
-#[derive(Debug)]
-pub(super) struct State {
-    layers: Vec<[Tensor; 2]>,
-    /// What the next target is chosen from. There is none before the first step.
-    pub(super) attentional: Option<Tensor>,
-}
+impl Network for NmtLayers {
+    type Description = Description<UnigramPieces>;
 
-/// One path's next step.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    /// The index of its source among the [`Decoder`]'s.
-    pub(super) source: usize,
-    /// The row of the [`State`] that it goes on from.
-    pub(super) parent: usize,
-    /// The target that it wrote last.
-    pub(super) previous: usize,
-}
-
-impl Network {
-    pub(super) fn new(
-        parameters: &mut Parameters,
-        settings: &NmtNetwork,
-        sources: usize,
-        targets: usize,
-    ) -> Self {
-        let [width, hidden] = [settings.embeddings, settings.hidden].map(|size| size.get() as i64);
+    fn new(description: &Self::Description, parameters: &mut Parameters) -> Self {
+        let settings = &description.network;
+        let sources = description.source_count();
+        let targets = description.target_count();
+        let width = settings.embeddings.get() as i64;
+        let hidden = settings.hidden.get() as i64;
         let [encoder, decoder] = ["encoder", "decoder"].map(|name| {
             let layer = |index| {
                 let input = if index == 0 { width } else { hidden };
@@ -90,73 +72,84 @@ impl Network {
         parameters.redraw(INITIAL_BOUND);
         network
     }
+}
 
+impl NmtLayers {
     /// Runs the encoder. The decoder starts on each source from the last state of each of its layers.
-    pub(super) fn encode(&self, sources: &[&[usize]], mode: Mode) -> (Decoder<'_>, State) {
-        let starts = starts(sources.iter().map(|pieces| pieces.len())).into_iter();
-        let spans: Vec<_> =
-            starts.zip(sources).map(|(start, pieces)| start..start + pieces.len()).collect();
-        let mut used = Numbering::default();
-        let mut sequences: Vec<Vec<_>> = (sources.iter())
-            .map(|pieces| pieces.iter().map(|&piece| [used.number(piece)]).collect())
-            .collect();
-        let (mut states, mut layers) =
-            (embedded(&self.sources, &indices(used.items, self.sources.device())), Vec::new());
+    pub(super) fn decoder(&self, sources: &Sources, mode: Mode) -> Decoder<'_> {
+        // Above the first layer, each position has an input of its own.
+        let positions = sources.spans.iter().map(|span| span.clone().map(|row| [row]).collect());
+        let positions: Vec<_> = positions.collect();
+        let mut memory = embedded(&self.sources, &sources.pieces);
+        let mut states = Vec::new();
         for layer in &self.encoder {
-            if !layers.is_empty() {
-                states = mode.dropout(&states, self.dropout);
-                sequences =
-                    spans.iter().map(|span| span.clone().map(|row| [row]).collect()).collect();
-            }
-            let reading = layer.read([&states], &sequences, mode);
-            states = reading.hidden(|_, length| 0..length);
-            layers.push([reading.last_hidden(), reading.last_cell()]);
+            let reading = if states.is_empty() {
+                layer.read([&memory], &sources.sequences, mode)
+            } else {
+                layer.read([&mode.dropout(&memory, self.dropout)], &positions, mode)
+            };
+            memory = reading.hidden(|_, length| 0..length);
+            states.push([reading.last_hidden(), reading.last_cell()]);
         }
-        let [feeding, attention, combination] = [&self.feeding, &self.attention, &self.combination]
-            .map(|weight| Reused::new(weight, mode));
-        let decoder = Decoder {
+        Decoder {
             network: self,
             mode,
-            states,
-            spans,
+            memory,
+            feeding: Reused::new(&self.feeding, mode),
+            attention: Reused::new(&self.attention, mode),
+            combination: Reused::new(&self.combination, mode),
             layers: self.decoder.iter().map(|layer| Stepper::new(layer, mode)).collect(),
-            feeding,
-            attention,
-            combination,
-        };
-        (decoder, State { layers, attentional: None })
+            states,
+            attentional: None,
+        }
     }
 }
 
 impl Decoder<'_> {
-    /// The state after one more step along each of some paths.
-    pub(super) fn advance(&self, state: &State, steps: &[Step]) -> State {
+    /// Takes one step, and gives the attentional states `[paths, hidden]`.
+    pub(super) fn step(&mut self, moves: &Moves) -> Tensor {
         let dropout = |values: &Tensor| self.mode.dropout(values, self.network.dropout);
-        let of_parents = |tensor: &Tensor| rows(tensor, steps.iter().map(|step| step.parent));
-        let (used, numbers) = distinct(steps.iter().map(|step| step.previous));
-        let used = indices(used, self.states.device());
-        let written = self.layers[0].project(&embedded(&self.network.targets, &used));
-        let fed = match &state.attentional {
+        let of_parents = |tensor: &Tensor| rows(tensor, &moves.parents);
+        let written = self.layers[0].project(&embedded(&self.network.targets, &moves.targets));
+        let fed = match &self.attentional {
             Some(attentional) => of_parents(attentional),
-            None => self.states.narrow(0, 0, 1).zeros_like(),
+            None => self.memory.narrow(0, 0, 1).zeros_like(),
         };
-        let mut shares = rows(&written, numbers) + self.feeding.times(&fed);
-        let mut layers = Vec::<[Tensor; 2]>::new();
-        for (layer, before) in self.layers.iter().zip(&state.layers) {
-            if let Some([below, _]) = layers.last() {
+        let mut shares = rows(&written, &moves.previous) + self.feeding.times(&fed);
+        let mut states = Vec::<[Tensor; 2]>::new();
+        for (layer, before) in self.layers.iter().zip(&self.states) {
+            if let Some([below, _]) = states.last() {
                 shares = layer.project(&dropout(below));
             }
-            layers.push(layer.step(&shares, &before.each_ref().map(of_parents)));
+            states.push(layer.step(&shares, &before.each_ref().map(of_parents)));
         }
-        let [top, _] = &layers[layers.len() - 1];
-        let spans: Vec<_> = steps.iter().map(|step| self.spans[step.source].clone()).collect();
-        let context = Memory::new(&self.states, &spans).attend(&self.attention.times(top));
-        let combined = self.combination.times(&Tensor::cat(&[&context, top], 1));
-        State { layers, attentional: Some(dropout(&combined.tanh())) }
+        let [top, _] = &states[states.len() - 1];
+        let context = Memory::new(&self.memory, &moves.spans).attend(&self.attention.times(top));
+        let attentional =
+            dropout(&self.combination.times(&Tensor::cat(&[&context, top], 1)).tanh());
+        self.states = states;
+        self.attentional.insert(attentional).shallow_clone()
     }
 
     /// The log-probabilities `[paths, targets]` that attentional states give.
     pub(super) fn choose(&self, attentional: &Tensor) -> Tensor {
         self.network.generator.forward(attentional, self.mode).log_softmax(1, Kind::Float)
+    }
+}
+
+impl Scorer for NmtLayers {
+    fn encode(&self, sources: &Sources) -> impl Search {
+        self.decoder(sources, Mode::Evaluate)
+    }
+}
+
+impl Search for Decoder<'_> {
+    fn advance(&mut self, moves: &Moves, count: usize) -> Rows<(usize, f32)> {
+        let attentional = self.step(moves);
+        let scores = self.choose(&attentional);
+        let width = scores.size()[1].min(count as i64);
+        let (scores, targets) = scores.topk(width, 1, true, true);
+        let targets = on_host::<i64>(&targets).into_iter().map(|target| target as usize);
+        Rows { width: width as usize, values: targets.zip(on_host(&scores)).collect() }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
+use evalatin::architecture::nmt::Pieces;
 use evalatin::corpus::Sentence;
 use serde::{Deserialize, Serialize};
 use tokenizers::Model;
@@ -18,9 +19,9 @@ const UNKNOWN: &str = "<unk>";
 
 /// The pieces with their log-probabilities.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Pieces(Unigram);
+pub struct UnigramPieces(Unigram);
 
-impl Pieces {
+impl UnigramPieces {
     /// At most `count` pieces, from the distinct forms and lemmas of some sentences.
     ///
     /// Weighted by frequency, most pieces would be whole words, and a rare word a string of letters.
@@ -28,7 +29,7 @@ impl Pieces {
     pub fn learn(sentences: &[Sentence], count: NonZeroUsize) -> Result<Self, Error> {
         let mut counts = BTreeMap::<_, u32>::new();
         for word in sentences.iter().flatten() {
-            for text in [&word.form, &word.lemma] {
+            for text in [&word.form, word.lemma()] {
                 *counts.entry(format!("{START}{text}")).or_default() += 1;
             }
         }
@@ -52,21 +53,23 @@ impl Pieces {
         let all = [(UNKNOWN.to_owned(), floor)].into_iter().chain(sorted).collect();
         Unigram::from(all, Some(0), false).map(Self).map_err(Error::Pieces)
     }
+}
 
-    /// How many there are, with the unknown one.
-    pub(super) fn count(&self) -> usize {
+impl Pieces for UnigramPieces {
+    /// With the unknown one.
+    fn count(&self) -> usize {
         self.0.get_vocab_size()
     }
 
-    /// The numbers of a word's likeliest pieces.
-    pub(super) fn cut(&self, word: &str) -> impl Iterator<Item = usize> + use<> {
+    /// Its likeliest pieces.
+    fn cut(&self, word: &str) -> Vec<usize> {
         let pieces = self.0.tokenize(&format!("{START}{word}")).expect("there is an unknown piece");
-        pieces.into_iter().map(|piece| piece.id as usize)
+        pieces.into_iter().map(|piece| piece.id as usize).collect()
     }
 
-    /// The word that some pieces spell.
-    pub(super) fn join(&self, pieces: impl Iterator<Item = usize>) -> String {
-        let spelt: String = pieces.filter_map(|piece| self.0.id_to_token(piece as u32)).collect();
+    fn join(&self, pieces: &[usize]) -> String {
+        let spelt: String =
+            pieces.iter().filter_map(|&piece| self.0.id_to_token(piece as u32)).collect();
         spelt.replace(START, "")
     }
 }
@@ -79,15 +82,14 @@ mod tests {
 
     #[test]
     fn pieces_are_repeatable_and_spell_any_word_of_known_letters() {
-        let word =
-            |form: &str| LabelledWord { form: form.into(), lemma: "amo".into(), upos: Upos::X };
+        let word = |form: &str| LabelledWord::new(form, "amo", Upos::X);
         let text = "autem amat autem amant laudat autem laudant autem xyz autem";
         let sentences = [text.split(' ').map(word).collect()];
-        let learn = |count: usize| Pieces::learn(&sentences, count.try_into().unwrap());
+        let learn = |count: usize| UnigramPieces::learn(&sentences, count.try_into().unwrap());
         let pieces = learn(20).unwrap();
         assert!(pieces.count() <= 20 && pieces == learn(20).unwrap());
-        assert_eq!(pieces.join(pieces.cut("zamaty")), "zamaty");
-        assert_eq!(pieces.cut("λ").last(), Some(0));
+        assert_eq!(pieces.join(&pieces.cut("zamaty")), "zamaty");
+        assert_eq!(pieces.cut("λ").last(), Some(&0));
         assert!(learn(5).unwrap_err().to_string().contains("network.pieces"));
     }
 }

@@ -1,6 +1,7 @@
+use evalatin::architecture::network::spans;
 use tch::Tensor;
 
-use super::{Lstm, Mode, Parameters, starts};
+use super::{Lstm, Mode, Parameters};
 
 /// A stack of bidirectional layers, with dropout between them.
 #[derive(Debug)]
@@ -28,10 +29,8 @@ impl BiLstm {
 
     /// From `[items, input]` to `[items, 2 × hidden]`, for sequences that lie one after another.
     pub fn forward(&self, items: &Tensor, lengths: &[usize], mode: Mode) -> Tensor {
-        let spans = || starts(lengths.iter().copied()).into_iter().zip(lengths);
-        let onward: Vec<Vec<_>> = spans()
-            .map(|(start, length)| (start..start + length).map(|row| [row]).collect())
-            .collect();
+        let spans = spans(lengths.iter().copied()).into_iter();
+        let onward: Vec<Vec<_>> = spans.map(|span| span.map(|row| [row]).collect()).collect();
         let reversed: Vec<Vec<_>> =
             onward.iter().map(|rows| rows.iter().rev().copied().collect()).collect();
         let mut items = items.shallow_clone();

@@ -14,7 +14,7 @@ pub(crate) mod values;
 
 pub use attention::Memory;
 pub use bilstm::BiLstm;
-pub use indices::{Numbering, distinct, embedded, indices, rows, starts, upload};
+pub use indices::{NO_IGNORED_TARGET, embedded, indices, matrix, on_host, rows, upload};
 pub use linear::Linear;
 pub use lstm::{Lstm, Reading, Stepper};
 pub use mode::Mode;

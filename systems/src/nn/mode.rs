@@ -1,4 +1,4 @@
-use evalatin::recipe::Precision;
+use evalatin::architecture::network::Precision;
 use tch::{Device, Kind, Tensor};
 
 use super::autograd::with_backward;

@@ -2,11 +2,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use evalatin::storage::{
-    At, DESCRIPTION, FileError, WEIGHTS, read_json, write_atomically, write_json,
-};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use evalatin::storage::{At, FileError};
 use tch::{Device, Kind, Tensor};
 
 /// Tensors by name. Their order is fixed, so that their files and updates are repeatable.
@@ -14,13 +10,11 @@ use tch::{Device, Kind, Tensor};
 pub struct Tensors(pub BTreeMap<String, Tensor>);
 
 impl Tensors {
-    /// Writes safetensors, atomically. The file names no device.
-    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+    /// Writes safetensors. The file names no device.
+    pub fn write(&self, path: &Path) -> io::Result<()> {
         let on_host: Vec<_> =
             self.0.iter().map(|(name, tensor)| (name, tensor.to(Device::Cpu))).collect();
-        write_atomically(path, |partial| {
-            Tensor::write_safetensors(&on_host, partial).map_err(io::Error::other)
-        })
+        Tensor::write_safetensors(&on_host, path).map_err(io::Error::other)
     }
 
     /// Reads safetensors onto the CPU.
@@ -82,23 +76,6 @@ impl Parameters {
             let mut values = Tensor::empty(weight.size(), (Kind::Float, Device::Cpu));
             weight.detach().copy_(&values.uniform_(-bound, bound));
         }
-    }
-
-    /// Writes the weights, and a description from which the network can be built, into a folder.
-    pub fn save(&self, folder: &Path, description: &impl Serialize) -> Result<(), FileError> {
-        self.tensors.save(&folder.join(WEIGHTS))?;
-        write_json(&folder.join(DESCRIPTION), description)
-    }
-
-    /// The description that [`save`](Self::save) wrote.
-    pub fn description<T: DeserializeOwned>(folder: &Path) -> Result<T, FileError> {
-        read_json(&folder.join(DESCRIPTION))
-    }
-
-    /// Takes the values that [`save`](Self::save) wrote, whichever device they came from.
-    pub fn load(&self, folder: &Path) -> Result<(), FileError> {
-        let path = folder.join(WEIGHTS);
-        self.tensors.overwrite(&Tensors::load(&path)?).at(&path)
     }
 
     /// Adds a weight with the given values.

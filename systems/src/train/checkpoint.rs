@@ -1,7 +1,7 @@
 use std::io;
 use std::path::Path;
 
-use evalatin::storage::{At, FileError, Format};
+use evalatin::storage::{At, FileError, Format, checkpoint};
 use evalatin::submission::Epoch;
 use serde::{Deserialize, Serialize};
 use tch::Tensor;
@@ -55,7 +55,7 @@ impl Checkpoint {
             HISTORY.to_owned(),
             Tensor::from_slice(&serde_json::to_vec(&history).at(path)?),
         );
-        tensors.save(path)
+        checkpoint::save(path, |partial| tensors.write(partial))
     }
 
     /// Views of all tensors, under their names in the file.

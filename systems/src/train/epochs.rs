@@ -1,12 +1,12 @@
 use std::path::Path;
 use std::time::Instant;
 
+use evalatin::architecture::network::{Schedule, Selection};
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::random::stream;
-use evalatin::recipe::{Schedule, Selection};
 use evalatin::runtime::protocol::{Event, device_name};
 use evalatin::score::Accuracy;
-use evalatin::storage::{At, CHECKPOINT};
+use evalatin::storage::{At, checkpoint};
 use evalatin::submission::{Epoch, Training};
 use evalatin::system::{System, validate, validate_withheld};
 use rand::Rng;
@@ -74,7 +74,7 @@ pub fn train<T: Trainable>(
     folder: &Path,
     report: Report,
 ) -> Result<Training, Error> {
-    let path = folder.join(CHECKPOINT);
+    let path = folder.join(checkpoint::FILE);
     let (examples, held_out) = (system.training_examples(data), system.examples(&data.validation));
     let mut state = Checkpoint::resume(&path, &system.parameters().tensors)?;
     if !state.epochs.is_empty() {

@@ -1,6 +1,6 @@
 //! A step of gradient descent: the gradients, their clipping, and the update of each weight.
 
-use evalatin::recipe::OptimiserKind;
+use evalatin::architecture::network::OptimiserKind;
 use tch::{Device, Tensor};
 
 use super::rule::{Rule, Slot, apply_fused};

@@ -1,15 +1,43 @@
-//! The hard-attention edit transducer of Wu & Nicolai 2020, after Makarov & Clematide 2018.
-//!
-//! A pointer moves over the form while a decoder chooses to copy, step or insert. The paper's six
-//! systems are this one network under two settings, `decoders` and `context`.
+//! The network of Wu & Nicolai's transducer. All else of it is in
+//! [`evalatin::architecture::transducer`].
 
 mod analyser;
-mod edits;
-mod inventory;
-mod model;
 mod network;
 mod search;
+mod tag_decoder;
 
-pub use analyser::Analyser;
-pub use edits::{Action, Tape, oracle};
-pub use model::Model;
+use std::num::NonZeroUsize;
+
+use evalatin::architecture::transducer::{Description, Transducer};
+use evalatin::corpus::{BlindText, TrainingData};
+use evalatin::runtime::protocol::MODEL;
+use evalatin::submission::{Predictions, Training};
+
+pub use self::analyser::Analyser;
+pub use self::network::TransducerLayers;
+use crate::Error;
+use crate::neural::{Assignment, Neural};
+
+/// A transducer's network, with its characters, actions and tags.
+pub type Model = crate::Model<TransducerLayers>;
+
+impl Neural for Transducer {
+    fn train(&self, data: &TrainingData, assignment: &mut Assignment) -> Result<Training, Error> {
+        let model =
+            &Model::new(Description::new(&self.network, data), assignment.seed, assignment.device);
+        let greedy = &mut Analyser { model, beam: NonZeroUsize::MIN };
+        let training = assignment.fit(greedy, data, &self.schedule)?;
+        model.save(assignment.folder)?;
+        Ok(training)
+    }
+
+    fn predict(
+        &self,
+        texts: &[BlindText],
+        assignment: &mut Assignment,
+    ) -> Result<Vec<Vec<Predictions>>, Error> {
+        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.device)?;
+        let analyser = &mut Analyser { model, beam: self.prediction.beam };
+        Ok(vec![assignment.label(analyser, texts, self.prediction.n_best)?])
+    }
+}

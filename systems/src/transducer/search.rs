@@ -1,147 +1,100 @@
-//! Beam search over edit actions, for many words at once.
+//! The decoder a step at a time, as the beam search needs it.
 
-use std::collections::BTreeMap;
+use evalatin::architecture::transducer::{Moves, Scorer, Search, Words};
+use tch::Tensor;
 
-use evalatin::corpus::Upos;
+use super::TransducerLayers;
+use crate::nn::{Mode, Stepper, on_host, rows};
 
-use super::Model;
-use super::edits::{Action, Tape};
-use super::inventory::Query;
-use super::network::{Encoded, FIRST_ACTION, Situation};
-use crate::beam::{best, lemma_or_form, on_host};
-use crate::nn::Mode;
-
-/// The last of this many actions must end the word, with whatever has been written.
-const MAX_ACTIONS: usize = 150;
-
-/// A lemma and a tag for one word.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Analysis {
-    pub(super) lemma: String,
-    pub(super) upos: Upos,
-    pub(super) probability: f64,
+/// Each possible part of the decoder's input is multiplied by its weights once, and a step adds up
+/// those shares of the gates.
+struct Decoding<'a> {
+    network: &'a TransducerLayers,
+    stepper: Stepper,
+    states: Tensor,
+    actions: Tensor,
+    features: Option<Tensor>,
+    tags: Option<Tensor>,
+    /// The hidden and the cell state after the last step.
+    state: [Tensor; 2],
 }
 
-/// A sequence of actions.
-#[derive(Clone, Debug)]
-pub(super) struct Path {
-    word: usize,
-    /// The row of the decoder's state from which its last action was chosen.
-    parent: usize,
-    pub(super) actions: Vec<usize>,
-    tape: Tape,
-    log_probability: f64,
+impl Scorer for TransducerLayers {
+    fn encode(&self, words: &Words) -> impl Search {
+        let encoded = self.encode_words(words, Mode::Evaluate);
+        let count = words.spans.len();
+        let reads_features = self.feature_projection.is_none();
+        let features =
+            if reads_features { &encoded.features } else { &encoded.features.narrow(1, 0, 0) };
+        let [states, actions, features] =
+            self.decoder.project([&encoded.states, &self.actions, features], Mode::Evaluate);
+        Decoding {
+            network: self,
+            stepper: Stepper::new(&self.decoder, Mode::Evaluate),
+            states,
+            actions,
+            features: reads_features.then_some(features),
+            tags: self.tag(&encoded, &Vec::from_iter(0..count), Mode::Evaluate),
+            state: self.decoder.start(count as i64),
+        }
+    }
 }
 
-impl Model {
-    /// For each word, at most `beam` analyses, the likeliest first.
-    pub(super) fn analyse(&self, queries: &[&Query], beam: usize) -> Vec<Vec<Analysis>> {
-        let _no_graph = tch::no_grad_guard();
-        let inventory = &self.description.inventory;
-        let encoded = self.network.encode(queries, inventory, Mode::Evaluate);
-        let words: Vec<_> = (0..queries.len()).collect();
-        let tag_scores =
-            self.network.tag(&encoded, &words, Mode::Evaluate).map(|scores| on_host(&scores));
-
-        let analyses = |(word, paths): (usize, Vec<Path>)| {
-            // Several paths can write one lemma. The map's order also settles the last ties.
-            let mut outputs = BTreeMap::<_, f64>::new();
-            for Path { actions, tape, log_probability, .. } in paths {
-                let lemma = lemma_or_form(tape.written, || queries[word].form.iter().collect());
-                if let Some(Action::End(end)) = actions.last().map(|&last| self.actions[last]) {
-                    *outputs.entry((lemma, end)).or_default() += log_probability.exp();
-                }
-            }
-            let mut pairs = Vec::new();
-            for ((lemma, end), probability) in &outputs {
-                match &tag_scores {
-                    None => pairs.push((*probability, *probability, lemma, *end)),
-                    Some(scores) => {
-                        let scores =
-                            scores[word * inventory.tags.len()..].iter().take(inventory.tags.len());
-                        let pair = |(tag, &score)| {
-                            (probability * f64::from(score).exp(), *probability, lemma, tag)
-                        };
-                        pairs.extend(scores.enumerate().map(pair));
-                    }
-                }
-            }
-            // A tie goes to the likelier lemma.
-            pairs.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.total_cmp(&a.1)));
-            let analysis = |(probability, _, lemma, tag): (_, _, &String, usize)| Analysis {
-                lemma: lemma.clone(),
-                upos: inventory.tags[tag],
-                probability,
-            };
-            pairs.into_iter().take(beam).map(analysis).collect()
-        };
-        self.search(queries, &encoded, beam).into_iter().enumerate().map(analyses).collect()
+impl Search for Decoding<'_> {
+    fn tags(&self) -> Option<Vec<f32>> {
+        self.tags.as_ref().map(on_host)
     }
 
-    /// For each word, from one to `beam` finished paths. Each that finishes narrows the beam by one.
-    pub(super) fn search(
-        &self,
-        queries: &[&Query],
-        encoded: &Encoded,
-        beam: usize,
-    ) -> Vec<Vec<Path>> {
-        let (projected, mut state) = self.network.begin(encoded);
-        let start = |word| Path {
-            word,
-            parent: word,
-            actions: Vec::new(),
-            tape: Tape::default(),
-            log_probability: 0.0,
-        };
-        let mut open: Vec<_> = (0..queries.len()).map(start).collect();
-        let mut finished = vec![Vec::new(); queries.len()];
-        while let Some(first) = open.first() {
-            let must_end = first.actions.len() + 1 == MAX_ACTIONS;
-            let situation = |path: &Path| Situation {
-                word: path.word,
-                pointer: path.tape.pointer,
-                at_end: must_end || path.tape.pointer == queries[path.word].form.len(),
-                previous_action: path.actions.last().copied().unwrap_or(FIRST_ACTION),
-            };
-            let (parents, situations): (Vec<_>, Vec<_>) =
-                open.iter().map(|path| (path.parent, situation(path))).unzip();
-            let scores;
-            (state, scores) =
-                self.network.advance(encoded, &projected, &state, &parents, &situations);
-            let scores = on_host(&scores);
-
-            let rows: Vec<_> = scores.chunks(self.actions.len()).enumerate().collect();
-            let mut next = Vec::new();
-            for rivals in rows.chunk_by(|(a, _), (b, _)| open[*a].word == open[*b].word) {
-                let word = open[rivals[0].0].word;
-                let mut candidates = Vec::new();
-                for &(row, scores) in rivals {
-                    let is_allowed = |action: Action| {
-                        action.is_valid(situations[row].at_end)
-                            && (!must_end || matches!(action, Action::End(_)))
-                    };
-                    let allowed =
-                        (0..scores.len()).filter(|&number| is_allowed(self.actions[number]));
-                    candidates.extend(allowed.map(|number| {
-                        (open[row].log_probability + f64::from(scores[number]), row, number)
-                    }));
-                }
-                for (log_probability, parent, number) in
-                    best(candidates, beam - finished[word].len())
-                {
-                    let (Path { actions, tape, .. }, action) =
-                        (&open[parent], self.actions[number]);
-                    let (actions, tape) = (
-                        [actions, &[number][..]].concat(),
-                        tape.after(action, &queries[word].form),
-                    );
-                    let list =
-                        if let Action::End(_) = action { &mut finished[word] } else { &mut next };
-                    list.push(Path { word, parent, actions, tape, log_probability });
-                }
-            }
-            open = next;
+    fn advance(&mut self, parents: &[usize], moves: &Moves) -> Vec<f32> {
+        let mut gates = rows(&self.states, &moves.states);
+        gates += rows(&self.actions, &moves.previous);
+        if let Some(features) = &self.features {
+            gates += rows(features, &moves.words);
         }
-        finished
+        self.state =
+            self.stepper.step(&gates, &self.state.each_ref().map(|part| rows(part, parents)));
+        on_host(&self.network.choose(&self.state[0], &moves.at_end, Mode::Evaluate))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use evalatin::architecture::transducer::{Description, FeatureSite};
+    use evalatin::corpus::{LabelledWord, TrainingData, Upos};
+    use evalatin::recipe::{Architecture, Recipe, Size};
+    use tch::Device;
+
+    use super::*;
+    use crate::transducer::Model;
+
+    /// The search and training compute the decoder in different ways, so this checks each by the other.
+    #[test]
+    fn a_search_along_a_known_path_gets_the_scores_of_training() {
+        let word = LabelledWord::new("uirumque", "uis", Upos::Noun);
+        let data = TrainingData { train: vec![vec![word]], ..TrainingData::default() };
+        let recipe = Recipe::find("sdc", Size::Quick).unwrap();
+        let Architecture::Transducer(mut settings) = recipe.settings.architecture else {
+            unreachable!()
+        };
+        for site in [FeatureSite::Encoder, FeatureSite::Decoder] {
+            settings.network.features_enter = site;
+            let Model { description, network, .. } =
+                Model::new(Description::new(&settings.network, &data), 1, Device::Cpu);
+            let batch = description.batch(&[&description.examples(&data.train[0], &[])[0]]);
+            let encoded = network.encode_words(&batch.words, Mode::Evaluate);
+            let in_training = network.follow(&encoded, &batch, Mode::Evaluate).exp();
+
+            let mut search = network.encode(&batch.words);
+            for (step, &[state, previous]) in batch.sequences[0].iter().enumerate() {
+                let moves = Moves {
+                    words: vec![0],
+                    states: vec![batch.states[state].1],
+                    previous: vec![batch.previous[previous].1],
+                    at_end: vec![batch.at_end[step]],
+                };
+                let in_search = Tensor::from_slice(&search.advance(&[0], &moves)).exp();
+                assert!(in_search.allclose(&in_training.get(step as i64), 0.0, 1e-5, false));
+            }
+        }
     }
 }

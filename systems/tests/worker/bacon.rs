@@ -1,9 +1,10 @@
+use evalatin::architecture::bacon::{Unseen, graphemes};
 use evalatin::corpus::{BlindText, Task, TrainingData};
-use evalatin::recipe::{Architecture, Unseen};
+use evalatin::recipe::Architecture;
 use evalatin::submission::Training;
 use evalatin::system::validate;
-use evalatin::vectors::{Unit, Vectors, graphemes};
-use evalatin_systems::bacon::{Model, Tagger};
+use evalatin::vectors::{Unit, Vectors};
+use evalatin_systems::bacon::{Model, Tagger, pretrained};
 use evalatin_systems::nn::Mode;
 use evalatin_systems::train::{Trainable, train};
 use tch::Device;
@@ -49,7 +50,7 @@ pub fn trained(validation: usize) -> Fixture {
         );
 
     let _turn = sole_use_of_libtorch();
-    let model = Model::new(&bacon.network, &data, &words, &graphemes, 1, Device::Cpu);
+    let model = pretrained(&bacon.network, &data, &words, &graphemes, 1, Device::Cpu);
     let training = train(
         &mut Tagger::with_fasttext(&model, &words),
         &data,
@@ -93,16 +94,21 @@ fn a_batch_equals_its_sentences_run_alone() {
 }
 
 #[test]
-fn the_untrained_row_changes_only_sentences_with_an_unseen_word() {
+fn the_reading_of_unseen_words_changes_only_sentences_with_an_unseen_word() {
     let Fixture { words, model, .. } = &trained(0);
-    let ways = [(Unseen::Fasttext, 0), (Unseen::UntrainedRow, 0), (Unseen::UntrainedRow, 1)];
+    let ways = [
+        (Unseen::Fasttext, 0),
+        (Unseen::UntrainedRow, 0),
+        (Unseen::UntrainedRow, 1),
+        (Unseen::Mean, 0),
+    ];
     let outputs = |sentence| {
         ways.map(|(unseen, draw)| {
             best(&mut Tagger::for_draw(model, unseen, words, 1, draw), &text(&[sentence]), 5)
         })
     };
-    let [fasttext, first, second] = outputs("Deus uidit lucem");
-    assert!(fasttext == first && first == second);
-    let [fasttext, first, second] = outputs("Romulus condidit urbem");
-    assert!(fasttext != first && first != second);
+    let [fasttext, first, second, mean] = outputs("Deus uidit lucem");
+    assert!(fasttext == first && first == second && second == mean);
+    let [fasttext, first, second, mean] = outputs("Romulus condidit urbem");
+    assert!(fasttext != first && first != second && mean != fasttext && mean != first);
 }

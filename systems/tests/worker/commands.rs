@@ -3,47 +3,16 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Output};
 
 use evalatin::recipe::{Recipe, Size};
-use evalatin::runtime::OnnxRuntime;
-use evalatin::storage::Cache;
 use evalatin::submission::{Modality, Store};
 
-use crate::support::sample;
+use crate::support::{evalatin, sample, steps, succeeded};
 
 /// Long enough that a kill after the first epoch comes before the last.
 const TRAIN: &str = "train bacon --quick --set data.share=1 --set schedule.max_epochs=60 --set schedule.patience=60 --set network.hidden=8";
-
-fn evalatin(home: &Path, arguments: &str) -> Command {
-    let mut command =
-        Command::new(Path::new(env!("CARGO_BIN_EXE_evalatin-worker")).with_file_name("evalatin"));
-    command.args(arguments.split(' ')).args(["--manifest", "sample"]).current_dir(home);
-    command
-        .env("EVALATIN_CACHE", home)
-        .env("LIBTORCH", env!("LIBTORCH"))
-        .env_remove("LD_LIBRARY_PATH");
-    command.env("CUDA_VISIBLE_DEVICES", "").stdout(Stdio::piped()).stderr(Stdio::piped());
-    command
-}
-
-/// The stdout and stderr of a command that succeeded.
-#[track_caller]
-fn succeeded(output: std::io::Result<Output>) -> [String; 2] {
-    let Output { status, stdout, stderr } = output.unwrap();
-    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(status.success(), "{stderr}");
-    [stdout, stderr]
-}
-
-fn steps(home: &Path, kind: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(home.join("steps")).unwrap().map(Result::unwrap);
-    entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(kind))
-        .map(|entry| entry.path())
-        .collect()
-}
 
 fn weights(home: &Path) -> Vec<u8> {
     fs::read(steps(home, "training")[0].join("model.safetensors")).unwrap()
@@ -188,11 +157,7 @@ fn asking_for_cuda_without_it_is_an_error() {
 #[test]
 fn an_exported_model_gives_the_trained_ones_lists_and_keeps_its_history() {
     let home = tempfile::tempdir().unwrap();
-    let run = |arguments: &str| {
-        let library = OnnxRuntime::find(&Cache::from_env().unwrap()).unwrap();
-        let mut command = evalatin(home.path(), arguments);
-        succeeded(command.env("ORT_DYLIB_PATH", library.path()).output())
-    };
+    let run = |arguments: &str| succeeded(evalatin(home.path(), arguments).output());
     let dataset = sample(home.path());
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
     let store = Store::new(home.path().join("submissions/sample"), "sample");
@@ -224,9 +189,7 @@ fn an_exported_model_gives_the_trained_ones_lists_and_keeps_its_history() {
             .map(|run| run.predictions_for(0, &texts).unwrap().into_iter().flat_map(|text| text.0));
         for (trained, exported) in trained.zip(exported) {
             // Two hypotheses that are nearly as likely may swap places.
-            let same = trained
-                .iter()
-                .find(|one| (&one.lemma, one.upos) == (&exported[0].lemma, exported[0].upos));
+            let same = trained.iter().find(|one| one.labels == exported[0].labels);
             for other in [&trained[0], same.unwrap()] {
                 let gap = other.probability.unwrap().0.abs_diff(exported[0].probability.unwrap().0);
                 assert!(gap <= 20, "{name}: {trained:?} {exported:?}");
@@ -236,7 +199,14 @@ fn an_exported_model_gives_the_trained_ones_lists_and_keeps_its_history() {
         let [table, _] = run(&format!("tag text.txt --model {name}.onnx --format csv"));
         assert_eq!(
             (table.lines().count(), table.lines().last()),
-            (6, Some("text.txt,1,5,.,.,PUNCT"))
+            (
+                6,
+                Some(if name == "bacon" {
+                    "text.txt,1,5,.,_,PUNCT"
+                } else {
+                    "text.txt,1,5,.,.,PUNCT"
+                })
+            )
         );
     }
 }

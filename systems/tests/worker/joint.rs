@@ -1,10 +1,9 @@
+use evalatin::architecture::joint::{Census, Evidence, Joint, Lexicon, TASKS};
 use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
-use evalatin::joint::{Census, Evidence, Labeller, Lexicon};
-use evalatin::random::stream;
-use evalatin::recipe::{Architecture, Joint};
+use evalatin::recipe::Architecture;
 use evalatin::system::validate;
 use evalatin::vectors::{Unit, Vectors};
-use evalatin_systems::joint::{Model, Tagger};
+use evalatin_systems::joint::{Description, Model, Tagger};
 use evalatin_systems::train::train;
 use tch::Device;
 
@@ -53,7 +52,8 @@ pub fn trained() -> (Model, Joint, Vec<Sentence>) {
         ..TrainingData::default()
     };
     let _turn = sole_use_of_libtorch();
-    let model = &Model::new(&settings.network, lexicon(&settings, &data), 1, Device::Cpu);
+    let model =
+        &Model::new(Description::new(&settings.network, lexicon(&settings, &data)), 1, Device::Cpu);
     let mut tagger = Tagger { model, training: &settings.training };
     train(&mut tagger, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
     model.save(folder.path()).unwrap();
@@ -65,7 +65,7 @@ fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
     let (model, settings, sentences) = &trained();
     let tagger = &mut Tagger { model, training: &settings.training };
     let scores = validate(tagger, sentences).unwrap();
-    assert!(Task::ALL.iter().all(|task| scores[task].percent() > 97.0), "{scores:?}");
+    assert!(TASKS.iter().all(|task| scores[task].percent() > 97.0), "{scores:?}");
     assert_a_batch_equals_its_sentences_alone(tagger);
     assert_eq!(
         best(tagger, &text(&["Deus creāvit , cælum"]), 3).0[3],
@@ -74,7 +74,7 @@ fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
 
     let ruled = best(tagger, &text(&["12 λόγος p... ;"]), 3).0.concat();
     let labels: Vec<_> =
-        ruled.iter().map(|one| (one.label(Task::Lemma), one.upos.unwrap())).collect();
+        ruled.iter().map(|one| (one.label(Task::Lemma), one.labels.upos().unwrap())).collect();
     assert_eq!(
         labels,
         [
@@ -84,23 +84,4 @@ fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
             (";", Upos::Punct)
         ]
     );
-}
-
-#[test]
-fn a_word_that_was_annotated_once_looks_in_training_as_it_would_if_new() {
-    let (settings, mut sentences) = (settings("training.new_forms=0"), sentences());
-    let mut word = sentences[0][0].clone();
-    (word.form, word.lemma) = ("zzq".into(), "irregular".into());
-    let without = TrainingData { train: sentences.clone(), ..TrainingData::default() };
-    sentences.push(vec![word]);
-    let with = TrainingData { train: sentences, ..TrainingData::default() };
-
-    let [with_word, without_word] =
-        [&with, &without].map(|data| Labeller::new(lexicon(&settings, data)));
-    let lesson = |labeller: &Labeller| labeller.lesson(0, with.train.last().unwrap()).unwrap();
-    let (seen, _) =
-        with_word.exercise(&[&lesson(&with_word)], &settings.training, &mut stream(1, 0));
-    let (new, _) = without_word.exam(&[&lesson(&without_word)]);
-    assert_eq!(seen.stems.len(), new.stems.len(), "its lemma is no candidate");
-    assert_eq!(with_word.exam(&[&lesson(&with_word)]).0.stems.len(), new.stems.len() + 1);
 }

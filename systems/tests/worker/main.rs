@@ -5,5 +5,6 @@ mod commands;
 mod contract;
 mod joint;
 mod nmt;
+mod released;
 mod support;
 mod transducer;

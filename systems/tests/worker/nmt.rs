@@ -1,9 +1,11 @@
 use std::num::NonZeroUsize;
+use std::slice;
 
-use evalatin::corpus::{Sentence, Task, TrainingData};
+use evalatin::architecture::nmt::{Description, TASKS};
+use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::recipe::Architecture;
 use evalatin::system::validate;
-use evalatin_systems::nmt::{Model, Pair, Pieces, Translator};
+use evalatin_systems::nmt::{Model, Translator, UnigramPieces};
 use evalatin_systems::train::train;
 use tch::Device;
 
@@ -21,14 +23,14 @@ pub fn trained() -> ([Model; 2], Vec<Sentence>) {
     let data =
         TrainingData { train: sentences.clone(), validation: sentences, ..TrainingData::default() };
     let Architecture::Nmt(settings) = architecture("nmt", TINY) else { unreachable!() };
-    let pieces = Pieces::learn(&data.train, settings.network.pieces).unwrap();
+    let pieces = UnigramPieces::learn(&data.train, settings.network.pieces).unwrap();
 
     let _turn = sole_use_of_libtorch();
-    let models = Task::ALL.map(|task| {
+    let models = [Description::of_lemmas, Description::of_tags].map(|describe| {
         let folder = tempfile::tempdir().unwrap();
         let model =
-            &Model::new(&settings.network, task, pieces.clone(), &data.train, 1, Device::Cpu);
-        let mut greedy = Translator { model, beam: NonZeroUsize::MIN };
+            &Model::new(describe(&settings.network, pieces.clone(), &data.train), 1, Device::Cpu);
+        let mut greedy = Translator { models: slice::from_ref(model), beam: NonZeroUsize::MIN };
         train(&mut greedy, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
         model.save(folder.path()).unwrap();
         Model::load(folder.path(), Device::Cpu).unwrap()
@@ -36,10 +38,8 @@ pub fn trained() -> ([Model; 2], Vec<Sentence>) {
     (models, data.train)
 }
 
-pub fn pair(models: &[Model; 2], beam: usize) -> Pair<'_> {
-    let beam = NonZeroUsize::new(beam).unwrap();
-    let [lemmas, tags] = models.each_ref().map(|model| Translator { model, beam });
-    Pair { lemmas, tags }
+fn pair(models: &[Model], beam: usize) -> Translator<'_> {
+    Translator { models, beam: NonZeroUsize::new(beam).unwrap() }
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn both_models_fit_a_few_sentences_and_a_batch_equals_its_sentences_alone() {
         let scores = validate(&mut pair(&models, beam), &sentences).unwrap();
         // Rounding differs between CPUs, and can leave one word unlearnt.
         assert!(
-            Task::ALL.iter().all(|task| scores[task].total - scores[task].correct <= 1),
+            TASKS.iter().all(|task| scores[task].total - scores[task].correct <= 1),
             "{scores:?}"
         );
         assert_a_batch_equals_its_sentences_alone(&mut pair(&models, beam));

@@ -1,6 +1,7 @@
 use std::num::NonZeroUsize;
 
-use evalatin::corpus::{Sentence, TrainingData};
+use evalatin::architecture::transducer::Description;
+use evalatin::corpus::{Sentence, Task, TrainingData};
 use evalatin::recipe::Architecture;
 use evalatin::system::validate;
 use evalatin_systems::train::train;
@@ -27,7 +28,7 @@ pub fn trained(recipe: &str, overrides: &str) -> (Model, Vec<Sentence>) {
     };
 
     let _turn = sole_use_of_libtorch();
-    let model = Model::new(&settings.network, &data, 1, Device::Cpu);
+    let model = Model::new(Description::new(&settings.network, &data), 1, Device::Cpu);
     train(&mut greedy(&model), &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(()))
         .unwrap();
     model.save(folder.path()).unwrap();
@@ -67,7 +68,7 @@ fn an_unseen_character_is_copied_and_a_very_long_word_ends() {
     let (model, _) = trained("sdnc", "");
     let predictions =
         best(&mut greedy(&model), &text(&[&format!("spiëitus {}", "a".repeat(1000))]), 1).0;
-    let [odd, long] = [0, 1].map(|word| predictions[word][0].lemma.clone().unwrap());
+    let [odd, long] = [0, 1].map(|word| predictions[word][0].label(Task::Lemma));
     assert!(odd.starts_with("spië"), "{odd}");
     // After its 150 actions the search gives what it has written, or the form if that is nothing.
     assert!(long.len() < 150 || long.len() == 1000, "{long}");

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::nn::Numbering;
+use evalatin::architecture::network::Numbering;
 
 /// One node for each prefix of some sequences, level by level: first the prefixes of length one.
 ///

@@ -1,0 +1,92 @@
+//! A program of the user's as a system.
+
+mod system;
+
+use std::collections::BTreeMap;
+use std::path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use self::system::{CommandError, CommandSettings, Outside};
+use super::learner::write_predictions;
+use super::{Design, Export, PlanError, Planner, Request, Route};
+use crate::corpus::{BlindText, Task};
+use crate::dataset::DataSettings;
+use crate::plan::{Key, Measured, Place, Plan, Site, Step, StepError};
+use crate::storage::Digest;
+use crate::submission::Modality;
+
+/// The settings of a recipe that names a program.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Command {
+    /// How it is run.
+    pub command: CommandSettings,
+}
+
+impl Design for Command {
+    fn tasks(&self) -> Option<&[Task]> {
+        None
+    }
+
+    /// Only its owner can know.
+    fn modality(&self, _: &DataSettings) -> Modality {
+        self.command.modality
+    }
+
+    fn takes_seed(&self) -> bool {
+        self.command.takes_seed()
+    }
+
+    fn fault(&self) -> Option<String> {
+        None
+    }
+
+    fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
+        let texts = planner.test_texts_only(request, "an outside command")?;
+        let step = RunCommand { settings: self.command.clone(), request: request.clone(), texts };
+        Ok(Route { end: planner.plan.add(step), training: None })
+    }
+
+    fn export(&self) -> Option<&dyn Export> {
+        None
+    }
+}
+
+#[derive(Debug)]
+struct RunCommand {
+    settings: CommandSettings,
+    request: Request,
+    texts: Arc<[BlindText]>,
+}
+
+impl Step for RunCommand {
+    fn key(&self) -> Key {
+        let Request { folder, seed, .. } = &self.request;
+        let folder = path::absolute(folder).unwrap_or_else(|_| folder.clone());
+        let texts = Digest::of_json(&&*self.texts);
+        let settings = json!([self.settings, folder.to_string_lossy(), seed, texts]);
+        Key { kind: "command", revision: 1, data: BTreeMap::new(), settings }
+    }
+
+    fn label(&self) -> String {
+        format!("command {}", self.request.name)
+    }
+
+    fn place(&self) -> Place {
+        Place::Outside
+    }
+
+    /// There is no telling.
+    fn seconds(&self, _: &Plan) -> f64 {
+        0.0
+    }
+
+    fn run(&self, site: &Site) -> Result<Measured, StepError> {
+        let mut outside = Outside::new(&self.settings, &self.request.folder, self.request.seed);
+        write_predictions(&mut outside, &self.texts, site)?;
+        Ok(Measured { peak_bytes: Some(outside.peak_bytes), ..Measured::default() })
+    }
+}

@@ -1,0 +1,149 @@
+//! A file from `evalatin export-model` as a system.
+
+mod learnt;
+mod system;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+pub use self::system::Onnx;
+use super::learner::write_draw;
+use super::{Design, Export, PlanError, Planner, Request, Route};
+use crate::corpus::Task;
+use crate::dataset::{DataError, DataSettings, Dataset};
+use crate::onnx::ModelFile;
+use crate::plan::{History, Key, Measured, Plan, Site, Step, StepError};
+use crate::runtime::OnnxRuntime;
+use crate::storage::{Digest, FileError};
+use crate::submission::{Modality, Provenance};
+use crate::system::{TreebankText, predict_with_rules};
+
+/// See [`Key::revision`].
+const REVISION: u32 = 2;
+
+/// The settings of a recipe that names a model file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Exported {
+    /// Which that is.
+    pub onnx: OnnxSettings,
+}
+
+/// An exported model, and how it is run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OnnxSettings {
+    /// Its file, relative to the recipe. Without one, the model that is built in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<PathBuf>,
+    /// The most hypotheses that are stored for a word.
+    #[serde(default = "only_the_best")]
+    pub n_best: NonZeroUsize,
+}
+
+fn only_the_best() -> NonZeroUsize {
+    NonZeroUsize::MIN
+}
+
+impl Design for Exported {
+    fn tasks(&self) -> Option<&[Task]> {
+        None
+    }
+
+    /// It turns out closed if its file says so of this very task.
+    fn modality(&self, _: &DataSettings) -> Modality {
+        Modality::Open
+    }
+
+    fn takes_seed(&self) -> bool {
+        false
+    }
+
+    fn fault(&self) -> Option<String> {
+        None
+    }
+
+    fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
+        planner.test_texts_only(request, "an exported model")?;
+        let dataset = planner.dataset;
+        let open = |path| ModelFile::open(&request.folder.join(path));
+        let file = self.onnx.model.as_ref().map_or_else(ModelFile::shipped, open);
+        let file = file.map_err(|cause| PlanError::Refused(cause.into()))?;
+        let texts = dataset.all_blind()?;
+        let cautions = learnt::check(&file, &texts, dataset, &request.folder)
+            .map_err(|cause| PlanError::Refused(cause.into()))?;
+        let training = dataset.manifest.training_digest().map_err(DataError::from)?;
+        let step = RunModel {
+            name: request.name.clone(),
+            is_of_this_task: file.card.provenance.data.get("training") == Some(&training),
+            file,
+            n_best: self.onnx.n_best,
+            texts: texts.iter().map(|(_, text)| TreebankText::of(text)).collect(),
+            cautions,
+        };
+        Ok(Route { end: planner.plan.add(step), training: None })
+    }
+
+    fn export(&self) -> Option<&dyn Export> {
+        None
+    }
+}
+
+#[derive(Debug)]
+struct RunModel {
+    name: String,
+    file: ModelFile,
+    /// Whether the task's training set is the one that it learnt from.
+    is_of_this_task: bool,
+    n_best: NonZeroUsize,
+    texts: Vec<TreebankText>,
+    cautions: Vec<String>,
+}
+
+impl Step for RunModel {
+    fn key(&self) -> Key {
+        let data = BTreeMap::from([("model".to_owned(), self.file.digest.clone())]);
+        let settings = json!([self.n_best, Digest::of_json(&self.texts)]);
+        Key { kind: "onnx", revision: REVISION, data, settings }
+    }
+
+    fn label(&self) -> String {
+        format!("onnx {}", self.name)
+    }
+
+    /// The built-in model on the texts of 2020.
+    fn seconds(&self, _: &Plan) -> f64 {
+        5.0
+    }
+
+    fn check(&self, dataset: &Dataset) -> Result<(), StepError> {
+        OnnxRuntime::find(&dataset.fetcher.cache)?.load()?;
+        Ok(())
+    }
+
+    fn run(&self, site: &Site) -> Result<Measured, StepError> {
+        let engine = OnnxRuntime::find(&site.dataset.fetcher.cache)?.load()?;
+        let mut system = Onnx::new(engine, &self.file)?;
+        write_draw(&self.texts, site, |text| {
+            Ok(predict_with_rules(&mut system, text, self.n_best)?)
+        })?;
+        Ok(Measured::default())
+    }
+
+    fn describe(&self, _: &Path, history: &mut History) -> Result<(), FileError> {
+        let card = &self.file.card;
+        let Provenance { data, removed, steps, .. } = card.provenance.clone();
+        let cautions = self.cautions.clone();
+        history.provenance =
+            Provenance { data, removed, steps, cautions, ..history.provenance.clone() };
+        history.training = card.training.clone();
+        if self.is_of_this_task {
+            history.modality = card.modality;
+        }
+        Ok(())
+    }
+}

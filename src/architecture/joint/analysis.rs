@@ -1,0 +1,235 @@
+//! A form's candidate lemmas, and the evidence for each.
+
+use super::Ablation;
+use super::lemma_list::CLASSES;
+use super::lexicon::{Counts, ENDINGS, Lexicon, stem};
+use super::rules::{Base, shared_start};
+use super::symbols::{OF_CANDIDATE, OF_FORM};
+use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
+
+/// The most lemmas that a form can choose from.
+pub const CANDIDATES: usize = 16;
+/// A form that was annotated this often seldom has a new lemma.
+const FAMILIAR: u32 = 12;
+/// How many guesses such a form gets, beside the lemmas that it was seen with.
+const GUESSES_IF_FAMILIAR: usize = 2;
+/// A rule with a smaller share is followed only to a lemma of the annotated text.
+const MIN_SHARE: f32 = 0.002;
+/// How many pairs on each side of a form, in their sorted order, are searched for its kin.
+const NEIGHBOURS: usize = 24;
+
+pub(super) const FORM_FACTS: usize = 6;
+pub(super) const CANDIDATE_FACTS: usize = 10;
+
+/// All that the network is told of a folded form, before training hides some of it.
+#[derive(Debug)]
+pub(super) struct Analysis {
+    pub(super) symbols: [i64; OF_FORM],
+    /// [`FORM_FACTS`] numbers, and then its vector.
+    pub(super) facts: Vec<f32>,
+    pub(super) is_familiar: bool,
+    /// At most [`CANDIDATES`], and one of them is guessed.
+    pub(super) candidates: Vec<Candidate>,
+    /// For each distinct stem of the candidates, its frequency with each of [`ENDINGS`] endings.
+    pub(super) paradigms: Vec<f32>,
+}
+
+#[derive(Debug)]
+pub(super) struct Candidate {
+    pub(super) lemma: String,
+    pub(super) symbols: [i64; OF_CANDIDATE],
+    pub(super) paradigm: usize,
+    /// [`CANDIDATE_FACTS`] numbers, and then its classes in the lemma list if there is one.
+    pub(super) facts: Vec<f32>,
+    /// Its counts with this form.
+    pub(super) own: Counts,
+    /// Its counts with the form's other [`Base`]s.
+    pub(super) bases: Counts,
+    /// Its counts with all other forms.
+    pub(super) others: Counts,
+    /// From 0 to 1, how much of this form one of those shares.
+    pub(super) kinship: f32,
+    /// Whether it would be a candidate if the form had never been annotated.
+    pub(super) is_guessed: bool,
+}
+
+/// A lemma that came up, and how.
+#[derive(Debug, Default)]
+struct Lead {
+    lemma: String,
+    base: usize,
+    share: f32,
+    kinship: f32,
+    own: Counts,
+    bases: Counts,
+    others: Counts,
+    promise: f32,
+}
+
+impl Lexicon {
+    pub(super) fn analyse(&self, form: &str) -> Analysis {
+        let bases = self.rules.bases(form);
+        let mut leads = self.leads(form, &bases);
+        let is_familiar = leads.iter().map(|lead| total(&lead.own)).sum::<u32>() >= FAMILIAR;
+        // Guesses are ranked without the form's own counts, since in training those hold the answer.
+        leads.sort_by(|a, b| b.promise.total_cmp(&a.promise));
+        let guesses = if is_familiar { GUESSES_IF_FAMILIAR } else { CANDIDATES };
+        let mut ranked: Vec<_> = leads
+            .into_iter()
+            .enumerate()
+            .filter(|(rank, lead)| *rank < guesses || !lead.own.is_empty())
+            .collect();
+        ranked.sort_by_key(|(rank, lead)| (*rank > 0, lead.own.is_empty()));
+        ranked.truncate(CANDIDATES);
+
+        let (vector, mut stems) = (self.direction(form), Vec::<String>::new());
+        let candidate = |(rank, lead): (usize, Lead)| {
+            let (base, stem) = (&bases[lead.base], stem(&lead.lemma));
+            let paradigm = stems.iter().position(|other| other == stem).unwrap_or_else(|| {
+                stems.push(stem.to_owned());
+                stems.len() - 1
+            });
+            Candidate {
+                symbols: self.symbols.of_candidate(&base.text, &lead.lemma),
+                paradigm,
+                facts: self.candidate_facts(&lead, base, &vector),
+                is_guessed: rank == 0 || (rank < guesses && lead.promise.is_finite()),
+                lemma: lead.lemma,
+                own: lead.own,
+                bases: lead.bases,
+                others: lead.others,
+                kinship: lead.kinship,
+            }
+        };
+        let candidates = ranked.into_iter().map(candidate).collect();
+        let mut paradigms = vec![0.0; stems.len() * ENDINGS];
+        for (stem, row) in stems
+            .iter()
+            .zip(paradigms.chunks_mut(ENDINGS))
+            .filter(|_| self.without != Ablation::Paradigms)
+        {
+            row.iter_mut()
+                .zip(self.census.paradigm(stem, &self.endings))
+                .for_each(|(cell, frequency)| *cell = frequency / 4.0);
+        }
+        let facts = self.form_facts(form, &vector);
+        Analysis { symbols: self.symbols.of_form(form), facts, is_familiar, candidates, paradigms }
+    }
+
+    /// The form itself is always among them.
+    fn leads(&self, form: &str, bases: &[Base]) -> Vec<Lead> {
+        let mut leads = Vec::<Lead>::new();
+        let mut follow = |lemma: &str, base: usize, note: &dyn Fn(&mut Lead)| {
+            let index = leads.iter().position(|lead| lead.lemma == lemma).unwrap_or_else(|| {
+                leads.push(Lead { lemma: lemma.to_owned(), base, ..Lead::default() });
+                leads.len() - 1
+            });
+            note(&mut leads[index]);
+        };
+        let by_rule = |base, share| {
+            move |lead: &mut Lead| {
+                if share > lead.share {
+                    (lead.base, lead.share) = (base, share);
+                }
+            }
+        };
+        follow(form, 0, &by_rule(0, MIN_SHARE));
+        if is_roman_numeral(form) && self.find_lemma(ROMAN_NUMERAL).is_some() {
+            follow(ROMAN_NUMERAL, 0, &by_rule(0, 1.0));
+        }
+        let mut lemma = String::new();
+        for (index, base) in bases.iter().enumerate() {
+            for (parts, share) in self.rules.apply(&base.text) {
+                lemma.clear();
+                lemma.extend(parts);
+                if share * base.share >= MIN_SHARE || self.find_lemma(&lemma).is_some() {
+                    follow(&lemma, index, &by_rule(index, share * base.share));
+                }
+            }
+            let place = self.pairs.partition_point(|(other, ..)| *other < base.text);
+            for (other, lemma, counts) in
+                self.pairs.iter().skip(place.saturating_sub(NEIGHBOURS)).take(2 * NEIGHBOURS)
+            {
+                let (lemma, shared) =
+                    (&self.lemmas[*lemma as usize].0, shared_start(other, &base.text));
+                // Kin may differ in an ending, but not in most of the word.
+                let unshared = (base.text.len() - shared).max(other.len() - shared);
+                if other == form {
+                    follow(lemma, index, &|lead| lead.own.clone_from(counts));
+                } else if *other == base.text {
+                    follow(lemma, index, &|lead| lead.bases.extend(counts));
+                } else if shared >= 4 && unshared <= shared {
+                    let kinship = shared as f32 / (shared + unshared) as f32;
+                    follow(lemma, index, &|lead| lead.kinship = lead.kinship.max(kinship));
+                }
+            }
+        }
+        leads.iter_mut().for_each(|lead| self.weigh(lead));
+        leads
+    }
+
+    /// Sets a lead's counts with other forms, and a rough score by which the best are kept.
+    fn weigh(&self, lead: &mut Lead) {
+        let own =
+            |column| lead.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count);
+        let all = self.find_lemma(&lead.lemma).into_iter().flat_map(|index| &self.lemmas[index].1);
+        lead.others = all
+            .map(|&(column, count)| (column, count - own(column)))
+            .filter(|&(_, count)| count > 0)
+            .collect();
+        let share = lead.share + 0.02 * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
+        let is_listed = self.lemma_list.as_ref().is_some_and(|list| list.classes(&lead.lemma) != 0);
+        lead.promise = share.ln()
+            + 4.0 * f32::from(!lead.others.is_empty())
+            + 2.5 * f32::from(is_listed)
+            + self.census.get(&lead.lemma).frequency.min(2.5);
+    }
+
+    fn form_facts(&self, form: &str, vector: &[f32]) -> Vec<f32> {
+        let attested = self.census.get(form);
+        let facts: [f32; FORM_FACTS] = [
+            attested.frequency / 8.0,
+            attested.capitals,
+            form.len().min(16) as f32 / 8.0,
+            f32::from(form.ends_with("que")),
+            f32::from(form.ends_with('.')),
+            f32::from(is_roman_numeral(form)),
+        ];
+        let scale = (vector.len() as f32).sqrt();
+        facts.into_iter().chain(vector.iter().map(|value| value * scale)).collect()
+    }
+
+    fn candidate_facts(&self, lead: &Lead, base: &Base, of_form: &[f32]) -> Vec<f32> {
+        let attested = self.census.get(&lead.lemma);
+        let cosine = || self.direction(&lead.lemma).iter().zip(of_form).map(|(a, b)| a * b).sum();
+        let facts: [f32; CANDIDATE_FACTS] = [
+            f32::from(attested.frequency > 0.0),
+            attested.frequency / 4.0,
+            attested.capitals,
+            if attested.frequency > 0.0 { cosine() } else { 0.0 },
+            f32::from(lead.share > 0.0),
+            (lead.share * 1e4).ln_1p() / 4.0,
+            f32::from(base.enclitic == Some(Enclitic::Que)),
+            f32::from(base.enclitic.is_some()),
+            f32::from(base.is_respelt),
+            shared_start(&base.text, &lead.lemma).min(8) as f32 / 4.0,
+        ];
+        let classes = self.lemma_list.iter().map(|list| list.classes(&lead.lemma));
+        let bits = classes
+            .flat_map(|classes| (0..CLASSES).map(move |class| (classes >> class & 1) as f32));
+        facts.into_iter().chain(bits).collect()
+    }
+
+    /// A word's vector at length 1, or zeros.
+    fn direction(&self, word: &str) -> Vec<f32> {
+        let mut vector = self.vectors.vector(word);
+        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+        let is_given = length > 0.0 && self.without != Ablation::Vectors;
+        vector.iter_mut().for_each(|value| *value *= if is_given { length.recip() } else { 0.0 });
+        vector
+    }
+}
+
+fn total(counts: &Counts) -> u32 {
+    counts.iter().map(|(_, count)| count).sum()
+}

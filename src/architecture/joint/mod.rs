@@ -1,0 +1,111 @@
+//! Our joint tagger and lemmatiser. `docs/joint.md` describes the design.
+//!
+//! A [`Labeller`] makes the network's input and decodes its output, for the worker and for ONNX alike.
+
+mod analysis;
+mod batch;
+mod census;
+mod example;
+mod labeller;
+mod lemma_list;
+mod lexicon;
+mod onnx;
+mod rules;
+mod settings;
+mod steps;
+mod symbols;
+
+use serde_json::json;
+
+pub use self::analysis::CANDIDATES;
+pub use self::batch::{Batch, CASINGS, Shape};
+pub use self::census::Census;
+pub use self::example::{Example, Targets};
+pub use self::labeller::Labeller;
+pub use self::lemma_list::LemmaList;
+pub use self::lexicon::{Evidence, Lexicon, TAGS};
+pub(super) use self::onnx::ONNX_KIND;
+pub use self::settings::{
+    Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
+};
+use self::steps::{Folded, LemmaListStep};
+use super::learner::Revisions;
+use super::network::{Cost, InWorker, lstm_weights};
+use super::raw::{CorpusStep, VectorsStep};
+use super::{Design, Export, PlanError, Planner, Request, Route};
+use crate::corpus::Task;
+use crate::dataset::DataSettings;
+use crate::submission::Modality;
+use crate::vectors::Unit;
+
+/// It chooses the two together.
+pub const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
+
+/// The input with the [`Census`].
+const CORPUS: &str = "corpus";
+const VECTORS: &str = "vectors";
+const LEMMA_LIST: &str = "lemma list";
+
+const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
+
+impl Design for Joint {
+    fn tasks(&self) -> Option<&[Task]> {
+        Some(&TASKS)
+    }
+
+    fn modality(&self, data: &DataSettings) -> Modality {
+        if self.lexicon.lemma_list.is_some() { Modality::Open } else { Modality::of(data) }
+    }
+
+    fn takes_seed(&self) -> bool {
+        true
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.schedule.fault().map(String::from).or_else(|| self.cost().fault())
+    }
+
+    fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
+        let JointCorpus { share, except } = &self.corpus;
+        let corpus = CorpusStep::<Folded>::new(planner.dataset, *share, except, json!(share))?;
+        let words = corpus.words();
+        let corpus = planner.plan.add(corpus);
+        let vectors =
+            VectorsStep { settings: self.vectors.clone(), unit: Unit::Word, corpus, words };
+        let mut inputs = vec![(CORPUS, corpus), (VECTORS, planner.plan.add(vectors))];
+        if let Some(source) = &self.lexicon.lemma_list {
+            let digests = planner.dataset.source_digests([source])?;
+            inputs.push((
+                LEMMA_LIST,
+                planner.plan.add(LemmaListStep { source: source.clone(), digests }),
+            ));
+        }
+        let schedule = self.schedule.clone();
+        planner.learn(
+            request,
+            InWorker { revisions: REVISIONS, cost: self.cost(), schedule },
+            inputs,
+        )
+    }
+
+    fn export(&self) -> Option<&dyn Export> {
+        Some(self)
+    }
+}
+
+impl Joint {
+    fn cost(&self) -> Cost {
+        /// For each unit of an embedding: the multiply-adds of a word's candidates, and the table's rows.
+        const CANDIDATE_WORK: f64 = 5e3;
+        const SYMBOLS: f64 = 1e4;
+        let JointNetwork { embeddings, hidden, layers, members, .. } = self.network;
+        let [embeddings, layers, members] =
+            [embeddings, layers, members].map(|size| size.get() as f64);
+        let context = 2.0 * layers * lstm_weights(2 * hidden.get(), hidden.get());
+        Cost {
+            multiply_adds_per_word: members * (context + CANDIDATE_WORK * embeddings),
+            weights: members * (context + SYMBOLS * embeddings),
+            words_per_example: 1.0,
+        }
+    }
+}

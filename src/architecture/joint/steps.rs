@@ -1,0 +1,88 @@
+//! The steps that read what is not annotated: raw text, and a lemma list.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+
+use flate2::read::MultiGzDecoder;
+use serde_json::Value;
+
+use super::census::{Census, Counter};
+use super::lemma_list::LemmaList;
+use crate::architecture::raw::Segmenter;
+use crate::dataset::Dataset;
+use crate::plan::{Key, Measured, Plan, Site, Step, StepError};
+use crate::storage::{At, Digest, FileError, write_binary};
+use crate::text::{Kind, Sentences, fold};
+
+/// Shorter sentences are mostly headings.
+const MIN_WORDS: usize = 3;
+
+/// Gives each distinct sentence once, folded, and takes the [`Census`] of their words.
+#[derive(Debug, Default)]
+pub(super) struct Folded {
+    seen: HashSet<Digest>,
+    counter: Counter,
+}
+
+impl Segmenter for Folded {
+    const KIND: &str = "folded-corpus";
+    const REVISION: u32 = 1;
+
+    fn sentences(&mut self, text: &str) -> Vec<Vec<String>> {
+        let text = text.replace('\0', " ");
+        let mut sentences = Vec::new();
+        for mut tokens in Sentences::new(text.as_bytes()).map_while(Result::ok) {
+            tokens.retain(|token| Kind::of(&token.form) == Kind::Word);
+            let words: Vec<_> = tokens.iter().map(|token| fold(&token.form)).collect();
+            // Latin has no w, and the English of the editors has many.
+            let is_latin = words.len() >= MIN_WORDS && !words.iter().any(|word| word.contains('w'));
+            if is_latin && self.seen.insert(Digest::of(words.concat())) {
+                for (position, (word, token)) in words.iter().zip(&tokens).enumerate() {
+                    let has_capital = token.form.starts_with(char::is_uppercase);
+                    self.counter.add(word, (position > 0).then_some(has_capital));
+                }
+                sentences.push(words);
+            }
+        }
+        sentences
+    }
+
+    fn finish(self, folder: &Path) -> Result<(), FileError> {
+        write_binary(&folder.join(Census::FILE), &self.counter.finish())
+    }
+}
+
+/// Reads the first file of a source, which is gzipped Turtle.
+#[derive(Debug)]
+pub(super) struct LemmaListStep {
+    pub(super) source: String,
+    pub(super) digests: BTreeMap<String, Digest>,
+}
+
+impl Step for LemmaListStep {
+    fn key(&self) -> Key {
+        Key { kind: "lemma-list", revision: 1, data: self.digests.clone(), settings: Value::Null }
+    }
+
+    fn label(&self) -> String {
+        self.key().kind.to_owned()
+    }
+
+    /// LiLa's takes about so long.
+    fn seconds(&self, _: &Plan) -> f64 {
+        5.0
+    }
+
+    fn check(&self, dataset: &Dataset) -> Result<(), StepError> {
+        Ok(dataset.source(&self.source).map(drop)?)
+    }
+
+    fn run(&self, site: &Site) -> Result<Measured, StepError> {
+        let source = site.dataset.source(&self.source)?;
+        let file = source.files().next().unwrap_or_default();
+        let turtle = source.read(file)?;
+        let list = LemmaList::read(MultiGzDecoder::new(&*turtle)).at(source.path(file))?;
+        write_binary(&site.folder.join(LemmaList::FILE), &list)?;
+        Ok(Measured::default())
+    }
+}

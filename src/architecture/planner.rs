@@ -1,0 +1,97 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Goal, Request};
+use crate::corpus::BlindText;
+use crate::dataset::{
+    DataError, DataSettings, Dataset, GuardedDocuments, Removal, TrainingSet, TrainingSetError,
+};
+use crate::plan::{Plan, StepError};
+
+/// A recipe for which no steps can be planned.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum PlanError {
+    #[error(transparent)]
+    Data(#[from] DataError),
+    #[error(transparent)]
+    TrainingSet(#[from] TrainingSetError),
+    #[error("it is {0}, which has nothing to train; run it with `evalatin reproduce`")]
+    NotTrainable(&'static str),
+    #[error("it needs raw text, and the manifest lists none; add a `raw` corpus to it")]
+    NoRawText,
+    #[error("it attempts none of the manifest's `tasks`")]
+    NoTask,
+    /// A reason that only one architecture has.
+    #[error(transparent)]
+    Refused(StepError),
+}
+
+/// A plan in the making, with the data that its recipes share.
+#[derive(Debug)]
+pub struct Planner<'a> {
+    /// The task.
+    pub dataset: &'a Dataset,
+    /// The steps so far.
+    pub plan: Plan,
+    /// Read for the first recipe that trains.
+    documents: Option<GuardedDocuments>,
+    /// By a recipe's data and its folder.
+    sets: Vec<((DataSettings, PathBuf), Arc<TrainingSet>)>,
+    test_texts: Option<Arc<[BlindText]>>,
+}
+
+impl<'a> Planner<'a> {
+    /// It has no steps, and has read nothing.
+    pub fn new(dataset: &'a Dataset) -> Self {
+        let plan = Plan::new(&dataset.fetcher.cache);
+        Self { dataset, plan, documents: None, sets: Vec::new(), test_texts: None }
+    }
+
+    /// The test texts, without their labels.
+    pub fn test_texts(&mut self) -> Result<Arc<[BlindText]>, DataError> {
+        let texts = match &mut self.test_texts {
+            Some(texts) => texts,
+            unread => {
+                let documents = self.dataset.all_blind()?;
+                unread.insert(documents.iter().map(|(_, text)| text.blind()).collect())
+            }
+        };
+        Ok(Arc::clone(texts))
+    }
+
+    /// The test texts, for a system of a kind that is not trained here, such as "an ensemble".
+    pub(super) fn test_texts_only(
+        &mut self,
+        request: &Request,
+        kind: &'static str,
+    ) -> Result<Arc<[BlindText]>, PlanError> {
+        match request.goal {
+            Goal::Test => Ok(self.test_texts()?),
+            Goal::Model | Goal::Validation => Err(PlanError::NotTrainable(kind)),
+        }
+    }
+
+    /// A recipe's annotated data, past the guard. No step gets labels in any other way.
+    pub(super) fn training_set(
+        &mut self,
+        request: &Request,
+    ) -> Result<Arc<TrainingSet>, PlanError> {
+        let key = (request.data.clone(), request.folder.clone());
+        if let Some((_, set)) = self.sets.iter().find(|(other, _)| *other == key) {
+            return Ok(Arc::clone(set));
+        }
+        let documents = match &mut self.documents {
+            Some(documents) => documents,
+            unread => unread.insert(GuardedDocuments::read(self.dataset)?),
+        };
+        let set = TrainingSet::assemble(&request.data, &request.folder, self.dataset, documents)?;
+        for Removal { file, removed, of } in &set.removed {
+            self.dataset.fetcher.progress.say(format!(
+                "{}: left out {removed} of the {of} sentences of {file}, which overlaps test or validation text",
+                request.name
+            ));
+        }
+        Ok(Arc::clone(&self.sets.push_mut((key, Arc::new(set))).1))
+    }
+}

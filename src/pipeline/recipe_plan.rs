@@ -1,0 +1,61 @@
+use super::RunError;
+use crate::architecture::{Goal, PlanError, Planner, Request, Route};
+use crate::dataset::{Dataset, TrainingSetError};
+use crate::plan::{History, Plan};
+use crate::recipe::Recipe;
+use crate::submission::{Provenance, Training};
+
+/// The plan of some recipes.
+#[derive(Debug)]
+pub(super) struct RecipePlan<'a> {
+    pub(super) planner: Planner<'a>,
+    /// For each step, the first recipe that needed it, and for what.
+    pub(super) origins: Vec<(&'a Recipe, Goal)>,
+}
+
+impl<'a> RecipePlan<'a> {
+    pub(super) fn new(dataset: &'a Dataset) -> Self {
+        Self { planner: Planner::new(dataset), origins: Vec::new() }
+    }
+
+    pub(super) fn steps(&self) -> &Plan {
+        &self.planner.plan
+    }
+
+    /// Adds the steps that a recipe needs for a goal.
+    pub(super) fn reach(&mut self, recipe: &'a Recipe, goal: Goal) -> Result<Route, RunError> {
+        let settings = &recipe.settings;
+        let request = Request {
+            name: recipe.name.clone(),
+            folder: recipe.folder.clone(),
+            seed: settings.seed,
+            data: settings.data.clone(),
+            settings: settings.to_json(),
+            goal,
+        };
+        let design = settings.architecture.design();
+        let wanted = &self.planner.dataset.manifest.tasks;
+        let route = match design.tasks() {
+            Some(tasks) if !tasks.iter().any(|task| wanted.contains(task)) => {
+                Err(PlanError::NoTask)
+            }
+            _ => design.plan(&request, &mut self.planner),
+        };
+        self.origins.resize(self.steps().nodes().len(), (recipe, goal));
+        route.map_err(|cause| match cause {
+            // Missing data is no fault of one recipe, and a caller may have a remedy for it.
+            PlanError::Data(cause) => cause.into(),
+            PlanError::TrainingSet(TrainingSetError::Data(cause)) => cause.into(),
+            cause => RunError::Plan { recipe: recipe.name.clone(), cause: cause.into() },
+        })
+    }
+}
+
+/// That of a recipe that has not run yet.
+pub(super) fn blank_history(recipe: &Recipe) -> History {
+    History {
+        modality: recipe.settings.modality(),
+        training: Training::default(),
+        provenance: Provenance::of(&recipe.name, recipe.settings.to_json()),
+    }
+}

@@ -1,0 +1,140 @@
+//! Decides whether a step's result can be reused, and makes it if not.
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use super::receipt::{self, Digests, Receipt, STARTED};
+use super::{Place, Plan, Site, StepError, StepId};
+use crate::dataset::Dataset;
+use crate::progress::Bar;
+use crate::runtime::protocol::device_name;
+use crate::runtime::{Seat, Worker};
+use crate::storage::{At, Digest, FileError, Lock, checkpoint, read_json, write_json};
+use crate::submission::StepRecord;
+
+/// What a step's folder holds.
+enum State {
+    Whole(Digest),
+    /// A finished result that cannot be trusted, and why.
+    Stale(String),
+    /// No finished result, or one that cannot be judged before its inputs are made.
+    Open,
+}
+
+impl Plan {
+    /// Whether a step's result would be reused.
+    pub fn is_done(&self, id: StepId) -> bool {
+        self.nodes()[id].step.place() != Place::Outside && self.has_result(id)
+    }
+
+    /// Whether a step has a whole result from its present inputs, even one that would not be reused.
+    pub fn has_result(&self, id: StepId) -> bool {
+        matches!(self.state(id), State::Whole(_))
+    }
+
+    /// Removes a result that would not be reused, so that it cannot pass for that of the next run.
+    pub fn forget(&self, id: StepId) -> Result<(), FileError> {
+        let node = &self.nodes()[id];
+        if node.step.place() == Place::Outside { clear(&node.folder) } else { Ok(()) }
+    }
+
+    /// Completes a step's folder, unless that has been done. Its inputs must be done.
+    pub(crate) fn run(
+        &self,
+        id: StepId,
+        dataset: &Dataset,
+        worker: Option<&Worker>,
+    ) -> Result<(), StepError> {
+        let node = &self.nodes()[id];
+        let folder = &node.folder;
+        let bar = &dataset.fetcher.progress.bar(&node.step.label());
+        let lock =
+            &Lock::acquire(folder, || bar.say("waiting for another run that is doing this step"))?;
+        self.forget(id)?;
+        match self.state(id) {
+            State::Whole(_) => {
+                bar.say("reused");
+                return Ok(());
+            }
+            State::Stale(reason) => {
+                bar.say(&format!("making it again, since {reason}"));
+                clear(folder)?;
+            }
+            State::Open => {}
+        }
+        let inputs = self.input_digests(id).ok_or("an input has changed; run the command again")?;
+        start(folder, &inputs, bar)?;
+
+        let seat = worker.filter(|_| node.step.place() == Place::Worker).map(Worker::seat);
+        let worker = seat.as_ref();
+        let started = Instant::now();
+        let site = Site { folder, inputs: self.input_folders(id), dataset, bar, worker, lock };
+        let measured = node.step.run(&site)?;
+        let record = StepRecord {
+            commit: worker.map_or(crate::COMMIT, Seat::commit).to_owned(),
+            device: match node.step.place() {
+                Place::Outside => "unknown".to_owned(),
+                Place::Harness | Place::Worker => device_name(worker.and_then(Seat::gpu)),
+            },
+            words: measured.words,
+            peak_bytes: measured.peak_bytes,
+            ..StepRecord::of(
+                node.key.kind,
+                measured.seconds.unwrap_or(started.elapsed().as_secs_f64()),
+            )
+        };
+        bar.say(&format!("done in {:.0} s", record.seconds));
+        finish(folder, record, inputs)?;
+        Ok(())
+    }
+
+    fn state(&self, id: StepId) -> State {
+        let node = &self.nodes()[id];
+        if let Some(digest) = node.result.get() {
+            return State::Whole(digest.clone());
+        }
+        let inputs = node.folder.join(receipt::FILE).exists().then(|| self.input_digests(id));
+        match inputs.flatten().map(|inputs| Receipt::verify(&node.folder, &inputs)) {
+            Some(Ok(digest)) if node.step.place() == Place::Outside => State::Whole(digest),
+            Some(Ok(digest)) => State::Whole(node.result.get_or_init(|| digest).clone()),
+            Some(Err(reason)) => State::Stale(reason),
+            None => State::Open,
+        }
+    }
+
+    /// The digests of the results that a step reads, if all are whole.
+    fn input_digests(&self, id: StepId) -> Option<Digests> {
+        let digest = |&(name, input): &(&str, StepId)| match self.state(input) {
+            State::Whole(digest) => Some((name.to_owned(), digest)),
+            State::Stale(_) | State::Open => None,
+        };
+        self.nodes()[id].inputs.iter().map(digest).collect()
+    }
+}
+
+/// Readies a folder, and keeps only those checkpoints in it that are whole and of these inputs.
+fn start(folder: &Path, inputs: &Digests, bar: &Bar) -> Result<(), FileError> {
+    let started = &folder.join(STARTED);
+    if started.exists() && read_json::<Digests>(started).ok().as_ref() != Some(inputs) {
+        bar.say("starting afresh, since its inputs have changed");
+        clear(folder)?;
+    }
+    fs::create_dir_all(folder).at(folder)?;
+    for file in checkpoint::all_in(folder)?.iter().filter(|file| !checkpoint::is_whole(file)) {
+        bar.say("starting afresh, since its checkpoint is damaged");
+        checkpoint::remove(file)?;
+    }
+    write_json(started, inputs)
+}
+
+fn finish(folder: &Path, record: StepRecord, inputs: Digests) -> Result<(), FileError> {
+    Receipt::issue(folder, record, inputs)?;
+    // They go only now, so that a kill at any moment loses no epoch.
+    checkpoint::all_in(folder)?.iter().try_for_each(|file| checkpoint::remove(file))?;
+    fs::remove_file(folder.join(STARTED)).at(folder)
+}
+
+fn clear(folder: &Path) -> Result<(), FileError> {
+    if folder.exists() { fs::remove_dir_all(folder).at(folder) } else { Ok(()) }
+}

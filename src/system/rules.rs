@@ -1,0 +1,79 @@
+//! Runs a model of EvaLatin's conventions on text with other ones. `tag` and a score both do it here.
+
+use std::num::NonZeroUsize;
+
+use serde::Serialize;
+
+use super::{System, SystemError, predict};
+use crate::corpus::{BlindText, Document, Labels, Token, Upos};
+use crate::submission::{Hypothesis, Predictions};
+use crate::text::{Enclitic, fold};
+
+/// A longer sentence is labelled in parts, since a network takes some 20 kB for each word that it sees
+/// at once. EvaLatin's longest has 328 words.
+const WINDOW_WORDS: usize = 1000;
+
+/// Sentences that may have punctuation and split-off enclitics among their words.
+#[derive(Clone, Debug, Serialize)]
+pub struct TreebankText(pub Vec<Vec<TreebankWord>>);
+
+/// A word without its labels.
+#[derive(Clone, Debug, Serialize)]
+pub struct TreebankWord {
+    /// Its form.
+    pub form: String,
+    /// Whether it is a later word of a multiword token.
+    pub is_attached: bool,
+}
+
+impl TreebankText {
+    /// The words of a document.
+    pub fn of(document: &Document) -> Self {
+        let words_of = |token: Token| {
+            let first = token.words.start;
+            token.words.map(move |index| TreebankWord {
+                form: document.word(index).form.to_owned(),
+                is_attached: index > first,
+            })
+        };
+        let sentence = |words| document.tokens(words).flat_map(words_of).collect();
+        Self(document.sentences().map(sentence).collect())
+    }
+}
+
+/// As [`predict`], but punctuation and enclitics are labelled by rule. The task has neither as words,
+/// so the system is not shown them.
+pub fn predict_with_rules(
+    system: &mut dyn System,
+    text: &TreebankText,
+    n_best: NonZeroUsize,
+) -> Result<Predictions, SystemError> {
+    let mut ruled = Vec::new();
+    let mut sentences = Vec::new();
+    for words in &text.0 {
+        let unruled = words.iter().filter(|word| ruled.push_mut(by_rule(word)).is_none());
+        let forms: Vec<_> = unruled.map(|word| word.form.clone()).collect();
+        sentences.extend(forms.chunks(WINDOW_WORDS).map(<[String]>::to_vec));
+    }
+    let tasks = system.tasks();
+    let mut predicted = predict(system, &BlindText { sentences }, n_best)?.0.into_iter();
+    let of_word = |ruled: Option<Labels>| match ruled {
+        Some(labels) => Some(vec![Hypothesis::certain(labels.only(&tasks))]),
+        None => predicted.next(),
+    };
+    Ok(Predictions(ruled.into_iter().flat_map(of_word).collect()))
+}
+
+fn by_rule(TreebankWord { form, is_attached }: &TreebankWord) -> Option<Labels> {
+    if !form.contains(char::is_alphanumeric) {
+        return Some(Labels::new(form, Upos::Punct));
+    }
+    // Alone, `que` and `ue` may be medieval spellings of `quae` and `uae`.
+    if !is_attached && !form.starts_with('-') {
+        return None;
+    }
+    // Some treebanks split `nec` into `ne` and `c`.
+    let is_short_que = fold(form.trim_start_matches('-')) == "c";
+    let enclitic = if is_short_que { Enclitic::Que } else { Enclitic::of(form)? };
+    Some(Labels::new(enclitic.spelling(), enclitic.upos()?))
+}
