@@ -17,6 +17,7 @@ pub mod analysis;
 pub mod architecture;
 pub mod corpus;
 pub mod dataset;
+mod dot;
 pub mod onnx;
 pub mod pipeline;
 pub mod plan;

@@ -13,7 +13,7 @@ use std::{env, fs, slice};
 use cpu_time::ProcessTime;
 use evalatin::architecture;
 use evalatin::architecture::bacon::graphemes;
-use evalatin::architecture::joint::{Census, Evidence, Lexicon};
+use evalatin::architecture::joint::{Census, Lexicon, Resources};
 use evalatin::architecture::network::Schedule;
 use evalatin::corpus::TrainingData;
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
@@ -56,7 +56,8 @@ fn main() -> Result {
         manifest: Manifest::find(Manifest::EVALATIN_2020.as_ref())?,
         fetcher: Fetcher::from_env(Cache::from_env()?, Progress::stderr()),
     };
-    let (folder, data) = (Path::new(folder), &settings.data.divide(dataset.training()?));
+    let folder = Path::new(folder);
+    let data = &settings.data.divide(dataset.training()?);
     let bench = Bench { folder, data, steps: steps.parse()?, seconds: seconds.parse()? };
     match &settings.architecture {
         Architecture::Bacon(bacon) => {
@@ -86,7 +87,7 @@ fn main() -> Result {
         }
         Architecture::Joint(settings) => {
             let vectors = bench.vectors(&settings.vectors, Unit::Word, fold)?;
-            let evidence = Evidence { census: Census::default(), vectors, lemma_list: None };
+            let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
             let lexicon = Lexicon::new(&settings.lexicon, data, evidence);
             let model =
                 &joint::Model::new(joint::Description::new(&settings.network, lexicon), 1, device);
@@ -128,15 +129,16 @@ impl Bench<'_> {
         Tensors(weights.0.keys().cloned().zip(dense).collect())
             .write(&self.folder.join("gradients.safetensors"))?;
 
-        let (mut optimiser, mode) =
-            (Optimiser::new(weights), Mode::training(schedule.precision, *device));
+        let mut optimiser = Optimiser::new(weights);
+        let mode = Mode::training(schedule.precision, *device);
         let update =
             Update { kind: schedule.optimiser, rate: schedule.rate(1, 0.0), clip: schedule.clip };
         let mut step = |batch: &Vec<_>| optimiser.step(weights, &system.loss(batch, mode), update);
         let finish = || device.is_cuda().then(|| tch::Cuda::synchronize(0));
         step(&batches[0]);
         finish();
-        let (cpu, wall) = (ProcessTime::now(), Instant::now());
+        let cpu = ProcessTime::now();
+        let wall = Instant::now();
         let mut steps = 0;
         while steps + 1 < batches.len()
             && (steps == 0 || wall.elapsed().as_secs_f64() < self.seconds)
@@ -146,7 +148,8 @@ impl Bench<'_> {
         }
         finish();
         let timing = json!({ "steps": steps, "cpu": cpu.elapsed().as_secs_f64(), "wall": wall.elapsed().as_secs_f64() });
-        let (loss, bf16) = (loss.double_value(&[]), mode.kind() == Kind::BFloat16);
+        let loss = loss.double_value(&[]);
+        let bf16 = mode.kind() == Kind::BFloat16;
         println!("{}", json!({ "loss": loss, "epoch": epoch, "bf16": bf16, "timing": timing }));
         Ok(())
     }

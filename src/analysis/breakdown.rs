@@ -9,7 +9,7 @@ use crate::submission::Hypothesis;
 
 /// What the training set says of each form.
 #[derive(Clone, Debug, Default)]
-pub struct Lexicon(HashMap<String, Seen>);
+pub struct TrainingForms(HashMap<String, Seen>);
 
 #[derive(Clone, Debug, Default)]
 struct Seen {
@@ -28,7 +28,7 @@ pub enum Familiarity {
     Unseen,
 }
 
-impl Lexicon {
+impl TrainingForms {
     /// Counts the forms of the sentences, as they are written.
     pub fn of(sentences: &[Sentence]) -> Self {
         let mut forms = HashMap::<String, Seen>::new();

@@ -14,14 +14,14 @@ mod significance;
 mod standings;
 mod tally;
 
-pub use breakdown::{ConventionLosses, Familiarity, Lexicon};
+pub use breakdown::{ConventionLosses, Familiarity, TrainingForms};
 pub use cautions::cautions;
 pub use confusion::{Confusion, OPEN_CLASSES};
-pub use gate::{GateError, Move, Scored, Snapshot, SnapshotFile, Source, Tolerance};
+pub use gate::{GateError, Move, Origin, Scored, Snapshot, SnapshotFile, Tolerance};
 pub use leaks::{Leak, LeakError, LeakSearch, RUN_WORDS, Unreadable, find_leaks};
 pub use mistakes::{Mistake, changed_verdicts, mistakes};
 pub use output::{Judged, Output, Scope, TestSet, UnknownScope};
-pub use ranking::{Entry, Pair, Pairs, Place, Ranking, TooManyResamples};
+pub use ranking::{Entry, Pair, Pairs, Ranked, Ranking, TooManyResamples};
 pub use seeds::group_by_experiment;
 pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm, shown_p};
 pub use standings::Standing;

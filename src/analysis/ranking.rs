@@ -73,14 +73,14 @@ pub struct Ranking {
     /// The name of the split.
     pub split: String,
     /// The systems that cover the split.
-    pub places: Vec<Place>,
+    pub places: Vec<Ranked>,
     /// The pairs that were asked for, the higher place first.
     pub pairs: Vec<Pair>,
 }
 
 /// A system's figure.
 #[derive(Clone, Debug)]
-pub struct Place {
+pub struct Ranked {
     /// The entry's name.
     pub name: String,
     /// The mean over texts, and over the entry's runs.
@@ -138,7 +138,7 @@ impl Ranking {
 
         let systems: Vec<_> = ranked.iter().map(|(entry, _)| entry.runs.clone()).collect();
         let resampling = Resampling::new(&Sentences::count(&systems, test_set, split, task), test);
-        let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Place {
+        let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Ranked {
             name: entry.name.clone(),
             accuracy: resampling.accuracy(index),
             seeds,

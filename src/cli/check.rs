@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use evalatin::analysis::{
-    GateError, Scored, Snapshot, SnapshotFile, Source, TestSet, Tolerance, cautions,
+    GateError, Origin, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions,
 };
 use evalatin::report::{self, OutputFormat};
 use evalatin::submission::{REFERENCE, Submission};
@@ -160,17 +160,17 @@ fn snapshotted(
     let Some(source) = &scored.source else { return context.system(name.as_ref()) };
     let gone = || GateError::Gone { system: name.to_owned(), then: source.clone() };
     let run = match source {
-        Source::Files(path) => {
+        Origin::Files(path) => {
             let path = file.resolve(path);
             Submission::check_unambiguous(&path)?;
             let is_there = path.exists() && !Submission::is_in(&path);
             return Ok(is_there.then_some(System::Files(path)).ok_or_else(gone)?);
         }
-        Source::StoredRun(path) => {
+        Origin::StoredRun(path) => {
             let folder = Some(file.resolve(path)).filter(|folder| Submission::is_in(folder));
             Submission::open(&folder.ok_or_else(gone)?)?
         }
-        Source::BuiltInRun(built_in) => context.store.reference(built_in)?.ok_or_else(gone)?,
+        Origin::BuiltInRun(built_in) => context.store.reference(built_in)?.ok_or_else(gone)?,
     };
     // A reference never changes, so checking it after its system was run again would prove nothing.
     let is_reference =
@@ -184,12 +184,12 @@ fn snapshotted(
     Ok(System::Stored(run.into()))
 }
 
-fn source_of(system: &System, file: &SnapshotFile) -> Result<Source> {
+fn source_of(system: &System, file: &SnapshotFile) -> Result<Origin> {
     Ok(match system {
-        System::Files(path) => Source::Files(file.relative(path)?),
+        System::Files(path) => Origin::Files(file.relative(path)?),
         System::Stored(run) => match run.folder() {
-            Some(folder) => Source::StoredRun(file.relative(folder)?),
-            None => Source::BuiltInRun(run.name.trim_end_matches(REFERENCE).to_owned()),
+            Some(folder) => Origin::StoredRun(file.relative(folder)?),
+            None => Origin::BuiltInRun(run.name.trim_end_matches(REFERENCE).to_owned()),
         },
     })
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::analysis::Lexicon;
+use evalatin::analysis::TrainingForms;
 use evalatin::report::{ErrorAnalysis, OutputFormat, Section};
 
 use super::{Context, Result, choices};
@@ -41,7 +41,7 @@ impl Errors {
         let on = self.on.map(|name| test.scope(&name)).transpose()?;
         let analysis = ErrorAnalysis {
             test: &test,
-            lexicon: &Lexicon::of(&dataset.training()?.concat()),
+            lexicon: &TrainingForms::of(&dataset.training()?.concat()),
             system: &outputs[0],
             against: outputs.get(1),
             on: on.as_ref(),

@@ -105,7 +105,7 @@ enum Command {
     Sweep(sweep::Sweep),
     /// Run one job of `--slurm`
     #[command(hide = true)]
-    Step(step::Step),
+    Step(step::RunStep),
     /// Write a stored system's predictions as CoNLL-U, named by the organisers' convention
     Export(export::Export),
     /// Write a trained model as an ONNX file, which runs without libtorch

@@ -6,7 +6,7 @@ use evalatin::pipeline::carry_out;
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
-pub struct Step {
+pub struct RunStep {
     /// A file that `--slurm` wrote
     orders: PathBuf,
 
@@ -14,7 +14,7 @@ pub struct Step {
     index: usize,
 }
 
-impl Step {
+impl RunStep {
     pub fn run(self, context: &Context) -> Result {
         Ok(carry_out(&self.orders, self.index, &context.dataset()?)?)
     }

@@ -45,7 +45,8 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, context: &Context) -> Result {
-        let (recipe, dataset) = (self.recipe()?, context.dataset()?);
+        let recipe = self.recipe()?;
+        let dataset = context.dataset()?;
         if self.dry_run {
             let mut table = report::jobs(&recipe.name, &preview(&recipe, &dataset)?);
             let others = recipe.sweep.all_folds() - recipe.sweep.screened_folds();
@@ -71,7 +72,8 @@ impl Sweep {
 
     fn recipe(&self) -> Result<Recipe> {
         let mut recipe = self.options.apply_to(&[self.options.find(&self.recipe)?])?.remove(0);
-        let (own, sweep) = (recipe.sweep.clone(), &mut recipe.sweep);
+        let own = recipe.sweep.clone();
+        let sweep = &mut recipe.sweep;
         // What is set for all trials is not varied.
         for Override { key, .. } in self.options.overrides() {
             sweep.grid.remove(&key);

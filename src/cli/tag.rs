@@ -25,7 +25,7 @@ pub struct Tag {
 
     /// What the input holds
     #[arg(long, value_enum, default_value_t)]
-    from: Source,
+    from: InputChoice,
 
     /// How to write the result
     #[arg(long, value_enum, default_value_t)]
@@ -46,7 +46,7 @@ fn alternatives() -> RangedU64ValueParser<usize> {
 
 /// The values of `--from`.
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum Source {
+enum InputChoice {
     /// CoNLL-U if the file's name or its first lines say so, and else text
     #[default]
     Auto,
@@ -56,12 +56,12 @@ enum Source {
     Conllu,
 }
 
-impl From<Source> for InputFormat {
-    fn from(source: Source) -> Self {
+impl From<InputChoice> for InputFormat {
+    fn from(source: InputChoice) -> Self {
         match source {
-            Source::Auto => Self::Auto,
-            Source::Text => Self::Text,
-            Source::Conllu => Self::Conllu,
+            InputChoice::Auto => Self::Auto,
+            InputChoice::Text => Self::Text,
+            InputChoice::Conllu => Self::Conllu,
         }
     }
 }

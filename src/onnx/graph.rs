@@ -84,8 +84,8 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn linear(&mut self, name: &str, rows: &str) -> Result<String, FileError> {
-        let (weight, bias) =
-            (self.weight(&format!("{name}.weight"))?, self.weight(&format!("{name}.bias"))?);
+        let weight = self.weight(&format!("{name}.weight"))?;
+        let bias = self.weight(&format!("{name}.bias"))?;
         Ok(self.op_with("Gemm", &[rows, &weight, &bias], &[Attribute::integer("transB", 1)]))
     }
 
@@ -98,7 +98,8 @@ impl<'a> Graph<'a> {
         lengths: &str,
     ) -> Result<String, FileError> {
         let mut stacked = |label: &str, parts: &[&str]| {
-            let (mut values, mut shape) = (Vec::new(), Vec::new());
+            let mut values = Vec::new();
+            let mut shape = Vec::new();
             for name in directions
                 .iter()
                 .flat_map(|layer| parts.iter().map(move |part| format!("{layer}.{part}")))
@@ -116,8 +117,8 @@ impl<'a> Graph<'a> {
                 hidden,
             ))
         };
-        let ((of_input, hidden), (recurrent, _)) =
-            (stacked("W", &["weight_ih"])?, stacked("R", &["weight_hh"])?);
+        let (of_input, hidden) = stacked("W", &["weight_ih"])?;
+        let (recurrent, _) = stacked("R", &["weight_hh"])?;
         let (biases, _) = stacked("B", &["bias_ih", "bias_hh"])?;
         let direction = if directions.len() == 2 { "bidirectional" } else { "forward" };
         let attributes = [

@@ -38,8 +38,10 @@ impl Sequences {
 
     /// No length is zero.
     pub(crate) fn feed(self, feed: &mut Feed, lengths: &[usize]) {
-        let (count, longest) = (lengths.len(), lengths.iter().copied().max().unwrap_or(0));
-        let (mut grid, mut cells) = (vec![0; longest * count], Vec::new());
+        let count = lengths.len();
+        let longest = lengths.iter().copied().max().unwrap_or(0);
+        let mut grid = vec![0; longest * count];
+        let mut cells = Vec::new();
         for (sequence, &length) in lengths.iter().enumerate() {
             for cell in (0..length).map(|time| time * count + sequence) {
                 grid[cell] = cells.len() as i64;

@@ -13,14 +13,18 @@ pub(super) fn run_graph<E: Send>(
     work: impl Fn(usize) -> Result<(), E> + Sync,
 ) -> Vec<E> {
     let mut waiting: Vec<_> = (0..needs.len()).collect();
-    let (mut succeeded, mut failures, mut running) = (vec![false; needs.len()], Vec::new(), 0);
+    let mut succeeded = vec![false; needs.len()];
+    let mut failures = Vec::new();
+    let mut running = 0;
     let (report, reports) = mpsc::channel();
     thread::scope(|scope| {
         loop {
             let ready =
                 waiting.iter().position(|&node| needs[node].iter().all(|&need| succeeded[need]));
             if let Some(position) = ready.filter(|_| running < jobs.get()) {
-                let (node, report, work) = (waiting.remove(position), report.clone(), &work);
+                let node = waiting.remove(position);
+                let report = report.clone();
+                let work = &work;
                 running += 1;
                 // A panic must be reported too, or we would wait for its thread for ever.
                 scope.spawn(move || {
@@ -58,7 +62,8 @@ mod tests {
 
     #[test]
     fn independent_steps_run_side_by_side_and_their_dependant_after_them() {
-        let (both_running, finished) = (Barrier::new(2), Mutex::new(Vec::new()));
+        let both_running = Barrier::new(2);
+        let finished = Mutex::new(Vec::new());
         run_graph(&[vec![1, 2], vec![], vec![]], NonZeroUsize::new(2).unwrap(), |node| {
             if node > 0 {
                 both_running.wait();

@@ -119,7 +119,8 @@ impl Recipe {
 
 /// TOML reads `network.hidden = [1, 2]` as a table in a table.
 fn dotted<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Vec<Value>>, D::Error> {
-    let (mut grid, mut pending) = (BTreeMap::new(), Vec::from_iter(Table::deserialize(input)?));
+    let mut grid = BTreeMap::new();
+    let mut pending = Vec::from_iter(Table::deserialize(input)?);
     while let Some((key, value)) = pending.pop() {
         match value {
             Value::Array(values) => drop(grid.insert(key, values)),

@@ -50,7 +50,8 @@ fn labels(lemma: Option<String>, upos: Option<Upos>) -> Labels {
 
 fn edit(form: &str, lemma: &str) -> String {
     let shared = |stem: &str| stem.chars().zip(lemma.chars()).take_while(|(a, b)| a == b).count();
-    let (as_written, lowered) = (shared(form), shared(&form.to_ascii_lowercase()));
+    let as_written = shared(form);
+    let lowered = shared(&form.to_ascii_lowercase());
     let (mark, kept) =
         if lowered > as_written { (LOWERED, lowered) } else { (AS_WRITTEN, as_written) };
     let ending: String = lemma.chars().skip(kept).collect();

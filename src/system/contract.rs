@@ -45,7 +45,8 @@ pub fn predict(
     n_best: NonZeroUsize,
 ) -> Result<Predictions, SystemError> {
     let predictions = system.predict(text, n_best)?;
-    let (given, words) = (predictions.0.len(), text.forms().count());
+    let given = predictions.0.len();
+    let words = text.forms().count();
     if given != words {
         return Err(SystemError::Contract(format!("it labelled {given} of {words} words")));
     }

@@ -56,19 +56,10 @@ impl Matrix {
     }
 }
 
-/// The sum runs in fixed lanes and without fused multiply-adds. That lets the compiler vectorise it,
-/// and gives the same bits on every processor.
+/// Sixteen lanes fill a register of AVX-512.
 #[inline(always)]
 pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
-    const LANES: usize = 16;
-    let ((a_blocks, a_rest), (b_blocks, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut lanes = [0.0; LANES];
-    for (a, b) in a_blocks.iter().zip(b_blocks) {
-        for lane in 0..LANES {
-            lanes[lane] += a[lane] * b[lane];
-        }
-    }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+    crate::dot::dot::<f32, 16>(a, b)
 }
 
 #[inline(always)]

@@ -32,7 +32,8 @@ impl Vectors {
         let mut ngrams = Vec::from_iter(self.vocabulary.ngrams());
         ngrams.sort_unstable_by_key(|&(_, row)| (Reverse(uses[row as usize]), row));
 
-        let (mut values, mut scales) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut scales = Vec::new();
         let mut pack = |vector: &[f32]| {
             let scale = vector.iter().fold(f32::MIN_POSITIVE, |most, x| x.abs().max(most))
                 / f32::from(levels);

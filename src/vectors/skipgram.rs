@@ -115,7 +115,8 @@ impl SkipGram {
             (Reached::default(), self.initial_matrices(&corpus))
         };
         let mut draw = Draw::default();
-        let (sequences, epochs) = (corpus.sequence_ends.len(), self.epochs.get());
+        let sequences = corpus.sequence_ends.len();
+        let epochs = self.epochs.get();
         while reached.epochs < epochs {
             let started = Instant::now();
             let mut rng = stream(self.seed, reached.epochs as u64 + 1);
@@ -140,7 +141,8 @@ impl SkipGram {
 
     fn initial_matrices(&self, corpus: &Corpus) -> [Matrix; 2] {
         let width = self.width.get();
-        let (mut rng, bound) = (stream(self.seed, 0), 1.0 / width as f32);
+        let mut rng = stream(self.seed, 0);
+        let bound = 1.0 / width as f32;
         let uniform = iter::repeat_with(|| rng.random_range(-bound..bound));
         let input = Pages::filled(corpus.vocabulary.rows() * width, uniform);
         let output = Pages::filled(self.contexts(corpus) * width, []);
@@ -188,7 +190,8 @@ impl Corpus {
 
         let lengths: Vec<_> = settings.ngrams.iter().map(|length| length.get()).collect();
         let vocabulary = Vocabulary::new(&types, &lengths);
-        let (mut words, mut sequence_ends) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut sequence_ends = Vec::new();
         for_each_sequence(text, unit, |sequence| {
             words.extend(sequence.iter().filter_map(|word| vocabulary.index(word)));
             sequence_ends.push(words.len());
@@ -249,7 +252,8 @@ impl Draw {
             sequence.iter().filter(|&&word| rng.random::<f32>() < corpus.keep[word as usize]),
         );
         // If sides count, the rows of the contexts after a centre follow those of the contexts before.
-        let (words, sided) = (corpus.rows.len() as u32, u32::from(settings.sided));
+        let words = corpus.rows.len() as u32;
+        let sided = u32::from(settings.sided);
         for position in 0..centres.len() {
             let reach = rng.random_range(1..=settings.window.get());
             let before = &centres[position.saturating_sub(reach)..position];
@@ -338,7 +342,8 @@ mod tests {
     fn an_unseen_word_lands_beside_the_words_with_its_ending() {
         let vectors = trained_in(tempfile::tempdir().unwrap().path());
         let cosine = |a, b| {
-            let (a, b) = (vectors.vector(a), vectors.vector(b));
+            let a = vectors.vector(a);
+            let b = vectors.vector(b);
             dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt()
         };
         assert!(!vectors.knows("bodus") && !vectors.knows("bodit"));

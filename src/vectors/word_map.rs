@@ -27,7 +27,8 @@ impl WordMap {
         };
         let stem = stem.bytes().try_fold((automaton.root(), 0), |at, byte| follow(&at, byte));
         // The states after the stem and after each letter of the last ending, as far as they exist.
-        let (mut path, mut last) = (Vec::from_iter(stem), "".as_bytes());
+        let mut path = Vec::from_iter(stem);
+        let mut last = "".as_bytes();
         endings.iter().map(String::as_bytes).map(move |ending| {
             let shared = ending.iter().zip(last).take_while(|(a, b)| a == b).count();
             last = ending;

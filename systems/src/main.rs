@@ -32,7 +32,8 @@ fn main() -> ExitCode {
 }
 
 fn identify() -> Result<(), Error> {
-    let (version, commit) = (evalatin::VERSION.into(), evalatin::COMMIT.into());
+    let version = evalatin::VERSION.into();
+    let commit = evalatin::COMMIT.into();
     send(&Identity { protocol: Format, version, commit, gpus: cuda::load() })
 }
 

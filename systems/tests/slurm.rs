@@ -63,7 +63,8 @@ fn files(home: &Path, ending: &str) -> Vec<PathBuf> {
 }
 
 fn slurm_gives_the_local_results_through_a_requeue_and_a_failure() {
-    let (cluster, root) = (Cluster::start(), tempfile::tempdir().unwrap());
+    let cluster = Cluster::start();
+    let root = tempfile::tempdir().unwrap();
     let [local, shared] =
         ["local", "it's \"a\" $(touch pwned) 100%j"].map(|name| root.path().join(name));
     for home in [&local, &shared] {
@@ -96,7 +97,8 @@ fn slurm_gives_the_local_results_through_a_requeue_and_a_failure() {
             .unwrap()
             .success()
     );
-    let (here, there) = (run(&local, long), outcome(waiting.wait_with_output().unwrap()));
+    let here = run(&local, long);
+    let there = outcome(waiting.wait_with_output().unwrap());
     assert_eq!((there.0, there.1), (true, here.1), "{}", there.2);
     let logs: String = files(&shared, ".log").iter().flat_map(fs::read_to_string).collect();
     assert!(logs.contains("resuming after epoch"), "{logs}");

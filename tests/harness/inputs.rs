@@ -29,8 +29,8 @@ fn utf16(text: &str, unit_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn the_layout_is_the_organisers() {
     let system = sentence("1 arma armo VERB, 2 uirumque uir VERB, 3 cano cano VERB");
-    let (scores, counts) =
-        (score(&system).succeeds(), score_pair(clean(), &system, " --counts").succeeds());
+    let scores = score(&system).succeeds();
+    let counts = score_pair(clean(), &system, " --counts").succeeds();
     assert_eq!(scores.stderr, "");
     let rows =
         |outcome: &Outcome| outcome.stdout.lines().skip(2).map(str::to_owned).collect::<Vec<_>>();
@@ -71,7 +71,8 @@ fn what_the_organisers_accept_gives_the_clean_result_in_silence() {
 fn what_the_organisers_do_not_accept_gives_the_clean_result_and_one_line() {
     const REFUSE: &str = "the organisers' scorer would refuse";
     const MISCOUNT: &str = "the organisers' scorer would count this file differently";
-    let (clean, marked) = (clean(), format!("\u{feff}{}", clean()));
+    let clean = clean();
+    let marked = format!("\u{feff}{clean}");
     let plus = "# global.columns = ID UPOS FORM X:Y LEMMA\n1\tNOUN\tarma\t_\tarma\n2\tNOUN\tuirumque\t_\tuir\n3\tVERB\tcano\t_\tcano\n\n";
     let variants: [(Vec<u8>, &str, &str); 14] = [
         (marked.clone().into(), "byte-order mark", REFUSE),

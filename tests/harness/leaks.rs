@@ -113,7 +113,8 @@ fn training_leaves_out_what_overlaps_and_extra_data_makes_a_run_open() {
         )
         .unwrap()
     };
-    let (plain, more) = (record("lookup"), record("more"));
+    let plain = record("lookup");
+    let more = record("more");
     assert_eq!([&plain["modality"], &more["modality"]], ["closed", "open"]);
     let removed = more["provenance"]["removed"]
         .as_array()

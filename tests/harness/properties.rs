@@ -31,7 +31,9 @@ const ANY: &[Break] =
 
 /// One tokenisation of a text. Each word is its own lemma.
 fn conllu(text: &str, breaks: &[Break]) -> String {
-    let (mut out, mut words, mut id) = (String::new(), vec![String::new()], 1);
+    let mut out = String::new();
+    let mut words = vec![String::new()];
+    let mut id = 1;
     for (character, &after) in text.chars().zip(breaks) {
         words.last_mut().unwrap().push(character);
         if matches!(after, Break::Token | Break::Sentence) {

@@ -152,7 +152,8 @@ fn each_format_gives_confidences_and_alternatives_and_keeps_text_as_text() {
 
 #[test]
 fn a_long_input_reaches_the_system_in_parts() {
-    let (mut system, input) = (Shouter::default(), "lux ".repeat(100_000));
+    let mut system = Shouter::default();
+    let input = "lux ".repeat(100_000);
     let mut tagger =
         Tagger::new(&mut system, std::io::sink(), TagFormat::Conllu, Detail::default());
     assert_eq!(tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap(), 200);

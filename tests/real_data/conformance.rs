@@ -66,7 +66,8 @@ pub fn output_is_the_organisers_byte_for_byte() {
 }
 
 pub fn counts_are_the_organisers() {
-    let (folder, dataset) = (unpacked(), dataset());
+    let folder = unpacked();
+    let dataset = dataset();
     let open = |path: PathBuf| Document::open(&path).unwrap().0;
     for case in rows::<OfficialRow>("official-counts.csv")
         .chunk_by(|a, b| (&a.set, &a.case) == (&b.set, &b.case))
@@ -96,7 +97,8 @@ pub fn counts_are_the_organisers() {
 }
 
 pub fn a_folder_gets_the_organisers_counts() {
-    let (folder, dataset) = (unpacked(), dataset());
+    let folder = unpacked();
+    let dataset = dataset();
     let gold: Vec<_> =
         dataset.manifest.texts().map(|text| (&*text.name, dataset.gold(text).unwrap())).collect();
     let scorecard = score_files(&folder.path().join("udpipe1-a"), &gold, drop).unwrap().scorecard;

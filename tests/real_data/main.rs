@@ -64,8 +64,9 @@ macro_rules! trials {
 }
 
 fn main() -> ExitCode {
-    let (data, reference, mirror) =
-        (has_data(), reference().is_dir(), analysis::treebanks().is_some());
+    let data = has_data();
+    let reference = reference().is_dir();
+    let mirror = analysis::treebanks().is_some();
     let onnx = shipped::runtime().is_some();
     let trials = trials![
         reference => conformance::output_is_the_organisers_byte_for_byte,

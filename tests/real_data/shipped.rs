@@ -35,8 +35,9 @@ fn labels(text: &str) -> String {
 }
 
 pub fn it_scores_as_its_stored_run() {
-    let (dataset, stored, file) =
-        (dataset(), store().get("joint-shipped").unwrap().record, ModelFile::shipped().unwrap());
+    let dataset = dataset();
+    let stored = store().get("joint-shipped").unwrap().record;
+    let file = ModelFile::shipped().unwrap();
     assert_eq!(
         stored.provenance.data["model"], file.digest,
         "run `evalatin reproduce joint-shipped`"

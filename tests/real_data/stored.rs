@@ -42,7 +42,8 @@ pub fn the_data_has_its_published_size() {
 }
 
 pub fn scores_recomputed_from_predictions_are_pinned() {
-    let (dataset, submissions) = (dataset(), store().list().unwrap());
+    let dataset = dataset();
+    let submissions = store().list().unwrap();
     assert!(!submissions.is_empty());
     for submission in submissions {
         let mut pinned = format!("gold {}\n", dataset.manifest.gold_digest().unwrap());
@@ -72,7 +73,8 @@ pub fn scores_recomputed_from_predictions_are_pinned() {
 
 /// Unlike a network, `lookup` gives the same result on every machine, so it also pins the validation split.
 pub fn lookup_trains_to_its_stored_predictions() {
-    let (dataset, stored) = (dataset(), store().get("lookup").unwrap());
+    let dataset = dataset();
+    let stored = store().get("lookup").unwrap();
     let settings = Recipe::find("lookup", Size::Full).unwrap().settings.data;
     let data = settings.divide(dataset.training().unwrap());
     let mut lookup = Lookup::train(&data.train);
@@ -86,7 +88,8 @@ pub fn lookup_trains_to_its_stored_predictions() {
 }
 
 pub fn ensembles_are_rebuilt_exactly_from_their_members() {
-    let (dataset, folder) = (&dataset(), tempfile::tempdir().unwrap());
+    let dataset = &dataset();
+    let folder = tempfile::tempdir().unwrap();
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
     let runner =
         Runner { dataset, device: DeviceChoice::Cpu, jobs: NonZeroUsize::MIN, slurm: None };
@@ -108,8 +111,8 @@ pub fn sweeps_are_complete_and_of_todays_recipes() {
     for (name, trials) in
         [("bacon-grid-part", 12 * 2 + 3), ("joint-ablation", 4), ("joint-open-ablation", 2)]
     {
-        let (recipe, record) =
-            (Recipe::find(name, Size::Full).unwrap(), store().find_sweep(name).unwrap().unwrap());
+        let recipe = Recipe::find(name, Size::Full).unwrap();
+        let record = store().find_sweep(name).unwrap().unwrap();
         assert_eq!(record.design.settings, recipe.settings.to_json(), "{name}");
         assert_eq!(record.trials.iter().flat_map(|trial| &trial.result).count(), trials, "{name}");
     }
@@ -117,7 +120,8 @@ pub fn sweeps_are_complete_and_of_todays_recipes() {
 
 /// Pliny X is not in NFC, and the organisers' scorer refuses a file that normalises it.
 pub fn exports_keep_the_forms_byte_for_byte() {
-    let (dataset, out) = (dataset(), tempfile::tempdir().unwrap());
+    let dataset = dataset();
+    let out = tempfile::tempdir().unwrap();
     let files = export(
         &store().get("lookup").unwrap(),
         &dataset,

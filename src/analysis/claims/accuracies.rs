@@ -15,7 +15,7 @@ pub fn shown_gap(ours: f64, published: f64) -> f64 {
 }
 
 /// A published accuracy.
-struct Cell<'a> {
+struct Published<'a> {
     task: Task,
     on: &'a str,
     published: f64,
@@ -50,7 +50,7 @@ pub(super) fn judge(
             unjudged += cells.len();
             continue;
         }
-        for Cell { task, on, published, tolerance } in cells {
+        for Published { task, on, published, tolerance } in cells {
             let points = shown_gap(selection.accuracy(system, on, task)?.mean, published);
             let place = format!("{system}, {task}, {on}");
             gaps.push(Gap { points, is_within: points.abs() <= tolerance, place });
@@ -73,7 +73,7 @@ fn cells<'a>(
     manifest: &'a Manifest,
     system: &str,
     within: &'a BTreeMap<String, f64>,
-) -> Result<Vec<Cell<'a>>, Lacking> {
+) -> Result<Vec<Published<'a>>, Lacking> {
     let mut cells = Vec::new();
     for (name, &tolerance) in within {
         let split = manifest.splits.iter().find(|split| split.name == *name);
@@ -83,7 +83,7 @@ fn cells<'a>(
         let Some(published) = manifest.published_for(system) else { continue };
         for task in Task::ALL {
             let cell = |on: &'a String| {
-                Some(Cell { task, on, published: *published.of(task).get(on)?, tolerance })
+                Some(Published { task, on, published: *published.of(task).get(on)?, tolerance })
             };
             let texts = split.iter().flat_map(|split| &split.texts);
             let of_texts: Vec<_> = texts.filter_map(|text| cell(&text.name)).collect();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::finding::Lacking;
 use crate::analysis::seeds::experiment;
-use crate::analysis::{Lexicon, Output, Tally, TestSet};
+use crate::analysis::{Output, Tally, TestSet, TrainingForms};
 use crate::corpus::Sentence;
 use crate::dataset::{DataError, Manifest};
 use crate::score::Scorecard;
@@ -30,7 +30,7 @@ pub struct Evidence<'a> {
 pub(super) struct Data<'a> {
     pub(super) test: &'a TestSet<'a>,
     pub(super) training: Vec<Sentence>,
-    pub(super) lexicon: Lexicon,
+    pub(super) lexicon: TrainingForms,
 }
 
 /// A stored run, and what has been worked out from its labels so far.
@@ -67,7 +67,7 @@ impl<'a> Evidence<'a> {
     /// Reads the training set, and the records of a store's runs.
     pub fn gather(test: &'a TestSet, store: &'a Store) -> Result<Self, ScoringError> {
         let training: Vec<_> = test.dataset.training()?.into_iter().flatten().collect();
-        let data = Data { test, lexicon: Lexicon::of(&training), training };
+        let data = Data { test, lexicon: TrainingForms::of(&training), training };
         Ok(Self { data: Some(data), ..Self::from_records(&test.dataset.manifest, store)? })
     }
 

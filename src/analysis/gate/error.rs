@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Source;
+use super::Origin;
 use crate::storage::{Digest, FileError};
 
 /// Scores that cannot be set against a snapshot.
@@ -30,11 +30,11 @@ pub enum GateError {
     #[error(
         "the snapshot's {system} is {then}, which cannot be found; make that again, or name the folder that has taken its place"
     )]
-    Gone { system: String, then: Source },
+    Gone { system: String, then: Origin },
     #[error(
         "the snapshot's {system} is {then}, but this is {now}; name what was snapshotted, or if the change is intended, pass --update"
     )]
-    OtherSource { system: String, then: Source, now: Source },
+    OtherSource { system: String, then: Origin, now: Origin },
     #[error(
         "the snapshot's {system} is the reference run, but it has been run again; name {} to check that run", rerun.display()
     )]

@@ -5,11 +5,11 @@
 mod error;
 mod file;
 mod moves;
+mod origin;
 mod snapshot;
-mod source;
 
 pub use error::GateError;
 pub use file::SnapshotFile;
 pub use moves::{Move, Tolerance};
+pub use origin::Origin;
 pub use snapshot::{Scored, Snapshot};
-pub use source::Source;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{GateError, Move, Source};
+use super::{GateError, Move, Origin};
 use crate::corpus::Task;
 use crate::dataset::Manifest;
 use crate::score::Scorecard;
@@ -27,7 +27,7 @@ pub struct Snapshot {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scored {
     /// Where its labels came from. Format 1 did not record it.
-    pub source: Option<Source>,
+    pub source: Option<Origin>,
     /// Its counts.
     pub scores: Scorecard,
 }
@@ -39,7 +39,7 @@ impl Snapshot {
     }
 
     /// Adds a system that it does not have yet.
-    pub fn add(&mut self, name: &str, source: Source, scores: Scorecard) -> Result<(), GateError> {
+    pub fn add(&mut self, name: &str, source: Origin, scores: Scorecard) -> Result<(), GateError> {
         match self.systems.insert(name.to_owned(), Scored { source: Some(source), scores }) {
             Some(_) => Err(GateError::SameName(name.to_owned())),
             None => Ok(()),
@@ -67,7 +67,7 @@ impl Snapshot {
             let Some((then, now)) = snapshotted.source.clone().zip(present.source.clone()) else {
                 continue;
             };
-            let is_same_kind = matches!(then, Source::Files(_)) == matches!(now, Source::Files(_));
+            let is_same_kind = matches!(then, Origin::Files(_)) == matches!(now, Origin::Files(_));
             if then != now && !(is_same_kind && is_named_by_path(system)) {
                 return Err(GateError::OtherSource { system: system.clone(), then, now });
             }

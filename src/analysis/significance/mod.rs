@@ -7,6 +7,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::{Scope, Tally, TestSet};
 use crate::corpus::{Document, Task};
+use crate::dot::dot;
 use crate::random::stream;
 
 /// Two statistics that are this close count as equal, so that rounding cannot break a tie.
@@ -189,27 +190,16 @@ fn statistics(texts: &[Sentences], resamples: usize, kind: Weights) -> Vec<Vec<f
                 Weights::Drawn(_) => {
                     weights.fill(0.0);
                     (0..words.len()).for_each(|_| weights[rng.random_range(0..words.len())] += 1.0);
-                    total = dot(&weights, &words);
+                    total = dot::<f64, 8>(&weights, &words);
                 }
             }
             for (result, correct) in results.iter_mut().zip(&text.correct) {
-                result[resample] += 100.0 * (dot(&weights, correct) / total);
+                result[resample] += 100.0 * (dot::<f64, 8>(&weights, correct) / total);
             }
         }
     }
     results.iter_mut().flatten().for_each(|sum| *sum /= texts.len() as f64);
     results
-}
-
-/// Sums in lanes, which the compiler can vectorise.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let mut lanes = [0.0; 8];
-    let (a_blocks, a_rest) = a.as_chunks::<8>();
-    let (b_blocks, b_rest) = b.as_chunks::<8>();
-    for (a, b) in a_blocks.iter().zip(b_blocks) {
-        (0..8).for_each(|lane| lanes[lane] += a[lane] * b[lane]);
-    }
-    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }
 
 fn estimate(value: f64, mut samples: Vec<f64>) -> Estimate {

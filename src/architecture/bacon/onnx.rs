@@ -61,7 +61,8 @@ fn probabilities(g: &mut Graph, settings: &BaconNetwork) -> Result<String, FileE
         g.input(name, FLOAT, &["words", width]);
     }
 
-    let (words, graphemes) = (g.weight("words")?, g.weight("graphemes")?);
+    let words = g.weight("words")?;
+    let graphemes = g.weight("graphemes")?;
     let vectors = g.op("Gather", &[&words, "rows"]);
     let vectors = g.op("Mul", &[&vectors, "is_known"]);
     let vectors = g.op("Add", &[&vectors, "unseen_vectors"]);

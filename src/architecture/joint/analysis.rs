@@ -1,13 +1,16 @@
-//! A form's candidate lemmas, and the evidence for each.
+//! A form's candidate lemmas, and the evidence for each. [`Lexicon::analyse`] finds them.
+//!
+//! The numbers here only decide which lemmas are offered, or bring a fact near the range of 0 to 2.
+//! The network learns what they are worth, so a trained model depends on every one of them.
 
 use super::Ablation;
 use super::lemma_list::CLASSES;
-use super::lexicon::{Counts, ENDINGS, Lexicon, stem};
+use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
 use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
 
-/// The most lemmas that a form can choose from.
+/// The most lemmas that a form can choose from. Time grows with it, since each one is encoded.
 pub const CANDIDATES: usize = 16;
 /// A form that was annotated this often seldom has a new lemma.
 const FAMILIAR: u32 = 12;
@@ -17,6 +20,18 @@ const GUESSES_IF_FAMILIAR: usize = 2;
 const MIN_SHARE: f32 = 0.002;
 /// How many pairs on each side of a form, in their sorted order, are searched for its kin.
 const NEIGHBOURS: usize = 24;
+/// Kin share this many letters at their start. Fewer would make kin of all verbs with one prefix.
+const MIN_SHARED: usize = 4;
+
+// The terms of a lead's promise, which is a sum of logarithms.
+/// Kinship is weaker evidence than a rule: at its closest it counts as a rule with this share.
+const KIN_SHARE: f32 = 0.02;
+/// A lemma of the annotated text is a real word in the task's own spelling, the best sign there is.
+const ANNOTATED_BONUS: f32 = 4.0;
+/// A lemma of the lemma list is a real word too, but the list is full of rare ones.
+const LISTED_BONUS: f32 = 2.5;
+/// Raw text cannot tell a lemma from an inflected form, so its frequency counts no more than the list.
+const MAX_FREQUENCY_BONUS: f32 = LISTED_BONUS;
 
 pub(super) const FORM_FACTS: usize = 6;
 pub(super) const CANDIDATE_FACTS: usize = 10;
@@ -42,11 +57,11 @@ pub(super) struct Candidate {
     /// [`CANDIDATE_FACTS`] numbers, and then its classes in the lemma list if there is one.
     pub(super) facts: Vec<f32>,
     /// Its counts with this form.
-    pub(super) own: Counts,
+    pub(super) own: TagCounts,
     /// Its counts with the form's other [`Base`]s.
-    pub(super) bases: Counts,
+    pub(super) bases: TagCounts,
     /// Its counts with all other forms.
-    pub(super) others: Counts,
+    pub(super) others: TagCounts,
     /// From 0 to 1, how much of this form one of those shares.
     pub(super) kinship: f32,
     /// Whether it would be a candidate if the form had never been annotated.
@@ -60,9 +75,9 @@ struct Lead {
     base: usize,
     share: f32,
     kinship: f32,
-    own: Counts,
-    bases: Counts,
-    others: Counts,
+    own: TagCounts,
+    bases: TagCounts,
+    others: TagCounts,
     promise: f32,
 }
 
@@ -82,9 +97,11 @@ impl Lexicon {
         ranked.sort_by_key(|(rank, lead)| (*rank > 0, lead.own.is_empty()));
         ranked.truncate(CANDIDATES);
 
-        let (vector, mut stems) = (self.direction(form), Vec::<String>::new());
+        let vector = self.direction(form);
+        let mut stems = Vec::<String>::new();
         let candidate = |(rank, lead): (usize, Lead)| {
-            let (base, stem) = (&bases[lead.base], stem(&lead.lemma));
+            let base = &bases[lead.base];
+            let stem = stem(&lead.lemma);
             let paradigm = stems.iter().position(|other| other == stem).unwrap_or_else(|| {
                 stems.push(stem.to_owned());
                 stems.len() - 1
@@ -150,15 +167,15 @@ impl Lexicon {
             for (other, lemma, counts) in
                 self.pairs.iter().skip(place.saturating_sub(NEIGHBOURS)).take(2 * NEIGHBOURS)
             {
-                let (lemma, shared) =
-                    (&self.lemmas[*lemma as usize].0, shared_start(other, &base.text));
+                let lemma = &self.lemmas[*lemma as usize].0;
+                let shared = shared_start(other, &base.text);
                 // Kin may differ in an ending, but not in most of the word.
                 let unshared = (base.text.len() - shared).max(other.len() - shared);
                 if other == form {
                     follow(lemma, index, &|lead| lead.own.clone_from(counts));
                 } else if *other == base.text {
                     follow(lemma, index, &|lead| lead.bases.extend(counts));
-                } else if shared >= 4 && unshared <= shared {
+                } else if shared >= MIN_SHARED && unshared <= shared {
                     let kinship = shared as f32 / (shared + unshared) as f32;
                     follow(lemma, index, &|lead| lead.kinship = lead.kinship.max(kinship));
                 }
@@ -177,12 +194,14 @@ impl Lexicon {
             .map(|&(column, count)| (column, count - own(column)))
             .filter(|&(_, count)| count > 0)
             .collect();
-        let share = lead.share + 0.02 * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
+        // The power makes distant kin count for next to nothing.
+        let share =
+            lead.share + KIN_SHARE * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
         let is_listed = self.lemma_list.as_ref().is_some_and(|list| list.classes(&lead.lemma) != 0);
         lead.promise = share.ln()
-            + 4.0 * f32::from(!lead.others.is_empty())
-            + 2.5 * f32::from(is_listed)
-            + self.census.get(&lead.lemma).frequency.min(2.5);
+            + ANNOTATED_BONUS * f32::from(!lead.others.is_empty())
+            + LISTED_BONUS * f32::from(is_listed)
+            + self.census.get(&lead.lemma).frequency.min(MAX_FREQUENCY_BONUS);
     }
 
     fn form_facts(&self, form: &str, vector: &[f32]) -> Vec<f32> {
@@ -195,6 +214,7 @@ impl Lexicon {
             f32::from(form.ends_with('.')),
             f32::from(is_roman_numeral(form)),
         ];
+        // The vector has length 1; this gives its values the size of the other facts.
         let scale = (vector.len() as f32).sqrt();
         facts.into_iter().chain(vector.iter().map(|value| value * scale)).collect()
     }
@@ -208,6 +228,7 @@ impl Lexicon {
             attested.capitals,
             if attested.frequency > 0.0 { cosine() } else { 0.0 },
             f32::from(lead.share > 0.0),
+            // Shares span four orders of magnitude.
             (lead.share * 1e4).ln_1p() / 4.0,
             f32::from(base.enclitic == Some(Enclitic::Que)),
             f32::from(base.enclitic.is_some()),
@@ -230,6 +251,6 @@ impl Lexicon {
     }
 }
 
-fn total(counts: &Counts) -> u32 {
+fn total(counts: &TagCounts) -> u32 {
     counts.iter().map(|(_, count)| count).sum()
 }

@@ -123,7 +123,7 @@ impl Batch {
             stems: Vec::new(),
             paradigms: Rows::new(shape.endings),
             columns: lexicon.columns(),
-            has_counts: lexicon.without != Ablation::Counts,
+            has_counts: lexicon.without != Ablation::TagCounts,
         }
     }
 
@@ -156,7 +156,9 @@ impl Batch {
         first_paradigm: usize,
         view: &mut impl View,
     ) -> bool {
-        let (mut with_form, mut with_any, mut totals) = ([0; 2 * TAGS], [0; 2 * TAGS], [0; 3]);
+        let mut with_form = [0; 2 * TAGS];
+        let mut with_any = [0; 2 * TAGS];
+        let mut totals = [0; 3];
         let all_counts = [
             (CountedWith::Own, &candidate.own),
             (CountedWith::Bases, &candidate.bases),

@@ -30,7 +30,7 @@ pub(super) struct Attestation {
 pub(super) struct Counter(HashMap<String, [u64; 3]>);
 
 impl Counter {
-    /// Counts a folded word. `has_capital` is `None` where any word would, as at a sentence's start.
+    /// TagCounts a folded word. `has_capital` is `None` where any word would, as at a sentence's start.
     pub(super) fn add(&mut self, word: &str, has_capital: Option<bool>) {
         self.0.entry(word.to_owned()).or_default()[has_capital.map_or(2, usize::from)] += 1;
     }

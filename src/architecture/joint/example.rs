@@ -63,7 +63,8 @@ impl Labeller {
     pub fn example(&self, corpus: usize, sentence: &Sentence) -> Option<Example> {
         let shown = sentence.iter().filter(|word| self.lexicon.by_rule(&word.form).is_none());
         let words = shown.enumerate().map(|(position, word)| {
-            let (analysis, lemma) = (self.analysis(&word.form), fold(word.lemma()));
+            let analysis = self.analysis(&word.form);
+            let lemma = fold(word.lemma());
             let candidate =
                 analysis.candidates.iter().position(|candidate| candidate.lemma == lemma);
             Word { analysis, casing: casing(&word.form, position), candidate, tag: word.upos() }
@@ -73,7 +74,8 @@ impl Labeller {
 
     /// Held-out sentences, of which nothing need be hidden.
     pub fn evaluation_batch(&self, examples: &[&Example]) -> (Batch, Targets) {
-        let (mut batch, mut targets) = (Batch::new(&self.lexicon), Targets::default());
+        let mut batch = Batch::new(&self.lexicon);
+        let mut targets = Targets::default();
         for example in examples {
             batch.lengths.push(example.words());
             for word in &example.words {
@@ -95,7 +97,8 @@ impl Labeller {
         settings: &JointTraining,
         rng: &mut impl Rng,
     ) -> (Batch, Targets) {
-        let (mut batch, mut targets) = (Batch::new(&self.lexicon), Targets::default());
+        let mut batch = Batch::new(&self.lexicon);
+        let mut targets = Targets::default();
         for example in examples {
             batch.lengths.push(example.words());
             let recased = [0, CASINGS - 1].into_iter().find(|_| rng.random_bool(RECASED));
@@ -175,7 +178,7 @@ impl<R: Rng> View for Mask<'_, R> {
 mod tests {
     use super::*;
     use crate::architecture::joint::symbols::UNKNOWN;
-    use crate::architecture::joint::{Ablation, Census, Evidence, JointLexicon, Lexicon};
+    use crate::architecture::joint::{Ablation, Census, JointLexicon, Lexicon, Resources};
     use crate::corpus::{Document, Task, TrainingData};
     use crate::random::stream;
     use crate::vectors::{SkipGram, Unit, Vectors};
@@ -204,7 +207,7 @@ mod tests {
             guidelines: true,
             without: Ablation::Nothing,
         };
-        let evidence = Evidence { census: Census::default(), vectors, lemma_list: None };
+        let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
         Lexicon::new(&settings, &TrainingData { train, ..TrainingData::default() }, evidence)
     }
 

@@ -39,7 +39,8 @@ impl Labeller {
         n_best: NonZeroUsize,
         mut network: impl FnMut(Batch) -> Result<Vec<f32>, E>,
     ) -> Result<Predictions, E> {
-        let (mut labels, mut sentences) = (Vec::new(), Vec::new());
+        let mut labels = Vec::new();
+        let mut sentences = Vec::new();
         for forms in &text.sentences {
             let mut shown = Vec::<Shown>::new();
             for form in forms {
@@ -83,8 +84,9 @@ impl Labeller {
 
     /// Also returns the analysis of each of the batch's forms.
     fn batch(&self, sentences: &[Vec<Shown>]) -> (Batch, Vec<Arc<Analysis>>) {
-        let (mut batch, mut analyses, mut rows) =
-            (Batch::new(&self.lexicon), Vec::new(), HashMap::new());
+        let mut batch = Batch::new(&self.lexicon);
+        let mut analyses = Vec::new();
+        let mut rows = HashMap::new();
         for sentence in sentences {
             batch.lengths.push(sentence.len());
             for (position, &(_, form)) in sentence.iter().enumerate() {

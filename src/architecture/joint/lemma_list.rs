@@ -41,8 +41,8 @@ impl LemmaList {
         let mut entries = HashMap::<_, Entry>::new();
         for triple in TurtleParser::new().lenient().for_reader(turtle) {
             let triple = triple?;
-            let (entry, predicate) =
-                (entries.entry(triple.subject).or_default(), triple.predicate.as_str());
+            let entry = entries.entry(triple.subject).or_default();
+            let predicate = triple.predicate.as_str();
             match (predicate.strip_prefix(LILA), &triple.object) {
                 (None, Term::Literal(text)) if predicate == SPELLING => {
                     entry.spellings.push(fold(text.value()))

@@ -21,11 +21,11 @@ pub(super) const ENDINGS: usize = 96;
 const VECTOR_LEVELS: i8 = 15;
 
 /// Counts by column. A column is a tag in the task's own data or, after those, in other corpora.
-pub(super) type Counts = Vec<(u8, u32)>;
+pub(super) type TagCounts = Vec<(u8, u32)>;
 
 /// What a model learns from beside its annotated sentences.
 #[derive(Debug)]
-pub struct Evidence {
+pub struct Resources {
     /// The words of the raw text.
     pub census: Census,
     /// Their vectors.
@@ -34,7 +34,7 @@ pub struct Evidence {
     pub lemma_list: Option<LemmaList>,
 }
 
-impl Evidence {
+impl Resources {
     /// Reads it from the folders of the steps that made it.
     pub fn load(inputs: &Folders) -> Result<Self, FileError> {
         let lemma_list = inputs.0.get(LEMMA_LIST).map(|folder| folder.join(LemmaList::FILE));
@@ -59,11 +59,11 @@ pub struct Lexicon {
     /// The commonest endings that follow a lemma's [`stem`], sorted.
     pub(super) endings: Vec<String>,
     /// Sorted.
-    pub(super) lemmas: Vec<(String, Counts)>,
+    pub(super) lemmas: Vec<(String, TagCounts)>,
     #[serde(skip)]
     lemma_indices: OnceLock<HashMap<String, usize>>,
     /// Each form with the index of one of its lemmas, sorted.
-    pub(super) pairs: Vec<(String, u32, Counts)>,
+    pub(super) pairs: Vec<(String, u32, TagCounts)>,
     /// The lemmas that the task spells otherwise than [`usual_spelling`] would.
     spellings: BTreeMap<String, Vec<(Upos, String)>>,
     pub(super) census: Census,
@@ -76,7 +76,7 @@ impl Lexicon {
     pub const FILE: &str = "lexicon.bin";
 
     /// Learns from the training part of the data alone.
-    pub fn new(settings: &JointLexicon, data: &TrainingData, evidence: Evidence) -> Self {
+    pub fn new(settings: &JointLexicon, data: &TrainingData, evidence: Resources) -> Self {
         let mut counts = BTreeMap::<(String, String), BTreeMap<u8, u32>>::new();
         let mut own_words = Vec::new();
         for (corpus, sentence) in data.by_corpus() {

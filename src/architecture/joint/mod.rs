@@ -23,7 +23,7 @@ pub use self::census::Census;
 pub use self::example::{Example, Targets};
 pub use self::labeller::Labeller;
 pub use self::lemma_list::LemmaList;
-pub use self::lexicon::{Evidence, Lexicon, TAGS};
+pub use self::lexicon::{Lexicon, Resources, TAGS};
 pub(super) use self::onnx::ONNX_KIND;
 pub use self::settings::{
     Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,

@@ -91,7 +91,8 @@ fn feed(batch: Batch) -> Feed {
 /// One network's probabilities: `[words, CANDIDATES × TAGS]`.
 fn member(g: &mut Graph, index: usize, settings: &JointNetwork) -> Result<String, FileError> {
     let name = |part: &str| format!("{index}.{part}");
-    let (symbols, styles) = (g.weight(&name("symbols"))?, g.weight(&name("styles"))?);
+    let symbols = g.weight(&name("symbols"))?;
+    let styles = g.weight(&name("styles"))?;
     let gather = |g: &mut Graph, table: &str, rows: &str| g.op("Gather", &[table, rows]);
     let embedded = |g: &mut Graph, rows: &str| {
         let each = gather(g, &symbols, rows);

@@ -71,7 +71,8 @@ impl Rules {
         }
         let mut suffixes = BTreeMap::<_, Vec<_>>::new();
         for ((ending, added), counts) in edits {
-            let (forms, total) = (endings[&ending], counts.iter().sum::<f32>());
+            let forms = endings[&ending];
+            let total = counts.iter().sum::<f32>();
             let overall = total / forms.iter().sum::<f32>();
             let shares = std::array::from_fn(|at| (counts[at] + 2.0 * overall) / (forms[at] + 2.0));
             if total >= 2.0 {

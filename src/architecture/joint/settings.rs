@@ -64,7 +64,7 @@ pub enum Ablation {
     /// Which endings a candidate's stem has in the raw text.
     Paradigms,
     /// How often a candidate and its form have each tag in the annotated text.
-    Counts,
+    TagCounts,
     /// The lemma list.
     LemmaList,
 }

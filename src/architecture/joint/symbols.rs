@@ -106,7 +106,8 @@ fn of_form(form: &str) -> [Symbol<'_>; OF_FORM] {
 
 fn of_candidate<'a>(base: &'a str, lemma: &'a str) -> [Symbol<'a>; OF_CANDIDATE] {
     let kept = shared_start(base, lemma);
-    let (cut, added) = (&base[kept..], &lemma[kept..]);
+    let cut = &base[kept..];
+    let added = &lemma[kept..];
     let [two, three] = [2, 3].map(|length| (Kind::LemmaEnding, last(lemma, length), ""));
     [(Kind::Lemma, lemma, ""), two, three, (Kind::Cut, cut, ""), (Kind::Edit, cut, added)]
 }

@@ -74,11 +74,10 @@ pub fn oracle(form: &[char], lemma: &[char]) -> Vec<Action> {
     let shifted = |word: &[char], gaps| {
         iter::repeat_n(None, gaps).chain(word.iter().copied().map(Some)).collect::<Vec<_>>()
     };
-    let (upper, lower) = (
-        shifted(form, in_lemma.saturating_sub(in_form)),
-        shifted(lemma, in_form.saturating_sub(in_lemma)),
-    );
-    let (mut actions, mut insertions) = (Vec::new(), Vec::new());
+    let upper = shifted(form, in_lemma.saturating_sub(in_form));
+    let lower = shifted(lemma, in_form.saturating_sub(in_lemma));
+    let mut actions = Vec::new();
+    let mut insertions = Vec::new();
     for column in 0..upper.len().max(lower.len()) {
         let [read, write] = [&upper, &lower].map(|row| row.get(column).copied().flatten());
         if read == write {

@@ -36,7 +36,8 @@ pub struct Inventory {
 impl Inventory {
     /// Characters come from the training part alone, so that validation meets unseen ones as a test does.
     pub(super) fn of(data: &TrainingData, decoders: Decoders) -> Self {
-        let (mut insertions, mut tags) = (BTreeSet::new(), BTreeSet::new());
+        let mut insertions = BTreeSet::new();
+        let mut tags = BTreeSet::new();
         // The validation loss needs a number for each of its actions too.
         for word in data.train.iter().chain(&data.validation).flatten() {
             tags.insert(word.upos());

@@ -5,7 +5,7 @@ mod lists;
 mod tags;
 
 use super::{Cell, Table};
-use crate::analysis::{Lexicon, OPEN_CLASSES, Output, Scope, TestSet, cautions, mistakes};
+use crate::analysis::{OPEN_CLASSES, Output, Scope, TestSet, TrainingForms, cautions, mistakes};
 use crate::corpus::Task;
 
 /// A part of the error analysis.
@@ -52,7 +52,7 @@ pub struct ErrorAnalysis<'a> {
     /// The gold texts.
     pub test: &'a TestSet<'a>,
     /// The training set's forms.
-    pub lexicon: &'a Lexicon,
+    pub lexicon: &'a TrainingForms,
     /// The system.
     pub system: &'a Output,
     /// The system to set it against.

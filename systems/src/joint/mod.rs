@@ -5,7 +5,7 @@ mod members;
 mod network;
 mod tagger;
 
-use evalatin::architecture::joint::{Evidence, Joint, Lexicon};
+use evalatin::architecture::joint::{Joint, Lexicon, Resources};
 use evalatin::corpus::{BlindText, TrainingData};
 use evalatin::runtime::protocol::MODEL;
 use evalatin::submission::{Predictions, Training};
@@ -20,7 +20,7 @@ pub type Model = crate::Model<JointLayers>;
 
 impl Neural for Joint {
     fn train(&self, data: &TrainingData, assignment: &mut Assignment) -> Result<Training, Error> {
-        let lexicon = Lexicon::new(&self.lexicon, data, Evidence::load(assignment.inputs)?);
+        let lexicon = Lexicon::new(&self.lexicon, data, Resources::load(assignment.inputs)?);
         let model = &Model::new(
             Description::new(&self.network, lexicon),
             assignment.seed,

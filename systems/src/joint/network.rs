@@ -67,7 +67,8 @@ impl Member {
         shape: Shape,
     ) -> Self {
         let name = |part: &str| format!("{member}.{part}");
-        let (narrow, hidden) = (settings.embeddings.get(), settings.hidden.get());
+        let narrow = settings.embeddings.get();
+        let hidden = settings.hidden.get();
         let wide = 2 * hidden;
         let layer = |index| {
             let sizes = [wide as i64, hidden as i64];
@@ -101,7 +102,8 @@ impl Member {
     /// The log-probability of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
     pub(super) fn forward(&self, input: &Input, mode: Mode) -> Tensor {
         let dropout = |values: &Tensor| mode.dropout(values, self.dropout);
-        let (slots, tags) = (CANDIDATES as i64, TAGS as i64);
+        let slots = CANDIDATES as i64;
+        let tags = TAGS as i64;
         let embedded = |symbols: &Tensor| {
             gathered(&self.symbols, symbols).sum_dim_intlist(1, false, Kind::Float)
         };
@@ -113,7 +115,8 @@ impl Member {
         let verdicts = gathered(&self.verdicts.forward(&candidates, mode), &input.slots)
             + input.padding.unsqueeze(2);
         let candidates = gathered(&candidates, &input.slots); // [forms, slots, narrow]
-        let (weights, priors) = (verdicts.narrow(2, 0, 1), verdicts.narrow(2, 1, tags));
+        let weights = verdicts.narrow(2, 0, 1);
+        let priors = verdicts.narrow(2, 1, tags);
 
         // The neighbours of a word get to see what it could be.
         let summary =
@@ -134,7 +137,8 @@ impl Member {
             states = layer.forward(&dropout(&states), input.lengths, mode) + states;
         }
         let choice = self.choice.forward(&self.head.forward(&dropout(&states), mode).relu(), mode);
-        let (of_tags, wanted) = (choice.narrow(1, 0, tags), choice.slice(1, tags, None, 1));
+        let of_tags = choice.narrow(1, 0, tags);
+        let wanted = choice.slice(1, tags, None, 1);
         let of_candidates =
             (of_words(&candidates) * wanted.unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
         let scores = of_words(&priors) + of_candidates + of_tags.unsqueeze(1);

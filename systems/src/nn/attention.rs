@@ -22,7 +22,8 @@ impl Memory {
             .iter()
             .flat_map(|span| (span.start..span.start + longest).map(move |row| cell(span, row)))
             .unzip();
-        let (queries, longest) = (spans.len() as i64, longest as i64);
+        let queries = spans.len() as i64;
+        let longest = longest as i64;
         Self {
             states: rows(states, cells).view([queries, longest, -1]),
             is_padding: upload(&is_padding, states.device()).view([queries, 1, longest]),

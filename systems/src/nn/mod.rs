@@ -16,7 +16,7 @@ pub use attention::Memory;
 pub use bilstm::BiLstm;
 pub use indices::{NO_IGNORED_TARGET, embedded, indices, matrix, on_host, rows, upload};
 pub use linear::Linear;
-pub use lstm::{Lstm, Reading, Stepper};
+pub use lstm::{Lstm, States, Stepper};
 pub use mode::Mode;
 pub use parameters::{Parameters, Tensors};
 pub use reused::Reused;

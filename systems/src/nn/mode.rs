@@ -41,17 +41,19 @@ impl Mode {
         if self.kind() == Kind::Float {
             return rows.linear(weight, bias);
         }
-        let (kind, input, matrix) = (self.kind(), rows.detach(), weight.detach());
-        let (output, needs_d_rows) =
-            (Factor::new(&matrix.tr(), kind).after(&input), rows.requires_grad());
+        let kind = self.kind();
+        let input = rows.detach();
+        let matrix = weight.detach();
+        let output = Factor::new(&matrix.tr(), kind).left_matmul(&input);
+        let needs_d_rows = rows.requires_grad();
         let mut output = with_backward(&output, &[rows, weight], move |d_output| {
             // Autograd ignores what it gets for a constant.
             let d_rows = if needs_d_rows {
-                Factor::new(&matrix, kind).after(d_output)
+                Factor::new(&matrix, kind).left_matmul(d_output)
             } else {
                 input.detach()
             };
-            vec![d_rows, Factor::new(&input, kind).after(&d_output.tr())]
+            vec![d_rows, Factor::new(&input, kind).left_matmul(&d_output.tr())]
         });
         if let Some(bias) = bias {
             output += bias;

@@ -37,22 +37,30 @@ impl Reused {
         let zero = Tensor::zeros([], (Kind::Float, weight.device()));
         let stand_in = with_backward(&zero, &[weight], move |_| {
             let Backward { inputs, d_outputs, .. } = &*of_all_steps.lock().expect("no step panics");
-            vec![Factor::new(&Tensor::cat(inputs, 0), kind).after(&Tensor::cat(d_outputs, 0).tr())]
+            vec![
+                Factor::new(&Tensor::cat(inputs, 0), kind)
+                    .left_matmul(&Tensor::cat(d_outputs, 0).tr()),
+            ]
         });
         Self { transposed: Factor::new(&weight.tr(), kind), stand_in, backward }
     }
 
     /// From `[rows, input]` to `[rows, output]`.
     pub fn times(&self, rows: &Tensor) -> Tensor {
-        let (input, zero, backward) =
-            (rows.detach(), self.stand_in.detach(), Arc::clone(&self.backward));
-        with_backward(&self.transposed.after(&input), &[rows, &self.stand_in], move |d_output| {
-            let Backward { weight, inputs, d_outputs } =
-                &mut *backward.lock().expect("no step panics");
-            inputs.push(input.shallow_clone());
-            d_outputs.push(d_output.shallow_clone());
-            vec![weight.after(d_output), zero.shallow_clone()]
-        })
+        let input = rows.detach();
+        let zero = self.stand_in.detach();
+        let backward = Arc::clone(&self.backward);
+        with_backward(
+            &self.transposed.left_matmul(&input),
+            &[rows, &self.stand_in],
+            move |d_output| {
+                let Backward { weight, inputs, d_outputs } =
+                    &mut *backward.lock().expect("no step panics");
+                inputs.push(input.shallow_clone());
+                d_outputs.push(d_output.shallow_clone());
+                vec![weight.left_matmul(d_output), zero.shallow_clone()]
+            },
+        )
     }
 }
 

@@ -9,11 +9,11 @@ use tch::Tensor;
 use super::optimiser::Optimiser;
 use crate::nn::Tensors;
 
-/// The tensor that holds the [`History`], as the bytes of its JSON.
+/// The tensor that holds the [`SavedCourse`], as the bytes of its JSON.
 const HISTORY: &str = "history";
 
 #[derive(Serialize, Deserialize)]
-struct History {
+struct SavedCourse {
     format: Format<1>,
     steps: u64,
     epochs: Vec<Epoch>,
@@ -40,7 +40,7 @@ impl Checkpoint {
             let saved = Tensors::load(path)?;
             let json = saved.0.get(HISTORY).and_then(|bytes| Vec::<u8>::try_from(bytes).ok());
             let json = json.ok_or(io::Error::other("it is no checkpoint; delete it")).at(path)?;
-            let history: History = serde_json::from_slice(&json).at(path)?;
+            let history: SavedCourse = serde_json::from_slice(&json).at(path)?;
             checkpoint.tensors(weights).overwrite(&saved).at(path)?;
             (checkpoint.optimiser.steps, checkpoint.epochs) = (history.steps, history.epochs);
         }
@@ -48,8 +48,11 @@ impl Checkpoint {
     }
 
     pub(super) fn save(&self, path: &Path, weights: &Tensors) -> Result<(), FileError> {
-        let history =
-            History { format: Format, steps: self.optimiser.steps, epochs: self.epochs.clone() };
+        let history = SavedCourse {
+            format: Format,
+            steps: self.optimiser.steps,
+            epochs: self.epochs.clone(),
+        };
         let mut tensors = self.tensors(weights);
         tensors.0.insert(
             HISTORY.to_owned(),

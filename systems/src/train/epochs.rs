@@ -75,20 +75,23 @@ pub fn train<T: Trainable>(
     report: Report,
 ) -> Result<Training, Error> {
     let path = folder.join(checkpoint::FILE);
-    let (examples, held_out) = (system.training_examples(data), system.examples(&data.validation));
+    let examples = system.training_examples(data);
+    let held_out = system.examples(&data.validation);
     let mut state = Checkpoint::resume(&path, &system.parameters().tensors)?;
     if !state.epochs.is_empty() {
         report(Event::Note(format!("resuming after epoch {}", state.epochs.len())))?;
     }
     while !is_over(&state.epochs, schedule) {
-        let (number, started) = (state.epochs.len() + 1, Instant::now());
+        let number = state.epochs.len() + 1;
+        let started = Instant::now();
         let mut rng = stream(seed, number as u64);
         tch::manual_seed(rng.random());
         let fresh = if number > 1 { system.fresh_examples(&data.train) } else { None };
         let batches = batches(system, fresh.as_ref().unwrap_or(&examples), schedule, &mut rng);
 
         let Parameters { tensors: weights, device } = system.parameters();
-        let (mode, total) = (Mode::training(schedule.precision, *device), batches.len() as u64);
+        let mode = Mode::training(schedule.precision, *device);
+        let total = batches.len() as u64;
         // Summed on the device, so that no step waits for the host.
         let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
         for (done, batch) in (0..).zip(batches) {
@@ -103,8 +106,8 @@ pub fn train<T: Trainable>(
             );
             loss_sum += loss.detach();
         }
-        let (train_loss, validation_loss) =
-            (loss_sum.double_value(&[]) / total as f64, mean_loss(system, &held_out, schedule));
+        let train_loss = loss_sum.double_value(&[]) / total as f64;
+        let validation_loss = mean_loss(system, &held_out, schedule);
         if !(train_loss + validation_loss).is_finite() {
             return Err(Error::Diverged(number));
         }
@@ -161,7 +164,8 @@ fn grouped<'a, T: Trainable>(
     schedule: &Schedule,
 ) -> Vec<Vec<&'a T::Example>> {
     examples.sort_by_key(|example| T::bucket(example));
-    let (mut batches, mut room) = (Vec::<Vec<_>>::new(), 0);
+    let mut batches = Vec::<Vec<_>>::new();
+    let mut room = 0;
     for example in examples {
         if room == 0 {
             batches.push(Vec::new());

@@ -119,7 +119,9 @@ mod tests {
         let mut parameters = Parameters::new(Device::Cpu);
         let weight = parameters.add("weight", Tensor::from_slice(&[1.0_f32]));
         let mut optimiser = Optimiser::new(&parameters.tensors);
-        let (mut expected, mut gradients, mut steps) = (1.0_f64, 0.0_f64, 0.0_f64);
+        let mut expected = 1.0_f64;
+        let mut gradients = 0.0_f64;
+        let mut steps = 0.0_f64;
         for _ in 0..5 {
             let update = Update { kind: OptimiserKind::Adadelta, rate: 1.0, clip: None };
             optimiser.step(&parameters.tensors, &weight.square().sum(Kind::Float), update);

@@ -3,10 +3,12 @@
 use multiversion::multiversion;
 use tch::Tensor;
 
+// PyTorch's defaults for Adam.
 const BETA_1: f64 = 0.9;
 const BETA_2: f64 = 0.999;
 const ADAM_EPSILON: f64 = 1e-8;
 
+// Zeiler's values for AdaDelta.
 const RHO: f64 = 0.95;
 const ADADELTA_EPSILON: f64 = 1e-6;
 
@@ -81,7 +83,8 @@ pub(super) fn apply_fused(rule: Rule, slot: Slot<&mut [f32]>, gradient: &[f32], 
         }
         Rule::Adadelta { rate } => {
             for (((weight, steps), square), gradient) in values {
-                let (gradient, epsilon) = (gradient * scale, ADADELTA_EPSILON as f32);
+                let gradient = gradient * scale;
+                let epsilon = ADADELTA_EPSILON as f32;
                 average(square, gradient * gradient, RHO);
                 let step = gradient * ((*steps + epsilon) / (*square + epsilon)).sqrt();
                 average(steps, step * step, RHO);

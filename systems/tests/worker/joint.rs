@@ -1,4 +1,4 @@
-use evalatin::architecture::joint::{Census, Evidence, Joint, Lexicon, TASKS};
+use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources, TASKS};
 use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
 use evalatin::system::validate;
@@ -37,15 +37,16 @@ fn lexicon(settings: &Joint, data: &TrainingData) -> Lexicon {
     Lexicon::new(
         &settings.lexicon,
         data,
-        Evidence { census: Census::default(), vectors, lemma_list: None },
+        Resources { census: Census::default(), vectors, lemma_list: None },
     )
 }
 
 /// A tiny model after saving and loading, and the sentences that it was trained on. Each is there
 /// twice, since a word is not shown its own occurrence.
 pub fn trained() -> (Model, Joint, Vec<Sentence>) {
-    let (settings, sentences, folder) =
-        (settings(""), &sentences()[..8], tempfile::tempdir().unwrap());
+    let settings = settings("");
+    let sentences = &sentences()[..8];
+    let folder = tempfile::tempdir().unwrap();
     let data = TrainingData {
         train: [sentences; 2].concat(),
         validation: sentences.to_vec(),

@@ -22,7 +22,8 @@ pub(super) fn forward(gates: &mut [f32], old_cell: &[f32], hidden: &mut [f32], c
         gate.iter_mut().for_each(|value| *value = sigmoid(*value));
     }
     candidate.iter_mut().for_each(|value| *value = tanh(*value));
-    let (hidden, cell) = (&mut hidden[..width], &mut cell[..width]);
+    let hidden = &mut hidden[..width];
+    let cell = &mut cell[..width];
     for unit in 0..width {
         cell[unit] = forget[unit] * old_cell[unit] + input[unit] * candidate[unit];
         hidden[unit] = output[unit] * tanh(cell[unit]);
@@ -41,12 +42,20 @@ pub(super) fn backward(
 ) {
     let width = d_old_cell.len();
     let gate = |index: usize| &gates[index * width..][..width];
-    let (input, forget, candidate, output) = (gate(0), gate(1), gate(2), gate(3));
-    let (old_cell, cell) = (&cells[0][..width], &cells[1][..width]);
-    let (d_hidden, d_cell) = (&d_state[0][..width], &d_state[1][..width]);
+    let input = gate(0);
+    let forget = gate(1);
+    let candidate = gate(2);
+    let output = gate(3);
+    let old_cell = &cells[0][..width];
+    let cell = &cells[1][..width];
+    let d_hidden = &d_state[0][..width];
+    let d_cell = &d_state[1][..width];
     let [d_input, d_forget, d_candidate, d_output] = quarters(d_gates, width);
     for unit in 0..width {
-        let (i, f, g, o) = (input[unit], forget[unit], candidate[unit], output[unit]);
+        let i = input[unit];
+        let f = forget[unit];
+        let g = candidate[unit];
+        let o = output[unit];
         let squashed = tanh(cell[unit]);
         let d_cell = d_cell[unit] + d_hidden[unit] * o * (1.0 - squashed * squashed);
         d_input[unit] = d_cell * g * i * (1.0 - i);

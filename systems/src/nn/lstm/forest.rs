@@ -47,9 +47,13 @@ impl<const PARTS: usize> Forest<PARTS> {
         let mut longest_first: Vec<_> = (0..sequences.len()).collect();
         longest_first.sort_by_key(|&sequence| Reverse(sequences[sequence].len()));
         let mut paths = vec![Vec::new(); sequences.len()];
-        let (mut nodes, mut levels, mut start_above) = (Vec::new(), Vec::new(), 0);
+        let mut nodes = Vec::new();
+        let mut levels = Vec::new();
+        let mut start_above = 0;
         for time in 0..sequences[longest_first[0]].len() {
-            let (start, mut level, mut parents) = (nodes.len(), Numbering::default(), 0);
+            let start = nodes.len();
+            let mut level = Numbering::default();
+            let mut parents = 0;
             for &sequence in &longest_first {
                 let Some(&rows) = sequences[sequence].get(time) else { break };
                 let parent = paths[sequence].last().map(|above| above - start_above);

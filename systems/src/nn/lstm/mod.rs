@@ -25,7 +25,7 @@ pub struct Lstm {
 
 /// An LSTM's states along some sequences.
 #[derive(Debug)]
-pub struct Reading {
+pub struct States {
     /// `[any, hidden]`
     states: Tensor,
     /// For each sequence, the row of its hidden state after each item.
@@ -58,7 +58,7 @@ impl Lstm {
         tables: [&Tensor; PARTS],
         sequences: &[Vec<[usize; PARTS]>],
         mode: Mode,
-    ) -> Reading {
+    ) -> States {
         if self.weights[0].device() != Device::Cpu {
             return self.read_packed(tables, sequences);
         }
@@ -66,7 +66,7 @@ impl Lstm {
         let last_cells =
             paths.iter().map(|path| forest.nodes.len() + path[path.len() - 1]).collect();
         let states = unroll(forest, &self.project(tables, mode), &self.weights[1], mode.kind());
-        Reading { states, paths, last_cells }
+        States { states, paths, last_cells }
     }
 
     /// libtorch's LSTM, which on a GPU is one call of cuDNN.
@@ -74,12 +74,15 @@ impl Lstm {
         &self,
         tables: [&Tensor; PARTS],
         sequences: &[Vec<[usize; PARTS]>],
-    ) -> Reading {
+    ) -> States {
         let (Forest { nodes, levels }, paths) = Forest::new(sequences, Prefixes::Separate);
         let part = |part: usize| rows(tables[part], nodes.iter().map(|node| node.rows[part]));
         let input = Tensor::cat(&array::from_fn::<_, PARTS, _>(part), 1);
         let [hidden, cell] = self.start(sequences.len() as i64).map(|zeros| zeros.unsqueeze(0));
-        let (has_biases, layers, dropout, bidirectional) = (true, 1, 0.0, false);
+        let has_biases = true;
+        let layers = 1;
+        let dropout = 0.0;
+        let bidirectional = false;
         let (outputs, _, cells) = Tensor::lstm_data(
             &input,
             &indices(levels.iter().map(|level| level.nodes.len()), Device::Cpu),
@@ -92,7 +95,7 @@ impl Lstm {
             bidirectional,
         );
         let last_cells = paths.iter().map(|path| nodes.len() + path[0]).collect();
-        Reading { states: Tensor::cat(&[outputs, cells.squeeze_dim(0)], 0), paths, last_cells }
+        States { states: Tensor::cat(&[outputs, cells.squeeze_dim(0)], 0), paths, last_cells }
     }
 
     /// For each part of the input, its rows' shares of the gates: `[rows, 4 × hidden]`. The first
@@ -121,7 +124,7 @@ impl Lstm {
     }
 }
 
-impl Reading {
+impl States {
     /// Hidden states, one sequence after another. `positions` chooses them from a sequence's index
     /// and its length.
     pub fn hidden<P: Iterator<Item = usize>>(
@@ -166,7 +169,7 @@ mod tests {
             let lstm = Lstm::new(&mut parameters, "lstm", 5, 19);
             let tables = [("first", [3, 2]), ("second", [2, 3])]
                 .map(|(name, shape)| parameters.uniform(name, &shape, 1));
-            let outcome = |reading: Reading| {
+            let outcome = |reading: States| {
                 let states = Tensor::cat(&[reading.hidden(|_, length| 0..length), reading.last_cell()], 0);
                 let loss = (&states * 3.0).sin().sum(Kind::Float);
                 let weights: Vec<_> = parameters.tensors.0.values().collect();

@@ -42,7 +42,8 @@ pub(super) fn unroll<const PARTS: usize>(
     recurrent: &Tensor,
     kind: Kind,
 ) -> Tensor {
-    let (nodes, width) = (forest.nodes.len() as i64, recurrent.size()[1]);
+    let nodes = forest.nodes.len() as i64;
+    let width = recurrent.size()[1];
     let mut pass = Pass {
         forest,
         width: width as usize,
@@ -52,17 +53,19 @@ pub(super) fn unroll<const PARTS: usize>(
         states: Tensor::empty([2 * nodes, width], FP32),
     };
     pass.forward(shares);
-    let (states, shapes) = (pass.states.shallow_clone(), shares.each_ref().map(Tensor::size));
+    let states = pass.states.shallow_clone();
+    let shapes = shares.each_ref().map(Tensor::size);
     let inputs: Vec<_> = shares.iter().chain([recurrent]).collect();
     with_backward(&states, &inputs, move |d_states| pass.backward(d_states, &shapes))
 }
 
 impl<const PARTS: usize> Pass<PARTS> {
     fn forward(&mut self, shares: &[Tensor; PARTS]) {
-        let (width, zeros) = (self.width, vec![0.0; self.width]);
+        let width = self.width;
+        let zeros = vec![0.0; self.width];
         let recurrent = Factor::new(&self.recurrent.tr(), self.kind);
         for Level { nodes, parents } in &self.forest.levels {
-            let carried = recurrent.after(&span(&self.states, parents));
+            let carried = recurrent.left_matmul(&span(&self.states, parents));
             // SAFETY: the two that are written belong to this pass, and libtorch is not called
             // again before the next level.
             let (shares, carried, gates, states) = unsafe {
@@ -94,13 +97,15 @@ impl<const PARTS: usize> Pass<PARTS> {
 
     /// The gradients of the shares, which have these shapes, and last that of the recurrent weights.
     fn backward(&self, d_states: &Tensor, shapes: &[Vec<i64>; PARTS]) -> Vec<Tensor> {
-        let (Forest { nodes: all_nodes, levels }, width) = (&self.forest, self.width);
+        let Forest { nodes: all_nodes, levels } = &self.forest;
+        let width = self.width;
         let mut d_states = d_states.contiguous().copy();
         let mut d_shares = shapes.each_ref().map(|shape| Tensor::zeros(&shape[..], FP32));
         let counts: Vec<_> = levels.iter().map(|level| level.parents.len() as i64).collect();
         let all_d_carried = Tensor::zeros([counts.iter().sum(), 4 * width as i64], FP32);
-        let (zeros, mut unused, mut d_gates) =
-            (vec![0.0; width], vec![0.0; width], vec![0.0; 4 * width]);
+        let zeros = vec![0.0; width];
+        let mut unused = vec![0.0; width];
+        let mut d_gates = vec![0.0; 4 * width];
 
         let recurrent = Factor::new(&self.recurrent, self.kind);
         let by_level = levels.iter().zip(all_d_carried.split_with_sizes(counts, 0));
@@ -109,8 +114,8 @@ impl<const PARTS: usize> Pass<PARTS> {
             // before the nodes are done.
             let (gates, states, d_values, mut d_shares, d_by_parent) = unsafe {
                 let d_shares = d_shares.each_mut().map(|d_share| values_mut(d_share));
-                let (d_values, d_by_parent) =
-                    (values_mut(&mut d_states), values_mut(&mut d_carried));
+                let d_values = values_mut(&mut d_states);
+                let d_by_parent = values_mut(&mut d_carried);
                 (values(&self.gates), values(&self.states), d_values, d_shares, d_by_parent)
             };
             let cells = &states[states.len() / 2..];
@@ -124,7 +129,8 @@ impl<const PARTS: usize> Pass<PARTS> {
                     let above = parents.start + parent;
                     (row(cells, above, width), row_mut(d_earlier, above, width))
                 };
-                let (gates, cell) = (row(gates, index, 4 * width), row(cells, index, width));
+                let gates = row(gates, index, 4 * width);
+                let cell = row(cells, index, width);
                 let d_state = [row(d_hidden, index, width), d_later];
                 cell::backward(gates, [old_cell, cell], d_state, &mut d_gates, d_old_cell);
                 for (d_share, index) in d_shares.iter_mut().zip(rows) {
@@ -135,13 +141,13 @@ impl<const PARTS: usize> Pass<PARTS> {
                 }
             }
             let mut d_parents = span(&d_states, parents);
-            d_parents += recurrent.after(&d_carried);
+            d_parents += recurrent.left_matmul(&d_carried);
         }
 
         let parents: Vec<_> =
             levels.iter().map(|level| span(&self.states, &level.parents)).collect();
         let d_recurrent =
-            Factor::new(&Tensor::cat(&parents, 0), self.kind).after(&all_d_carried.tr());
+            Factor::new(&Tensor::cat(&parents, 0), self.kind).left_matmul(&all_d_carried.tr());
         d_shares.into_iter().chain([d_recurrent]).collect()
     }
 }

@@ -23,7 +23,7 @@ type Pair = u32;
 
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-struct Step([Pair; PANEL]);
+struct PanelRow([Pair; PANEL]);
 
 /// Values in rows of some width. If `is_transposed`, those rows are the matrix's columns.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ pub(super) struct Matrix<'a> {
 /// A right factor, as panels of [`PANEL`] columns. Having one proves that the processor can use it.
 #[derive(Debug)]
 pub(super) struct Panels {
-    steps: Vec<Step>,
+    steps: Vec<PanelRow>,
     /// The steps in each panel.
     depth: usize,
     columns: usize,
@@ -91,7 +91,8 @@ impl Panels {
         for block in (0..rows).step_by(BLOCK_ROWS) {
             for (panel, column) in self.steps.chunks(self.depth).zip((0..).step_by(PANEL)) {
                 let width = PANEL.min(self.columns - column);
-                let (mut row, end) = (block, rows.min(block + BLOCK_ROWS));
+                let mut row = block;
+                let end = rows.min(block + BLOCK_ROWS);
                 while row < end {
                     let out = &mut product[row * self.columns + column..];
                     let tile = Tile {
@@ -117,7 +118,7 @@ impl Panels {
 struct Tile<'a> {
     left: &'a [Pair],
     strides: [usize; 2],
-    panel: &'a [Step],
+    panel: &'a [PanelRow],
     width: usize,
     out: &'a mut [f32],
     out_stride: usize,
@@ -142,7 +143,7 @@ impl Tile<'_> {
         let mut sums = [[_mm512_setzero_ps(); VECTORS]; ROWS];
         for (index, &step) in panel.iter().enumerate() {
             // SAFETY: both are plain bits.
-            let right = unsafe { transmute::<Step, [__m512bh; 3]>(step) };
+            let right = unsafe { transmute::<PanelRow, [__m512bh; 3]>(step) };
             for (row, sums) in sums.iter_mut().enumerate() {
                 // SAFETY: the index is at most the one asserted above, and the vectors are plain bits.
                 let pair = unsafe {
@@ -190,8 +191,9 @@ fn paired(Matrix { values, width, .. }: Matrix) -> Vec<Pair> {
 /// The panels of the matrix whose rows are the stored ones.
 #[target_feature(enable = "avx512f,avx512bw")]
 fn of_rows(Matrix { values, width, .. }: Matrix) -> Panels {
-    let (depth, zeros) = ((values.len() / width).div_ceil(2), vec![0.0; width]);
-    let mut steps = vec![Step([0; PANEL]); width.div_ceil(PANEL) * depth];
+    let depth = (values.len() / width).div_ceil(2);
+    let zeros = vec![0.0; width];
+    let mut steps = vec![PanelRow([0; PANEL]); width.div_ceil(PANEL) * depth];
     for (index, rows) in values.chunks(2 * width).enumerate() {
         let (first, second) = rows.split_at(width);
         let second = if second.is_empty() { &zeros } else { second };
@@ -209,8 +211,9 @@ fn of_rows(Matrix { values, width, .. }: Matrix) -> Panels {
 /// The panels of the matrix whose columns are the stored rows.
 #[target_feature(enable = "avx512f,avx512bw")]
 fn of_columns(matrix @ Matrix { values, width, .. }: Matrix) -> Panels {
-    let (depth, columns) = (width.div_ceil(2), values.len() / width);
-    let mut steps = vec![Step([0; PANEL]); columns.div_ceil(PANEL) * depth];
+    let depth = width.div_ceil(2);
+    let columns = values.len() / width;
+    let mut steps = vec![PanelRow([0; PANEL]); columns.div_ceil(PANEL) * depth];
     for (panel, values) in steps.chunks_mut(depth).zip(values.chunks(PANEL * width)) {
         let mut pairs = paired(Matrix { values, ..matrix });
         pairs.resize(PANEL * depth, 0);

@@ -42,7 +42,7 @@ impl Factor {
     }
 
     /// `left` times this factor.
-    pub(super) fn after(&self, left: &Tensor) -> Tensor {
+    pub(super) fn left_matmul(&self, left: &Tensor) -> Tensor {
         match &self.0 {
             Prepared::Cast(right) => {
                 left.detach().to_kind(right.kind()).mm(right).to_kind(Kind::Float)
@@ -63,7 +63,8 @@ mod packed {
 
     /// Lends a tensor's values to `read`, which must not call libtorch.
     pub(super) fn view<T>(matrix: &Tensor, read: impl FnOnce(Matrix) -> T) -> T {
-        let (matrix, strides) = (matrix.detach(), matrix.stride());
+        let strides = matrix.stride();
+        let matrix = matrix.detach();
         let is_transposed = strides[0] < strides[1];
         let stored = if is_transposed { matrix.tr() } else { matrix }.contiguous();
         let width = stored.size()[1] as usize;
@@ -102,11 +103,12 @@ mod tests {
                 let values = Tensor::arange(rows * columns, (Kind::Float, Device::Cpu)).sin();
                 if is_transposed { values.view([columns, rows]).tr() } else { values.view([rows, columns]) }
             };
-            let (left, right) = (matrix(rows, summed, left_is_transposed), matrix(summed, columns, right_is_transposed));
+            let left = matrix(rows, summed, left_is_transposed);
+            let right = matrix(summed, columns, right_is_transposed);
             let rounded = |matrix: &Tensor| matrix.to_kind(Kind::BFloat16).to_kind(Kind::Float);
             // libtorch, which serves on other processors, rounds the product too.
             let tolerance = if cpu_has_bf16() { 1e-5 } else { 1e-2 };
-            let ours = Factor::new(&right, Kind::BFloat16).after(&left);
+            let ours = Factor::new(&right, Kind::BFloat16).left_matmul(&left);
             prop_assert!(ours.allclose(&rounded(&left).mm(&rounded(&right)), tolerance, tolerance, false));
         }
     }

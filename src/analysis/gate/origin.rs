@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// committed and checked from anywhere.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Source {
+pub enum Origin {
     /// A folder of CoNLL-U, or one file.
     Files(PathBuf),
     /// The folder of a stored run.
@@ -18,7 +18,7 @@ pub enum Source {
     BuiltInRun(String),
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Files(path) => write!(f, "the files in {}", path.display()),
