@@ -67,7 +67,7 @@ fn resplit(words: &[String], rng: &mut impl Rng) -> Vec<Vec<String>> {
     sentences
 }
 
-const FORMATS: usize = 16;
+const FORMATS: usize = 18;
 
 /// A file's name and contents.
 fn written(sentences: &[Vec<String>], format: usize, rng: &mut impl Rng) -> (&'static str, String) {
@@ -109,6 +109,8 @@ fn written(sentences: &[Vec<String>], format: usize, rng: &mut impl Rng) -> (&'s
             ("a.tess", "<nep. 1> ".to_owned() + &each(&mut |_, w| format!("{w} "), "\n<nep. 2>\t"))
         }
         14 => ("a.jsonl", each(&mut |_, form| format!("{{\"w\":\"{form}\",\"l\":\"res\"}}\n"), "")),
+        15 => ("a.txt", each(&mut |_, form| format!("{form} (a thing) "), "\n")),
+        16 => ("a.txt", each(&mut |_, form| format!("{form} {form}o "), ". ")),
         _ => ("a.json", format!("[{}[]]", each(&mut |_, form| format!("[\"{form}\",\"X\"],"), ""))),
     }
 }

@@ -114,6 +114,42 @@ pub(super) fn untagged(text: &str) -> Vec<Cow<'_, str>> {
     streams.finish().into_iter().map(Cow::Owned).collect()
 }
 
+/// For text in which a gloss follows most words, the readings that skip the glosses; else none.
+pub(super) fn unglossed(text: &str) -> Vec<String> {
+    /// No more fields than this follow each other for one word: form, lemma, tag and features.
+    const MAX_STRIDE: usize = 4;
+    /// A gloss for each word gives at least twice this share of tokens away.
+    const GLOSSED: f64 = 0.12;
+    let is_word = |token: &&str| token.contains(char::is_alphabetic);
+    let tokens: Vec<_> = text.split_whitespace().filter(is_word).collect();
+    let are_many = |count: usize| count as f64 > GLOSSED * tokens.len() as f64;
+    let mut readings = Vec::new();
+
+    // Editors' brackets within a word are no gloss, so one has no letter on either side.
+    for (open, close) in [(" (", ')'), (" [", ']'), (" {", '}')] {
+        if are_many(text.matches(open).count()) {
+            let outside = |piece| match str::split_once(piece, close) {
+                Some((_, rest)) if !rest.starts_with(char::is_alphabetic) => rest,
+                _ => piece,
+            };
+            readings.push(Vec::from_iter(text.split(open).map(outside)).join(" "));
+        }
+    }
+
+    // A lemma mostly starts as its form does.
+    let start = |token: &str| token.get(..3).map(str::to_ascii_lowercase);
+    let starts: Vec<_> = tokens.iter().map(|token| start(token)).collect();
+    let is_echoed =
+        |three: &&[Option<String>]| three[0].is_some() && three[1..].contains(&three[0]);
+    if are_many(starts.windows(3).filter(is_echoed).count()) {
+        for stride in 2..=MAX_STRIDE {
+            let every = |first| Vec::from_iter(tokens.iter().skip(first).step_by(stride).copied());
+            readings.extend((0..stride).map(|first| every(first).join(" ")));
+        }
+    }
+    readings
+}
+
 /// The strings of JSON or JSON Lines by their keys; none if the text is neither.
 pub(super) fn json(text: &str) -> Option<Vec<String>> {
     fn walk(value: &Value, key: &str, streams: &mut Streams) {

@@ -79,6 +79,9 @@ pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
     }
     for stream in streams {
         readings.push(words(&stream)?);
+        for text in fields::unglossed(&stream) {
+            readings.push(words(&text)?);
+        }
     }
     Ok(readings)
 }
