@@ -54,7 +54,7 @@ impl Score {
         let gold = open(&self.first)?;
         let document = open(system)?;
         let evaluation = evaluate(&gold, &document)?;
-        let untried = Task::ALL.into_iter().filter(|&task| !document.has_labels(task));
+        let untried = Task::BASIC.into_iter().filter(|&task| !document.has_labels(task));
         for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
             context.note(format!("{}: {note}", document.name()));
         }

@@ -85,7 +85,7 @@ impl Serialize for Labels {
         let mut map = serializer.serialize_map(None)?;
         for (task, label) in &self.0 {
             // Stored digests are of JSON that always has these two, and no other that is absent.
-            if label.is_some() || matches!(task, Task::Lemma | Task::Pos) {
+            if label.is_some() || Task::BASIC.contains(&task) {
                 map.serialize_entry(&task.column().to_ascii_lowercase(), label)?;
             }
         }

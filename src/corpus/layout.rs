@@ -54,9 +54,7 @@ impl Layout {
     /// Fails unless there are columns for the lemma and the tag.
     pub(super) fn columns(&self) -> Result<Columns, Fault> {
         let labels = ByTask::from_fn(|task: Task| self.position(task.column()));
-        if let Some(task) =
-            [Task::Lemma, Task::Pos].into_iter().find(|&task| labels[task].is_none())
-        {
+        if let Some(task) = Task::BASIC.into_iter().find(|&task| labels[task].is_none()) {
             return Err(Fault::MissingColumn(task.column()));
         }
         let form = self.position("FORM").expect("a layout has forms");

@@ -27,6 +27,17 @@ impl Task {
     /// All tasks, in the order of the tables. A manifest says which it has, and a system which it attempts.
     pub const ALL: [Self; Self::LENGTH] = [Self::Lemma, Self::Pos];
 
+    /// The tasks that every stored format has a place for, and that a manifest has by default.
+    pub const BASIC: [Self; 2] = [Self::Lemma, Self::Pos];
+
+    /// Its name within a heading.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Lemma => "lemma",
+            Self::Pos => "POS",
+        }
+    }
+
     /// The CoNLL-U column that holds this task's labels.
     pub fn column(self) -> &'static str {
         match self {

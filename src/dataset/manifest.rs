@@ -60,7 +60,7 @@ pub struct Manifest {
 }
 
 fn lemmas_and_tags() -> Vec<Task> {
-    vec![Task::Lemma, Task::Pos]
+    Task::BASIC.into()
 }
 
 fn unplaced() -> Folder {

@@ -13,6 +13,7 @@ mod runs;
 mod scores;
 mod sweeps;
 mod table;
+mod task_columns;
 
 pub use checks::{leaks, moves, problems};
 pub use claims::{claims, claims_by_paper, verdicts};

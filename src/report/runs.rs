@@ -1,14 +1,16 @@
 //! The tables that tell how runs went: training, cost and spread.
 
 use super::scores::accuracy_cells;
+use super::task_columns::TaskColumns;
 use super::{Cell, Results, Table};
 use crate::corpus::Task;
-use crate::score::{Spread, TextScores};
+use crate::score::Spread;
 use crate::submission::{Record, StepRecord, Training};
 
 impl Results<'_> {
     /// Each run's validation accuracy, epochs, device, time and commit.
     pub fn runs(&self) -> Table {
+        let tasks = TaskColumns::of(self.runs.iter().map(|(_, run)| &run.training.validation));
         let mut rows = Vec::new();
         for (system, Record { training, provenance, .. }) in &self.runs {
             let (steps, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
@@ -23,17 +25,13 @@ impl Results<'_> {
             let peak_bytes = steps.iter().find_map(|step| step.peak_bytes);
             for (name, model) in training.by_model(system) {
                 let of_network = |cell| if model.epochs.is_empty() { Cell::Missing } else { cell };
-                let [lemma, pos] = task_cells(&model.validation);
                 let precision =
                     if model.epochs.iter().any(|epoch| epoch.bf16) { ", bf16" } else { "" };
                 let first = |text: &dyn Fn(&StepRecord) -> String| {
                     steps.first().map_or(Cell::Missing, |step| Cell::text(text(step)))
                 };
                 let of_other_models = (training.seconds() - model.seconds()) / 60.0;
-                rows.push(vec![
-                    Cell::text(name),
-                    lemma,
-                    pos,
+                let course = vec![
                     provenance.schedule().map_or(Cell::Missing, Cell::text),
                     of_network(Cell::Count(model.epochs.len() as u64)),
                     model.best_epoch.map_or(Cell::Missing, |epoch| Cell::Count(epoch as u64)),
@@ -44,13 +42,13 @@ impl Results<'_> {
                     peak_bytes
                         .map_or(Cell::Missing, |bytes| Cell::Count(bytes.div_ceil(1_000_000))),
                     first(&|step| short_commit(&step.commit)),
-                ]);
+                ];
+                rows.push(
+                    [vec![Cell::text(name)], tasks.cells(&model.validation), course].concat(),
+                );
             }
         }
-        let headings = [
-            "System",
-            "Validation lemma",
-            "Validation POS",
+        let course = [
             "Schedule",
             "Epochs",
             "Kept",
@@ -61,6 +59,7 @@ impl Results<'_> {
             "Peak MB",
             "Commit",
         ];
+        let headings = tasks.headings(&["System"], "Validation ", &course);
         Table::new(format!("Runs on {}", self.manifest.title), &headings, rows).with_note(
             "Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.",
         ).with_cautions(self.cautions(|_| true))
@@ -111,17 +110,12 @@ impl Results<'_> {
 
 /// The losses and the validation accuracy after each epoch.
 pub fn learning_curve(title: &str, training: &Training) -> Table {
+    let tasks = TaskColumns::of(training.epochs.iter().map(|epoch| &epoch.validation));
     let rows = (1..).zip(&training.epochs).map(|(number, epoch)| {
-        let [lemma, pos] = task_cells(&epoch.validation);
-        vec![
-            Cell::Count(number),
-            Cell::Precise(epoch.train_loss),
-            Cell::Precise(epoch.validation_loss),
-            lemma,
-            pos,
-        ]
+        let losses = [epoch.train_loss, epoch.validation_loss].map(Cell::Precise);
+        [vec![Cell::Count(number)], losses.into(), tasks.cells(&epoch.validation)].concat()
     });
-    let headings = ["Epoch", "Training loss", "Validation loss", "Lemma", "POS"];
+    let headings = tasks.headings(&["Epoch", "Training loss", "Validation loss"], "", &[]);
     let mut table = Table::new(format!("Learning curve of {title}"), &headings, rows);
     let kept = |epoch| format!("The weights of epoch {epoch} were kept.");
     table.notes.extend(training.best_epoch.map(kept));
@@ -130,30 +124,28 @@ pub fn learning_curve(title: &str, training: &Training) -> Table {
 
 /// A trained model's accuracy on the held-out sentences.
 pub fn validation(title: &str, training: &Training) -> Table {
-    let row = |task| {
+    let tasks = TaskColumns::of([&training.validation]);
+    let row = |&task| {
         [Cell::text(task)]
             .into_iter()
             .chain(accuracy_cells(training.validation.get(&task).copied()))
             .collect()
     };
     let headings = ["Task", "Correct", "Total", "Accuracy"];
-    Table::new(format!("Validation of {title}"), &headings, Task::ALL.map(row))
+    Table::new(format!("Validation of {title}"), &headings, tasks.tasks().iter().map(row))
 }
 
 /// A trained model's accuracy on each group of withheld files.
 pub fn withheld(title: &str, training: &Training) -> Table {
+    let tasks = TaskColumns::of(training.withheld.values());
     let row = |(group, scores): (&String, _)| {
-        [Cell::text(group)].into_iter().chain(task_cells(scores)).collect()
+        [Cell::text(group)].into_iter().chain(tasks.cells(scores)).collect()
     };
     Table::new(
         format!("Withheld files of {title}"),
-        &["Files", "Lemma", "POS"],
+        &tasks.headings(&["Files"], "", &[]),
         training.withheld.iter().map(row),
     )
-}
-
-pub(super) fn task_cells(scores: &TextScores) -> [Cell; 2] {
-    Task::ALL.map(|task| Cell::figure(scores.get(&task).map(|accuracy| accuracy.percent())))
 }
 
 fn short_commit(commit: &str) -> String {

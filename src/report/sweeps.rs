@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::runs::task_cells;
+use super::task_columns::TaskColumns;
 use super::{Cell, Table};
 use crate::analysis::Standing;
 use crate::submission::SweepRecord;
@@ -49,6 +49,7 @@ pub fn sweep(record: &SweepRecord) -> Vec<Table> {
 /// Each trial that has withheld files: its accuracy by task on its fold, and on each group of them.
 fn withheld(record: &SweepRecord) -> Table {
     let finished = record.trials.iter().filter_map(|trial| Some((trial, trial.result.as_ref()?)));
+    let tasks = TaskColumns::of(finished.clone().map(|(_, result)| &result.top_1));
     let mut rows = Vec::new();
     for (trial, result) in finished.filter(|(_, result)| !result.withheld.is_empty()) {
         let groups = result.withheld.iter().map(|(group, scores)| (group.clone(), scores));
@@ -57,12 +58,12 @@ fn withheld(record: &SweepRecord) -> Table {
         {
             let labels =
                 value_cells(&trial.values).chain([Cell::Count(trial.seed), Cell::text(on)]);
-            rows.push(labels.chain(task_cells(scores)).collect());
+            rows.push(labels.chain(tasks.cells(scores)).collect());
         }
     }
-    let headings =
-        record.design.grid.keys().map(String::as_str).chain(["Seed", "Scored on", "Lemma", "POS"]);
-    Table::new(format!("Trials of {} by task", record.name), &Vec::from_iter(headings), rows)
+    let headings = record.design.grid.keys().map(String::as_str).chain(["Seed", "Scored on"]);
+    let headings = tasks.headings(&Vec::from_iter(headings), "", &[]);
+    Table::new(format!("Trials of {} by task", record.name), &headings, rows)
 }
 
 /// Steps with their labels and their estimated seconds; none for one that is done.

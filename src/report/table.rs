@@ -25,10 +25,10 @@ impl Table {
     /// A table without notes, whose columns' keys follow from their headings.
     pub fn new(
         title: impl ToString,
-        headings: &[&str],
+        headings: &[impl AsRef<str>],
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> Self {
-        let columns = headings.iter().copied().map(Column::new).collect();
+        let columns = headings.iter().map(|heading| Column::new(heading.as_ref())).collect();
         Self {
             title: title.to_string(),
             columns,

@@ -95,7 +95,7 @@ mod tests {
     fn combined(lists: &[&str]) -> String {
         let parse = |hypothesis: &str| {
             let fields: Vec<_> = hypothesis.split(' ').collect();
-            let given = Task::ALL.into_iter().zip(&fields).filter(|(_, label)| **label != "_");
+            let given = Task::BASIC.into_iter().zip(&fields).filter(|(_, label)| **label != "_");
             Hypothesis {
                 labels: given
                     .fold(Labels::default(), |labels, (task, label)| labels.with(task, label)),
@@ -104,7 +104,7 @@ mod tests {
         };
         let all: Vec<_> = lists.iter().flat_map(|list| list.split(", ")).map(parse).collect();
         let show = |one: Hypothesis| {
-            let [lemma, upos] = Task::ALL.map(|task| one.label(task));
+            let [lemma, upos] = Task::BASIC.map(|task| one.label(task));
             format!("{lemma} {upos} {}", one.probability.unwrap().0)
         };
         combine(all.iter(), lists.len() as u32).map(show).collect::<Vec<_>>().join(", ")

@@ -191,7 +191,7 @@ mod tests {
         let train = Document::read("sample", text.concat().as_bytes())
             .unwrap()
             .0
-            .labelled(&Task::ALL)
+            .labelled(&Task::BASIC)
             .unwrap();
         let folder = tempfile::tempdir().unwrap();
         let vectors = "width = 4\nwindow = 2\nepochs = 1\nmin_count = 1\nngrams = [2]\nseed = 1";
