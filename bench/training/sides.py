@@ -15,6 +15,9 @@ from torch import Tensor
 
 Tensors = dict[str, Tensor]
 
+# The baselines train with Adam, so a recipe whose default is AdaDelta gets its other schedule.
+WITH_ADAM = {"sdc": "fast", "ddc": "fast"}
+
 
 @dataclass
 class Timing:
@@ -54,7 +57,8 @@ class Ours:
     def run(self, folder: Path, recipe: str, device: str, precision: str) -> Run:
         folder.mkdir(exist_ok=True)
         limits = [str(self.steps), str(self.seconds)]
-        setting = f"schedule.precision={precision}"
+        settings = [f"schedule={WITH_ADAM[recipe]}"] if recipe in WITH_ADAM else []
+        settings.append(f"schedule.precision={precision}")
         libraries = [str(Path(torch.__file__).with_name("lib"))]
         libraries += filter(None, [os.environ.get("LD_LIBRARY_PATH")])
         environment = os.environ | {
@@ -64,7 +68,7 @@ class Ours:
             "RAYON_NUM_THREADS": "1",
         }
         output = subprocess.check_output(
-            [str(self.program), str(folder), recipe, device, *limits, setting],
+            [str(self.program), str(folder), recipe, device, *limits, *settings],
             env=environment,
         )
         report = json.loads(output)
