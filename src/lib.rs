@@ -13,11 +13,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `cli` names the rest of the library as any other program would.
+extern crate self as evalatin;
+
 pub mod analysis;
 pub mod architecture;
+pub mod cli;
 pub mod corpus;
 pub mod dataset;
 mod dot;
+pub mod interrupt;
 pub mod onnx;
 pub mod pipeline;
 pub mod plan;

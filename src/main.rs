@@ -1,18 +1,8 @@
 //! The `evalatin` command.
 
-mod cli;
-
-use std::io::{self, Write};
+use std::env;
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    match cli::Cli::parse().run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let _ = writeln!(io::stderr(), "error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    evalatin::cli::main(env::args_os()).into()
 }

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use crate::interrupt::checkpoint;
+
 /// How often a bar writes a line where it cannot be drawn.
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -65,6 +67,7 @@ pub struct Bar<'a> {
 impl Bar<'_> {
     /// Shows that `done` of `total` units of `stage` are finished.
     pub fn set(&self, stage: &str, done: u64, total: u64) {
+        checkpoint();
         self.bar.set_length(total);
         self.bar.set_position(done);
         self.bar.set_message(stage.to_owned());

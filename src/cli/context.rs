@@ -1,5 +1,6 @@
 //! What every command shares: the task, the stored runs, and the way to stdout and stderr.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +13,7 @@ use evalatin::storage::{Cache, is_stdin};
 use evalatin::submission::{REFERENCE, Store, Submission};
 
 use super::Result;
+use super::answer::Answer;
 
 /// What the global options and the environment give every command.
 pub struct Context {
@@ -20,6 +22,8 @@ pub struct Context {
     pub manifest_reference: PathBuf,
     pub store: Store,
     pub progress: Progress,
+    /// If there is one, it takes the tables and notes, and they are not printed.
+    pub answer: Option<RefCell<Answer>>,
 }
 
 /// A system that an argument names. Its labels are not read yet.
@@ -36,7 +40,11 @@ impl Context {
             other => Path::new("submissions").join(other),
         });
         let store = Store::new(folder, &manifest.name);
-        Ok(Self { manifest, manifest_reference, store, progress: Progress::stderr() })
+        Ok(Self { manifest, manifest_reference, store, progress: Progress::stderr(), answer: None })
+    }
+
+    pub fn take_answer(&self) -> Answer {
+        self.answer.as_ref().map(RefCell::take).unwrap_or_default()
     }
 
     pub fn dataset(&self) -> Result<Dataset> {
@@ -127,11 +135,18 @@ impl Context {
     }
 
     pub fn note(&self, line: impl AsRef<str>) {
+        if let Some(answer) = &self.answer {
+            return answer.borrow_mut().notes.push(line.as_ref().to_owned());
+        }
         self.progress.say(format!("note: {}", line.as_ref()));
     }
 
     /// Prints tables. CSV has no place for their cautions, so those go to stderr.
     pub fn print_tables(&self, tables: &[Table], format: OutputFormat) -> Result {
+        if let Some(answer) = &self.answer {
+            answer.borrow_mut().tables.extend_from_slice(tables);
+            return Ok(());
+        }
         if format == OutputFormat::Csv {
             self.say_cautions(tables);
         }

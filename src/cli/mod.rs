@@ -1,11 +1,15 @@
 //! The command line: one file a command. Results go to stdout, and everything else to stderr.
+//!
+//! The executable and the Python package both enter it at [`main`].
 
+mod answer;
 mod check;
 mod choices;
 mod claims;
 mod compare;
 mod completions;
 mod context;
+pub mod embedded;
 mod errors;
 mod export;
 mod export_model;
@@ -25,6 +29,8 @@ mod train;
 mod training_options;
 mod validate;
 
+use std::ffi::OsString;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
@@ -32,7 +38,8 @@ use evalatin::dataset::Manifest;
 
 use context::Context;
 
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+/// A command's outcome. An error's message is for the user.
+pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -59,8 +66,8 @@ const LONG_VERSION: &str = if cfg!(feature = "built-in-model") {
 
 /// Train, score and compare Latin lemmatisers and taggers on EvaLatin 2020
 #[derive(Debug, Parser)]
-#[command(version, long_version = LONG_VERSION, after_help = ENVIRONMENT)]
-pub struct Cli {
+#[command(name = "evalatin", version, long_version = LONG_VERSION, after_help = ENVIRONMENT)]
+struct Cli {
     #[command(subcommand)]
     command: Command,
 
@@ -118,30 +125,50 @@ enum Command {
     Completions(completions::Completions),
 }
 
+/// Runs a command line, whose first word is the program's name, and returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = Cli::parse_from(arguments).run();
+    // Within another program, nothing flushes this at the exit.
+    let _ = io::stdout().flush();
+    match outcome {
+        Ok(()) => 0,
+        Err(error) => {
+            let _ = writeln!(io::stderr(), "error: {error}");
+            1
+        }
+    }
+}
+
 impl Cli {
-    pub fn run(self) -> Result {
+    fn run(self) -> Result {
         let context = Context::new(self.manifest, self.submissions)?;
-        match self.command {
-            Command::Score(command) => command.run(&context),
-            Command::Table(command) => command.run(&context),
-            Command::Compare(command) => command.run(&context),
-            Command::Errors(command) => command.run(&context),
-            Command::Claims(command) => command.run(&context),
-            Command::Report(command) => command.run(&context),
-            Command::Check(command) => command.run(&context),
-            Command::Validate(command) => command.run(&context),
-            Command::Import(command) => command.run(&context),
-            Command::Leaks(command) => command.run(&context),
-            Command::Completions(command) => command.run(&context),
-            Command::Reproduce(command) => command.run(&context),
-            Command::Train(command) => command.run(&context),
-            Command::Sweep(command) => command.run(&context),
-            Command::Step(command) => command.run(&context),
-            Command::Export(command) => command.run(&context),
-            Command::Tag(command) => command.run(&context),
-            Command::ExportModel(command) => command.run(&context),
-            Command::Fetch(command) => command.run(&context),
-            Command::Setup(command) => command.run(&context),
+        self.command.run(&context)
+    }
+}
+
+impl Command {
+    fn run(self, context: &Context) -> Result {
+        match self {
+            Command::Score(command) => command.run(context),
+            Command::Table(command) => command.run(context),
+            Command::Compare(command) => command.run(context),
+            Command::Errors(command) => command.run(context),
+            Command::Claims(command) => command.run(context),
+            Command::Report(command) => command.run(context),
+            Command::Check(command) => command.run(context),
+            Command::Validate(command) => command.run(context),
+            Command::Import(command) => command.run(context),
+            Command::Leaks(command) => command.run(context),
+            Command::Completions(command) => command.run(context),
+            Command::Reproduce(command) => command.run(context),
+            Command::Train(command) => command.run(context),
+            Command::Sweep(command) => command.run(context),
+            Command::Step(command) => command.run(context),
+            Command::Export(command) => command.run(context),
+            Command::Tag(command) => command.run(context),
+            Command::ExportModel(command) => command.run(context),
+            Command::Fetch(command) => command.run(context),
+            Command::Setup(command) => command.run(context),
         }
     }
 }

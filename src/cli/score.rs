@@ -1,11 +1,10 @@
 use std::path::{Path, PathBuf};
-use std::slice;
 
 use clap::Args;
 use evalatin::analysis::cautions;
-use evalatin::corpus::{Document, Task};
-use evalatin::report::{self, OutputFormat, render};
-use evalatin::score::{Scorecard, evaluate, score_files};
+use evalatin::corpus::{Document, Quirks, Task};
+use evalatin::report::{self, OutputFormat, Table, render};
+use evalatin::score::{Evaluation, Scorecard, evaluate, score_files};
 use evalatin::storage::{input_name, is_stdin};
 
 use super::{Context, Result, choices};
@@ -33,31 +32,21 @@ pub struct Score {
 
 impl Score {
     pub fn run(self, context: &Context) -> Result {
-        match &self.system {
-            Some(system) => self.two_files(system, context),
-            None if is_stdin(&self.first) => self.piped(context),
-            None => self.submission(context),
-        }
+        let (_, table) = match &self.system {
+            Some(system) => return self.two_files(system, context),
+            None if is_stdin(&self.first) => piped(&self.first, context)?,
+            None => submission(&self.first, context)?,
+        };
+        context.print_tables(&[table], self.format.unwrap_or_default())
     }
 
     fn two_files(&self, system: &Path, context: &Context) -> Result {
         if is_stdin(&self.first) && is_stdin(system) {
             return Err("only one of the two files can be stdin; name the other".into());
         }
-        let open = |path| -> Result<Document> {
-            let (document, quirks) = Document::open(path)?;
-            if !quirks.is_empty() {
-                context.note(format!("{}: {quirks}", document.name()));
-            }
-            Ok(document)
-        };
-        let gold = open(&self.first)?;
-        let document = open(system)?;
-        let evaluation = evaluate(&gold, &document)?;
-        let untried = Task::BASIC.into_iter().filter(|&task| !document.has_labels(task));
-        for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
-            context.note(format!("{}: {note}", document.name()));
-        }
+        let gold = noting_quirks(Document::open(&self.first)?, context);
+        let document = noting_quirks(Document::open(system)?, context);
+        let evaluation = against_gold(&gold, &document, context)?;
         let system = stem(system);
         let text = stem(&self.first);
         context.print(&match (self.format, self.counts) {
@@ -67,37 +56,55 @@ impl Score {
             (Some(format), true) => render(&[report::counts(&system, &text, &evaluation)], format),
         })
     }
+}
 
-    fn submission(&self, context: &Context) -> Result {
-        let dataset = context.dataset()?;
-        let output = context.outputs(&dataset, slice::from_ref(&self.first))?.1.remove(0);
-        context.note_gaps(&output);
-        let record = output.record.as_ref().map(|record| (&*output.name, record));
-        self.print(&output.name, &output.scorecard, cautions(&context.manifest, record), context)
+pub fn noting_quirks((document, quirks): (Document, Quirks), context: &Context) -> Document {
+    if !quirks.is_empty() {
+        context.note(format!("{}: {quirks}", document.name()));
     }
+    document
+}
 
-    fn piped(&self, context: &Context) -> Result {
-        let dataset = context.dataset()?;
-        let scored = score_files(&self.first, &dataset.all_gold()?, |note| context.note(note))?;
-        scored.scorecard.gaps(&context.manifest).iter().for_each(|gap| context.note(gap));
-        self.print(&input_name(&self.first), &scored.scorecard, Vec::new(), context)
+pub fn against_gold(gold: &Document, document: &Document, context: &Context) -> Result<Evaluation> {
+    let evaluation = evaluate(gold, document)?;
+    let untried = Task::BASIC.into_iter().filter(|&task| !document.has_labels(task));
+    for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
+        context.note(format!("{}: {note}", document.name()));
     }
+    Ok(evaluation)
+}
 
-    fn print(
-        &self,
-        name: &str,
-        scorecard: &Scorecard,
-        cautions: Vec<String>,
-        context: &Context,
-    ) -> Result {
-        let manifest = &context.manifest;
-        let table = report::scorecard(name, scorecard, manifest, &manifest.gold_digest()?);
-        context.print_tables(&[table.with_cautions(cautions)], self.format.unwrap_or_default())
-    }
+/// Scores a stored system, or files.
+pub fn submission(reference: &Path, context: &Context) -> Result<(Scorecard, Table)> {
+    let dataset = context.dataset()?;
+    let output = context.outputs(&dataset, &[reference.to_owned()])?.1.remove(0);
+    context.note_gaps(&output);
+    let record = output.record.as_ref().map(|record| (&*output.name, record));
+    let table = table(&output.name, &output.scorecard, context)?;
+    let table = table.with_cautions(cautions(&context.manifest, record));
+    Ok((output.scorecard, table))
+}
+
+fn piped(stdin: &Path, context: &Context) -> Result<(Scorecard, Table)> {
+    let dataset = context.dataset()?;
+    let scored = score_files(stdin, &dataset.all_gold()?, |note| context.note(note))?;
+    stream(&input_name(stdin), scored.scorecard, context)
+}
+
+/// Reports on labels that are in no file.
+pub fn stream(name: &str, scorecard: Scorecard, context: &Context) -> Result<(Scorecard, Table)> {
+    scorecard.gaps(&context.manifest).iter().for_each(|gap| context.note(gap));
+    let table = table(name, &scorecard, context)?;
+    Ok((scorecard, table))
+}
+
+fn table(name: &str, scorecard: &Scorecard, context: &Context) -> Result<Table> {
+    let manifest = &context.manifest;
+    Ok(report::scorecard(name, scorecard, manifest, &manifest.gold_digest()?))
 }
 
 /// How a table names a file: the same whether or not it is gzipped.
-fn stem(path: &Path) -> String {
+pub fn stem(path: &Path) -> String {
     let name = input_name(path);
     let stem = Path::new(name.trim_end_matches(".gz")).file_stem();
     stem.unwrap_or_default().to_string_lossy().into_owned()

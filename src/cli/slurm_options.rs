@@ -1,9 +1,9 @@
-use std::env;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::Args;
 use evalatin::pipeline::Slurm;
+use evalatin::runtime::Host;
 
 use super::{Context, Result};
 
@@ -36,7 +36,7 @@ impl SlurmOptions {
         let mut manifest = OsString::from("--manifest=");
         manifest.push(&context.manifest_reference);
         Ok(Some(Slurm {
-            command: vec![env::current_exe()?.into(), "step".into(), manifest],
+            command: vec![Host::command()?.into(), "step".into(), manifest],
             partition: self.partition.clone(),
             gpus: self.gpus.clone(),
             time: self.time.clone(),

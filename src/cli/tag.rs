@@ -1,10 +1,10 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
 use evalatin::architecture::exported::Onnx;
-use evalatin::onnx::ModelFile;
+use evalatin::onnx::{Engine, ModelFile};
 use evalatin::runtime::OnnxRuntime;
 use evalatin::storage::{At, Cache, input_name, is_stdin, open_input_within};
 use evalatin::tag::{
@@ -91,14 +91,8 @@ impl From<Target> for TagFormat {
 impl Tag {
     pub fn run(self, context: &Context) -> Result {
         // A slip in the last name should not show only after hours.
-        for path in self.files.iter().filter(|path| !is_stdin(path)) {
-            if path.metadata().at(path)?.is_dir() {
-                return Err(format!("{} is a folder; name the files in it", path.display()).into());
-            }
-        }
-        let engine = OnnxRuntime::find(&Cache::from_env()?)?.load()?;
-        let file = self.model.as_deref().map_or_else(ModelFile::shipped, ModelFile::open);
-        let mut system = Onnx::new(engine, &file?)?;
+        self.files.iter().try_for_each(|path| check_file(path))?;
+        let mut system = load_model(load_engine()?, self.model.as_deref())?;
         let detail = Detail { confidence: self.confidence, alternatives: self.alternatives };
         let mut tagger = Tagger::new(
             &mut system,
@@ -124,4 +118,22 @@ impl Tag {
         }
         Ok(())
     }
+}
+
+/// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.
+pub fn load_engine() -> Result<Engine> {
+    Ok(OnnxRuntime::find(&Cache::from_env()?)?.load()?)
+}
+
+/// The model in a file, or else the built-in one.
+pub fn load_model(engine: Engine, path: Option<&Path>) -> Result<Onnx> {
+    let file = path.map_or_else(ModelFile::shipped, ModelFile::open)?;
+    Ok(Onnx::new(engine, &file)?)
+}
+
+pub fn check_file(path: &Path) -> Result {
+    if !is_stdin(path) && path.metadata().at(path)?.is_dir() {
+        return Err(format!("{} is a folder; name the files in it", path.display()).into());
+    }
+    Ok(())
 }

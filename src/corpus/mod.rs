@@ -2,6 +2,7 @@
 
 mod document;
 mod fault;
+mod held;
 mod labels;
 mod layout;
 mod parser;
@@ -16,6 +17,7 @@ mod write;
 
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault, has_conllu_extension};
+pub use held::{HeldError, HeldText, HeldWord};
 pub use labels::Labels;
 pub use passage::{Columns, Line, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES, Passage, Passages, Role};
 pub use quirk::{Quirk, Quirks};

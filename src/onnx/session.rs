@@ -13,6 +13,7 @@ use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 use super::OnnxError;
 use super::graph::OUTPUT;
 use crate::corpus::{BlindText, Task};
+use crate::interrupt::checkpoint;
 use crate::submission::Predictions;
 
 /// ONNX Runtime, loaded. A process has only one.
@@ -82,7 +83,7 @@ impl Feed {
 }
 
 /// Stands on both sides of an architecture's graph: it makes feeds of text, and hypotheses of the output.
-pub(crate) trait Front: Debug {
+pub(crate) trait Front: Debug + Send {
     /// See [`System::tasks`](crate::system::System::tasks).
     fn tasks(&self) -> &[Task];
 
@@ -111,6 +112,7 @@ impl Session {
     }
 
     pub(crate) fn run(&mut self, feed: Feed) -> Result<Vec<f32>, OnnxError> {
+        checkpoint();
         let outputs = self.0.run(feed.0).map_err(failed)?;
         Ok(outputs[OUTPUT].try_extract_tensor().map_err(failed)?.1.to_vec())
     }

@@ -1,6 +1,7 @@
 //! What networks run on: libtorch and ONNX Runtime, the worker process, and devices.
 
 mod device;
+mod host;
 mod libtorch;
 mod onnx;
 mod process;
@@ -9,6 +10,7 @@ mod wheels;
 mod worker;
 
 pub use device::DeviceChoice;
+pub use host::Host;
 pub use libtorch::{Flavour, Runtime, RuntimeError};
 pub use onnx::OnnxRuntime;
 pub use worker::WorkerError;

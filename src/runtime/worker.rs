@@ -133,7 +133,7 @@ struct Program {
 
 impl Program {
     fn find(cache: &Cache) -> Result<Self, WorkerError> {
-        let beside_us = env::current_exe().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
+        let beside_us = super::Host::command().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
         let search_path = env::var_os("PATH").unwrap_or_default();
         let folders = beside_us
             .into_iter()

@@ -7,6 +7,7 @@ use super::conventions::Recoverable;
 use super::surface::Surface;
 use super::{Accuracy, Counts, Mismatch, TextScores};
 use crate::corpus::{BLANK, ByTask, ConlluError, Document, Task, Upos};
+use crate::interrupt::checkpoint;
 use crate::storage::FileError;
 
 /// Files that cannot be given a score.
@@ -54,6 +55,7 @@ pub struct Evaluation {
 
 /// Scores a system's file as the organisers' scorer does, except that Unicode normal forms are equal.
 pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreError> {
+    checkpoint();
     if !Task::ALL.iter().any(|&task| gold.has_labels(task)) {
         let line = gold.words().next().map_or(1, |word| word.line);
         return Err(ScoreError::BlindGold { file: gold.name().to_owned(), line });

@@ -40,7 +40,36 @@ pub fn score_files(
         if !quirks.is_empty() {
             note(format!("{}: {quirks}", document.name()));
         }
-        for (index, part) in divide(&document, &surfaces) {
+        scored.add(&document, gold, &surfaces, &mut note)
+    })?;
+    if scored.parts.is_empty() {
+        Err(ScoreError::NothingFound(path.to_owned()))
+    } else {
+        Ok(scored)
+    }
+}
+
+/// As [`score_files`], for one document that holds one or more of the texts.
+pub fn score_document(
+    document: &Document,
+    gold: &[(&str, Document)],
+    note: impl FnMut(String),
+) -> Result<ScoredFiles, ScoreError> {
+    let surfaces: Vec<_> = gold.iter().map(|(_, document)| Surface::of(document)).collect();
+    let mut scored = ScoredFiles::default();
+    scored.add(document, gold, &surfaces, note)?;
+    Ok(scored)
+}
+
+impl ScoredFiles {
+    fn add(
+        &mut self,
+        document: &Document,
+        gold: &[(&str, Document)],
+        surfaces: &[Surface],
+        mut note: impl FnMut(String),
+    ) -> Result<(), ScoreError> {
+        for (index, part) in divide(document, surfaces) {
             let (text, gold) = &gold[index];
             // What the manifest does not score is no fault of the files.
             let tasks: Vec<_> =
@@ -50,7 +79,7 @@ pub fn score_files(
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));
             }
-            let parts = scored.parts.entry(text.to_string()).or_default();
+            let parts = self.parts.entry(text.to_string()).or_default();
             for &task in evaluation.scores.keys() {
                 let first = parts.entry(task).or_insert_with(|| part.clone());
                 if !first.labels(task).eq(part.labels(task)) {
@@ -62,13 +91,8 @@ pub fn score_files(
                     });
                 }
             }
-            scored.scorecard.0.entry(text.to_string()).or_default().extend(evaluation.scores);
+            self.scorecard.0.entry(text.to_string()).or_default().extend(evaluation.scores);
         }
         Ok(())
-    })?;
-    if scored.parts.is_empty() {
-        Err(ScoreError::NothingFound(path.to_owned()))
-    } else {
-        Ok(scored)
     }
 }

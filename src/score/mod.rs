@@ -18,7 +18,7 @@ pub use conventions::Recoverable;
 pub use counterpart::{Counterpart, counterparts};
 pub use counts::{Accuracy, Counts, Spread};
 pub use evaluate::{Evaluation, ScoreError, evaluate};
-pub use folder::{ScoredFiles, score_files};
+pub use folder::{ScoredFiles, score_document, score_files};
 pub use mismatch::Mismatch;
 pub use scorecard::{Scorecard, TextScores};
 pub use validate::{Problem, Severity, validate_files};

@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use super::{At, FileError};
+use crate::interrupt::checkpoint;
 
 /// A reader that fails with [`ErrorKind::FileTooLarge`] where [`Read::take`] would end in silence.
 #[derive(Debug)]
@@ -28,6 +29,7 @@ impl<R: Read> Bounded<R> {
 
 impl<R: Read> Read for Bounded<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        checkpoint();
         let count = self.reader.read(buffer)?;
         self.bytes = self.bytes.saturating_add(count as u64);
         if self.bytes > self.limit { Err(too_large(self.limit)) } else { Ok(count) }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
+use super::TaggedWord;
 use crate::corpus::{BLANK, Passage, Role, Task};
 use crate::storage::spreadsheet_text;
 use crate::submission::{Hypothesis, Probability};
@@ -42,6 +43,8 @@ pub(super) struct Writer<W> {
     pub(super) detail: Detail,
     /// How many sentences it has written.
     pub(super) sentences: u64,
+    /// Their words, if they are wanted.
+    pub(super) kept: Option<Vec<Vec<TaggedWord>>>,
 }
 
 impl<W: Write> Writer<W> {
@@ -74,11 +77,16 @@ impl<W: Write> Writer<W> {
                 &hypotheses[..],
             )
         });
+        let words: Vec<_> = words.collect();
+        if let Some(kept) = self.kept.as_mut().filter(|_| !words.is_empty()) {
+            let word = |&(fields, hypotheses)| TaggedWord::new(fields, hypotheses, self.detail);
+            kept.push(words.iter().map(word).collect());
+        }
         match self.format {
             TagFormat::Conllu => write!(self.out, "{passage}"),
             _ if labels.is_empty() => Ok(()),
-            TagFormat::Csv => self.csv(file, words),
-            TagFormat::Jsonl => self.json(file, words),
+            TagFormat::Csv => self.csv(file, words.into_iter()),
+            TagFormat::Jsonl => self.json(file, words.into_iter()),
         }
     }
 
@@ -155,7 +163,7 @@ impl<W: Write> Writer<W> {
     }
 }
 
-fn probability(hypothesis: &Hypothesis) -> f64 {
+pub(super) fn probability(hypothesis: &Hypothesis) -> f64 {
     hypothesis.probability.unwrap_or(Probability::CERTAIN).get()
 }
 

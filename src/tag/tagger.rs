@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use super::input::passages;
 use super::merge::{Merger, NoRoom};
 use super::output::Writer;
-use super::{Detail, InputFormat, MAX_ALTERNATIVES, TagFormat};
+use super::{Detail, InputFormat, MAX_ALTERNATIVES, TagFormat, TaggedWord};
 use crate::corpus::{Columns, ConlluError, Line, Passage, Role};
 use crate::system::{System, SystemError, TreebankText, TreebankWord, predict_with_rules};
 use crate::text::TextError;
@@ -54,7 +54,7 @@ impl<'a, W: Write> Tagger<'a, W> {
     pub fn new(system: &'a mut dyn System, out: W, format: TagFormat, detail: Detail) -> Self {
         Self {
             system,
-            writer: Writer { out, format, detail, sentences: 0 },
+            writer: Writer { out, format, detail, sentences: 0, kept: None },
             merger: Merger::default(),
             lines_at_a_time: LINES_AT_A_TIME,
         }
@@ -70,6 +70,17 @@ impl<'a, W: Write> Tagger<'a, W> {
     pub fn in_standard_columns(mut self) -> Self {
         self.merger.columns = Some(Columns::standard());
         self
+    }
+
+    /// Keeps the words that it writes, for [`into_words`](Self::into_words).
+    pub fn keeping_words(mut self) -> Self {
+        self.writer.kept = Some(Vec::new());
+        self
+    }
+
+    /// The sentences that it has kept.
+    pub fn into_words(self) -> Vec<Vec<TaggedWord>> {
+        self.writer.kept.unwrap_or_default()
     }
 
     /// Tags one input, and returns how many sentences it had.

@@ -8,6 +8,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use super::{Scope, Tally, TestSet};
 use crate::corpus::{Document, Task};
 use crate::dot::dot;
+use crate::interrupt::checkpoint;
 use crate::random::stream;
 
 /// Two statistics that are this close count as equal, so that rounding cannot break a tie.
@@ -144,6 +145,7 @@ impl Resampling {
 }
 
 fn differences(samples: &[Vec<f64>], a: usize, b: usize) -> impl ExactSizeIterator<Item = f64> {
+    checkpoint();
     samples[a].iter().zip(&samples[b]).map(|(a, b)| a - b)
 }
 
@@ -184,6 +186,7 @@ fn statistics(texts: &[Sentences], resamples: usize, kind: Weights) -> Vec<Vec<f
             number,
         );
         for resample in 0..resamples {
+            checkpoint();
             match kind {
                 Weights::Once => {}
                 Weights::Signs(_) => weights.fill_with(|| if rng.random() { 1.0 } else { -1.0 }),

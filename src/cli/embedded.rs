@@ -1,0 +1,178 @@
+//! The commands for a program that embeds them, such as the Python package. They run the command
+//! line's own code, and return what it would print.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::iter;
+use std::path::PathBuf;
+
+use clap::Parser;
+use evalatin::architecture::exported::Onnx;
+use evalatin::corpus::{Document, HeldText, Quirks, Task};
+use evalatin::dataset::Dataset;
+use evalatin::report::{self, Table};
+use evalatin::score::score_document;
+use evalatin::storage::{input_name, open_input_within};
+use evalatin::tag::{Detail, InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
+
+pub use super::answer::Answer;
+pub use super::tag::{load_engine, load_model};
+use super::{Cli, Context, Result, score, tag};
+
+/// The global options.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// `--manifest`
+    pub manifest: PathBuf,
+    /// `--submissions`
+    pub submissions: Option<PathBuf>,
+}
+
+/// Words to score or to tag.
+#[derive(Clone, Debug)]
+pub enum Words {
+    /// What the command would be given: a file, or for `score` also a folder or a stored system's name.
+    At(PathBuf),
+    /// Sentences in memory.
+    Held(HeldText),
+}
+
+/// What `score` found.
+#[derive(Clone, Debug)]
+pub struct Scores {
+    /// Its table and notes.
+    pub answer: Answer,
+    /// In each attempted task, the percentage for each split and text that has one. Against a gold
+    /// of the caller's, the one name is `all`.
+    pub accuracy: BTreeMap<Task, Vec<(String, f64)>>,
+}
+
+/// What `tag` made.
+#[derive(Clone, Debug)]
+pub struct Tagged {
+    /// A table of the first words.
+    pub preview: Table,
+    /// All words.
+    pub sentences: Vec<Vec<TaggedWord>>,
+    /// What the command writes.
+    pub conllu: String,
+}
+
+/// What to tag.
+#[derive(Clone, Debug)]
+pub enum Untagged {
+    /// Running text or CoNLL-U.
+    Text(String),
+    /// A file, or sentences that are cut into words.
+    Words(Words),
+}
+
+impl Options {
+    /// The task's data.
+    pub fn dataset(self) -> Result<Dataset> {
+        self.context()?.dataset()
+    }
+
+    fn context(self) -> Result<Context> {
+        let context = Context::new(self.manifest, self.submissions)?;
+        Ok(Context { answer: Some(RefCell::default()), ..context })
+    }
+}
+
+/// Runs `evalatin ARGUMENTS`, for a command that prints tables.
+pub fn tables(arguments: Vec<OsString>, options: Options) -> Result<Answer> {
+    let cli = Cli::try_parse_from(iter::once("evalatin".into()).chain(arguments));
+    let context = options.context()?;
+    cli.map_err(complaint)?.command.run(&context)?;
+    Ok(context.take_answer())
+}
+
+/// clap's message, without the advice on usage that follows it.
+fn complaint(error: clap::Error) -> String {
+    let message = error.to_string();
+    let first_paragraph = message.split("\n\n").next().unwrap_or_default();
+    first_paragraph.trim_start_matches("error: ").to_owned()
+}
+
+/// `evalatin score SUBMISSION`. Sentences in memory are paired with the test texts as a file's are.
+pub fn score(system: Words, options: Options) -> Result<Scores> {
+    let context = options.context()?;
+    let (scorecard, table) = match &system {
+        Words::At(reference) => score::submission(reference, &context)?,
+        Words::Held(text) => {
+            let document = score::noting_quirks(system.read()?, &context);
+            let dataset = context.dataset()?;
+            let scored =
+                score_document(&document, &dataset.all_gold()?, |note| context.note(note))?;
+            score::stream(&text.name, scored.scorecard, &context)?
+        }
+    };
+    let manifest = &context.manifest;
+    let splits = manifest.splits.iter().map(|split| &split.name);
+    let names: Vec<_> = splits.chain(manifest.texts().map(|text| &text.name)).collect();
+    let figures = |task| {
+        let figure = |&name: &&String| Some((name.clone(), scorecard.on(manifest, name, task)?));
+        (task, names.iter().filter_map(figure).collect())
+    };
+    let attempted = Task::ALL.into_iter().filter(|&task| scorecard.attempts(task));
+    let answer = Answer { tables: vec![table], ..context.take_answer() };
+    Ok(Scores { answer, accuracy: attempted.map(figures).collect() })
+}
+
+/// `evalatin score GOLD SYSTEM --format table`
+pub fn score_against(gold: Words, system: Words, options: Options) -> Result<Scores> {
+    let context = options.context()?;
+    let gold_document = score::noting_quirks(gold.read()?, &context);
+    let document = score::noting_quirks(system.read()?, &context);
+    let evaluation = score::against_gold(&gold_document, &document, &context)?;
+    let table = report::pair(&system.title(), &gold.title(), &evaluation);
+    let scores = evaluation.scores.into_iter();
+    let accuracy = scores.map(|(task, all)| (task, vec![("all".to_owned(), all.percent())]));
+    let answer = Answer { tables: vec![table], ..context.take_answer() };
+    Ok(Scores { answer, accuracy: accuracy.collect() })
+}
+
+/// `evalatin tag`, for one input.
+pub fn tag(model: &mut Onnx, input: Untagged, detail: Detail) -> Result<Tagged> {
+    let mut conllu = Vec::new();
+    let mut tagger = Tagger::new(model, &mut conllu, TagFormat::Conllu, detail).keeping_words();
+    let name = match &input {
+        Untagged::Text(_) => "the text".to_owned(),
+        Untagged::Words(Words::At(path)) => input_name(path),
+        Untagged::Words(Words::Held(text)) => text.name.clone(),
+    };
+    match input {
+        Untagged::Text(text) => tagger.tag(&name, text.as_bytes(), InputFormat::Auto),
+        Untagged::Words(Words::At(path)) => {
+            tag::check_file(&path)?;
+            tagger.tag(&name, open_input_within(&path, MAX_TAGGED_BYTES)?, InputFormat::Auto)
+        }
+        Untagged::Words(Words::Held(text)) if text.sentences.is_empty() => Ok(0),
+        Untagged::Words(Words::Held(text)) => {
+            tagger.tag(&name, text.conllu()?.as_bytes(), InputFormat::Conllu)
+        }
+    }?;
+    let sentences = tagger.into_words();
+    let preview = report::tagged(&name, &sentences, detail);
+    Ok(Tagged { preview, sentences, conllu: String::from_utf8(conllu)? })
+}
+
+impl Words {
+    fn read(&self) -> Result<(Document, Quirks)> {
+        Ok(match self {
+            Self::At(path) => Document::open(path)?,
+            Self::Held(HeldText { name, sentences }) if sentences.is_empty() => {
+                return Err(format!("{name}: there are no sentences to score").into());
+            }
+            Self::Held(text) => Document::read(&text.name, text.conllu()?.as_bytes())?,
+        })
+    }
+
+    fn title(&self) -> String {
+        match self {
+            Self::At(path) => score::stem(path),
+            Self::Held(text) => text.name.clone(),
+        }
+    }
+}
