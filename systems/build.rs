@@ -1,16 +1,16 @@
-//! Compiles the bridge to libtorch's autograd, and lets the worker and the tests find libtorch
+//! Compiles the bridges to libtorch's autograd and observers, and lets the worker and the tests find libtorch
 //! without `LD_LIBRARY_PATH`.
 
 use std::env;
 
-const BRIDGE: &str = "src/nn/autograd.cpp";
+const BRIDGES: [&str; 2] = ["src/nn/autograd.cpp", "src/nn/counter.cpp"];
 
 fn main() {
-    println!("cargo::rerun-if-changed={BRIDGE}");
+    BRIDGES.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
     let libraries = env::var("DEP_TCH_LIBTORCH_LIB").expect("torch-sys has found libtorch");
     let mut bridge = cc::Build::new();
     bridge.cpp(true).std("c++17").flag(format!("-isystem{libraries}/../include"));
-    bridge.file(BRIDGE).compile("autograd");
+    bridge.files(BRIDGES).compile("bridges");
     // A RUNPATH, unlike an RPATH, yields to LD_LIBRARY_PATH, by which `evalatin` points the same
     // binary at another machine's runtime.
     println!("cargo::rustc-link-arg=-Wl,--enable-new-dtags,-rpath,{libraries}");

@@ -1,9 +1,10 @@
 //! Our side of the training benchmarks; `sides.py` runs it.
 //!
-//! Usage: `training-step FOLDER RECIPE cpu|cuda STEPS SECONDS [KEY=VALUE…]`
+//! Usage: `training-step FOLDER RECIPE cpu|cuda|emulated STEPS SECONDS [KEY=VALUE…]`
 //!
 //! Leaves in the folder the untrained model, the batches, and the first batch's gradients. Prints
 //! that batch's loss, and the time of a training step on each of the others, within both limits.
+//! For `emulated` it also counts what a GPU would be asked to do.
 
 use std::error::Error;
 use std::path::Path;
@@ -20,17 +21,22 @@ use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::random::stream;
 use evalatin::recipe::{Architecture, Recipe, Size};
+use evalatin::runtime::Backend;
 use evalatin::storage::{Cache, write_json};
+use evalatin::system::validate;
 use evalatin::text::fold;
 use evalatin::vectors::{SkipGram, Unit, Vectors};
-use evalatin_systems::nn::{Mode, Parameters, Tensors};
+use evalatin_systems::nn::{Mode, Parameters, Tensors, count};
 use evalatin_systems::train::{Optimiser, Trainable, Update, batches};
 use evalatin_systems::{bacon, cuda, joint, nmt, transducer};
 use serde::Serialize;
 use serde_json::json;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
+
+/// A validation pass is counted on so many sentences.
+const COUNTED_SENTENCES: usize = 100;
 
 struct Bench<'a> {
     folder: &'a Path,
@@ -42,12 +48,18 @@ struct Bench<'a> {
 fn main() -> Result {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let [folder, recipe, device, steps, seconds, overrides @ ..] = &arguments[..] else {
-        return Err("usage: training-step FOLDER RECIPE cpu|cuda STEPS SECONDS [KEY=VALUE…]".into());
+        return Err(
+            "usage: training-step FOLDER RECIPE cpu|cuda|emulated STEPS SECONDS [KEY=VALUE…]"
+                .into(),
+        );
     };
-    let device = match &**device {
-        "cpu" => Device::Cpu,
-        _ if cuda::load() > 0 => Device::Cuda(0),
-        _ => return Err("libtorch finds no GPU".into()),
+    let backend = match &**device {
+        "cpu" => Backend::Cpu,
+        "emulated" => Backend::Emulated,
+        _ => match cuda::load() {
+            gpus if gpus.usable.contains(&0) => Backend::Cuda(0),
+            gpus => return Err(gpus.obstacle.unwrap_or("there is no GPU".into()).into()),
+        },
     };
     let overrides = overrides.iter().map(|set| Ok(set.parse()?)).collect::<Result<Vec<_>>>()?;
     let recipes = Recipe::with_overrides(&[Recipe::find(recipe, Size::Full)?], &overrides)?;
@@ -64,24 +76,24 @@ fn main() -> Result {
             let words = &bench.vectors(&bacon.word_vectors, Unit::Word, graphemes::key)?;
             let letters =
                 &bench.vectors(&bacon.grapheme_vectors, Unit::Grapheme, graphemes::key)?;
-            let model = bacon::pretrained(&bacon.network, data, words, letters, 1, device);
+            let model = bacon::pretrained(&bacon.network, data, words, letters, 1, backend);
             model.save(folder)?;
-            bench.measure(&bacon::Tagger::with_fasttext(&model, words), &bacon.schedule)
+            bench.measure(bacon::Tagger::with_fasttext(&model, words), &bacon.schedule)
         }
         Architecture::Transducer(settings) => {
             let description = architecture::transducer::Description::new(&settings.network, data);
-            let model = &transducer::Model::new(description, 1, device);
+            let model = &transducer::Model::new(description, 1, backend);
             model.save(folder)?;
-            bench.measure(&transducer::Analyser { model, beam: 1.try_into()? }, &settings.schedule)
+            bench.measure(transducer::Analyser { model, beam: 1.try_into()? }, &settings.schedule)
         }
         Architecture::Nmt(settings) => {
             let pieces = nmt::UnigramPieces::learn(&data.train, settings.network.pieces)?;
             let description =
                 architecture::nmt::Description::of_lemmas(&settings.network, pieces, &data.train);
-            let model = &nmt::Model::new(description, 1, device);
+            let model = &nmt::Model::new(description, 1, backend);
             model.save(folder)?;
             bench.measure(
-                &nmt::Translator { models: slice::from_ref(model), beam: 1.try_into()? },
+                nmt::Translator { models: slice::from_ref(model), beam: 1.try_into()? },
                 &settings.schedule,
             )
         }
@@ -90,9 +102,8 @@ fn main() -> Result {
             let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
             let lexicon = Lexicon::new(&settings.lexicon, data, evidence);
             let model =
-                &joint::Model::new(joint::Description::new(&settings.network, lexicon), 1, device);
-            bench
-                .measure(&joint::Tagger { model, training: &settings.training }, &settings.schedule)
+                &joint::Model::new(joint::Description::new(&settings.network, lexicon), 1, backend);
+            bench.measure(joint::Tagger { model, training: &settings.training }, &settings.schedule)
         }
         _ => Err(format!("{recipe} has no network").into()),
     }
@@ -112,10 +123,14 @@ impl Bench<'_> {
         Ok(Vectors::load(folder)?)
     }
 
-    fn measure<T: Trainable<Example: Serialize>>(&self, system: &T, schedule: &Schedule) -> Result {
-        let Parameters { tensors: weights, device } = system.parameters();
+    fn measure<T: Trainable<Example: Serialize>>(
+        &self,
+        mut system: T,
+        schedule: &Schedule,
+    ) -> Result {
+        let Parameters { tensors: weights, device, backend } = system.parameters();
         let examples = system.examples(&self.data.train);
-        let mut batches = batches(system, &examples, schedule, &mut stream(1, 1));
+        let mut batches = batches(&system, &examples, schedule, &mut stream(1, 1));
         let epoch = batches.len();
         batches.truncate(self.steps + 1);
         let job =
@@ -129,8 +144,8 @@ impl Bench<'_> {
         Tensors(weights.0.keys().cloned().zip(dense).collect())
             .write(&self.folder.join("gradients.safetensors"))?;
 
-        let mut optimiser = Optimiser::new(weights);
-        let mode = Mode::training(schedule.precision, *device);
+        let mut optimiser = Optimiser::new(system.parameters());
+        let mode = Mode::training(schedule.precision, *backend);
         let update =
             Update { kind: schedule.optimiser, rate: schedule.rate(1, 0.0), clip: schedule.clip };
         let mut step = |batch: &Vec<_>| optimiser.step(weights, &system.loss(batch, mode), update);
@@ -150,7 +165,14 @@ impl Bench<'_> {
         let timing = json!({ "steps": steps, "cpu": cpu.elapsed().as_secs_f64(), "wall": wall.elapsed().as_secs_f64() });
         let loss = loss.double_value(&[]);
         let bf16 = mode.kind() == Kind::BFloat16;
-        println!("{}", json!({ "loss": loss, "epoch": epoch, "bf16": bf16, "timing": timing }));
+        let mut report = json!({ "loss": loss, "epoch": epoch, "bf16": bf16, "timing": timing });
+        if *backend == Backend::Emulated {
+            let in_step = count(|| step(&batches[0]));
+            let sentences = &self.data.validation[..COUNTED_SENTENCES];
+            let in_validation = count(|| drop(validate(&mut system, sentences)));
+            report["counts"] = json!({ "step": in_step, "validation": in_validation });
+        }
+        println!("{report}");
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ pub struct TrainingOptions {
     #[arg(long)]
     pub quick: bool,
 
-    /// Where networks run: auto, cpu, cuda or cuda:N
+    /// Where networks run: auto, cpu, cuda, cuda:N, or emulated (the GPU's code on the CPU)
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
 

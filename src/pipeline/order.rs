@@ -56,7 +56,10 @@ pub fn carry_out(file: &Path, index: usize, dataset: &Dataset) -> Result<(), Run
     if let Some(need) = node.needs().find(|&need| !plan.is_done(need)) {
         return Err(RunError::NeedFailed(plan.nodes()[need].step.label()));
     }
+    let fetcher = &dataset.fetcher;
     let needs_worker = node.step.place() == Place::Worker;
-    let worker = needs_worker.then(|| Worker::find(&dataset.fetcher.cache, device)).transpose()?;
+    let worker = needs_worker
+        .then(|| Worker::find(&fetcher.cache, device, &fetcher.progress))
+        .transpose()?;
     plan.run(id, dataset, worker.as_ref()).map_err(|cause| failure_of(node, cause))
 }

@@ -116,7 +116,8 @@ impl Runner<'_> {
         let device = if self.slurm.is_some() { DeviceChoice::Cpu } else { self.device };
         let wants_worker = matches!(device, DeviceChoice::Cuda(_))
             || pending.iter().any(|node| node.step.place() == Place::Worker);
-        let worker = wants_worker.then(|| Worker::find(cache, device)).transpose()?;
+        let progress = &self.dataset.fetcher.progress;
+        let worker = wants_worker.then(|| Worker::find(cache, device, progress)).transpose()?;
         for node in pending {
             check_writable(&node.folder)?;
             // Missing data is no fault of one step, and a caller may have a remedy for it.

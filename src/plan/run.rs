@@ -8,7 +8,7 @@ use super::receipt::{self, Digests, Receipt, STARTED};
 use super::{Place, Plan, Site, StepError, StepId};
 use crate::dataset::Dataset;
 use crate::progress::Bar;
-use crate::runtime::protocol::device_name;
+use crate::runtime::Backend;
 use crate::runtime::{Seat, Worker};
 use crate::storage::{At, Digest, FileError, Lock, checkpoint, read_json, write_json};
 use crate::submission::StepRecord;
@@ -75,7 +75,9 @@ impl Plan {
             commit: worker.map_or(crate::COMMIT, Seat::commit).to_owned(),
             device: match node.step.place() {
                 Place::Outside => "unknown".to_owned(),
-                Place::Harness | Place::Worker => device_name(worker.and_then(Seat::gpu)),
+                Place::Harness | Place::Worker => {
+                    worker.map_or(Backend::Cpu, Seat::backend).to_string()
+                }
             },
             words: measured.words,
             peak_bytes: measured.peak_bytes,

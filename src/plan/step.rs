@@ -101,7 +101,7 @@ impl Site<'_> {
         let worker = self.worker.expect("the step's place is the worker");
         let job = Job {
             settings: settings.clone(),
-            gpu: worker.gpu(),
+            backend: worker.backend(),
             inputs: self.inputs.clone(),
             work,
         };

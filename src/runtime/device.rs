@@ -1,7 +1,7 @@
 //! The choice of a device, and the sharing of GPUs between jobs.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::fmt;
 use std::str::FromStr;
 use std::sync::Mutex;
 
@@ -16,6 +16,30 @@ pub enum DeviceChoice {
     Cpu,
     /// The GPU with this index; its absence is an error.
     Cuda(usize),
+    /// The CPU, with the code that a GPU runs.
+    Emulated,
+}
+
+/// Where a job's network runs, and so by which code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Backend {
+    /// Our own kernels, which do as little arithmetic as they can.
+    Cpu,
+    /// libtorch's kernels, as few as can be, on the GPU with this index.
+    Cuda(usize),
+    /// The same calls on the CPU. It is slower, and serves to test them.
+    Emulated,
+}
+
+/// How records name it.
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cpu => f.write_str("cpu"),
+            Self::Cuda(index) => write!(f, "cuda:{index}"),
+            Self::Emulated => f.write_str("emulated"),
+        }
+    }
 }
 
 impl FromStr for DeviceChoice {
@@ -25,10 +49,11 @@ impl FromStr for DeviceChoice {
         match name {
             "auto" => Some(Self::Auto),
             "cpu" => Some(Self::Cpu),
+            "emulated" => Some(Self::Emulated),
             "cuda" => Some(Self::Cuda(0)),
             _ => name.strip_prefix("cuda:").and_then(|index| index.parse().ok()).map(Self::Cuda),
         }
-        .ok_or("expected auto, cpu, cuda or cuda:N")
+        .ok_or("expected auto, cpu, cuda, cuda:N or emulated")
     }
 }
 
@@ -44,8 +69,8 @@ pub(super) struct Card<'a> {
 }
 
 impl Cards {
-    pub(super) fn new(indices: Range<usize>) -> Self {
-        Self(Mutex::new(indices.map(|index| (index, 0)).collect()))
+    pub(super) fn new(indices: impl IntoIterator<Item = usize>) -> Self {
+        Self(Mutex::new(indices.into_iter().map(|index| (index, 0)).collect()))
     }
 
     pub(super) fn least_busy(&self) -> Option<Card<'_>> {

@@ -9,7 +9,7 @@ pub mod protocol;
 mod wheels;
 mod worker;
 
-pub use device::DeviceChoice;
+pub use device::{Backend, DeviceChoice};
 pub use host::Host;
 pub use libtorch::{Flavour, Runtime, RuntimeError};
 pub use onnx::OnnxRuntime;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Backend;
 use crate::corpus::{BlindText, TrainingData};
 use crate::storage::{At, FileError, Format};
 
@@ -31,8 +32,17 @@ pub struct Identity {
     pub version: String,
     /// The commit that it was built from.
     pub commit: String,
-    /// How many GPUs it can use.
-    pub gpus: usize,
+    /// The GPUs that it can use.
+    pub gpus: Gpus,
+}
+
+/// What a worker has found out about the machine's GPUs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Gpus {
+    /// The indices of those that it can use.
+    pub usable: Vec<usize>,
+    /// If there is an NVIDIA card that it cannot use: why, and what to do.
+    pub obstacle: Option<String>,
 }
 
 /// One step for the worker.
@@ -40,8 +50,8 @@ pub struct Identity {
 pub struct Job {
     /// The recipe's settings.
     pub settings: serde_json::Value,
-    /// The index of the GPU to run on; none for the CPU.
-    pub gpu: Option<usize>,
+    /// Where it runs.
+    pub backend: Backend,
     /// What it reads.
     pub inputs: Folders,
     /// What to do.
@@ -87,9 +97,4 @@ pub enum Event {
     },
     /// A line for the user.
     Note(String),
-}
-
-/// How records name the device with this GPU index.
-pub fn device_name(gpu: Option<usize>) -> String {
-    gpu.map_or("cpu".to_owned(), |index| format!("cuda:{index}"))
 }

@@ -9,9 +9,9 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::{env, thread};
 
 use super::device::{Card, Cards};
-use super::protocol::{self, Event, Identity, Job};
-use super::{DeviceChoice, Runtime, RuntimeError};
-use crate::progress::Bar;
+use super::protocol::{self, Event, Gpus, Identity, Job};
+use super::{Backend, DeviceChoice, Runtime, RuntimeError};
+use crate::progress::{Bar, Progress};
 use crate::storage::{At, Cache, FileError, Lock, write_json};
 
 const PROGRAM: &str = "evalatin-worker";
@@ -38,10 +38,8 @@ pub enum WorkerError {
     Missing,
     #[error("{} does not start or is not of this release ({cause}); {INSTALL}", path.display())]
     Unusable { path: PathBuf, cause: String },
-    #[error(
-        "CUDA device {index} was asked for, but {gpus} are available; on a machine with a GPU run `evalatin setup --gpu`, or else use `--device cpu`"
-    )]
-    NoCuda { index: usize, gpus: usize },
+    #[error("CUDA device {index} cannot be used: {cause}; or else give `--device cpu`")]
+    NoCuda { index: usize, cause: String },
     #[error("the worker failed ({status}): {last_words}\nits log is {}", log.display())]
     Failed { status: ExitStatus, last_words: String, log: PathBuf },
 }
@@ -52,6 +50,8 @@ pub(crate) struct Worker {
     program: Program,
     commit: String,
     cards: Cards,
+    /// For a job that has no card.
+    on_cpu: Backend,
 }
 
 /// The worker on the device of one job.
@@ -62,16 +62,34 @@ pub(crate) struct Seat<'a> {
 }
 
 impl Worker {
-    pub(crate) fn find(cache: &Cache, device: DeviceChoice) -> Result<Self, WorkerError> {
+    pub(crate) fn find(
+        cache: &Cache,
+        device: DeviceChoice,
+        progress: &Progress,
+    ) -> Result<Self, WorkerError> {
         let program = Program::find(cache)?;
-        let Identity { commit, gpus, .. } = program.identify()?;
+        let Identity { commit, gpus: Gpus { usable, obstacle }, .. } = program.identify()?;
         let cards = match device {
-            DeviceChoice::Cpu => 0..0,
-            DeviceChoice::Auto => 0..gpus,
-            DeviceChoice::Cuda(index) if index < gpus => index..index + 1,
-            DeviceChoice::Cuda(index) => return Err(WorkerError::NoCuda { index, gpus }),
+            DeviceChoice::Cpu | DeviceChoice::Emulated => Vec::new(),
+            DeviceChoice::Auto => {
+                if let Some(obstacle) = obstacle {
+                    let place = if usable.is_empty() { "the CPU" } else { "the other GPUs" };
+                    progress.say(format!("note: networks run on {place}, since {obstacle}"));
+                }
+                usable
+            }
+            DeviceChoice::Cuda(index) if usable.contains(&index) => vec![index],
+            DeviceChoice::Cuda(index) => {
+                let cause = obstacle.unwrap_or_else(|| match usable.last() {
+                    Some(last) => format!("the last one is {last}; choose another"),
+                    None => "no NVIDIA card is visible; run this on a machine with one".into(),
+                });
+                return Err(WorkerError::NoCuda { index, cause });
+            }
         };
-        Ok(Self { program, commit, cards: Cards::new(cards) })
+        let on_cpu =
+            if device == DeviceChoice::Emulated { Backend::Emulated } else { Backend::Cpu };
+        Ok(Self { program, commit, cards: Cards::new(cards), on_cpu })
     }
 
     pub(crate) fn seat(&self) -> Seat<'_> {
@@ -84,8 +102,8 @@ impl Seat<'_> {
         &self.worker.commit
     }
 
-    pub(crate) fn gpu(&self) -> Option<usize> {
-        self.card.as_ref().map(|card| card.index)
+    pub(crate) fn backend(&self) -> Backend {
+        self.card.as_ref().map_or(self.worker.on_cpu, |card| Backend::Cuda(card.index))
     }
 
     /// Runs a job in `folder`, whose lock the caller holds.
@@ -119,7 +137,7 @@ impl Seat<'_> {
         let status = child.wait().at(&self.worker.program.path)?;
         let said = relay.join().expect("copying does not panic");
         if !status.success() {
-            return Err(WorkerError::Failed { status, last_words: first_line(&said), log });
+            return Err(WorkerError::Failed { status, last_words: cause_in(&said), log });
         }
         Ok(fs::remove_file(&job_file).at(&job_file)?)
     }
@@ -176,7 +194,7 @@ impl Program {
             .output()
             .map_err(|cause| unusable(cause.to_string()))?;
         if !output.status.success() {
-            return Err(unusable(first_line(&output.stderr)));
+            return Err(unusable(cause_in(&output.stderr)));
         }
         match serde_json::from_slice::<Identity>(&output.stdout) {
             Ok(identity) if identity.version == crate::VERSION => Ok(identity),
@@ -193,19 +211,33 @@ fn relay(mut stderr: impl Read, mut log: impl Write) -> Vec<u8> {
     let mut buffer = [0; 4096];
     while let Ok(count @ 1..) = stderr.read(&mut buffer) {
         let _ = log.write_all(&buffer[..count]);
-        if said.len() < KEPT_BYTES {
-            said.extend(&buffer[..count]);
+        said.extend(&buffer[..count]);
+        // The cause of a failure comes last, however many warnings came before it.
+        if said.len() > 2 * KEPT_BYTES {
+            said.drain(..KEPT_BYTES);
         }
     }
     said
 }
 
-/// The worker's own message if it left one, or else what native code said first. libtorch follows
-/// its errors with pages of backtrace.
-fn first_line(log: &[u8]) -> String {
+/// The worker's own message if it left one, or else that of its panic, or else what native code said
+/// after its last warning. libtorch follows its errors with pages of backtrace.
+fn cause_in(log: &[u8]) -> String {
     let log = String::from_utf8_lossy(log);
-    let own = log.lines().find_map(|line| line.strip_prefix("error: "));
-    own.unwrap_or(&log.trim().lines().take(2).collect::<Vec<_>>().join(" ")).to_owned()
+    let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+    if let Some(own) = lines.iter().find_map(|line| line.strip_prefix("error: ")) {
+        return own.to_owned();
+    }
+    let is_warning = |line: &&str| line.starts_with("[W") || line.contains("Warning: ");
+    let after_warnings = lines.iter().rposition(is_warning).map_or(0, |last| last + 1);
+    let start =
+        lines.iter().position(|line| line.contains("panicked at")).unwrap_or(after_warnings);
+    // tch puts the whole backtrace into its panic's one line, with its line ends escaped.
+    let messages = lines[start..].iter().take(2).filter_map(|line| line.split("\\n").next());
+    match Vec::from_iter(messages).join(" ") {
+        nothing if nothing.is_empty() => "it gave no reason; it may have run out of memory".into(),
+        message => message,
+    }
 }
 
 #[cfg(test)]
@@ -213,9 +245,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn warnings_hide_no_cause() {
+        let warnings = "[W101 06:00:00 Memory.cpp:46] Warning: it is deprecated\n".repeat(100_000);
+        for (end, cause) in [
+            (
+                "\nthread 'main' panicked at a.rs:1:\nTorch(\"CUDA out of memory\\nframe #0\")\n",
+                "thread 'main' panicked at a.rs:1: Torch(\"CUDA out of memory",
+            ),
+            ("terminate called\nwhat(): cuDNN\nframe #0\n", "terminate called what(): cuDNN"),
+            ("", "it gave no reason; it may have run out of memory"),
+        ] {
+            let said = relay(format!("{warnings}{end}").as_bytes(), std::io::sink());
+            assert_eq!(cause_in(&said), cause);
+        }
+    }
+
+    #[test]
     fn a_workers_error_arrives_when_its_log_has_no_room() {
         let stderr = b"warning: slow\nerror: model.safetensors: No space left on device\n";
         let said = relay(&stderr[..], &mut [0; 0][..]);
-        assert_eq!(first_line(&said), "model.safetensors: No space left on device");
+        assert_eq!(cause_in(&said), "model.safetensors: No space left on device");
     }
 }

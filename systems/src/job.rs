@@ -4,7 +4,6 @@ use evalatin::recipe::{Architecture, Settings};
 use evalatin::runtime::protocol::{Job, PREDICTIONS, TRAINING, Work};
 use evalatin::storage::write_json;
 use serde::Deserialize;
-use tch::Device;
 
 use crate::Error;
 use crate::neural::{Assignment, Neural};
@@ -14,9 +13,9 @@ use crate::train::Report;
 pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
     let settings = Settings::deserialize(&job.settings).map_err(|_| Error::UnknownJob)?;
     let neural = neural(&settings.architecture).ok_or(Error::UnknownJob)?;
-    let device = job.gpu.map_or(Device::Cpu, Device::Cuda);
+    let backend = job.backend;
     let assignment =
-        &mut Assignment { seed: settings.seed, device, inputs: &job.inputs, folder, report };
+        &mut Assignment { seed: settings.seed, backend, inputs: &job.inputs, folder, report };
     Ok(match &job.work {
         Work::Train(data) => write_json(&folder.join(TRAINING), &neural.train(data, assignment)?),
         Work::Predict(texts) => {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use evalatin::runtime::Backend;
 use evalatin::runtime::protocol::{self, Identity, Job};
 use evalatin::storage::{Format, read_json};
 use evalatin_systems::{Error, cuda, run_job};
@@ -39,7 +40,7 @@ fn identify() -> Result<(), Error> {
 
 fn work(folder: &Path) -> Result<(), Error> {
     let job: Job = read_json(&folder.join(protocol::JOB))?;
-    if job.gpu.is_some() {
+    if let Backend::Cuda(_) = job.backend {
         cuda::load();
     }
     run_job(&job, folder, &mut |event| send(&event))

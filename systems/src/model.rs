@@ -1,11 +1,11 @@
 use std::path::Path;
 
+use evalatin::runtime::Backend;
 use evalatin::storage::{
     At, DESCRIPTION, FileError, WEIGHTS, read_json, write_atomically, write_json,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tch::Device;
 
 use crate::nn::{Parameters, Tensors};
 
@@ -49,14 +49,14 @@ pub struct Model<N: Network> {
 
 impl<N: Network> Model<N> {
     /// An untrained model.
-    pub fn new(description: N::Description, seed: u64, device: Device) -> Self {
+    pub fn new(description: N::Description, seed: u64, backend: Backend) -> Self {
         tch::manual_seed(seed as i64);
-        Self::build(description, device)
+        Self::build(description, backend)
     }
 
     /// Reads the model in a folder, whichever device trained it.
-    pub fn load(folder: &Path, device: Device) -> Result<Self, FileError> {
-        let model = Self::build(N::Description::read(folder)?, device);
+    pub fn load(folder: &Path, backend: Backend) -> Result<Self, FileError> {
+        let model = Self::build(N::Description::read(folder)?, backend);
         let path = folder.join(WEIGHTS);
         model.parameters.tensors.overwrite(&Tensors::load(&path)?).at(&path)?;
         Ok(model)
@@ -68,8 +68,8 @@ impl<N: Network> Model<N> {
         self.description.write(folder)
     }
 
-    fn build(description: N::Description, device: Device) -> Self {
-        let mut parameters = Parameters::new(device);
+    fn build(description: N::Description, backend: Backend) -> Self {
+        let mut parameters = Parameters::new(backend);
         let network = N::new(&description, &mut parameters);
         Self { description, parameters, network }
     }

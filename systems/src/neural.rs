@@ -5,10 +5,10 @@ use std::path::Path;
 
 use evalatin::architecture::network::Schedule;
 use evalatin::corpus::{BlindText, TrainingData};
+use evalatin::runtime::Backend;
 use evalatin::runtime::protocol::{Event, Folders};
 use evalatin::submission::{Predictions, Training};
 use evalatin::system::{System, predict};
-use tch::Device;
 
 use crate::Error;
 use crate::train::{Report, Trainable, train};
@@ -29,7 +29,7 @@ pub(crate) trait Neural {
 /// What a job has to hand.
 pub(crate) struct Assignment<'a> {
     pub(crate) seed: u64,
-    pub(crate) device: Device,
+    pub(crate) backend: Backend,
     pub(crate) inputs: &'a Folders,
     pub(crate) folder: &'a Path,
     pub(crate) report: Report<'a>,

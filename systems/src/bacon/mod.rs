@@ -22,7 +22,7 @@ impl Neural for Bacon {
         let words = &Vectors::load(assignment.inputs.get(WORD_VECTORS)?)?;
         let graphemes = &Vectors::load(assignment.inputs.get(GRAPHEME_VECTORS)?)?;
         let model =
-            &pretrained(&self.network, data, words, graphemes, assignment.seed, assignment.device);
+            &pretrained(&self.network, data, words, graphemes, assignment.seed, assignment.backend);
         let training =
             assignment.fit(&mut Tagger::with_fasttext(model, words), data, &self.schedule)?;
         model.save(assignment.folder)?;
@@ -34,7 +34,7 @@ impl Neural for Bacon {
         texts: &[BlindText],
         assignment: &mut Assignment,
     ) -> Result<Vec<Vec<Predictions>>, Error> {
-        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.device)?;
+        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.backend)?;
         let words = &Vectors::load(assignment.inputs.get(WORD_VECTORS)?)?;
         let BaconPrediction { unseen, draws, n_best } = self.prediction;
         let label = |draw| {

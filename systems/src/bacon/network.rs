@@ -2,6 +2,7 @@
 
 use evalatin::architecture::bacon::graphemes::INVENTORY;
 use evalatin::architecture::bacon::{Batch, Description};
+use evalatin::runtime::Backend;
 use tch::{Device, Kind, Tensor};
 
 use crate::Network;
@@ -18,6 +19,7 @@ pub struct BaconLayers {
     grapheme_dropout: f64,
     context: BiLstm,
     output: Linear,
+    backend: Backend,
 }
 
 impl Network for BaconLayers {
@@ -44,6 +46,7 @@ impl Network for BaconLayers {
                 settings.dropout.get(),
             ),
             output: Linear::new(parameters, "output", 2 * d_h, inventory.tags.len() as i64),
+            backend: parameters.backend,
         }
     }
 }
@@ -53,7 +56,7 @@ impl BaconLayers {
     pub(super) fn forward(&self, batch: &Batch, mode: Mode) -> Tensor {
         let device = self.words.device();
         let types = indices(&batch.types, device);
-        let mut vectors = embedded(&self.words, &batch.rows); // [types, d_w]
+        let mut vectors = embedded(&self.words, &batch.rows, self.backend); // [types, d_w]
         if !batch.unseen.is_empty() {
             let own = upload(&batch.unseen_vectors, device).view([batch.unseen.len() as i64, -1]);
             vectors = vectors.index_copy(0, &indices(&batch.unseen, device), &own);

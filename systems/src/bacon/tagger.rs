@@ -6,13 +6,14 @@ use evalatin::architecture::bacon::{
 };
 use evalatin::corpus::{BlindText, Sentence, Task, TrainingData};
 use evalatin::random::stream;
+use evalatin::runtime::Backend;
 use evalatin::storage::Format;
 use evalatin::submission::Predictions;
 use evalatin::system::{System, SystemError};
 use evalatin::vectors::Vectors;
 use rand::Rng;
 use rand_distr::StandardNormal;
-use tch::{Device, Kind, Reduction, Tensor};
+use tch::{Kind, Reduction, Tensor};
 
 use super::Model;
 use crate::nn::{Mode, NO_IGNORED_TARGET, Parameters, indices, on_host, upload};
@@ -25,7 +26,7 @@ pub fn pretrained(
     words: &Vectors,
     graphemes: &Vectors,
     seed: u64,
-    device: Device,
+    backend: Backend,
 ) -> Model {
     let table = |vectors: &Vectors, keys: &[String]| {
         let values: Vec<f32> = keys.iter().flat_map(|key| vectors.vector(key)).collect();
@@ -44,7 +45,7 @@ pub fn pretrained(
         word_spread: (mean, deviation),
         inventory,
     };
-    let model = Model::new(description, seed, device);
+    let model = Model::new(description, seed, backend);
     model.network.words.detach().copy_(&word_table);
     model.network.graphemes.detach().copy_(&table(graphemes, &symbols));
     model

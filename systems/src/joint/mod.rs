@@ -24,7 +24,7 @@ impl Neural for Joint {
         let model = &Model::new(
             Description::new(&self.network, lexicon),
             assignment.seed,
-            assignment.device,
+            assignment.backend,
         );
         let training = assignment.fit(
             &mut Tagger { model, training: &self.training },
@@ -40,7 +40,7 @@ impl Neural for Joint {
         texts: &[BlindText],
         assignment: &mut Assignment,
     ) -> Result<Vec<Vec<Predictions>>, Error> {
-        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.device)?;
+        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.backend)?;
         let tagger = &mut Tagger { model, training: &self.training };
         Ok(vec![assignment.label(tagger, texts, self.prediction.n_best)?])
     }

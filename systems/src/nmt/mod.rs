@@ -28,12 +28,12 @@ pub type Model = crate::Model<NmtLayers>;
 
 impl Neural for Nmt {
     fn train(&self, data: &TrainingData, assignment: &mut Assignment) -> Result<Training, Error> {
-        let Assignment { seed, device, folder, report, .. } = assignment;
+        let Assignment { seed, backend, folder, report, .. } = assignment;
         let pieces = UnigramPieces::learn(&data.train, self.network.pieces)?;
         let mut trainings = BTreeMap::new();
         for describe in [Description::of_lemmas, Description::of_tags] {
             let model =
-                Model::new(describe(&self.network, pieces.clone(), &data.train), *seed, *device);
+                Model::new(describe(&self.network, pieces.clone(), &data.train), *seed, *backend);
             let task = model.description.task();
             let folder = &folder.join(task.to_string());
             fs::create_dir_all(folder).at(folder)?;
@@ -56,7 +56,7 @@ impl Neural for Nmt {
     ) -> Result<Vec<Vec<Predictions>>, Error> {
         let folder = assignment.inputs.get(MODEL)?;
         let models =
-            TASKS.map(|task| Model::load(&folder.join(task.to_string()), assignment.device));
+            TASKS.map(|task| Model::load(&folder.join(task.to_string()), assignment.backend));
         let models = &models.into_iter().collect::<Result<Vec<_>, _>>()?;
         let translator = &mut Translator { models, beam: self.prediction.beam };
         Ok(vec![assignment.label(translator, texts, self.prediction.n_best)?])

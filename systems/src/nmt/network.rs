@@ -1,5 +1,6 @@
 use evalatin::architecture::network::Rows;
 use evalatin::architecture::nmt::{Description, Moves, Scorer, Search, Sources};
+use evalatin::runtime::Backend;
 use tch::{Kind, Tensor};
 
 use super::UnigramPieces;
@@ -22,6 +23,7 @@ pub struct NmtLayers {
     combination: Tensor,
     generator: Linear,
     dropout: f64,
+    backend: Backend,
 }
 
 /// The decoder on its way along some paths.
@@ -68,6 +70,7 @@ impl Network for NmtLayers {
             encoder,
             decoder,
             dropout: settings.dropout.get(),
+            backend: parameters.backend,
         };
         parameters.redraw(INITIAL_BOUND);
         network
@@ -80,7 +83,7 @@ impl NmtLayers {
         // Above the first layer, each position has an input of its own.
         let positions = sources.spans.iter().map(|span| span.clone().map(|row| [row]).collect());
         let positions: Vec<_> = positions.collect();
-        let mut memory = embedded(&self.sources, &sources.pieces);
+        let mut memory = embedded(&self.sources, &sources.pieces, self.backend);
         let mut states = Vec::new();
         for layer in &self.encoder {
             let reading = if states.is_empty() {
@@ -110,7 +113,8 @@ impl Decoder<'_> {
     pub(super) fn step(&mut self, moves: &Moves) -> Tensor {
         let dropout = |values: &Tensor| self.mode.dropout(values, self.network.dropout);
         let of_parents = |tensor: &Tensor| rows(tensor, &moves.parents);
-        let written = self.layers[0].project(&embedded(&self.network.targets, &moves.targets));
+        let targets = embedded(&self.network.targets, &moves.targets, self.network.backend);
+        let written = self.layers[0].project(&targets);
         let fed = match &self.attentional {
             Some(attentional) => of_parents(attentional),
             None => self.memory.narrow(0, 0, 1).zeros_like(),

@@ -70,8 +70,8 @@ mod tests {
     use evalatin::architecture::nmt::Description;
     use evalatin::corpus::{LabelledWord, Upos};
     use evalatin::recipe::{Architecture, Recipe, Size};
+    use evalatin::runtime::Backend;
     use evalatin::submission::Probability;
-    use tch::Device;
 
     use super::*;
     use crate::nmt::UnigramPieces;
@@ -84,8 +84,11 @@ mod tests {
         let recipe = Recipe::find("nmt", Size::Quick).unwrap();
         let Architecture::Nmt(settings) = recipe.settings.architecture else { unreachable!() };
         let pieces = UnigramPieces::learn(&sentences, settings.network.pieces).unwrap();
-        let model =
-            Model::new(Description::of_tags(&settings.network, pieces, &sentences), 1, Device::Cpu);
+        let model = Model::new(
+            Description::of_tags(&settings.network, pieces, &sentences),
+            1,
+            Backend::Cpu,
+        );
         let beam = NonZeroUsize::new(3).unwrap();
         let mut translator = Translator { models: slice::from_ref(&model), beam };
         let ranked = translator.predict(&BlindText::of(&sentences[..1]), beam).unwrap().0.remove(0);

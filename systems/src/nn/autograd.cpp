@@ -38,3 +38,5 @@ extern "C" void evalatin_set_backward(const at::Tensor *output, const at::Tensor
         torch::autograd::set_history(*output, node);
     }
 }
+
+extern "C" bool evalatin_is_recording() noexcept { return at::GradMode::is_enabled(); }

@@ -17,6 +17,7 @@ struct Closure {
 }
 
 unsafe extern "C" {
+    safe fn evalatin_is_recording() -> bool;
     fn evalatin_set_backward(
         output: *const C_tensor,
         inputs: *const *const C_tensor,
@@ -25,6 +26,11 @@ unsafe extern "C" {
         call: unsafe extern "C" fn(*mut c_void, *mut C_tensor, *mut *const C_tensor),
         drop: unsafe extern "C" fn(*mut c_void),
     );
+}
+
+/// Whether a backward pass may follow, which is so unless a `no_grad` guard is alive.
+pub(super) fn is_recording() -> bool {
+    evalatin_is_recording()
 }
 
 /// Makes `output` a function of `inputs` in autograd's eyes. `backward` turns the output's gradient

@@ -48,13 +48,14 @@ impl BiLstm {
 
 #[cfg(test)]
 mod tests {
+    use evalatin::runtime::Backend;
     use tch::{Device, Kind};
 
     use super::*;
 
     #[test]
     fn a_batch_equals_libtorchs_bilstm_on_each_sequence_alone() {
-        let mut parameters = Parameters::new(Device::Cpu);
+        let mut parameters = Parameters::new(Backend::Cpu);
         let ours = BiLstm::new(&mut parameters, "lstm", [3, 4], 2, 0.5);
         let weights: Vec<_> = ours.layers.iter().flatten().flat_map(|lstm| &lstm.weights).collect();
         let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));

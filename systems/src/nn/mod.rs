@@ -3,6 +3,7 @@
 mod attention;
 mod autograd;
 mod bilstm;
+mod counter;
 mod indices;
 mod linear;
 mod lstm;
@@ -14,6 +15,7 @@ pub(crate) mod values;
 
 pub use attention::Memory;
 pub use bilstm::BiLstm;
+pub use counter::{Counts, count};
 pub use indices::{NO_IGNORED_TARGET, embedded, indices, matrix, on_host, rows, upload};
 pub use linear::Linear;
 pub use lstm::{Lstm, States, Stepper};

@@ -1,5 +1,6 @@
 use evalatin::architecture::network::Precision;
-use tch::{Device, Kind, Tensor};
+use evalatin::runtime::Backend;
+use tch::{Kind, Tensor};
 
 use super::autograd::with_backward;
 use super::product::{Factor, cpu_has_bf16};
@@ -14,11 +15,12 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Training at a recipe's precision.
-    pub fn training(precision: Precision, device: Device) -> Self {
+    /// Training at a recipe's precision. That is for our own kernels: cuDNN's LSTM works in fp32.
+    pub fn training(precision: Precision, backend: Backend) -> Self {
         Self::Train(match precision {
+            _ if backend != Backend::Cpu => Kind::Float,
             Precision::Bf16 => Kind::BFloat16,
-            Precision::Auto if device == Device::Cpu && cpu_has_bf16() => Kind::BFloat16,
+            Precision::Auto if cpu_has_bf16() => Kind::BFloat16,
             Precision::Auto | Precision::Fp32 => Kind::Float,
         })
     }
@@ -69,7 +71,7 @@ mod tests {
 
     #[test]
     fn a_linear_layer_in_bf16_is_close_to_one_in_fp32() {
-        let mut parameters = Parameters::new(Device::Cpu);
+        let mut parameters = Parameters::new(Backend::Cpu);
         let shapes: [(_, &[i64]); 3] = [("rows", &[9, 5]), ("weight", &[7, 5]), ("bias", &[7])];
         let [rows, weight, bias] = shapes.map(|(name, shape)| parameters.uniform(name, shape, 1));
         for rows in [rows.detach(), rows] {

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
+use evalatin::runtime::Backend;
 use evalatin::storage::{At, FileError};
 use tch::{Device, Kind, Tensor};
 
@@ -54,12 +55,18 @@ pub struct Parameters {
     pub tensors: Tensors,
     /// Where they are.
     pub device: Device,
+    /// The code that works on them.
+    pub backend: Backend,
 }
 
 impl Parameters {
     /// No weights yet.
-    pub fn new(device: Device) -> Self {
-        Self { tensors: Tensors::default(), device }
+    pub fn new(backend: Backend) -> Self {
+        let device = match backend {
+            Backend::Cpu | Backend::Emulated => Device::Cpu,
+            Backend::Cuda(index) => Device::Cuda(index),
+        };
+        Self { tensors: Tensors::default(), device, backend }
     }
 
     /// Adds a weight that is uniform in ±1/√`fan`, as in PyTorch's linear and recurrent layers.

@@ -66,14 +66,14 @@ impl Reused {
 
 #[cfg(test)]
 mod tests {
-    use tch::Device;
+    use evalatin::runtime::Backend;
 
     use super::*;
     use crate::nn::Parameters;
 
     #[test]
     fn the_gradients_through_a_loop_equal_autograds_own() {
-        let mut parameters = Parameters::new(Device::Cpu);
+        let mut parameters = Parameters::new(Backend::Cpu);
         let [weight, start] = ["weight", "start"].map(|name| parameters.uniform(name, &[4, 4], 1));
         let gradients = |times: &dyn Fn(&Tensor) -> Tensor| {
             let step = |state: Tensor, rows| times(&state.narrow(0, 0, rows)).tanh();

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tch::Tensor;
 
 use super::optimiser::Optimiser;
-use crate::nn::Tensors;
+use crate::nn::{Parameters, Tensors};
 
 /// The tensor that holds the [`SavedCourse`], as the bytes of its JSON.
 const HISTORY: &str = "history";
@@ -30,9 +30,10 @@ pub(super) struct Checkpoint {
 
 impl Checkpoint {
     /// Sets the weights from the file and returns the rest of it; without a file, the state at the start.
-    pub(super) fn resume(path: &Path, weights: &Tensors) -> Result<Self, FileError> {
+    pub(super) fn resume(path: &Path, parameters: &Parameters) -> Result<Self, FileError> {
+        let weights = &parameters.tensors;
         let mut checkpoint = Self {
-            optimiser: Optimiser::new(weights),
+            optimiser: Optimiser::new(parameters),
             best_weights: weights.copied(),
             epochs: Vec::new(),
         };

@@ -4,14 +4,14 @@ use std::time::Instant;
 use evalatin::architecture::network::{Schedule, Selection};
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::random::stream;
-use evalatin::runtime::protocol::{Event, device_name};
+use evalatin::runtime::protocol::Event;
 use evalatin::score::Accuracy;
 use evalatin::storage::{At, checkpoint};
 use evalatin::submission::{Epoch, Training};
 use evalatin::system::{System, validate, validate_withheld};
 use rand::Rng;
 use rand::seq::SliceRandom;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 use super::checkpoint::Checkpoint;
 use super::optimiser::Update;
@@ -77,7 +77,7 @@ pub fn train<T: Trainable>(
     let path = folder.join(checkpoint::FILE);
     let examples = system.training_examples(data);
     let held_out = system.examples(&data.validation);
-    let mut state = Checkpoint::resume(&path, &system.parameters().tensors)?;
+    let mut state = Checkpoint::resume(&path, system.parameters())?;
     if !state.epochs.is_empty() {
         report(Event::Note(format!("resuming after epoch {}", state.epochs.len())))?;
     }
@@ -89,8 +89,8 @@ pub fn train<T: Trainable>(
         let fresh = if number > 1 { system.fresh_examples(&data.train) } else { None };
         let batches = batches(system, fresh.as_ref().unwrap_or(&examples), schedule, &mut rng);
 
-        let Parameters { tensors: weights, device } = system.parameters();
-        let mode = Mode::training(schedule.precision, *device);
+        let Parameters { tensors: weights, device, backend } = system.parameters();
+        let mode = Mode::training(schedule.precision, *backend);
         let total = batches.len() as u64;
         // Summed on the device, so that no step waits for the host.
         let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
@@ -111,8 +111,7 @@ pub fn train<T: Trainable>(
         if !(train_loss + validation_loss).is_finite() {
             return Err(Error::Diverged(number));
         }
-        let device =
-            device_name(if let Device::Cuda(index) = *device { Some(index) } else { None });
+        let device = backend.to_string();
         let validation = validate(system, &data.validation)?;
         let accuracies: String = validation
             .iter()

@@ -1,11 +1,12 @@
 //! A step of gradient descent: the gradients, their clipping, and the update of each weight.
 
 use evalatin::architecture::network::OptimiserKind;
-use tch::{Device, Tensor};
+use evalatin::runtime::Backend;
+use tch::Tensor;
 
 use super::rule::{Rule, Slot, apply_fused};
-use crate::nn::Tensors;
 use crate::nn::values::{values, values_mut};
+use crate::nn::{Parameters, Tensors};
 
 /// The settings of one step.
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +28,12 @@ pub struct Optimiser {
     /// The average of the squared gradients.
     pub(super) squares: Tensors,
     pub(super) steps: u64,
+    backend: Backend,
 }
 
 impl Optimiser {
     /// The state before the first step.
-    pub fn new(weights: &Tensors) -> Self {
+    pub fn new(Parameters { tensors: weights, backend, .. }: &Parameters) -> Self {
         let zeros = || {
             Tensors(
                 weights
@@ -41,7 +43,7 @@ impl Optimiser {
                     .collect(),
             )
         };
-        Self { memory: zeros(), squares: zeros(), steps: 0 }
+        Self { memory: zeros(), squares: zeros(), steps: 0, backend: *backend }
     }
 
     /// Moves the weights against the gradient of `loss`, which must depend on all of them.
@@ -60,8 +62,10 @@ impl Optimiser {
         let averages = self.memory.0.values_mut().zip(self.squares.0.values_mut());
         for ((weight, gradient), (memory, square)) in weights.iter().zip(gradients).zip(averages) {
             let slot = Slot { weight: &mut weight.detach(), memory, square };
-            match weight.device() {
-                Device::Cpu => update_on_cpu(rule, slot, &gradient, scale.double_value(&[]) as f32),
+            match self.backend {
+                Backend::Cpu => {
+                    update_on_cpu(rule, slot, &gradient, scale.double_value(&[]) as f32)
+                }
                 _ => rule.apply(slot, &(gradient.to_dense(None, false) * &scale)),
             }
         }
@@ -108,17 +112,16 @@ fn update_on_cpu(rule: Rule, slot: Slot<&mut Tensor>, gradient: &Tensor, scale: 
 
 #[cfg(test)]
 mod tests {
-    use tch::Kind;
     use tch::nn::{OptimizerConfig, VarStore};
+    use tch::{Device, Kind};
 
     use super::*;
-    use crate::nn::Parameters;
 
     #[test]
     fn adadelta_follows_zeilers_algorithm() {
-        let mut parameters = Parameters::new(Device::Cpu);
+        let mut parameters = Parameters::new(Backend::Cpu);
         let weight = parameters.add("weight", Tensor::from_slice(&[1.0_f32]));
-        let mut optimiser = Optimiser::new(&parameters.tensors);
+        let mut optimiser = Optimiser::new(&parameters);
         let mut expected = 1.0_f64;
         let mut gradients = 0.0_f64;
         let mut steps = 0.0_f64;
@@ -148,9 +151,9 @@ mod tests {
             .for_each(|step| theirs.backward_step_clip_norm(&loss(&expected, step, false), 10.0));
 
         for sparse in [false, true] {
-            let mut parameters = Parameters::new(Device::Cpu);
+            let mut parameters = Parameters::new(Backend::Cpu);
             let table = parameters.add("table", start.copy());
-            let mut ours = Optimiser::new(&parameters.tensors);
+            let mut ours = Optimiser::new(&parameters);
             let update = Update { kind: OptimiserKind::Adam, rate: 0.01, clip: Some(10.0) };
             (0..20).for_each(|step| {
                 ours.step(&parameters.tensors, &loss(&table, step, sparse), update)

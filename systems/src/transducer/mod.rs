@@ -24,7 +24,7 @@ pub type Model = crate::Model<TransducerLayers>;
 impl Neural for Transducer {
     fn train(&self, data: &TrainingData, assignment: &mut Assignment) -> Result<Training, Error> {
         let model =
-            &Model::new(Description::new(&self.network, data), assignment.seed, assignment.device);
+            &Model::new(Description::new(&self.network, data), assignment.seed, assignment.backend);
         let greedy = &mut Analyser { model, beam: NonZeroUsize::MIN };
         let training = assignment.fit(greedy, data, &self.schedule)?;
         model.save(assignment.folder)?;
@@ -36,7 +36,7 @@ impl Neural for Transducer {
         texts: &[BlindText],
         assignment: &mut Assignment,
     ) -> Result<Vec<Vec<Predictions>>, Error> {
-        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.device)?;
+        let model = &Model::load(assignment.inputs.get(MODEL)?, assignment.backend)?;
         let analyser = &mut Analyser { model, beam: self.prediction.beam };
         Ok(vec![assignment.label(analyser, texts, self.prediction.n_best)?])
     }

@@ -62,7 +62,7 @@ mod tests {
     use evalatin::architecture::transducer::{Description, FeatureSite};
     use evalatin::corpus::{LabelledWord, TrainingData, Upos};
     use evalatin::recipe::{Architecture, Recipe, Size};
-    use tch::Device;
+    use evalatin::runtime::Backend;
 
     use super::*;
     use crate::transducer::Model;
@@ -79,7 +79,7 @@ mod tests {
         for site in [FeatureSite::Encoder, FeatureSite::Decoder] {
             settings.network.features_enter = site;
             let Model { description, network, .. } =
-                Model::new(Description::new(&settings.network, &data), 1, Device::Cpu);
+                Model::new(Description::new(&settings.network, &data), 1, Backend::Cpu);
             let batch = description.batch(&[&description.examples(&data.train[0], &[])[0]]);
             let encoded = network.encode_words(&batch.words, Mode::Evaluate);
             let in_training = network.follow(&encoded, &batch, Mode::Evaluate).exp();

@@ -1,13 +1,13 @@
 use evalatin::architecture::bacon::{Unseen, graphemes};
 use evalatin::corpus::{BlindText, Task, TrainingData};
 use evalatin::recipe::Architecture;
+use evalatin::runtime::Backend;
 use evalatin::submission::Training;
 use evalatin::system::validate;
 use evalatin::vectors::{Unit, Vectors};
 use evalatin_systems::bacon::{Model, Tagger, pretrained};
 use evalatin_systems::nn::Mode;
 use evalatin_systems::train::{Trainable, train};
-use tch::Device;
 use tempfile::TempDir;
 
 use crate::support::{
@@ -50,7 +50,7 @@ pub fn trained(validation: usize) -> Fixture {
         );
 
     let _turn = sole_use_of_libtorch();
-    let model = pretrained(&bacon.network, &data, &words, &graphemes, 1, Device::Cpu);
+    let model = pretrained(&bacon.network, &data, &words, &graphemes, 1, Backend::Cpu);
     let training = train(
         &mut Tagger::with_fasttext(&model, &words),
         &data,
@@ -67,7 +67,7 @@ pub fn trained(validation: usize) -> Fixture {
 fn the_tagger_fits_a_few_sentences_and_loads_as_it_was_saved() {
     let Fixture { folder, data, words, model, .. } = &trained(0);
     model.save(folder.path()).unwrap();
-    let loaded = Model::load(folder.path(), Device::Cpu).unwrap();
+    let loaded = Model::load(folder.path(), Backend::Cpu).unwrap();
     let score =
         validate(&mut Tagger::with_fasttext(&loaded, words), &data.train).unwrap()[&Task::Pos];
     assert_eq!(score.correct, score.total);

@@ -147,11 +147,7 @@ fn asking_for_cuda_without_it_is_an_error() {
     let Output { status, stderr, .. } =
         evalatin(home.path(), "train bacon --device cuda").output().unwrap();
     assert_eq!(status.code(), Some(1));
-    assert!(
-        String::from_utf8(stderr)
-            .unwrap()
-            .contains("CUDA device 0 was asked for, but 0 are available")
-    );
+    assert!(String::from_utf8(stderr).unwrap().contains("CUDA device 0 cannot be used: "));
 }
 
 #[test]

@@ -1,11 +1,11 @@
 use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources, TASKS};
 use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
+use evalatin::runtime::Backend;
 use evalatin::system::validate;
 use evalatin::vectors::{Unit, Vectors};
 use evalatin_systems::joint::{Description, Model, Tagger};
 use evalatin_systems::train::train;
-use tch::Device;
 
 use crate::support::{
     architecture, assert_a_batch_equals_its_sentences_alone, best, sample, sole_use_of_libtorch,
@@ -53,12 +53,15 @@ pub fn trained() -> (Model, Joint, Vec<Sentence>) {
         ..TrainingData::default()
     };
     let _turn = sole_use_of_libtorch();
-    let model =
-        &Model::new(Description::new(&settings.network, lexicon(&settings, &data)), 1, Device::Cpu);
+    let model = &Model::new(
+        Description::new(&settings.network, lexicon(&settings, &data)),
+        1,
+        Backend::Cpu,
+    );
     let mut tagger = Tagger { model, training: &settings.training };
     train(&mut tagger, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
     model.save(folder.path()).unwrap();
-    (Model::load(folder.path(), Device::Cpu).unwrap(), settings, data.validation)
+    (Model::load(folder.path(), Backend::Cpu).unwrap(), settings, data.validation)
 }
 
 #[test]

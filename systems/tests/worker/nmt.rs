@@ -4,10 +4,10 @@ use std::slice;
 use evalatin::architecture::nmt::{Description, TASKS};
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::recipe::Architecture;
+use evalatin::runtime::Backend;
 use evalatin::system::validate;
 use evalatin_systems::nmt::{Model, Translator, UnigramPieces};
 use evalatin_systems::train::train;
-use tch::Device;
 
 use crate::support::{
     architecture, assert_a_batch_equals_its_sentences_alone, sample, sole_use_of_libtorch,
@@ -29,11 +29,11 @@ pub fn trained() -> ([Model; 2], Vec<Sentence>) {
     let models = [Description::of_lemmas, Description::of_tags].map(|describe| {
         let folder = tempfile::tempdir().unwrap();
         let model =
-            &Model::new(describe(&settings.network, pieces.clone(), &data.train), 1, Device::Cpu);
+            &Model::new(describe(&settings.network, pieces.clone(), &data.train), 1, Backend::Cpu);
         let mut greedy = Translator { models: slice::from_ref(model), beam: NonZeroUsize::MIN };
         train(&mut greedy, &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(())).unwrap();
         model.save(folder.path()).unwrap();
-        Model::load(folder.path(), Device::Cpu).unwrap()
+        Model::load(folder.path(), Backend::Cpu).unwrap()
     });
     (models, data.train)
 }

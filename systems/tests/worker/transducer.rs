@@ -3,10 +3,10 @@ use std::num::NonZeroUsize;
 use evalatin::architecture::transducer::Description;
 use evalatin::corpus::{Sentence, Task, TrainingData};
 use evalatin::recipe::Architecture;
+use evalatin::runtime::Backend;
 use evalatin::system::validate;
 use evalatin_systems::train::train;
 use evalatin_systems::transducer::{Analyser, Model};
-use tch::Device;
 
 use crate::support::{
     architecture, assert_a_batch_equals_its_sentences_alone, best, sample, sole_use_of_libtorch,
@@ -28,11 +28,11 @@ pub fn trained(recipe: &str, overrides: &str) -> (Model, Vec<Sentence>) {
     };
 
     let _turn = sole_use_of_libtorch();
-    let model = Model::new(Description::new(&settings.network, &data), 1, Device::Cpu);
+    let model = Model::new(Description::new(&settings.network, &data), 1, Backend::Cpu);
     train(&mut greedy(&model), &data, &settings.schedule, 1, folder.path(), &mut |_| Ok(()))
         .unwrap();
     model.save(folder.path()).unwrap();
-    (Model::load(folder.path(), Device::Cpu).unwrap(), data.train)
+    (Model::load(folder.path(), Backend::Cpu).unwrap(), data.train)
 }
 
 fn greedy(model: &Model) -> Analyser<'_> {

@@ -8,12 +8,14 @@ mod unroll;
 
 use std::array;
 
-use tch::{Device, Tensor};
+use evalatin::runtime::Backend;
+use tch::Tensor;
 
 use self::forest::{Forest, Prefixes};
 pub use self::stepper::Stepper;
 use self::unroll::unroll;
-use super::{Mode, Parameters, indices, rows};
+use super::autograd::is_recording;
+use super::{Mode, Parameters, rows};
 
 /// One layer in one direction.
 #[derive(Debug)]
@@ -21,6 +23,7 @@ pub struct Lstm {
     /// In libtorch's order: input weights, recurrent weights, and a bias for each.
     pub(super) weights: [Tensor; 4],
     hidden: i64,
+    backend: Backend,
 }
 
 /// An LSTM's states along some sequences.
@@ -46,7 +49,7 @@ impl Lstm {
         ];
         let weights = shapes
             .map(|(part, shape)| parameters.uniform(&format!("{name}.{part}"), shape, hidden));
-        Self { weights, hidden }
+        Self { weights, hidden, backend: parameters.backend }
     }
 
     /// Reads one or more sequences, none of them empty. An item names a row of each table, and its
@@ -59,7 +62,7 @@ impl Lstm {
         sequences: &[Vec<[usize; PARTS]>],
         mode: Mode,
     ) -> States {
-        if self.weights[0].device() != Device::Cpu {
+        if self.backend != Backend::Cpu {
             return self.read_packed(tables, sequences);
         }
         let (forest, paths) = Forest::new(sequences, Prefixes::Shared);
@@ -85,13 +88,15 @@ impl Lstm {
         let bidirectional = false;
         let (outputs, _, cells) = Tensor::lstm_data(
             &input,
-            &indices(levels.iter().map(|level| level.nodes.len()), Device::Cpu),
+            &Tensor::from_slice(&Vec::from_iter(
+                levels.iter().map(|level| level.nodes.len() as i64),
+            )),
             &[&hidden, &cell],
             &self.weights.each_ref(),
             has_biases,
             layers,
             dropout,
-            input.requires_grad(),
+            is_recording(),
             bidirectional,
         );
         let last_cells = paths.iter().map(|path| nodes.len() + path[0]).collect();
@@ -165,7 +170,7 @@ mod tests {
         fn states_and_gradients_equal_those_of_libtorchs_lstm(
             sequences in vec(vec([0..3_usize, 0..2], 1..6), 1..9),
         ) {
-            let mut parameters = Parameters::new(Device::Cpu);
+            let mut parameters = Parameters::new(Backend::Cpu);
             let lstm = Lstm::new(&mut parameters, "lstm", 5, 19);
             let tables = [("first", [3, 2]), ("second", [2, 3])]
                 .map(|(name, shape)| parameters.uniform(name, &shape, 1));
