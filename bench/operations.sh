@@ -10,6 +10,7 @@ trap 'rm -rf "$work"' EXIT
 echo '| Recipe | Step: operations | Uploads | Waits | Validation: operations | Uploads | Waits |'
 echo '|---|--:|--:|--:|--:|--:|--:|'
 for recipe in bacon sdc ddc nmt joint-closed; do
-    counts=$("$1" "$work" "$recipe" emulated 0 0 | sed 's/.*"counts"//' | grep -oE '[0-9]+' | xargs printf ' %s |')
+    mkdir "$work/$recipe"
+    counts=$("$1" "$work/$recipe" "$recipe" emulated 0 0 | sed 's/.*"counts"//' | grep -oE '[0-9]+' | xargs printf ' %s |')
     echo "| \`$recipe\` |$counts"
 done

@@ -33,10 +33,8 @@ impl Example {
 pub struct Words {
     /// The rows that they use of the table of all symbols: characters, the unseen one, features.
     pub symbols: Vec<usize>,
-    /// What the encoder reads of each word from the left, as indices into `symbols`.
-    pub forward: Vec<Vec<[usize; 1]>>,
-    /// Likewise from the right.
-    pub backward: Vec<Vec<[usize; 1]>>,
+    /// What the encoder reads of each word, as indices into `symbols`.
+    pub sequences: Vec<Vec<[usize; 1]>>,
     /// How many of a word's first symbols need no state: the start mark, unless attention sees it.
     pub skipped: usize,
     /// Each word's rows among the encoder's states.
@@ -139,23 +137,22 @@ impl Description {
         // then neither direction need read past those.
         let skipped = usize::from(!self.is_dual());
         let mut symbols = Numbering::default();
-        let mut forward = Vec::new();
-        let mut backward = Vec::new();
+        let mut sequences = Vec::new();
+        let mut lengths = Vec::new();
         for query in queries {
             let features = inventory.features(query).filter(|_| self.encodes_features());
             let features = features.map(|row| inventory.character_rows() + 1 + row);
             let rows = inventory.spell(&query.form).chain(features);
             let read: Vec<_> = rows.map(|row| [symbols.number(row)]).collect();
             let end = if self.is_dual() { read.len() } else { query.form.len() + 2 };
-            forward.push(read[..end].to_vec());
-            backward.push(read[skipped..].iter().rev().copied().collect());
+            lengths.push(end - skipped);
+            sequences.push(read);
         }
         let features = queries.iter().flat_map(|query| inventory.features(query)).collect();
         Words {
             symbols: symbols.items,
-            spans: spans(forward.iter().map(|read| read.len() - skipped)),
-            forward,
-            backward,
+            spans: spans(lengths),
+            sequences,
             skipped,
             features: Rows { width: self.features_per_word(), values: features },
         }

@@ -1,12 +1,12 @@
 use evalatin::architecture::network::spans;
 use tch::Tensor;
 
-use super::{Lstm, Mode, Parameters};
+use super::{BothWays, Mode, Parameters};
 
 /// A stack of bidirectional layers, with dropout between them.
 #[derive(Debug)]
 pub struct BiLstm {
-    layers: Vec<[Lstm; 2]>,
+    layers: Vec<BothWays>,
     dropout: f64,
 }
 
@@ -21,8 +21,7 @@ impl BiLstm {
     ) -> Self {
         let layer = |index| {
             let input = if index == 0 { input } else { 2 * hidden };
-            ["forward", "backward"]
-                .map(|way| Lstm::new(parameters, &format!("{name}.{index}.{way}"), input, hidden))
+            BothWays::new(parameters, &format!("{name}.{index}"), input, hidden)
         };
         Self { layers: (0..layers).map(layer).collect(), dropout }
     }
@@ -30,17 +29,11 @@ impl BiLstm {
     /// From `[items, input]` to `[items, 2 × hidden]`, for sequences that lie one after another.
     pub fn forward(&self, items: &Tensor, lengths: &[usize], mode: Mode) -> Tensor {
         let spans = spans(lengths.iter().copied()).into_iter();
-        let onward: Vec<Vec<_>> = spans.map(|span| span.map(|row| [row]).collect()).collect();
-        let reversed: Vec<Vec<_>> =
-            onward.iter().map(|rows| rows.iter().rev().copied().collect()).collect();
+        let sequences: Vec<Vec<_>> = spans.map(|span| span.map(|row| [row]).collect()).collect();
         let mut items = items.shallow_clone();
-        for (index, [forward, backward]) in self.layers.iter().enumerate() {
+        for (index, layer) in self.layers.iter().enumerate() {
             let input = if index == 0 { items } else { mode.dropout(&items, self.dropout) };
-            let ways = [
-                forward.read([&input], &onward, mode).hidden(|_, length| 0..length),
-                backward.read([&input], &reversed, mode).hidden(|_, length| (0..length).rev()),
-            ];
-            items = Tensor::cat(&ways, 1);
+            items = layer.read(&input, &sequences, |sequence| 0..lengths[sequence], mode);
         }
         items
     }
@@ -57,7 +50,8 @@ mod tests {
     fn a_batch_equals_libtorchs_bilstm_on_each_sequence_alone() {
         let mut parameters = Parameters::new(Backend::Cpu);
         let ours = BiLstm::new(&mut parameters, "lstm", [3, 4], 2, 0.5);
-        let weights: Vec<_> = ours.layers.iter().flatten().flat_map(|lstm| &lstm.weights).collect();
+        let weights: Vec<_> =
+            ours.layers.iter().flat_map(|layer| &layer.0).flat_map(|lstm| &lstm.weights).collect();
         let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));
         let batched = ours.forward(&items, &[20, 2, 40, 1], Mode::Evaluate);
 

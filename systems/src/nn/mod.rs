@@ -18,7 +18,7 @@ pub use bilstm::BiLstm;
 pub use counter::{Counts, count};
 pub use indices::{NO_IGNORED_TARGET, embedded, indices, matrix, on_host, rows, upload};
 pub use linear::Linear;
-pub use lstm::{Lstm, States, Stepper};
+pub use lstm::{BothWays, Lstm, States, Stepper};
 pub use mode::Mode;
 pub use parameters::{Parameters, Tensors};
 pub use reused::Reused;

@@ -87,7 +87,7 @@ impl Parameters {
 
     /// Adds a weight with the given values.
     pub fn add(&mut self, name: &str, values: Tensor) -> Tensor {
-        let weight = values.to(self.device).set_requires_grad(true);
+        let weight = values.contiguous().to(self.device).set_requires_grad(true);
         let clash = self.tensors.0.insert(name.to_owned(), weight.shallow_clone());
         assert!(clash.is_none(), "two weights are called {name}");
         weight

@@ -16,7 +16,7 @@ use tch::{Kind, Tensor};
 use super::checkpoint::Checkpoint;
 use super::optimiser::Update;
 use crate::Error;
-use crate::nn::{Mode, Parameters};
+use crate::nn::{Mode, Parameters, on_host};
 
 /// Takes reports of progress. An error from it ends the work.
 pub type Report<'a> = &'a mut dyn FnMut(Event) -> Result<(), Error>;
@@ -181,9 +181,9 @@ fn mean_loss<T: Trainable>(system: &T, examples: &[T::Example], schedule: &Sched
     let size =
         |batch: &[&T::Example]| batch.iter().map(|example| T::size(example)).sum::<usize>() as f64;
     let batches = grouped::<T>(examples.iter().collect(), schedule);
-    let sums = batches
-        .iter()
-        .map(|batch| system.loss(batch, Mode::Evaluate).double_value(&[]) * size(batch));
+    let losses = batches.iter().map(|batch| system.loss(batch, Mode::Evaluate));
+    let losses = on_host::<f64>(&Tensor::stack(&Vec::from_iter(losses), 0));
+    let sums = batches.iter().zip(losses).map(|(batch, loss)| loss * size(batch));
     sums.sum::<f64>() / size(&batches.concat())
 }
 

@@ -1,8 +1,10 @@
 //! A step of gradient descent: the gradients, their clipping, and the update of each weight.
 
+use std::slice;
+
 use evalatin::architecture::network::OptimiserKind;
 use evalatin::runtime::Backend;
-use tch::Tensor;
+use tch::{Kind, Tensor};
 
 use super::rule::{Rule, Slot, apply_fused};
 use crate::nn::values::{values, values_mut};
@@ -28,22 +30,22 @@ pub struct Optimiser {
     /// The average of the squared gradients.
     pub(super) squares: Tensors,
     pub(super) steps: u64,
-    backend: Backend,
+    /// For a GPU, the two buffers that `memory` and `squares` are views of.
+    buffers: Option<[Tensor; 2]>,
 }
 
 impl Optimiser {
     /// The state before the first step.
-    pub fn new(Parameters { tensors: weights, backend, .. }: &Parameters) -> Self {
-        let zeros = || {
+    pub fn new(Parameters { tensors: weights, device, backend }: &Parameters) -> Self {
+        let sizes = sizes(weights.0.values());
+        let buffers = [(); 2].map(|()| Tensor::zeros([sizes.iter().sum()], (Kind::Float, *device)));
+        let [memory, squares] = buffers.each_ref().map(|buffer| {
+            let parts = weights.0.iter().zip(buffer.split_with_sizes(&sizes, 0));
             Tensors(
-                weights
-                    .0
-                    .iter()
-                    .map(|(name, weight)| (name.clone(), weight.zeros_like()))
-                    .collect(),
+                parts.map(|((name, weight), part)| (name.clone(), part.view_as(weight))).collect(),
             )
-        };
-        Self { memory: zeros(), squares: zeros(), steps: 0, backend: *backend }
+        });
+        Self { memory, squares, steps: 0, buffers: (*backend != Backend::Cpu).then_some(buffers) }
     }
 
     /// Moves the weights against the gradient of `loss`, which must depend on all of them.
@@ -58,18 +60,40 @@ impl Optimiser {
             OptimiserKind::Adam => Rule::adam(rate, self.steps),
             OptimiserKind::Adadelta => Rule::Adadelta { rate },
         };
-        let scale = clip.map_or(Tensor::from(1.0), |limit| scale_to(limit, &gradients));
+        if let Some(buffers) = &mut self.buffers {
+            return update_as_one(rule, &weights, buffers, &gradients, clip);
+        }
+        let scale = clip.map_or(1.0, |limit| scale_to(limit, &gradients).double_value(&[]) as f32);
         let averages = self.memory.0.values_mut().zip(self.squares.0.values_mut());
         for ((weight, gradient), (memory, square)) in weights.iter().zip(gradients).zip(averages) {
             let slot = Slot { weight: &mut weight.detach(), memory, square };
-            match self.backend {
-                Backend::Cpu => {
-                    update_on_cpu(rule, slot, &gradient, scale.double_value(&[]) as f32)
-                }
-                _ => rule.apply(slot, &(gradient.to_dense(None, false) * &scale)),
-            }
+            update_on_cpu(rule, slot, &gradient, scale);
         }
     }
+}
+
+/// Takes the same few launches for any number of weights. They are gathered and scattered, and are no
+/// views of one buffer, since cuDNN wants each LSTM's at the start of a storage of their own.
+fn update_as_one(
+    rule: Rule,
+    weights: &[&Tensor],
+    [memory, square]: &mut [Tensor; 2],
+    gradients: &[Tensor],
+    clip: Option<f64>,
+) {
+    let flat = |tensor: &Tensor| tensor.detach().reshape(-1);
+    let parts = Vec::from_iter(weights.iter().copied().map(flat));
+    let mut weight = Tensor::cat(&parts, 0);
+    let mut gradient = Tensor::cat(&Vec::from_iter(gradients.iter().map(flat)), 0);
+    if let Some(limit) = clip {
+        gradient *= scale_to(limit, slice::from_ref(&gradient));
+    }
+    rule.apply(Slot { weight: &mut weight, memory, square }, &gradient);
+    weight.split_with_sizes_copy_out(&parts, sizes(&parts), 0);
+}
+
+fn sizes<'a>(tensors: impl IntoIterator<Item = &'a Tensor>) -> Vec<i64> {
+    tensors.into_iter().map(|tensor| tensor.numel() as i64).collect()
 }
 
 /// The factor, at most 1, that brings the gradients' joint norm within a limit.
@@ -93,7 +117,7 @@ fn update_on_cpu(rule: Rule, slot: Slot<&mut Tensor>, gradient: &Tensor, scale: 
     } else {
         (vec![0], gradient.contiguous(), gradient.numel())
     };
-    // SAFETY: the four have memory of their own, and libtorch is not called from here on.
+    // SAFETY: the four do not overlap, and libtorch is not called from here on.
     let ([weights, memories, squares], gradient) = unsafe {
         (
             [slot.weight, slot.memory, slot.square].map(|tensor| values_mut(tensor)),
@@ -112,8 +136,8 @@ fn update_on_cpu(rule: Rule, slot: Slot<&mut Tensor>, gradient: &Tensor, scale: 
 
 #[cfg(test)]
 mod tests {
+    use tch::Device;
     use tch::nn::{OptimizerConfig, VarStore};
-    use tch::{Device, Kind};
 
     use super::*;
 
@@ -150,15 +174,17 @@ mod tests {
         (0..20)
             .for_each(|step| theirs.backward_step_clip_norm(&loss(&expected, step, false), 10.0));
 
-        for sparse in [false, true] {
-            let mut parameters = Parameters::new(Backend::Cpu);
+        for (backend, sparse) in
+            [(Backend::Cpu, false), (Backend::Cpu, true), (Backend::Emulated, false)]
+        {
+            let mut parameters = Parameters::new(backend);
             let table = parameters.add("table", start.copy());
             let mut ours = Optimiser::new(&parameters);
             let update = Update { kind: OptimiserKind::Adam, rate: 0.01, clip: Some(10.0) };
             (0..20).for_each(|step| {
                 ours.step(&parameters.tensors, &loss(&table, step, sparse), update)
             });
-            assert!(table.allclose(&expected, 0.0, 1e-5, false), "sparse: {sparse}");
+            assert!(table.allclose(&expected, 0.0, 1e-5, false), "{backend}, sparse: {sparse}");
             assert!(!table.allclose(&start, 0.0, 1e-2, false));
         }
     }

@@ -3,7 +3,7 @@ use tch::{Device, Kind, Tensor};
 
 use super::tag_decoder::{Encoded, TagDecoder};
 use crate::Network;
-use crate::nn::{Linear, Lstm, Mode, Parameters, rows};
+use crate::nn::{BothWays, Linear, Lstm, Mode, Parameters, rows};
 
 /// Section 2.1 of the paper.
 #[derive(Debug)]
@@ -12,8 +12,7 @@ pub struct TransducerLayers {
     features: Tensor,
     /// Widens features to pass for characters, where the encoder reads them.
     pub(super) feature_projection: Option<Linear>,
-    /// Forward and backward.
-    encoder: [Lstm; 2],
+    encoder: BothWays,
     pub(super) actions: Tensor,
     pub(super) decoder: Lstm,
     classifier: Linear,
@@ -49,8 +48,7 @@ impl Network for TransducerLayers {
             feature_projection: description.encodes_features().then(|| {
                 Linear::new(parameters, "feature_projection", feature_width, character_width)
             }),
-            encoder: ["encoder.0.forward", "encoder.0.backward"]
-                .map(|name| Lstm::new(parameters, name, character_width, hidden)),
+            encoder: BothWays::new(parameters, "encoder.0", character_width, hidden),
             decoder: Lstm::new(
                 parameters,
                 "decoder",
@@ -76,16 +74,11 @@ impl TransducerLayers {
             self.feature_projection.iter().map(|widen| widen.forward(&self.features, mode)),
         );
         let table = rows(&Tensor::cat(&table, 0), &words.symbols);
-        let [forward, backward] = &self.encoder;
-        let ways = [
-            forward.read([&table], &words.forward, mode).hidden(|_, length| words.skipped..length),
-            backward
-                .read([&table], &words.backward, mode)
-                .hidden(|word, length| (0..length).rev().take(words.spans[word].len())),
-        ];
+        let wanted = |word: usize| words.skipped..words.skipped + words.spans[word].len();
+        let states = self.encoder.read(&table, &words.sequences, wanted, mode);
         let features = rows(&self.features, &words.features.values);
         Encoded {
-            states: Tensor::cat(&ways, 1),
+            states,
             features: features.view([words.spans.len() as i64, -1]),
             spans: &words.spans,
         }

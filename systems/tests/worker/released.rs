@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use crate::support::{evalatin, sample, steps, succeeded};
 
-const TRAINED: &str = "lookup bacon.toml transducer.toml nmt.toml joint.toml";
+pub const TRAINED: &str = "lookup bacon.toml transducer.toml nmt.toml joint.toml";
 const EXPORTED: &str = "bacon-onnx.toml joint-onnx.toml";
 
 fn fixtures() -> PathBuf {
@@ -22,7 +22,7 @@ fn fixtures() -> PathBuf {
 }
 
 /// A user's folder with the fixture's recipes, runs and ONNX files, and with one of its caches.
-fn home(cache: Option<&str>) -> TempDir {
+pub fn home(cache: Option<&str>) -> TempDir {
     let home = tempfile::tempdir().unwrap();
     let fixture = fixtures().join("format-1");
     for folder in [fixture.clone()].into_iter().chain(cache.map(|cache| fixture.join(cache))) {
@@ -40,7 +40,7 @@ fn home(cache: Option<&str>) -> TempDir {
 }
 
 /// The stderr of a command that succeeded.
-fn run(home: &TempDir, arguments: &str) -> String {
+pub fn run(home: &TempDir, arguments: &str) -> String {
     let [_, log] = succeeded(evalatin(home.path(), arguments).output());
     log
 }
@@ -52,7 +52,7 @@ fn stored(home: &Path, folder: &str, name: &str) -> Vec<Predictions> {
 }
 
 /// Checks that the runs in `new` give each word's best analysis the probability that the fixture's do.
-fn assert_as_released(home: &TempDir, names: &[&str]) {
+pub fn assert_as_released(home: &TempDir, names: &[&str]) {
     for name in names {
         let [old, new] =
             ["submissions/sample", "new"].map(|folder| stored(home.path(), folder, name));

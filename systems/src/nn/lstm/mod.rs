@@ -1,8 +1,10 @@
 //! An LSTM that owns its weights. tch's takes no lengths, fixes its training flag when built, and
 //! starts from other values than PyTorch's.
 
+mod both_ways;
 mod cell;
 mod forest;
+mod packed;
 mod stepper;
 mod unroll;
 
@@ -11,10 +13,10 @@ use std::array;
 use evalatin::runtime::Backend;
 use tch::Tensor;
 
+pub use self::both_ways::BothWays;
 use self::forest::{Forest, Prefixes};
 pub use self::stepper::Stepper;
 use self::unroll::unroll;
-use super::autograd::is_recording;
 use super::{Mode, Parameters, rows};
 
 /// One layer in one direction.
@@ -29,8 +31,10 @@ pub struct Lstm {
 /// An LSTM's states along some sequences.
 #[derive(Debug)]
 pub struct States {
-    /// `[any, hidden]`
+    /// `[any, hidden]`, or twice as wide for both directions.
     states: Tensor,
+    /// The cell states, if they are not among those.
+    cells: Option<Tensor>,
     /// For each sequence, the row of its hidden state after each item.
     paths: Vec<Vec<usize>>,
     /// For each sequence, the row of its last cell state.
@@ -49,7 +53,9 @@ impl Lstm {
         ];
         let weights = shapes
             .map(|(part, shape)| parameters.uniform(&format!("{name}.{part}"), shape, hidden));
-        Self { weights, hidden, backend: parameters.backend }
+        let lstm = Self { weights, hidden, backend: parameters.backend };
+        packed::flatten(&[&lstm]);
+        lstm
     }
 
     /// Reads one or more sequences, none of them empty. An item names a row of each table, and its
@@ -63,44 +69,13 @@ impl Lstm {
         mode: Mode,
     ) -> States {
         if self.backend != Backend::Cpu {
-            return self.read_packed(tables, sequences);
+            return packed::read(&[self], tables, sequences);
         }
         let (forest, paths) = Forest::new(sequences, Prefixes::Shared);
         let last_cells =
             paths.iter().map(|path| forest.nodes.len() + path[path.len() - 1]).collect();
         let states = unroll(forest, &self.project(tables, mode), &self.weights[1], mode.kind());
-        States { states, paths, last_cells }
-    }
-
-    /// libtorch's LSTM, which on a GPU is one call of cuDNN.
-    fn read_packed<const PARTS: usize>(
-        &self,
-        tables: [&Tensor; PARTS],
-        sequences: &[Vec<[usize; PARTS]>],
-    ) -> States {
-        let (Forest { nodes, levels }, paths) = Forest::new(sequences, Prefixes::Separate);
-        let part = |part: usize| rows(tables[part], nodes.iter().map(|node| node.rows[part]));
-        let input = Tensor::cat(&array::from_fn::<_, PARTS, _>(part), 1);
-        let [hidden, cell] = self.start(sequences.len() as i64).map(|zeros| zeros.unsqueeze(0));
-        let has_biases = true;
-        let layers = 1;
-        let dropout = 0.0;
-        let bidirectional = false;
-        let (outputs, _, cells) = Tensor::lstm_data(
-            &input,
-            &Tensor::from_slice(&Vec::from_iter(
-                levels.iter().map(|level| level.nodes.len() as i64),
-            )),
-            &[&hidden, &cell],
-            &self.weights.each_ref(),
-            has_biases,
-            layers,
-            dropout,
-            is_recording(),
-            bidirectional,
-        );
-        let last_cells = paths.iter().map(|path| nodes.len() + path[0]).collect();
-        States { states: Tensor::cat(&[outputs, cells.squeeze_dim(0)], 0), paths, last_cells }
+        States { states, cells: None, paths, last_cells }
     }
 
     /// For each part of the input, its rows' shares of the gates: `[rows, 4 × hidden]`. The first
@@ -149,7 +124,7 @@ impl States {
 
     /// The cell state after each sequence: `[sequences, hidden]`.
     pub fn last_cell(&self) -> Tensor {
-        rows(&self.states, self.last_cells.iter().copied())
+        rows(self.cells.as_ref().unwrap_or(&self.states), &self.last_cells)
     }
 }
 
@@ -180,7 +155,7 @@ mod tests {
                 let weights: Vec<_> = parameters.tensors.0.values().collect();
                 Tensor::run_backward(&[loss], &weights, false, false).into_iter().chain([states])
             };
-            let theirs: Vec<_> = outcome(lstm.read_packed(tables.each_ref(), &sequences)).collect();
+            let theirs: Vec<_> = outcome(packed::read(&[&lstm], tables.each_ref(), &sequences)).collect();
             for (kind, tolerance) in [(Kind::Float, 1e-5), (Kind::BFloat16, 3e-2)] {
                 let ours = outcome(lstm.read(tables.each_ref(), &sequences, Mode::Train(kind)));
                 for (ours, theirs) in ours.zip(&theirs) {
