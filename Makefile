@@ -14,7 +14,7 @@ WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
 # Likewise with ONNX Runtime.
 WITH_RUNTIMES := $(WITH_RUNTIME) ORT_DYLIB_PATH="$$($(EVALATIN) setup --onnx)" && export ORT_DYLIB_PATH &&
 
-.PHONY: build harness reproduce test lint tables dist test-install bench bench-training training-step gpu-bundle test-gpu-bundle
+.PHONY: build harness reproduce test lint tables dist test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -82,6 +82,9 @@ training-step: harness
 bench-training: training-step $(PYTORCH)/installed
 	$(EVALATIN) fetch > /dev/null
 	$(PYTORCH)/bin/python -B bench/training/compare.py $(TARGET)/release/examples/training-step
+
+bench-operations: training-step
+	$(WITH_RUNTIME) bench/operations.sh $(TARGET)/release/examples/training-step
 
 BUNDLE := dist/evalatin-gpu
 
