@@ -3,6 +3,8 @@ CARGO_FLAGS := --release --locked --workspace
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 EVALATIN := $(TARGET)/release/evalatin
 LINTERS := $(TARGET)/linters
+MATURIN := $(TARGET)/maturin
+PYTHON_CODE := examples bench python
 PYTORCH := $(TARGET)/pytorch
 
 ifneq ($(wildcard ../shared/mirror),)
@@ -14,7 +16,7 @@ WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
 # Likewise with ONNX Runtime.
 WITH_RUNTIMES := $(WITH_RUNTIME) ORT_DYLIB_PATH="$$($(EVALATIN) setup --onnx)" && export ORT_DYLIB_PATH &&
 
-.PHONY: build harness reproduce test lint tables dist test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
+.PHONY: build harness reproduce test lint tables dist wheel test-wheel test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -30,18 +32,20 @@ test: dist $(LINTERS)/bin/ruff
 	$(WITH_RUNTIMES) cargo test $(CARGO_FLAGS) --no-fail-fast
 	$(WITH_RUNTIMES) tests/install.sh archive $(ARCHIVE)
 	$(WITH_RUNTIME) tests/onnx.sh $(EVALATIN) $(LINTERS)/bin/python
+	$(MAKE) test-wheel
 
 $(LINTERS)/bin/ruff:
 	python3 -m venv $(LINTERS)
 	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 onnx==1.24.0
 
 lint: harness $(LINTERS)/bin/ruff
-	$(LINTERS)/bin/ruff format --check --no-cache examples bench
-	$(LINTERS)/bin/ruff check --no-cache examples bench
-	$(WITH_RUNTIME) PYTHONPATH="$$LIBTORCH/.." $(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples bench
+	$(LINTERS)/bin/ruff format --check --no-cache $(PYTHON_CODE)
+	$(LINTERS)/bin/ruff check --no-cache $(PYTHON_CODE)
+	$(WITH_RUNTIME) PYTHONPATH="$$LIBTORCH/.." $(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples bench python/evalatin
 	cargo fmt --all --check
 	$(WITH_RUNTIME) cargo clippy $(CARGO_FLAGS) --all-targets -- -D warnings
 	cargo clippy --release --locked --no-default-features -- -D warnings
+	cargo clippy --release --locked --package evalatin-python --features binding -- -D warnings
 
 # Rewrites the tables and the plot in README.md and REPRODUCE.md from the stored submissions.
 tables:
@@ -59,16 +63,31 @@ dist: build
 	tar -C dist -czf $(ARCHIVE) $(PACKAGE)
 	rm -r dist/$(PACKAGE)
 
-# Installs the last commit with `cargo install --git`. It builds from nothing, so `test` leaves it out.
+WHEEL := dist/evalatin-$(VERSION)-*.whl
+
+$(MATURIN)/bin/maturin:
+	python3 -m venv $(MATURIN)
+	$(MATURIN)/bin/pip install --quiet maturin==1.17.3
+
+wheel: $(MATURIN)/bin/maturin
+	rm -f $(WHEEL)
+	$(MATURIN)/bin/maturin build --release --out dist
+
+test-wheel: wheel
+	tests/wheel.sh $(WHEEL)
+
+# Installs the last commit with `cargo install --git` and with pip. Both build from nothing, so `test` leaves it out.
 test-install: harness
 	$(WITH_RUNTIMES) tests/install.sh git "file://$(CURDIR)"
+	tests/wheel.sh "git+file://$(CURDIR)"
 
-bench: build
+bench: build wheel
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
 	bench/many-runs.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)
 	bench/tag.sh $(EVALATIN) $(TARGET)/udpipe
+	bench/python.sh $(EVALATIN) $(WHEEL)
 
 # Python cannot import the runtime that `setup` installs, which lacks the CUDA libraries.
 $(PYTORCH)/installed:

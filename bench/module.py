@@ -1,0 +1,62 @@
+"""The measurements of python.sh. Usage: module.py EVALATIN SUBMISSION CONLLU"""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import evalatin
+
+ROUNDS = 5
+
+
+def cpu_seconds() -> float:
+    """Of this process and of its finished children."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def medians(calls: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The calls take turns, so that a busy neighbour slows all alike."""
+    seconds: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(ROUNDS):
+        for name, call in calls.items():
+            start = cpu_seconds()
+            call()
+            seconds[name].append(cpu_seconds() - start)
+    return {name: statistics.median(rounds) for name, rounds in seconds.items()}
+
+
+def main() -> None:
+    executable, submission, conllu = sys.argv[1:]
+    labels = evalatin.Tagger().tag(Path(conllu))
+    words = sum(map(len, labels))
+
+    scoring = medians(
+        {
+            "a folder": lambda: evalatin.score(submission),
+            "a stored system": lambda: evalatin.score("joint-shipped"),
+            "labels in memory": lambda: evalatin.score(labels),
+        }
+    )
+    for name, seconds in scoring.items():
+        print(f"score, {name:16} {seconds:.3f} CPU-s")
+
+    # Each round loads the model anew, as the executable must.
+    tagging = medians(
+        {
+            "the executable": lambda: subprocess.run(
+                [executable, "tag", conllu], stdout=subprocess.DEVNULL, check=True
+            ),
+            "the module": lambda: evalatin.Tagger().tag(Path(conllu)),
+        }
+    )
+    for name, seconds in tagging.items():
+        print(f"tag, {name:18} {words / seconds:.0f} tokens per CPU-second")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,26 @@
+"""Score, compare and run Latin lemmatisers and taggers on EvaLatin 2020.
+
+>>> import evalatin
+>>> [word.lemma for word in evalatin.Tagger().tag("Arma cano")[0]]
+['arma', 'cano']
+"""
+
+from ._native import VERSION, Error
+from ._scoring import Scores, blind_texts, compare, score, training_sentences
+from ._table import Table
+from ._tagging import Tagged, Tagger, Word
+
+__version__ = VERSION
+
+__all__ = [
+    "Error",
+    "Scores",
+    "Table",
+    "Tagged",
+    "Tagger",
+    "Word",
+    "blind_texts",
+    "compare",
+    "score",
+    "training_sentences",
+]

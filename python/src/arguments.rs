@@ -1,0 +1,96 @@
+//! Python's values as the library's.
+
+use std::path::PathBuf;
+
+use evalatin::cli::embedded::{self, Untagged, Words};
+use evalatin::corpus::{HeldText, HeldWord};
+use evalatin::tag::MAX_ALTERNATIVES;
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
+
+use crate::work::failure;
+
+/// The manifest, and the folder of stored runs.
+#[derive(FromPyObject)]
+pub struct Options(PathBuf, Option<PathBuf>);
+
+impl From<Options> for embedded::Options {
+    fn from(Options(manifest, submissions): Options) -> Self {
+        Self { manifest, submissions }
+    }
+}
+
+/// A name, a path, or sentences of `(form, lemma, upos)`.
+pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
+    if value.is_instance_of::<PyString>() || is_path(value)? {
+        return Ok(Words::At(value.extract()?));
+    }
+    let word = |word: &Bound<'_, PyAny>| {
+        let mut fields = items(word)?;
+        let mut field = || fields.next()?.ok()?.extract::<Option<String>>().ok();
+        Some(HeldWord { form: field()??, lemma: field()?, upos: field()? })
+    };
+    sentences(value, name, "(form, lemma, upos)", word).map(Words::Held)
+}
+
+/// Text, a path, or sentences of forms.
+pub fn untagged(value: &Bound<'_, PyAny>) -> PyResult<Untagged> {
+    if value.is_instance_of::<PyString>() {
+        return Ok(Untagged::Text(value.extract()?));
+    }
+    if is_path(value)? {
+        return Ok(Untagged::Words(Words::At(value.extract()?)));
+    }
+    let word = |form: &Bound<'_, PyAny>| {
+        Some(HeldWord { form: form.extract().ok()?, ..HeldWord::default() })
+    };
+    Ok(Untagged::Words(Words::Held(sentences(value, "the text", "str", word)?)))
+}
+
+pub fn alternatives(count: i64) -> PyResult<usize> {
+    let allowed = usize::try_from(count).ok().filter(|&count| count <= MAX_ALTERNATIVES);
+    allowed
+        .ok_or_else(|| failure(format!("alternatives: {count} is not in 0..={MAX_ALTERNATIVES}")))
+}
+
+fn is_path(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    value.hasattr("__fspath__")
+}
+
+/// Strings and mappings can be iterated too, but one that stands for a list is a slip.
+fn items<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyIterator>> {
+    let is_slip = value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.cast::<PyMapping>().is_ok();
+    if is_slip { None } else { value.try_iter().ok() }
+}
+
+/// `shape` is how a message describes the values that `word` takes.
+fn sentences(
+    value: &Bound<'_, PyAny>,
+    name: &str,
+    shape: &str,
+    word: impl Fn(&Bound<'_, PyAny>) -> Option<HeldWord>,
+) -> PyResult<HeldText> {
+    let unexpected = |place: String, found: &Bound<'_, PyAny>| {
+        let found = format!("{found:?}");
+        PyTypeError::new_err(format!(
+            "{place} is {found:.60}; give a list of sentences, each a list of {shape}"
+        ))
+    };
+    let mut sentences = Vec::new();
+    for sentence in items(value).ok_or_else(|| unexpected(name.to_owned(), value))? {
+        value.py().check_signals()?;
+        let sentence = sentence?;
+        let place = || format!("{name}: sentence {}", sentences.len() + 1);
+        let mut words = Vec::new();
+        for item in items(&sentence).ok_or_else(|| unexpected(place(), &sentence))? {
+            let item = item?;
+            let wrong = || unexpected(format!("{}, word {}", place(), words.len() + 1), &item);
+            words.push(word(&item).ok_or_else(wrong)?);
+        }
+        sentences.push(words);
+    }
+    Ok(HeldText { name: name.to_owned(), sentences })
+}

@@ -1,0 +1,60 @@
+//! The library's results as plain values, which Python can pickle.
+
+use evalatin::cli::embedded::{self, Answer};
+use evalatin::corpus::{LabelledWord, Task};
+use evalatin::report::{OutputFormat, notebook, render};
+use evalatin::tag::TaggedWord;
+use pyo3::prelude::*;
+
+pub type Sentences<Word> = Vec<Vec<Word>>;
+
+/// By task, and then by split or text.
+pub type Accuracies = Vec<(String, Vec<(String, f64)>)>;
+
+/// The fields of Python's `Word`.
+type Word = (String, String, String, Option<f64>, Vec<(String, String, f64)>);
+
+/// Tables in each format. It becomes a dict.
+#[derive(IntoPyObject)]
+pub struct Rendered {
+    text: String,
+    markdown: String,
+    latex: String,
+    csv: String,
+    json: String,
+    html: String,
+    notes: Vec<String>,
+}
+
+impl From<Answer> for Rendered {
+    fn from(Answer { tables, notes }: Answer) -> Self {
+        Self {
+            text: render(&tables, OutputFormat::Table),
+            markdown: render(&tables, OutputFormat::Markdown),
+            latex: render(&tables, OutputFormat::Latex),
+            csv: render(&tables, OutputFormat::Csv),
+            json: render(&tables, OutputFormat::Json),
+            html: notebook(&tables),
+            notes,
+        }
+    }
+}
+
+/// The preview, the words and the CoNLL-U. It becomes a tuple.
+#[derive(IntoPyObject)]
+pub struct Tagged(Rendered, Sentences<Word>, String);
+
+impl From<embedded::Tagged> for Tagged {
+    fn from(embedded::Tagged { preview, sentences, conllu }: embedded::Tagged) -> Self {
+        let word = |TaggedWord { form, lemma, upos, confidence, alternatives }| {
+            (form, lemma, upos, confidence, alternatives)
+        };
+        let sentences = sentences.into_iter().map(|words| words.into_iter().map(word).collect());
+        let preview = Answer { tables: vec![preview], notes: Vec::new() };
+        Self(preview.into(), sentences.collect(), conllu)
+    }
+}
+
+pub fn triple(LabelledWord { form, labels }: LabelledWord) -> (String, String, String) {
+    (form, labels.column(Task::Lemma).to_owned(), labels.column(Task::Pos).to_owned())
+}

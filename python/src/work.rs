@@ -1,0 +1,56 @@
+//! Runs the library without the GIL, while Python goes on handling signals.
+
+use std::fmt::Display;
+use std::panic;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use evalatin::cli;
+use evalatin::interrupt::Interrupt;
+use pyo3::prelude::*;
+
+use crate::Error;
+
+/// How often Python is asked for signals. A person does not notice this long.
+const POLL: Duration = Duration::from_millis(50);
+
+/// How long interrupted work is waited for. Work that is blocked, as on a silent server or a pipe,
+/// is then left to stop when it wakes.
+const GRACE: Duration = Duration::from_secs(2);
+
+/// That of a main thread on Linux, which the command has.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The exception for one of the library's errors.
+pub fn failure(error: impl Display) -> PyErr {
+    Error::new_err(error.to_string())
+}
+
+/// Does `work` on a thread of its own, since only Python's main thread can see a signal. If a handler
+/// raises an exception, as that of Ctrl-C does, the work is stopped.
+pub fn interruptibly<T: Send + 'static>(
+    py: Python<'_>,
+    work: impl FnOnce() -> cli::Result<T> + Send + 'static,
+) -> PyResult<T> {
+    let interrupt = Interrupt::default();
+    let watched = interrupt.clone();
+    // Nothing is sent: the channel closes when the thread ends, however it ends.
+    let (running, ended) = mpsc::channel::<()>();
+    let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _running = running;
+        watched.run(|| work().map_err(|error| error.to_string()))
+    })?;
+    py.detach(move || {
+        while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+            // There is no Python to attach to while it exits, and then no signal to handle.
+            if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
+                interrupt.request();
+                let _ = ended.recv_timeout(GRACE);
+                return Err(raised);
+            }
+        }
+        let outcome = worker.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+        outcome.map_err(failure)?.map_err(failure)
+    })
+}

@@ -1,0 +1,71 @@
+"""These tests run against an installed wheel; `make test-wheel` sees to that."""
+
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import evalatin
+
+COMMAND = Path(sys.executable).with_name("evalatin")
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def ctrl_c():
+    """A shell starts a background job with SIGINT ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Runs the wheel's command."""
+
+    def run(*arguments, stdin="", status=0):
+        done = subprocess.run(
+            [COMMAND, *arguments],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=300,
+            check=False,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def tagger():
+    return evalatin.Tagger()
+
+
+@pytest.fixture
+def nouns():
+    """The sample's test texts, with each word as its own lemma and a noun."""
+    texts = evalatin.blind_texts(manifest="sample").values()
+    return [[(f, f, "NOUN") for f in forms] for text in texts for forms in text]
+
+
+@pytest.fixture
+def write():
+    """Writes sentences as CoNLL-U."""
+
+    def write(name, sentences):
+        path = Path(name)
+        path.parent.mkdir(exist_ok=True)
+        with path.open("w", encoding="utf-8") as file:
+            for sentence in sentences:
+                for number, word in enumerate(sentence, 1):
+                    print(number, *word, *"______", sep="\t", file=file)
+                print(file=file)
+        return path
+
+    return write

@@ -1,0 +1,125 @@
+import pickle
+from pathlib import Path
+
+import pytest
+
+import evalatin
+
+GOLD = [[("arma", "arma", "NOUN"), ("cano", "cano", "VERB")], [("et", "et", "CCONJ")]]
+
+
+def test_a_folder_gives_the_commands_table_in_each_format(command, nouns, write):
+    write("out/all.conllu", nouns)
+    scores = evalatin.score(Path("out"), manifest="sample")
+    formats = {
+        "table": f"{scores}\n",
+        "markdown": scores.to_markdown(),
+        "latex": scores.to_latex(),
+        "csv": scores.to_csv(),
+        "json": scores.to_json(),
+    }
+    for name, text in formats.items():
+        done = command("score", "out", "--manifest=sample", f"--format={name}")
+        assert text == done.stdout
+    assert all(note in done.stderr for note in scores.notes)
+
+
+def test_labels_in_memory_score_as_their_file(nouns, write):
+    write("out/all.conllu", nouns)
+    held = evalatin.score(iter(nouns), name="out", manifest="sample")
+    written = evalatin.score("out", manifest="sample")
+    assert held.accuracy == written.accuracy
+    assert held.rows == written.rows
+    pos = held.accuracy["pos"]
+    assert 0 < pos["sample-prose"] == (pos["John"] + pos["Nepos"]) / 2
+
+
+def test_a_missing_text_or_task_has_no_figure_and_a_note():
+    john = evalatin.blind_texts(manifest="sample")["John"]
+    tags = [[(form, None, "VERB") for form in forms] for forms in john]
+    scores = evalatin.score(tags, manifest="sample")
+    assert {task: list(on) for task, on in scores.accuracy.items()} == {"pos": ["John"]}
+    assert any("Nepos is missing" in note for note in scores.notes)
+
+
+def test_gold_may_be_sentences_or_a_file(write):
+    ours = [[("arma", "", "NOUN"), ["cano", "cano", "noun"]], [("et", "ac", "CCONJ")]]
+    for gold in GOLD, write("gold.conllu", GOLD):
+        assert evalatin.score(ours, gold=gold).accuracy == {
+            "lemma": {"all": pytest.approx(100 / 3)},
+            "pos": {"all": pytest.approx(200 / 3)},
+        }
+
+
+def test_the_training_sentences_can_be_the_gold():
+    gold = evalatin.training_sentences(manifest="sample")
+    assert evalatin.score(gold, gold=gold).accuracy["lemma"] == {"all": 100}
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ([], {}),
+        (
+            ["--pairs", "--each-seed", "--method=randomisation", "--seed=7"],
+            {"pairs": True, "each_seed": True, "method": "randomisation", "seed": 7},
+        ),
+    ],
+)
+def test_compare_gives_the_commands_table(command, nouns, write, flags, options):
+    write("nouns/all.conllu", nouns)
+    write("-verbs/all.conllu", [[(*word[:2], "VERB") for word in s] for s in nouns])
+    systems = ["nouns", Path("-verbs")]
+    table = evalatin.compare(*systems, resamples=99, manifest="sample", **options)
+    arguments = [*flags, "--resamples=99", "--manifest=sample", "--", *systems]
+    assert f"{table}\n" == command("compare", *arguments).stdout
+
+
+def test_results_become_data_frames_and_survive_pickling():
+    scores = pickle.loads(pickle.dumps(evalatin.score(GOLD, gold=GOLD)))
+    frame = scores.to_pandas()
+    assert list(frame.task) == list(scores.accuracy) == ["lemma", "pos"]
+    assert frame.correct.sum() == 6
+
+
+def test_a_name_stays_text_in_a_notebook():
+    html = evalatin.score(GOLD, gold=GOLD, name="<b>run</b>")._repr_html_()
+    assert "<table" in html
+    assert "&lt;b&gt;run" in html
+    assert "<b>" not in html
+
+
+@pytest.mark.parametrize("function", ["score", "compare"])
+@pytest.mark.parametrize("system", ["nobody", "spaced"])
+def test_errors_have_the_commands_message(command, function, system):
+    Path("spaced").write_text("1 arma arma NOUN\n")
+    with pytest.raises(evalatin.Error) as raised:
+        getattr(evalatin, function)(system, manifest="sample")
+    done = command(function, system, "--manifest=sample", status=1)
+    assert done.stderr == f"error: {raised.value}\n"
+    assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_a_bad_option_is_an_exception_and_not_an_exit():
+    with pytest.raises(evalatin.Error, match=r"^invalid value '5' for '--resamples"):
+        evalatin.compare("lookup", resamples=5)
+
+
+@pytest.mark.parametrize(
+    ("system", "error", "message"),
+    [
+        ([], evalatin.Error, "no sentences"),
+        ([[]], evalatin.Error, "sentence 1 has no words"),
+        ([[("", "a", "X")]], evalatin.Error, "word 1: the form is empty"),
+        ([GOLD[0], [("et", "e\tt", "X")]], evalatin.Error, "sentence 2, word 1.*tab"),
+        ([[("alia", "a", "X")]], evalatin.Error, "different text"),
+        (None, TypeError, "labels is None"),
+        ({"John": GOLD}, TypeError, "give a list of sentences"),
+        (GOLD[0], TypeError, "sentence 1, word 1 is 'arma'"),
+        ([[("arma", "NOUN")]], TypeError, r"list of \(form, lemma, upos\)"),
+        ([[("arma", "arma", 7)]], TypeError, "sentence 1, word 1 is"),
+    ],
+)
+def test_bad_labels_are_refused_with_their_place(system, error, message):
+    with pytest.raises(error, match=message):
+        evalatin.score(system, gold=GOLD)

@@ -1,0 +1,96 @@
+import gzip
+import json
+import os
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import evalatin
+
+TEXT = "Gallia est omnis divisa in partes tres. Arma virumque canō."
+
+
+def test_words_and_conllu_are_the_commands(tagger, command):
+    tagged = tagger.tag(TEXT, confidence=True, alternatives=2)
+    flags = ["tag", "--confidence", "--alternatives=2"]
+    assert tagged.to_conllu() == command(*flags, stdin=TEXT).stdout
+    lines = command(*flags, "--format=jsonl", stdin=TEXT).stdout.splitlines()
+    expected = [json.loads(line)["words"] for line in lines]
+    for word in (word for sentence in expected for word in sentence):
+        word["alternatives"] = [tuple(one.values()) for one in word["alternatives"]]
+    assert [[word._asdict() for word in sentence] for sentence in tagged] == expected
+
+
+def test_a_file_conllu_and_forms_get_the_labels_of_their_text(tagger):
+    tagged = tagger.tag(TEXT)
+    Path("text.gz").write_bytes(gzip.compress(TEXT.encode()))
+    forms = ([word.form for word in sentence] for sentence in tagged)
+    for other in Path("text.gz"), tagged.to_conllu(), forms:
+        assert list(tagger.tag(other)) == list(tagged)
+
+
+def test_tagged_sentences_can_be_scored(tagger):
+    verse = evalatin.blind_texts(manifest="sample")["Catullus"]
+    scores = evalatin.score(tagger.tag(verse), manifest="sample")
+    assert scores.accuracy["lemma"]["sample-verse"] > 80
+
+
+def test_a_data_frame_has_all_words_and_a_preview_the_first(tagger):
+    tagged = pickle.loads(pickle.dumps(tagger.tag([["<i>", "cano"]] * 30)))
+    frame = tagged.to_pandas()
+    assert frame.iloc[-1].to_dict() == {
+        "sentence": 30,
+        "id": 2,
+        "form": "cano",
+        "lemma": "cano",
+        "upos": "VERB",
+    }
+    assert "first 50 of 60 words" in repr(tagged)
+    assert tagged._repr_html_().count("<tr>") == 51
+    assert "<i>" not in tagged._repr_html_()
+
+
+@pytest.mark.parametrize("nothing", ["", " \n", []])
+def test_no_words_give_no_sentences(tagger, nothing):
+    tagged = tagger.tag(nothing)
+    assert len(tagged) == 0
+    assert "lemma" in tagged.to_pandas().columns
+
+
+def test_bad_input_is_refused(tagger, command):
+    with pytest.raises(TypeError, match="sentence 1 is 'Arma cano'"):
+        tagger.tag(["Arma cano"])
+    with pytest.raises(evalatin.Error, match="is a folder"):
+        tagger.tag(Path.cwd())
+    with pytest.raises(evalatin.Error, match=r"-1 is not in 0\.\.=100"):
+        tagger.tag(TEXT, alternatives=-1)
+    Path("model.onnx").write_text("no model")
+    with pytest.raises(evalatin.Error) as raised:
+        evalatin.Tagger("model.onnx")
+    done = command("tag", "--model=model.onnx", status=1)
+    assert done.stderr == f"error: {raised.value}\n"
+
+
+def test_threads_can_share_a_tagger(tagger):
+    with ThreadPoolExecutor(4) as pool:
+        results = [list(tagged) for tagged in pool.map(tagger.tag, [TEXT] * 8)]
+    assert results == [list(tagger.tag(TEXT))] * 8
+
+
+@pytest.mark.parametrize("first", ["import onnxruntime", "evalatin.Tagger()"])
+def test_onnxruntime_can_be_imported_too(first):
+    script = f"""import evalatin
+{first}
+import onnxruntime
+print(evalatin.Tagger().tag("cano")[0][0].upos, onnxruntime.get_device())"""
+    output = subprocess.check_output(
+        [sys.executable, "-c", script],
+        env={**os.environ, "EVALATIN_CACHE": "empty", "ORT_DISABLE_TELEMETRY": "1"},
+        text=True,
+        timeout=300,
+    )
+    assert output == "VERB CPU\n"
