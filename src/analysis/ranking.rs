@@ -3,6 +3,7 @@
 use super::seeds::{experiment_name, group_by_experiment};
 use super::{Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm};
 use crate::corpus::Task;
+use crate::dataset::Modality;
 use crate::score::Spread;
 
 /// Each system keeps one figure of 8 bytes for each resample, and two under randomisation. This
@@ -19,6 +20,12 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// What its runs learnt from. Files count as open, since nothing is known of them.
+    pub fn modality(&self) -> Modality {
+        let record = self.runs.first().and_then(|run| run.record.as_ref());
+        record.map(|record| record.modality).unwrap_or_default()
+    }
+
     /// An entry for each run.
     pub fn each(runs: &'a [Tally]) -> Vec<Self> {
         runs.iter().map(|run| Self { name: run.name.clone(), runs: vec![run] }).collect()
@@ -83,6 +90,8 @@ pub struct Ranking {
 pub struct Ranked {
     /// The entry's name.
     pub name: String,
+    /// What it learnt from.
+    pub modality: Modality,
     /// The mean over texts, and over the entry's runs.
     pub accuracy: Estimate,
     /// The spread over the entry's runs.
@@ -115,6 +124,21 @@ impl Ranking {
         rankings
     }
 
+    /// As [`all`](Self::all), with closed and open systems ranked and tested apart.
+    pub fn by_modality(
+        entries: &[Entry],
+        test_set: &TestSet,
+        test: Test,
+        shown: Pairs,
+    ) -> Vec<Self> {
+        let of_modality = |modality| {
+            let mut entries = entries.to_vec();
+            entries.retain(|entry| entry.modality() == modality);
+            Self::all(&entries, test_set, test, shown)
+        };
+        Modality::ALL.into_iter().flat_map(of_modality).collect()
+    }
+
     fn new(
         entries: &[Entry],
         test_set: &TestSet,
@@ -140,6 +164,7 @@ impl Ranking {
         let resampling = Resampling::new(&Sentences::count(&systems, test_set, split, task), test);
         let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Ranked {
             name: entry.name.clone(),
+            modality: entry.modality(),
             accuracy: resampling.accuracy(index),
             seeds,
         });

@@ -10,12 +10,17 @@ use crate::submission::Record;
 /// width of the arithmetic.
 const INCIDENTAL: [&str; 3] = ["seed", "prediction.n_best", "schedule.precision"];
 
+/// What an import records that belongs to one run, and not to its system.
+const OF_ONE_IMPORT: [&str; 2] = ["labels", "title"];
+
 /// The settings that define an experiment.
 pub(super) fn experiment(settings: &Value) -> Value {
     // Reading them fills in the defaults of keys that were added after the run was stored.
     let mut settings =
         Settings::deserialize(settings).map_or_else(|_| settings.clone(), |read| read.to_json());
-    for dotted in INCIDENTAL {
+    // An import without the name of its system is told from others by its labels alone.
+    let of_import = if settings["system"].is_string() { &OF_ONE_IMPORT[..] } else { &[] };
+    for &dotted in INCIDENTAL.iter().chain(of_import) {
         let (table, key) = match dotted.split_once('.') {
             Some((table, key)) => (settings.get_mut(table), key),
             None => (Some(&mut settings), dotted),
@@ -27,7 +32,7 @@ pub(super) fn experiment(settings: &Value) -> Value {
     settings
 }
 
-/// A run's seed. An import has none.
+/// A run's seed. An import may have none.
 pub(super) fn seed(record: &Record) -> Option<u64> {
     record.provenance.settings["seed"].as_u64()
 }
@@ -41,8 +46,9 @@ pub fn group_by_experiment<'a, T: Copy>(
     let mut groups = Vec::<(Option<_>, Vec<T>)>::new();
     let seed_of = |run| record(run).and_then(seed);
     for run in runs {
-        let provenance = seed_of(run).and(record(run)).map(|record| &record.provenance);
-        let key = provenance.map(|provenance| (experiment(&provenance.settings), &provenance.data));
+        let key = seed_of(run).and(record(run)).map(|Record { provenance, modality, .. }| {
+            (experiment(&provenance.settings), &provenance.data, modality)
+        });
         let group = groups.iter_mut().find(|(other, group)| {
             key.is_some()
                 && *other == key
@@ -57,7 +63,7 @@ pub fn group_by_experiment<'a, T: Copy>(
 }
 
 /// A run's name without the changes that do not make another experiment.
-pub(super) fn experiment_name(name: &str) -> String {
+pub fn experiment_name(name: &str) -> String {
     let is_incidental =
         |part: &str| part.split_once('=').is_some_and(|(key, _)| INCIDENTAL.contains(&key));
     name.split('+').filter(|part| !is_incidental(part)).collect::<Vec<_>>().join("+")

@@ -28,7 +28,7 @@ pub fn format() -> impl TypedValueParser<Value = OutputFormat> {
         (Markdown, named("markdown", "GitHub-flavoured Markdown")),
         (Csv, named("csv", "One header and the rows; cautions go to stderr")),
         (Json, named("json", "An array of tables, each with `title`, `rows` and `notes`")),
-        (Latex, named("latex", "`table` floats that need no package")),
+        (Latex, named("latex", "Tables that fit a page; they need booktabs and longtable")),
     ])
 }
 

@@ -11,6 +11,10 @@ pub struct Claims {
     #[arg(long)]
     summary: bool,
 
+    /// Print only one line for each paper
+    #[arg(long, conflicts_with = "summary")]
+    brief: bool,
+
     /// How to write the tables
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
@@ -26,6 +30,7 @@ impl Claims {
         let test = TestSet::load(&dataset)?;
         let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
         let tables = match self.format {
+            _ if self.brief => vec![report::answers(&assessment)],
             _ if self.summary => vec![report::verdicts(&assessment)],
             // A program finds every claim in the first table.
             OutputFormat::Csv => vec![report::claims(&assessment)],

@@ -53,20 +53,24 @@ impl Compare {
         let dataset = context.dataset()?;
         let test_set = TestSet::load(&dataset)?;
         let mut runs = Vec::new();
+        let mut gaps = Vec::new();
         for system in systems {
             let output = context.output(system, &test_set)?;
             if !self.systems.is_empty() {
-                context.note_gaps(&output);
+                gaps.extend(context.gaps(&output));
             }
             runs.push(Tally::of(&output, &test_set));
         }
+        context.note_all(gaps);
         self.tell_namesakes_apart(&mut runs);
 
         let entries = if self.each_seed { Entry::each(&runs) } else { Entry::by_recipe(&runs) };
+        // Closed and open systems meet only where the user has named them together.
+        let rank = if self.systems.is_empty() { Ranking::by_modality } else { Ranking::all };
         let table = if self.pairs {
-            report::pairs(&Ranking::all(&entries, &test_set, test, Pairs::All), test)
+            report::pairs(&rank(&entries, &test_set, test, Pairs::All), test)
         } else {
-            report::leaderboard(&Ranking::all(&entries, &test_set, test, Pairs::WithLeader), test)
+            report::leaderboard(&rank(&entries, &test_set, test, Pairs::WithLeader), test)
         };
         let records = runs.iter().filter_map(|run| Some((&*run.name, run.record.as_ref()?)));
         let table = table.with_cautions(cautions(&context.manifest, records));

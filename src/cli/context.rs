@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::io::{self, ErrorKind, Write};
+use std::env;
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use evalatin::analysis::{Output, TestSet};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
-use evalatin::report::{OutputFormat, Results, Table, render};
+use evalatin::report::{OutputFormat, Results, Table, merge_notes, render, render_with_bold};
 use evalatin::storage::{Cache, is_stdin};
 use evalatin::submission::{REFERENCE, Store, Submission};
 
@@ -24,12 +25,35 @@ pub struct Context {
     pub progress: Progress,
     /// If there is one, it takes the tables and notes, and they are not printed.
     pub answer: Option<RefCell<Answer>>,
+    /// Whether notes are left out.
+    pub is_quiet: bool,
 }
 
 /// A system that an argument names. Its labels are not read yet.
 pub enum System {
     Files(PathBuf),
     Stored(Box<Submission>),
+}
+
+impl System {
+    /// The path of its CoNLL-U, unless it is stored.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Files(path) => Some(path),
+            Self::Stored(_) => None,
+        }
+    }
+
+    /// Whether two arguments mean the same labels.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Files(a), Self::Files(b)) => {
+                a == b || same_file::is_same_file(a, b).unwrap_or(false)
+            }
+            (Self::Stored(a), Self::Stored(b)) => a.name == b.name && a.record == b.record,
+            _ => false,
+        }
+    }
 }
 
 impl Context {
@@ -40,7 +64,14 @@ impl Context {
             other => Path::new("submissions").join(other),
         });
         let store = Store::new(folder, &manifest.name);
-        Ok(Self { manifest, manifest_reference, store, progress: Progress::stderr(), answer: None })
+        Ok(Self {
+            manifest,
+            manifest_reference,
+            store,
+            progress: Progress::stderr(),
+            answer: None,
+            is_quiet: false,
+        })
     }
 
     pub fn take_answer(&self) -> Answer {
@@ -94,7 +125,11 @@ impl Context {
                 // `.` and `..` have a name only once they are resolved.
                 let resolved = path.canonicalize().unwrap_or_default();
                 let name = path.file_name().or(resolved.file_name()).unwrap_or_default();
-                Ok(Output::of_files(&name.to_string_lossy(), &path, test, |note| self.note(note))?)
+                let mut notes = Vec::new();
+                let output =
+                    Output::of_files(&name.to_string_lossy(), &path, test, |note| notes.push(note));
+                self.note_all(notes);
+                Ok(output?)
             }
         }
     }
@@ -114,31 +149,46 @@ impl Context {
 
     /// Explains each figure that a system lacks.
     pub fn note_gaps(&self, output: &Output) {
-        for gap in output.scorecard.gaps(&self.manifest) {
-            self.note(format!("{}: {gap}", output.name));
-        }
+        self.note_all(self.gaps(output));
     }
 
-    /// The stored runs' counts, with the references that runs of the user's hide.
-    pub fn stored_results(&self) -> Result<Results<'_>> {
+    /// Those explanations, for a command that merges the notes on several systems.
+    pub fn gaps(&self, output: &Output) -> Vec<String> {
+        let gaps = output.scorecard.gaps(&self.manifest).into_iter();
+        gaps.map(|gap| format!("{}: {gap}", output.name)).collect()
+    }
+
+    /// The stored runs, with the references that runs of the user's hide.
+    pub fn stored_with_references(&self) -> Result<Vec<Submission>> {
         let mut runs = Vec::new();
         for run in self.store.list()? {
             let hidden = self.store.hidden_by(&run)?;
-            runs.extend(
-                [Some(run), hidden].into_iter().flatten().map(|run| (run.name, run.record)),
-            );
+            runs.extend([Some(run), hidden].into_iter().flatten());
         }
         let gold = self.manifest.gold_digest()?;
         // A reference for other gold files does not compare, and its owner cannot run it again.
-        runs.retain(|(name, record)| record.gold == gold || !name.ends_with(REFERENCE));
-        Ok(Results::new(&self.manifest, gold, runs)?)
+        runs.retain(|run| run.record.gold == gold || !run.name.ends_with(REFERENCE));
+        Ok(runs)
+    }
+
+    /// The counts of those runs.
+    pub fn stored_results(&self) -> Result<Results<'_>> {
+        let runs = self.stored_with_references()?.into_iter().map(|run| (run.name, run.record));
+        Ok(Results::new(&self.manifest, self.manifest.gold_digest()?, runs.collect())?)
     }
 
     pub fn note(&self, line: impl AsRef<str>) {
         if let Some(answer) = &self.answer {
             return answer.borrow_mut().notes.push(line.as_ref().to_owned());
         }
-        self.progress.say(format!("note: {}", line.as_ref()));
+        if !self.is_quiet {
+            self.progress.say(format!("note: {}", line.as_ref()));
+        }
+    }
+
+    /// Gives notes, and those that say the same of several subjects as one.
+    pub fn note_all(&self, lines: Vec<String>) {
+        merge_notes(&lines).into_iter().for_each(|line| self.note(line));
     }
 
     /// Prints tables. CSV has no place for their cautions, so those go to stderr.
@@ -150,7 +200,17 @@ impl Context {
         if format == OutputFormat::Csv {
             self.say_cautions(tables);
         }
-        self.print(&render(tables, format))
+        let without_notes = self.is_quiet.then(|| {
+            let mut tables = tables.to_vec();
+            tables.iter_mut().for_each(Table::drop_notes);
+            tables
+        });
+        let tables = without_notes.as_deref().unwrap_or(tables);
+        let has_styles = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none();
+        self.print(&match format {
+            OutputFormat::Table if has_styles => render_with_bold(tables),
+            _ => render(tables, format),
+        })
     }
 
     /// Prints a table of things that are wrong. If it is empty, only a program needs to see it.

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use evalatin::submission::{Modality, Replace, import};
+use evalatin::submission::{Declaration, Modality, Replace, import};
 
 use super::{Context, Result};
 
@@ -14,6 +14,14 @@ pub struct Import {
     /// The name to store it under
     #[arg(long)]
     name: String,
+
+    /// The system's title in tables
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    /// The seed of this run; tables pool a name's seeds [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
 
     /// What the system was trained on
     #[arg(long, value_parser = super::choices::modality(), default_value = "open")]
@@ -28,11 +36,18 @@ impl Import {
     pub fn run(self, context: &Context) -> Result {
         let replace = if self.replace { Replace::EarlierImport } else { Replace::Never };
         let into = (&context.dataset()?, &context.store);
-        let folder = import(&self.folder, &self.name, self.modality, replace, into, |note| {
-            context.note(note)
-        })?;
-        let gaps = context.store.get(&self.name)?.record.scorecard().gaps(&context.manifest);
-        gaps.iter().for_each(|gap| context.note(gap));
+        let declaration = Declaration {
+            name: &self.name,
+            title: self.title.as_deref(),
+            seed: self.seed,
+            modality: self.modality,
+        };
+        let mut notes = Vec::new();
+        let folder = import(&self.folder, declaration, replace, into, |note| notes.push(note));
+        context.note_all(notes);
+        let folder = folder?;
+        let stored = context.store.get(&declaration.stored_name())?;
+        context.note_all(stored.record.scorecard().gaps(&context.manifest));
         context.print(&format!("{}\n", folder.display()))
     }
 }

@@ -5,6 +5,7 @@
 mod answer;
 mod check;
 mod choices;
+mod cite;
 mod claims;
 mod compare;
 mod completions;
@@ -19,6 +20,7 @@ mod leaks;
 mod report;
 mod reproduce;
 mod score;
+mod selection;
 mod setup;
 mod slurm_options;
 mod step;
@@ -78,6 +80,10 @@ struct Cli {
     /// The folder of stored runs [default: submissions, or submissions/TASK for another task]
     #[arg(long, global = true, value_name = "DIR", display_order = 101)]
     submissions: Option<PathBuf>,
+
+    /// Leave out notes, under tables and on stderr; cautions stay
+    #[arg(long, short, global = true, display_order = 102)]
+    quiet: bool,
 }
 
 #[derive(Debug, Subcommand)]
@@ -86,8 +92,10 @@ enum Command {
     Tag(tag::Tag),
     /// Score a submission, or one file against one gold file
     Score(score::Score),
-    /// Print stored results beside the published ones
+    /// Print a paper's table of stored runs, folders and published systems
     Table(table::Table),
+    /// Print BibTeX for the task, data and papers behind a table
+    Cite(cite::Cite),
     /// Rank systems, with intervals and paired significance tests
     Compare(compare::Compare),
     /// Show where a system fails, or what it changes against another
@@ -141,7 +149,8 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 impl Cli {
     fn run(self) -> Result {
-        let context = Context::new(self.manifest, self.submissions)?;
+        let context =
+            Context { is_quiet: self.quiet, ..Context::new(self.manifest, self.submissions)? };
         self.command.run(&context)
     }
 }
@@ -151,6 +160,7 @@ impl Command {
         match self {
             Command::Score(command) => command.run(context),
             Command::Table(command) => command.run(context),
+            Command::Cite(command) => command.run(context),
             Command::Compare(command) => command.run(context),
             Command::Errors(command) => command.run(context),
             Command::Claims(command) => command.run(context),

@@ -6,6 +6,7 @@ use evalatin::analysis::{Test, TestSet};
 use evalatin::report::Page;
 use evalatin::storage::Destination;
 
+use super::selection::{Choice, has_namesake};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -31,7 +32,19 @@ impl Report {
         let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
         let mut page = Page::new(&test);
         for system in systems {
-            page.add(&context.output(system, &test)?);
+            let path = system.path().map(|path| path.display().to_string());
+            let mut output = context.output(system, &test)?;
+            if let Some(path) = path.filter(|_| has_namesake(&self.systems, &output.name)) {
+                output.name = path;
+            }
+            page.add(&output);
+        }
+        if self.systems.is_empty() {
+            for choice in Choice::only_published(context)? {
+                if let Choice::Published(_, published) = choice {
+                    page.add_published(published);
+                }
+            }
         }
         Ok(destination.write(page.finish(&assessment)?)?)
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use evalatin::analysis::cautions;
 use evalatin::corpus::{Document, Quirks, Task};
-use evalatin::report::{self, OutputFormat, Table, render};
+use evalatin::report::{self, OutputFormat, Table};
 use evalatin::score::{Evaluation, Scorecard, evaluate, score_files};
 use evalatin::storage::{input_name, is_stdin};
 
@@ -49,12 +49,13 @@ impl Score {
         let evaluation = against_gold(&gold, &document, context)?;
         let system = stem(system);
         let text = stem(&self.first);
-        context.print(&match (self.format, self.counts) {
-            (None, false) => evaluation.official_scores(),
-            (None, true) => evaluation.official_counts(),
-            (Some(format), false) => render(&[report::pair(&system, &text, &evaluation)], format),
-            (Some(format), true) => render(&[report::counts(&system, &text, &evaluation)], format),
-        })
+        let table = match (self.format, self.counts) {
+            (None, false) => return context.print(&evaluation.official_scores()),
+            (None, true) => return context.print(&evaluation.official_counts()),
+            (Some(_), false) => report::pair(&system, &text, &evaluation),
+            (Some(_), true) => report::counts(&system, &text, &evaluation),
+        };
+        context.print_tables(&[table], self.format.unwrap_or_default())
     }
 }
 
@@ -80,7 +81,10 @@ pub fn submission(reference: &Path, context: &Context) -> Result<(Scorecard, Tab
     let output = context.outputs(&dataset, &[reference.to_owned()])?.1.remove(0);
     context.note_gaps(&output);
     let record = output.record.as_ref().map(|record| (&*output.name, record));
-    let table = table(&output.name, &output.scorecard, context)?;
+    let mut table = table(&output.name, &output.scorecard, context)?;
+    table.notes.extend(
+        record.map(|(name, record)| format!("{name} is of the {} modality.", record.modality)),
+    );
     let table = table.with_cautions(cautions(&context.manifest, record));
     Ok((output.scorecard, table))
 }

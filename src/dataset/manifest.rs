@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::{Checksums, Origin, Paper, Published, Source, is_plain_name};
+use super::{Checksums, Origin, Paper, Published, Source, SystemEntry, Work, is_plain_name};
 use crate::corpus::Task;
 use crate::storage::{Digest, FileError, Folder, Format};
 use crate::text::RawFormat;
@@ -16,7 +16,7 @@ static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
 
 const FILE: &str = "manifest.toml";
 
-/// The built-in manifest has 12 kB.
+/// The built-in manifest has 18 kB.
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// Enough for 100,000 files. The longest built-in list has 2,141.
@@ -52,6 +52,15 @@ pub struct Manifest {
     /// The layouts of papers' tables.
     #[serde(default)]
     pub papers: Vec<Paper>,
+    /// Systems' titles and explanations, by name.
+    #[serde(default)]
+    pub systems: BTreeMap<String, SystemEntry>,
+    /// Publications, by key.
+    #[serde(default)]
+    pub works: BTreeMap<String, Work>,
+    /// The keys of the works that describe the task itself.
+    #[serde(default)]
+    pub cite: Vec<String>,
     /// The file of the papers' claims, relative to the manifest.
     pub claims: Option<String>,
     /// The folder that the manifest's own paths start from.
@@ -199,6 +208,10 @@ impl Manifest {
             .flat_map(|row| Task::ALL.into_iter().flat_map(|task| row.of(task).keys()));
         if let Some(name) = cited.find(|name| !places.contains(name)) {
             return Err(format!("a published figure is for {name:?}, which is no split or text"));
+        }
+        let mut works = self.systems.values().flat_map(|system| &system.work).chain(&self.cite);
+        if let Some(key) = works.find(|&key| !self.works.contains_key(key)) {
+            return Err(format!("no work is called {key:?}; add it to `works`"));
         }
         for table in self.papers.iter().flat_map(|paper| &paper.tables) {
             let complete = table.rows.iter().all(|row| {

@@ -1,5 +1,6 @@
 //! A shared task: its manifest, its published figures, and getting its data.
 
+mod catalogue;
 mod checksums;
 mod data_settings;
 mod download;
@@ -8,6 +9,7 @@ mod files;
 pub mod guard;
 mod handout;
 mod manifest;
+mod modality;
 mod other_corpora;
 mod published;
 mod retry;
@@ -15,12 +17,14 @@ mod source;
 mod training_set;
 mod unpack;
 
+pub use catalogue::{SystemEntry, Work};
 pub use checksums::Checksums;
 pub use data_settings::{DataSettings, Fraction};
 pub use download::DownloadError;
 pub use fetch::{FetchError, Fetcher};
 pub use files::{DataError, Dataset, SourceFiles};
 pub use manifest::{Erratum, Manifest, ManifestError, RawCorpus, Split, Text, TrainingFile};
+pub use modality::Modality;
 pub use other_corpora::TrainingSetError;
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
 pub use retry::Patience;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::Modality;
 use crate::corpus::Task;
 
 /// The published accuracies of one system, in percent, by the name of a split or a text.
@@ -14,6 +15,9 @@ pub struct Published {
     pub system: String,
     /// Where the figures are printed.
     pub source: String,
+    /// What it learnt from; open unless the source shows otherwise.
+    #[serde(default)]
+    pub modality: Modality,
     /// Lemma accuracies.
     #[serde(default)]
     pub lemma: BTreeMap<String, f64>,

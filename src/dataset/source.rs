@@ -19,6 +19,8 @@ pub struct Source {
     pub credit: String,
     /// The data's licence.
     pub licence: String,
+    /// The page that a citation points to.
+    pub homepage: Option<String>,
     /// Where the files come from.
     pub from: Origin,
     /// The `sha256sum` list of its files, beside the manifest. Only a folder can do without.

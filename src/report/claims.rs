@@ -5,17 +5,44 @@ use std::collections::BTreeSet;
 use super::{Cell, Table};
 use crate::analysis::claims::{Assessment, Finding, Kind, Verdict};
 
-const RULE: &str = "A figure holds if it is as expected, and a comparison if it is significant in each cell, after Holm's correction.";
-const NO_REFUTATION: &str = "\"Not reproduced\" says that our rebuilt systems do not show a claim. It does not say that the authors' did not.";
+pub(super) const RULE: &str = "A figure holds if it is as expected, and a comparison if it is significant in each cell, after Holm's correction.";
+pub(super) const NO_REFUTATION: &str = "\"Not reproduced\" says that our rebuilt systems do not show a claim. It does not say that the authors' did not.";
+
+/// One line for each paper: whether its accuracies are matched, and how its conclusions fare.
+pub fn answers(assessment: &Assessment) -> Table {
+    let row = |paper| {
+        let mut accuracies = of_kind(assessment, paper, Kind::Accuracies);
+        if accuracies.iter().any(|finding| finding.verdict.is_reached()) {
+            accuracies.retain(|finding| finding.verdict.is_reached());
+        }
+        // What was found opens with the count of matching figures.
+        let answers = accuracies.iter().map(|Finding { verdict, found, .. }| {
+            format!("{verdict}: {}", found.split(';').next().unwrap_or(found))
+        });
+        let answers = Vec::from_iter(answers.collect::<BTreeSet<_>>());
+        let conclusions = by_verdict(&of_kind(assessment, paper, Kind::Conclusion));
+        let counts =
+            conclusions.iter().map(|(subject, findings)| format!("{subject}: {}", findings.len()));
+        let counts: Vec<_> =
+            counts.map(|count| count.trim_start_matches("that ").to_owned()).collect();
+        vec![Cell::text(paper), Cell::Prose(answers.join("; ")), Cell::Prose(counts.join("; "))]
+    };
+    let headings = ["Paper", "Accuracies within tolerance", "Conclusions"];
+    Table::new("Do the papers reproduce?", &headings, papers(assessment).into_iter().map(row))
+        .with_note(format!("A verdict needs full runs of every system in a claim. {NO_REFUTATION}"))
+        .with_cautions(&assessment.cautions)
+}
+
+pub(super) fn of_kind<'a>(assessment: &'a Assessment, paper: &str, kind: Kind) -> Vec<&'a Finding> {
+    let is_chosen = |finding: &&Finding| finding.paper == paper && finding.kind == kind;
+    assessment.findings.iter().filter(is_chosen).collect()
+}
 
 /// The opening lines: for each paper, its accuracies, its conclusions and its corpus statistics.
 pub fn verdicts(assessment: &Assessment) -> Table {
     let mut rows = Vec::new();
     for paper in papers(assessment) {
-        let of_kind = |kind| {
-            let is_chosen = |finding: &&Finding| finding.paper == paper && finding.kind == kind;
-            assessment.findings.iter().filter(is_chosen).collect::<Vec<_>>()
-        };
+        let of_kind = |kind| of_kind(assessment, paper, kind);
         let mut row = |subject: &str, answer: String| {
             rows.push(vec![
                 Cell::text(paper),
@@ -83,21 +110,24 @@ fn with_papers(title: &str, findings: &[&Finding]) -> Table {
     };
     let headings = ["Paper", "Claim", "Verdict", "Expected", "Found"];
     let mut table = Table::new(title, &headings, findings.iter().copied().map(row));
-    let readings = findings.iter().flat_map(|finding| &finding.readings);
-    let readings =
-        readings.map(|reading| format!("Our reading of {}: {}", reading.of, reading.because));
-    table.notes.extend(readings.collect::<BTreeSet<_>>());
+    table.notes.extend(readings(findings));
     table
 }
 
+/// A note for each reading that some findings rest on.
+pub(super) fn readings(findings: &[&Finding]) -> BTreeSet<String> {
+    let readings = findings.iter().flat_map(|finding| &finding.readings);
+    readings.map(|reading| format!("Our reading of {}: {}", reading.of, reading.because)).collect()
+}
+
 /// In the order of their first claims.
-fn papers(assessment: &Assessment) -> Vec<&str> {
+pub(super) fn papers(assessment: &Assessment) -> Vec<&str> {
     let mut seen = BTreeSet::new();
     let papers = assessment.findings.iter().map(|finding| finding.paper.as_str());
     papers.filter(|&paper| seen.insert(paper)).collect()
 }
 
-fn by_verdict<'a>(findings: &[&'a Finding]) -> Vec<(&'static str, Vec<&'a Finding>)> {
+pub(super) fn by_verdict<'a>(findings: &[&'a Finding]) -> Vec<(&'static str, Vec<&'a Finding>)> {
     let subjects = [
         (Verdict::Holds, "that hold"),
         (Verdict::WithinNoise, "within noise"),

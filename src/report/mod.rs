@@ -1,31 +1,41 @@
 //! Tables: what goes into them, and their five formats.
 
 mod checks;
+mod citations;
 mod claims;
 mod errors;
 mod html;
+mod latex;
+mod layout;
+mod markdown;
+mod notes;
 mod rankings;
 mod records;
 mod render;
 mod reruns;
 mod results;
 mod runs;
+mod scoreboard;
 mod scores;
 mod sweeps;
 mod table;
 mod tagged;
 mod task_columns;
+mod terminal;
 
 pub use checks::{leaks, moves, problems};
-pub use claims::{claims, claims_by_paper, verdicts};
+pub use citations::citations;
+pub use claims::{answers, claims, claims_by_paper, verdicts};
 pub use errors::{ErrorAnalysis, Section};
 pub use html::{Page, notebook, published_plot};
+pub use notes::merge_notes;
 pub use rankings::{leaderboard, pairs};
-pub use render::{OutputFormat, render};
+pub use render::{OutputFormat, render, render_with_bold};
 pub use reruns::{Rerun, reruns};
 pub use results::{Results, StaleCounts};
 pub use runs::{learning_curve, validation, withheld};
+pub use scoreboard::{Presentation, scoreboard};
 pub use scores::{counts, pair, scorecard};
 pub use sweeps::{jobs, sweep};
-pub use table::{Cell, Column, Table};
+pub use table::{Cell, Column, Score, Table};
 pub use tagged::tagged;

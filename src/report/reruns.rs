@@ -45,6 +45,7 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
                 row.extend(beside(
                     published.and_then(|all| all.of(task).get(&split.name).copied()),
                 ));
+                row.push(Cell::text(record.modality));
                 rows.push(row);
             }
         }
@@ -54,12 +55,14 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
     }
     let mut columns = Vec::from(["System", "Task", "Split", "New"].map(Column::new));
     for other in ["Reference", "Published"].map(Column::new) {
-        let gap = Column { key: format!("{}_difference", other.key), heading: "Diff.".to_owned() };
+        let gap = Column::keyed(&format!("{}_difference", other.key), "Diff.");
         columns.extend([other, gap]);
     }
+    columns.push(Column::new("Modality"));
     notes.extend(reruns.first().map(|run| signature(&manifest.name, &run.record.gold)));
     let title = "New runs beside the reference and the published figures".to_owned();
-    Table { title, columns, rows, notes }.with_cautions(cautions(manifest, shown))
+    Table { title, columns, rows, notes, ..Table::default() }
+        .with_cautions(cautions(manifest, shown))
 }
 
 /// Names the reference, unless it is plainly the same system under the same schedule.

@@ -7,7 +7,7 @@ use super::{Cell, Column, Table};
 use crate::analysis::claims::shown_gap;
 use crate::analysis::{cautions, group_by_experiment};
 use crate::corpus::Task;
-use crate::dataset::{Manifest, PaperTable, Published};
+use crate::dataset::{Manifest, Modality, PaperTable, Published};
 use crate::score::Spread;
 use crate::storage::Digest;
 use crate::submission::Record;
@@ -50,6 +50,13 @@ struct Line<'a> {
     published: Option<&'a Published>,
 }
 
+impl Line<'_> {
+    fn modality(&self) -> Modality {
+        let of_run = self.records.first().map(|record| record.modality);
+        of_run.or(self.published.map(|published| published.modality)).unwrap_or_default()
+    }
+}
+
 impl<'a> Results<'a> {
     /// Takes named runs, and the digest of the manifest's gold files.
     pub fn new(
@@ -73,6 +80,7 @@ impl<'a> Results<'a> {
         let lines = self.run_lines().map(|line| Line { published: None, ..line });
         let mut table = self.lines_table(title, lines.collect());
         // After the two labels, each split has our figure, the published one and their difference.
+        // The modality is last, where the next split's figure would be.
         let is_kept = |column: &usize| *column < 2 || (column - 2).is_multiple_of(3);
         let kept: Vec<_> = (0..table.columns.len()).filter(is_kept).collect();
         table.columns = kept.iter().map(|&column| table.columns[column].clone()).collect();
@@ -124,29 +132,23 @@ impl<'a> Results<'a> {
         for (system, seeds) in shown.iter().filter(|(_, seeds)| seeds.len() > 1) {
             notes.push(format!("The figures of {system} are means over {} seeds.", seeds.len()));
         }
-        notes.extend(self.schedules(|system| shown.contains_key(system)));
+        let runs =
+            || shown.values().copied().flatten().map(|(name, record)| (name.as_str(), record));
+        for modality in Modality::ALL {
+            let of_modality = runs().filter(|(_, record)| record.modality == modality);
+            let names: Vec<_> = of_modality.map(|(name, _)| name).collect();
+            if !names.is_empty() {
+                notes.push(format!("{}: {}.", modality.heading(), names.join(", ")));
+            }
+        }
+        notes.extend(schedules(runs()));
         notes.push(self.signature());
         let labels = layout.headings.iter().map(|heading| Column::new(heading));
         let figures = layout.columns.iter().map(|column| Column::new(&column.heading));
         let columns = labels.chain(figures.flat_map(comparison_columns)).collect();
         let is_shown = |run: &str| shown.values().copied().flatten().any(|(name, _)| name == run);
-        Table { title: layout.title.clone(), columns, rows, notes }
+        Table { title: layout.title.clone(), columns, rows, notes, ..Table::default() }
             .with_cautions(self.cautions(is_shown))
-    }
-
-    /// Says which schedule trained each shown network, and which of them stopped early.
-    fn schedules(&self, is_shown: impl Fn(&str) -> bool) -> Option<String> {
-        let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for (system, record) in self.runs.iter().filter(|(system, _)| is_shown(system)) {
-            if let Some(schedule) = record.provenance.schedule() {
-                let end =
-                    if record.training.stopped_early { "stopped early" } else { "all epochs" };
-                groups.entry(format!("{schedule}, {end}")).or_default().push(system.as_str());
-            }
-        }
-        let groups: Vec<_> =
-            groups.iter().map(|(how, systems)| format!("{how} ({})", systems.join(", "))).collect();
-        (!groups.is_empty()).then(|| format!("Schedules: {}.", groups.join("; ")))
     }
 
     pub(super) fn cautions(&self, is_shown: impl Fn(&str) -> bool) -> Vec<String> {
@@ -177,36 +179,35 @@ impl<'a> Results<'a> {
     fn lines_table(&self, title: &str, lines: Vec<Line>) -> Table {
         let splits = &self.manifest.splits;
         let mut columns = vec![Column::new("Task"), Column::new("System")];
-        columns.extend(splits.iter().flat_map(|split| {
-            comparison_columns(Column { key: split.name.clone(), heading: split.title.clone() })
-        }));
-        let mut rows = Vec::new();
-        for task in Task::ALL {
-            for line in &lines {
-                let figures: Vec<_> =
-                    splits.iter().flat_map(|split| self.compare(line, task, &split.name)).collect();
-                if figures.iter().any(|cell| *cell != Cell::Missing) {
-                    rows.push([vec![Cell::text(task), Cell::text(line.system)], figures].concat());
+        columns.extend(
+            splits
+                .iter()
+                .flat_map(|split| comparison_columns(Column::keyed(&split.name, &split.title))),
+        );
+        columns.push(Column::new("Modality").shown_if(false));
+        let mut table = Table { title: title.to_owned(), columns, ..Table::default() };
+        let mut sections = Vec::new();
+        for modality in Modality::ALL {
+            for task in Task::ALL {
+                for line in lines.iter().filter(|line| line.modality() == modality) {
+                    let figures: Vec<_> = splits
+                        .iter()
+                        .flat_map(|split| self.compare(line, task, &split.name))
+                        .collect();
+                    if figures.iter().any(|cell| *cell != Cell::Missing) {
+                        let labels = vec![Cell::text(task), Cell::text(line.system)];
+                        table.rows.push([labels, figures, vec![Cell::text(modality)]].concat());
+                        sections.push(modality.heading().to_owned());
+                    }
                 }
             }
         }
-        let mut sources = BTreeMap::<_, Vec<_>>::new();
-        for line in &lines {
-            if let Some(published) = line.published {
-                sources.entry(&published.source).or_default().push(line.system);
-            }
-        }
-        let cite = |(source, systems): (_, Vec<_>)| {
-            format!("Published, for {}: {source}.", systems.join(", "))
-        };
-        let notes = sources
-            .into_iter()
-            .map(cite)
-            .chain(self.schedules(|_| true))
-            .chain([self.signature()])
-            .collect();
-        Table { title: title.to_owned(), columns, rows, notes }
-            .with_cautions(self.cautions(|_| true))
+        table.divide(sections);
+        table.notes = sources(lines.iter().filter_map(|line| Some((line.system, line.published?))));
+        table
+            .notes
+            .extend(schedules(self.runs.iter().map(|(name, record)| (name.as_str(), record))));
+        table.with_note(self.signature()).with_cautions(self.cautions(|_| true))
     }
 
     fn compare(&self, line: &Line, task: Task, on: &str) -> [Cell; 3] {
@@ -223,9 +224,36 @@ impl<'a> Results<'a> {
 }
 
 fn comparison_columns(ours: Column) -> [Column; 3] {
-    let beside = |key, heading: &str| Column {
-        key: format!("{}_{key}", ours.key),
-        heading: heading.to_owned(),
-    };
+    let beside = |key, heading| Column::keyed(&format!("{}_{key}", ours.key), heading);
     [ours.clone(), beside("published", "Published"), beside("difference", "Diff.")]
+}
+
+/// A note for each source of published figures, with the names of its systems.
+pub(super) fn sources<'a>(shown: impl Iterator<Item = (&'a str, &'a Published)>) -> Vec<String> {
+    let mut sources = BTreeMap::<_, Vec<_>>::new();
+    for (system, published) in shown {
+        sources.entry(&published.source).or_default().push(system);
+    }
+    let cite = |(source, systems): (_, Vec<_>)| {
+        format!("Published, for {}: {source}.", systems.join(", "))
+    };
+    sources.into_iter().map(cite).collect()
+}
+
+/// Says which schedule trained each network, and which of them stopped early.
+pub(super) fn schedules<'a>(runs: impl Iterator<Item = (&'a str, &'a Record)>) -> Option<String> {
+    let mut groups = BTreeMap::<_, Vec<&str>>::new();
+    for (system, record) in runs {
+        if let Some(schedule) = record.provenance.schedule() {
+            let end = if record.training.stopped_early { "stopped early" } else { "all epochs" };
+            let systems = groups.entry(format!("{schedule}, {end}")).or_default();
+            // A system's seeds may come under one name.
+            if !systems.contains(&system) {
+                systems.push(system);
+            }
+        }
+    }
+    let groups: Vec<_> =
+        groups.iter().map(|(how, systems)| format!("{how} ({})", systems.join(", "))).collect();
+    (!groups.is_empty()).then(|| format!("Schedules: {}.", groups.join("; ")))
 }

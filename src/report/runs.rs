@@ -12,7 +12,7 @@ impl Results<'_> {
     pub fn runs(&self) -> Table {
         let tasks = TaskColumns::of(self.runs.iter().map(|(_, run)| &run.training.validation));
         let mut rows = Vec::new();
-        for (system, Record { training, provenance, .. }) in &self.runs {
+        for (system, Record { training, provenance, modality, .. }) in &self.runs {
             let (steps, vectors): (Vec<_>, Vec<_>) = provenance.steps.iter().partition(|step| {
                 !matches!(
                     &*step.step,
@@ -42,6 +42,7 @@ impl Results<'_> {
                     peak_bytes
                         .map_or(Cell::Missing, |bytes| Cell::Count(bytes.div_ceil(1_000_000))),
                     first(&|step| short_commit(&step.commit)),
+                    Cell::text(modality),
                 ];
                 rows.push(
                     [vec![Cell::text(name)], tasks.cells(&model.validation), course].concat(),
@@ -58,6 +59,7 @@ impl Results<'_> {
             "Model minutes",
             "Peak MB",
             "Commit",
+            "Modality",
         ];
         let headings = tasks.headings(&["System"], "Validation ", &course);
         Table::new(format!("Runs on {}", self.manifest.title), &headings, rows).with_note(
@@ -94,11 +96,22 @@ impl Results<'_> {
                     Cell::Figure(spread.highest),
                     Cell::figure(spread.deviation),
                     Cell::figure(published.copied()),
+                    Cell::text(record.modality),
                 ]);
             }
         }
-        let headings =
-            ["System", "Task", "Split", "Draws", "Lowest", "Mean", "Highest", "SD", "Published"];
+        let headings = [
+            "System",
+            "Task",
+            "Split",
+            "Draws",
+            "Lowest",
+            "Mean",
+            "Highest",
+            "SD",
+            "Published",
+            "Modality",
+        ];
         Table::new(format!("Spread over draws on {}", self.manifest.title), &headings, rows)
             .with_note("SD is the sample standard deviation. The other tables show the first draw.")
             .with_note(self.signature())

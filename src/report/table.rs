@@ -1,5 +1,6 @@
 //! Tables as data, apart from any format.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use crate::score::{Accuracy, SCORER_VERSION};
@@ -9,7 +10,7 @@ use crate::storage::Digest;
 const CAUTION: &str = "Caution: ";
 
 /// A table, before it has a format.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
     /// The title.
     pub title: String,
@@ -17,6 +18,8 @@ pub struct Table {
     pub columns: Vec<Column>,
     /// The rows, each with a cell for each column.
     pub rows: Vec<Vec<Cell>>,
+    /// Headings that people see between the rows, by the index of the row below.
+    pub sections: BTreeMap<usize, String>,
     /// Lines to print under it.
     pub notes: Vec<String>,
 }
@@ -33,7 +36,7 @@ impl Table {
             title: title.to_string(),
             columns,
             rows: rows.into_iter().collect(),
-            notes: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -49,6 +52,30 @@ impl Table {
         self
     }
 
+    /// Drops the notes, but not the cautions.
+    pub fn drop_notes(&mut self) {
+        self.notes.retain(|note| note.starts_with(CAUTION));
+    }
+
+    /// Takes each row's heading, and starts a section wherever that changes.
+    pub(super) fn divide(&mut self, headings: impl IntoIterator<Item = String>) {
+        for (row, heading) in headings.into_iter().enumerate() {
+            if self.sections.values().next_back() != Some(&heading) {
+                self.sections.insert(row, heading);
+            }
+        }
+    }
+
+    /// The indices of the columns that people see.
+    pub(super) fn shown_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(|&column| self.columns[column].is_shown)
+    }
+
+    /// Whether a column holds numbers, and so is aligned to the right.
+    pub(super) fn is_numeric(&self, column: usize) -> bool {
+        !self.rows.iter().any(|row| row[column].as_text().is_some())
+    }
+
     /// The notes that are cautions.
     pub fn cautions(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str).filter(|note| note.starts_with(CAUTION))
@@ -62,12 +89,37 @@ pub struct Column {
     pub key: String,
     /// Its heading where people read it.
     pub heading: String,
+    /// The heading that it shares with its neighbours, above its own.
+    pub group: Option<String>,
+    /// Whether people see it. CSV and JSON have every column.
+    pub is_shown: bool,
 }
 
 impl Column {
     /// A column whose key is its heading in lower case, with `_` for spaces.
     pub fn new(heading: &str) -> Self {
-        Self { key: heading.to_lowercase().replace(' ', "_"), heading: heading.to_owned() }
+        Self::keyed(&heading.to_lowercase().replace(' ', "_"), heading)
+    }
+
+    /// A column with a key of its own.
+    pub fn keyed(key: &str, heading: &str) -> Self {
+        Self { key: key.to_owned(), heading: heading.to_owned(), group: None, is_shown: true }
+    }
+
+    pub(super) fn under(self, group: &str) -> Self {
+        Self { group: Some(group.to_owned()), ..self }
+    }
+
+    pub(super) fn shown_if(self, is_shown: bool) -> Self {
+        Self { is_shown, ..self }
+    }
+
+    /// Its heading in a format that has only one line of them.
+    pub(super) fn full_heading(&self) -> String {
+        match &self.group {
+            Some(group) => format!("{group} {}", self.heading),
+            None => self.heading.clone(),
+        }
     }
 }
 
@@ -76,18 +128,35 @@ impl Column {
 pub enum Cell {
     /// Any text. Each format escapes it.
     Text(String),
-    /// Running text. A table that has any is wrapped to fit a terminal.
+    /// Running text, which a web page may wrap.
     Prose(String),
     /// A whole number.
     Count(u64),
     /// A number with two decimals.
     Figure(f64),
+    /// An accuracy with its marks. Programs get the number alone.
+    Score(Box<Score>),
     /// A number with four decimals.
     Precise(f64),
     /// A number with two decimals and a sign.
     Difference(f64),
     /// No value: a dash, or nothing in CSV and `null` in JSON.
     Missing,
+}
+
+/// An accuracy as a paper's table shows it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Score {
+    /// The accuracy, or its mean over seeds.
+    pub value: f64,
+    /// Its standard deviation over seeds.
+    pub deviation: Option<f64>,
+    /// The bounds of its interval.
+    pub interval: Option<[f64; 2]>,
+    /// Whether no rival is higher.
+    pub is_best: bool,
+    /// Whether it differs significantly from the baseline's.
+    pub is_significant: bool,
 }
 
 impl Cell {
@@ -120,11 +189,46 @@ impl Cell {
             Self::Text(text) | Self::Prose(text) => Some(text.clone()),
             Self::Count(count) => Some(count.to_string()),
             Self::Figure(figure) => Some(format!("{figure:.2}")),
+            Self::Score(score) => Some(format!("{:.2}", score.value)),
             Self::Precise(figure) => Some(format!("{figure:.4}")),
             Self::Difference(difference) => Some(format!("{difference:+.2}")),
             Self::Missing => None,
         }
     }
+
+    pub(super) fn shown_or_dash(&self) -> String {
+        self.shown().unwrap_or("-".to_owned())
+    }
+
+    pub(super) fn is_best(&self) -> bool {
+        matches!(self, Self::Score(score) if score.is_best)
+    }
+
+    /// What follows a score: its deviation, and the mark of significance.
+    pub(super) fn suffix(&self) -> String {
+        let Self::Score(score) = self else { return String::new() };
+        let deviation = score.deviation.map(|deviation| format!(" ± {deviation:.2}"));
+        deviation.unwrap_or_default() + if score.is_significant { "*" } else { "" }
+    }
+
+    pub(super) fn interval(&self) -> Option<String> {
+        let Self::Score(score) = self else { return None };
+        score.interval.map(|[low, high]| format!("[{low:.1}, {high:.1}]"))
+    }
+}
+
+/// Spells out control characters, which would break a row or command the terminal.
+pub(super) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+pub(super) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// Says what a table's figures can be compared with.

@@ -1,4 +1,5 @@
 use super::Cell;
+use super::table::capitalised;
 use crate::corpus::Task;
 use crate::score::TextScores;
 
@@ -22,10 +23,7 @@ impl TaskColumns {
 
     /// A table's headings: those `before`, each task's title after the `prefix`, and those `after`.
     pub(super) fn headings(&self, before: &[&str], prefix: &str, after: &[&str]) -> Vec<String> {
-        let own = self.0.iter().map(|task| {
-            let heading = format!("{prefix}{}", task.title());
-            heading[..1].to_uppercase() + &heading[1..]
-        });
+        let own = self.0.iter().map(|task| capitalised(&format!("{prefix}{}", task.title())));
         let owned = |headings: &[&str]| Vec::from_iter(headings.iter().map(|&it| it.to_owned()));
         [owned(before), own.collect(), owned(after)].concat()
     }

@@ -12,11 +12,12 @@ mod store;
 mod stored;
 mod sweep;
 
+pub use crate::dataset::Modality;
 pub use error::StoreError;
 pub use export::{ExportError, Run, export};
-pub use import::{ImportError, Replace, import};
+pub use import::{Declaration, ImportError, Replace, import};
 pub use prediction::{Hypothesis, Predictions, Probability};
-pub use record::{Epoch, Modality, Provenance, Record, StepRecord, TextRecord, Training};
+pub use record::{Epoch, Provenance, Record, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
 pub use store::{REFERENCE, Store};
 pub use stored::Submission;

@@ -1,13 +1,12 @@
 //! `submission.json`: everything about a submission but its labels.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
-use crate::dataset::Removal;
+use crate::dataset::{Modality, Removal};
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Format};
 
@@ -57,26 +56,6 @@ impl Record {
     /// Whether it labels the text with this name. An imported submission may lack some.
     pub fn has_text(&self, name: &str) -> bool {
         self.texts.iter().any(|text| text.name == name)
-    }
-}
-
-/// What a system may learn from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Modality {
-    /// No annotated data but the training set. Raw text is allowed.
-    Closed,
-    /// Any annotated data. It is assumed of a system whose training is unknown.
-    #[default]
-    Open,
-}
-
-impl fmt::Display for Modality {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Closed => "closed",
-            Self::Open => "open",
-        })
     }
 }
 

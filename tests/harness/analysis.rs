@@ -25,7 +25,7 @@ fn compare_ranks_and_tests_against_the_leader() {
                 .stdout
         };
         let csv = run();
-        assert!(csv.lines().next().unwrap().ends_with(",p_uncorrected,p"));
+        assert!(csv.lines().next().unwrap().ends_with(",p_uncorrected,p,modality"));
         let [good, bad] = &rows(&csv, "pos,sample-verse")[..] else { panic!("{csv}") };
         // 16 of Catullus's 41 words are verbs.
         assert_eq!(good[2..8], ["1", "good", "100.00", "100.00", "100.00", ""]);
@@ -36,7 +36,7 @@ fn compare_ranks_and_tests_against_the_leader() {
         assert!(bad[12].parse::<f64>().unwrap() < 0.05, "{csv}");
         assert_eq!(
             rows(&csv, "lemma,sample-verse")[1][2..].join(","),
-            "1,good,100.00,100.00,100.00,bad,0.00,0.00,0.00,1.0000,1.0000"
+            "1,good,100.00,100.00,100.00,bad,0.00,0.00,0.00,1.0000,1.0000,open"
         );
         assert_eq!(csv, run(), "it is seeded");
     }
@@ -90,7 +90,7 @@ fn seeds_of_one_recipe_show_as_mean_and_spread() {
     std::fs::copy(labels("good"), labels("lookup+seed=2")).unwrap();
 
     let csv = desk.on_sample("compare --format csv").succeeds().stdout;
-    let lookup = &rows(&csv, "pos,sample-verse")[1];
+    let lookup = &rows(&csv, "pos,sample-verse")[0];
     // The runs have 13 and 41 of 41.
     assert_eq!([&lookup[3], &lookup[4], &lookup[7], &lookup[8]], ["lookup", "65.85", "2", "48.29"]);
     desk.on_sample("compare --each-seed").prints(&["lookup+seed=2"]);

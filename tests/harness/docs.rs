@@ -1,5 +1,7 @@
 //! The tables in the docs are what the command prints.
 
+use evalatin::analysis::claims::Claims;
+use evalatin::analysis::{Line, Order, Run, Scoreboard};
 use evalatin::dataset::Manifest;
 use evalatin::report::published_plot;
 use evalatin::submission::Store;
@@ -8,12 +10,15 @@ use crate::pages::{assert_blocks_current, assert_current, needs_data};
 use crate::support::Desk;
 
 #[test]
-fn the_plot_in_the_readme_is_current() {
+fn the_plot_in_the_docs_is_current() {
     let manifest = Manifest::find(Manifest::EVALATIN_2020.as_ref()).unwrap();
     let mut stored = Store::new(Desk::new().path("none"), &manifest.name).list().unwrap();
     // Other seeds and schedules would crowd out the systems themselves.
     stored.retain(|run| !run.name.contains('+'));
-    let plot = published_plot(&manifest, stored.iter().map(|run| (run.name.as_str(), &run.record)));
+    let lines =
+        stored.into_iter().map(|run| Line::of_runs(&manifest, vec![Run::Stored(run.into())]));
+    let board = Scoreboard::new(&manifest, lines.collect(), Order::ByPaper);
+    let plot = published_plot(&board, &Claims::of(&manifest).unwrap().tolerances());
     assert_current("docs/published.svg", &(plot.unwrap() + "\n"));
 }
 

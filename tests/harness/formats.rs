@@ -16,6 +16,7 @@ fn table(title: &str, system: &str) -> Table {
             vec![Cell::text("plain"), Cell::Missing, Cell::Missing, Cell::Difference(2.0)],
         ],
         notes: vec![title.to_owned()],
+        ..Table::default()
     }
 }
 

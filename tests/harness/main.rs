@@ -28,6 +28,7 @@ mod slurm;
 mod submissions;
 mod support;
 mod sweeps;
+mod tables;
 mod tag;
 mod validate;
 mod verdicts;

@@ -18,7 +18,7 @@ fn only_an_earlier_report_is_replaced() {
     for system in ["first", "second"] {
         desk.write(system, perfect_run());
         desk.on_sample(&format!("report {system} --out page.html")).succeeds();
-        assert!(desk.read("page.html").contains(&format!("<summary>{system}</summary>")));
+        assert!(desk.read("page.html").contains(&format!("{system} (open)</summary>")));
     }
 }
 

@@ -27,7 +27,8 @@ fn an_export_scores_as_the_submission_does() {
     assert!(exported.contains("\n1\tin\t_\tADP\t_\t_\t_\t_\t_\t_\n") && exported.ends_with("\n\n"));
 
     let scores = ["lookup", "submissions/sample/lookup", "out/lookup"].map(|reference| {
-        let outcome = desk.run(&format!("score {reference} --manifest sample")).succeeds();
+        let outcome =
+            desk.run(&format!("score {reference} --manifest sample --format csv")).succeeds();
         assert_eq!(outcome.stderr, "", "{reference} is clean");
         outcome.stdout
     });
@@ -105,7 +106,7 @@ fn an_unknown_name_lists_the_known_ones() {
 fn the_tables_need_no_data_and_no_checkout() {
     let desk = Desk::new();
     desk.run("table --all --format csv")
-        .prints(&["\npos,bacon,", "\npos,udpipe2,,96.73,,,90.47,,,87.58,\n"]);
+        .prints(&["\npos,bacon,", "\npos,udpipe2,,96.73,,,90.47,,,87.58,,open\n"]);
     desk.run("table --paper wu-nicolai").prints(&[
         "Table 2: Classical",
         "Table 4: Cross-Time",

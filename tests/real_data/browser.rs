@@ -1,10 +1,12 @@
 //! The HTML report in headless Chromium.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use serde_json::{Value, json};
+
+use crate::printed;
 
 const HOSTILE: &str = "<script>document.title='pwned'</script><img/src=x>";
 
@@ -18,16 +20,26 @@ addEventListener("load", () => {
     sections: [...document.querySelectorAll("section")].map((section) => section.id),
     all: visible().length, lemmas: choose("task", "lemma"), typed: (choose("task", ""), choose("words", "ODI verb")),
   };
-  document.body.textContent = "seen:" + encodeURIComponent(JSON.stringify(seen)).replace(/%/g, "\\u00") + ":seen";
+  tell(seen);
 });
 </script>"##;
 
+const LEADERBOARD_PROBE: &str = r##"<script>
+const names = () => [...document.querySelectorAll("#board .system")].filter((row) => row.offsetParent).map((row) => row.cells[0].dataset.key).join(" ");
+const sortByTags = () => { document.querySelector("#board thead tr:last-child th:last-child button").click(); return names(); };
+const choose = (id, value) => { const control = document.getElementById(id); control.value = value; control.dispatchEvent(new Event("input")); return names(); };
+addEventListener("load", () => tell({
+  first: names(), falling: sortByTags(), rising: sortByTags(), found: choose("find", "WORST"), open: (choose("find", ""), choose("modality", "open")),
+}));
+</script>"##;
+
+/// Puts a probe's findings in the place of the page, with nothing in them that HTML would escape.
+const TELL: &str = r#"<script>
+const tell = (seen) => { document.body.textContent = "seen:" + encodeURIComponent(JSON.stringify(seen)).replace(/%/g, "\\u00") + ":seen"; };
+</script>"#;
+
 pub fn chromium() -> Option<PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
-    ["chromium", "chromium-browser", "google-chrome"]
-        .iter()
-        .flat_map(|name| folders.iter().map(move |folder| folder.join(name)))
-        .find(|path| path.is_file())
+    crate::installed(&["chromium", "chromium-browser", "google-chrome"])
 }
 
 pub fn the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing() {
@@ -54,7 +66,49 @@ pub fn the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing() {
             && !page.contains("url(")
             && !page.contains("href=\"http")
     );
-    fs::write(home.path().join("probed.html"), page + PROBE).unwrap();
+    let expected = json!({
+        "title": "Results on the built-in sample (model-labelled)",
+        "images": 0,
+        "requests": 0,
+        "sections": ["leaderboard", "confusion", "tags", "errors"],
+        "all": 17,
+        "lemmas": [HOSTILE],
+        "typed": ["AUX"],
+    });
+    assert_eq!(seen(home.path(), PROBE), expected);
+}
+
+pub fn the_leaderboard_sorts_and_filters_within_each_modality() {
+    let home = tempfile::tempdir().unwrap();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("sample/labelled/catullus.conllu");
+    let gold = fs::read_to_string(sample).unwrap();
+    let runs = [
+        ("best", "closed", gold.clone()),
+        ("worst", "closed", gold.replace("VERB", "AUX")),
+        ("middle", "open", gold.replace("CCONJ", "ADV")),
+    ];
+    for (name, modality, labels) in runs {
+        fs::write(home.path().join("out"), labels).unwrap();
+        printed(
+            home.path(),
+            &format!("import out --name {name} --modality {modality} --manifest sample"),
+        );
+    }
+    printed(home.path(), "report --out page.html --manifest sample");
+    let expected = json!({
+        "first": "best worst middle",
+        "falling": "best worst middle",
+        "rising": "worst best middle",
+        "found": "worst",
+        "open": "middle",
+    });
+    assert_eq!(seen(home.path(), LEADERBOARD_PROBE), expected);
+}
+
+/// What a probe tells of the folder's `page.html`.
+fn seen(home: &Path, probe: &str) -> Value {
+    let page = fs::read_to_string(home.join("page.html")).unwrap();
+    fs::write(home.join("probed.html"), page + TELL + probe).unwrap();
 
     let mut browser = Command::new(chromium().unwrap());
     browser.args([
@@ -75,22 +129,13 @@ pub fn the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing() {
     }
     let output = browser
         .arg("--dump-dom")
-        .arg(format!("file://{}/probed.html", home.path().display()))
-        .current_dir(&home)
+        .arg(format!("file://{}/probed.html", home.display()))
+        .current_dir(home)
         .output()
         .unwrap();
     let dom = String::from_utf8(output.stdout).unwrap();
     let seen = dom.split("seen:").nth(1).and_then(|rest| rest.split(":seen").next());
     let seen = seen.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr)));
     let seen: String = serde_json::from_str(&format!("\"{seen}\"")).unwrap();
-    let expected = json!({
-        "title": "Results on the built-in sample (model-labelled)",
-        "images": 0,
-        "requests": 0,
-        "sections": ["leaderboard", "confusion", "tags", "errors"],
-        "all": 17,
-        "lemmas": [HOSTILE],
-        "typed": ["AUX"],
-    });
-    assert_eq!(serde_json::from_str::<Value>(&seen).unwrap(), expected);
+    serde_json::from_str(&seen).unwrap()
 }

@@ -1,4 +1,4 @@
-//! Tests that need the task's data, reference outputs of the organisers' scorer, ONNX Runtime or a browser.
+//! Tests that need the task's data, reference outputs of the organisers' scorer, ONNX Runtime, TeX or a browser.
 //!
 //! Whether those are there is known only at run time, so this file has its own harness. It marks a
 //! test as ignored exactly when what it needs is absent.
@@ -7,6 +7,7 @@ mod analysis;
 mod browser;
 mod conformance;
 mod docs;
+mod latex;
 #[path = "../harness/pages.rs"]
 mod pages;
 mod references;
@@ -57,6 +58,14 @@ fn printed(folder: &Path, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// The first of these programs on the `PATH`.
+fn installed(names: &[&str]) -> Option<PathBuf> {
+    let folders: Vec<_> = env::split_paths(&env::var_os("PATH")?).collect();
+    let mut paths =
+        names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    paths.find(|path| path.is_file())
+}
+
 macro_rules! trials {
     ($($can_run:expr => $test:path,)*) => {
         vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) }).with_ignored_flag(!$can_run)),*]
@@ -83,6 +92,10 @@ fn main() -> ExitCode {
         mirror => analysis::leaks_finds_the_known_overlaps,
         data => analysis::the_training_set_holds_no_test_text,
         browser::chromium().is_some() => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
+        browser::chromium().is_some() => browser::the_leaderboard_sorts_and_filters_within_each_modality,
+        latex::pdflatex().is_some() => latex::any_text_and_any_size_compiles_and_fits,
+        latex::pdflatex().is_some() && data => latex::every_commands_tables_compile_and_fit,
+        latex::pdflatex().is_some() => latex::bibtex_takes_the_citations,
         true => shipped::it_is_small_and_its_sources_allow_its_licence,
         onnx && data => shipped::it_scores_as_its_stored_run,
         onnx => shipped::spelling_does_not_change_the_labels,

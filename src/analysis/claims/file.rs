@@ -1,5 +1,7 @@
 //! The file of claims. It says what to compute and what was published, and never a verdict.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::Paper;
@@ -9,6 +11,9 @@ use crate::storage::Format;
 
 /// The file for EvaLatin's two papers has about 12 kB.
 const MAX_BYTES: u64 = 1_000_000;
+
+/// By system and then by split or text, how many points from a published accuracy still match it.
+pub type Tolerances = BTreeMap<String, BTreeMap<String, f64>>;
 
 /// The claims about a task.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -36,6 +41,19 @@ pub struct Claim {
 }
 
 impl Claims {
+    /// The tolerances of all claims about accuracies.
+    pub fn tolerances(&self) -> Tolerances {
+        let mut tolerances = Tolerances::new();
+        for claim in &self.claims {
+            if let Check::Accuracies { systems, within } = &claim.check {
+                for system in systems {
+                    tolerances.entry(system.clone()).or_default().extend(within.clone());
+                }
+            }
+        }
+        tolerances
+    }
+
     /// The claims that a manifest names; none if it names no file.
     pub fn of(manifest: &Manifest) -> Result<Self, ManifestError> {
         let Some(file) = &manifest.claims else { return Ok(Self::default()) };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Reading;
+use super::{Reading, Tolerances};
 use crate::analysis::UnknownScope;
 use crate::submission::{ScoringError, StoreError};
 
@@ -84,6 +84,8 @@ pub struct Assessment {
     pub findings: Vec<Finding>,
     /// The [`cautions`](crate::analysis::cautions) of the runs that were used.
     pub cautions: Vec<String>,
+    /// The tolerances that accuracies were judged by.
+    pub tolerances: Tolerances,
     /// Whether the task's data was read, and not only the runs' records.
     pub has_data: bool,
 }

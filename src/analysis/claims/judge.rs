@@ -22,6 +22,7 @@ impl Claims {
         Ok(Assessment {
             findings,
             cautions: cautions(evidence.manifest, used),
+            tolerances: self.tolerances(),
             has_data: evidence.data().is_ok(),
         })
     }

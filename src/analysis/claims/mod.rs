@@ -29,6 +29,6 @@ mod selection;
 
 pub use accuracies::shown_gap;
 pub use evidence::Evidence;
-pub use file::{Claim, Claims};
+pub use file::{Claim, Claims, Tolerances};
 pub use finding::{Assessment, Finding, Kind, Verdict};
 pub use paper::{Paper, Reading};

@@ -97,7 +97,18 @@ impl ErrorAnalysis<'_> {
         let shown = [Some(self.system), against].into_iter().flatten();
         let records = shown.filter_map(|output| Some((&*output.name, output.record.as_ref()?)));
         let cautions = cautions(&self.test.dataset.manifest, records);
-        tables.into_iter().map(|table| table.with_cautions(&cautions)).collect()
+        let modality = |output: &Output| {
+            Some(format!(
+                "{} is of the {} modality.",
+                output.name,
+                output.record.as_ref()?.modality
+            ))
+        };
+        let modalities = [self.system].into_iter().chain(self.against).filter_map(modality);
+        let annotate = |table: Table| {
+            modalities.clone().fold(table.with_cautions(&cautions), Table::with_note)
+        };
+        tables.into_iter().map(annotate).collect()
     }
 
     fn scopes(&self) -> Vec<Scope> {

@@ -48,9 +48,9 @@ impl ErrorAnalysis<'_> {
                 .collect()
         };
         let mut table = Table::new(self.title(what, scope), &["Gold"], tags.iter().map(row));
-        table.columns.extend(
-            tags.iter().map(|tag| Column { key: tag.to_string(), heading: tag.to_string() }),
-        );
+        table
+            .columns
+            .extend(tags.iter().map(|tag| Column::keyed(&tag.to_string(), &tag.to_string())));
         table.with_note("Rows are gold tags, and columns the system's.")
     }
 }

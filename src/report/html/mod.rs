@@ -1,11 +1,15 @@
 //! One self-contained HTML page. Its templates escape every value, and its policy forbids requests.
 
-mod chart;
+mod axis;
+mod curves;
+mod gaps;
+mod leaderboard;
 mod notebook;
 mod page;
-mod plots;
+mod palette;
 mod sections;
+mod verdicts;
 
+pub use gaps::published_plot;
 pub use notebook::notebook;
 pub use page::Page;
-pub use plots::published_plot;

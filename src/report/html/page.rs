@@ -1,26 +1,33 @@
 //! The page as a whole.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::plots::{learning_curves, published_plot};
+use super::curves::learning_curves;
+use super::gaps::gaps;
+use super::leaderboard::leaderboard;
+use super::palette::Palette;
 use super::sections::{error_rows, errors, heat_map, table, tag_distribution};
+use super::verdicts::{evidence, verdicts};
 use crate::analysis::claims::Assessment;
-use crate::analysis::{Entry, Output, Pairs, Ranking, Tally, Test, TestSet, cautions};
+use crate::analysis::{
+    Entry, Line, Order, Output, Pairs, Ranking, Run, Scoreboard, Tally, Test, TestSet,
+};
 use crate::corpus::Task;
-use crate::dataset::DataError;
+use crate::dataset::{DataError, Published};
 use crate::report::table::signature;
-use crate::report::{self, Cell};
+use crate::report::{self, Cell, Presentation};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// Every release has put this in its reports' footers.
 const WRITTEN_BY: &str = " Written by evalatin ";
 
-/// Enough of a report's end to hold the footer, which only the credits and a short script follow.
+/// Enough of a report's end to hold the footer, which only the credits and short scripts follow.
 const FOOTER_BYTES: u64 = 1 << 14;
 
 /// A report, to which systems are added one at a time, so that only one's labels are ever in memory.
@@ -28,14 +35,22 @@ const FOOTER_BYTES: u64 = 1 << 14;
 pub struct Page<'a> {
     test: &'a TestSet<'a>,
     tallies: Vec<Tally>,
-    heat_maps: Vec<Markup>,
+    published: Vec<&'a Published>,
+    /// By the name of the run.
+    heat_maps: HashMap<String, Markup>,
     errors: Vec<Vec<Cell>>,
 }
 
 impl<'a> Page<'a> {
     /// A report on no system yet.
     pub fn new(test: &'a TestSet<'a>) -> Self {
-        Self { test, tallies: Vec::new(), heat_maps: Vec::new(), errors: Vec::new() }
+        Self {
+            test,
+            tallies: Vec::new(),
+            published: Vec::new(),
+            heat_maps: HashMap::new(),
+            errors: Vec::new(),
+        }
     }
 
     /// Whether a file is a report, of this release or an earlier one.
@@ -59,9 +74,14 @@ impl<'a> Page<'a> {
     pub fn add(&mut self, system: &Output) {
         self.tallies.push(Tally::of(system, self.test));
         if system.scorecard.attempts(Task::Pos) {
-            self.heat_maps.push(heat_map(self.test, system, self.heat_maps.is_empty()));
+            self.heat_maps.insert(system.name.clone(), heat_map(self.test, system));
         }
         self.errors.extend(error_rows(self.test, system));
+    }
+
+    /// Adds a system to the leaderboard of which there are only published figures.
+    pub fn add_published(&mut self, published: &'a Published) {
+        self.published.push(published);
     }
 
     /// The HTML, with the findings on the task's claims.
@@ -87,6 +107,7 @@ impl<'a> Page<'a> {
                         p { (signature(&manifest.name, &manifest.gold_digest()?)) (WRITTEN_BY) (crate::VERSION) "." }
                         p { "Quoted text and gold labels: " (source.credit) " (" (source.licence) ")." }
                     }
+                    script { (PreEscaped(include_str!("leaderboard.js"))) }
                     script { (PreEscaped(include_str!("filter.js"))) }
                 }
             }
@@ -99,29 +120,50 @@ impl<'a> Page<'a> {
         self,
         claims: &Assessment,
     ) -> Result<Vec<(&'static str, &'static str, Markup)>, DataError> {
-        let Self { test, tallies, heat_maps, errors: error_rows } = self;
+        let Self { test, tallies, published, heat_maps, errors: error_rows } = self;
         let manifest = &test.dataset.manifest;
         let names: Vec<_> = tallies.iter().map(|run| run.name.as_str()).collect();
-        let runs: Vec<_> =
-            tallies.iter().filter_map(|run| Some((&*run.name, run.record.as_ref()?))).collect();
         let entries = Entry::by_recipe(&tallies);
-        let rankings = Ranking::all(&entries, test, Test::default(), Pairs::WithLeader);
-        let leaderboard = report::leaderboard(&rankings, Test::default())
-            .with_cautions(cautions(manifest, runs.iter().copied()));
-        let published = published_plot(manifest, runs.iter().copied()).map(PreEscaped);
+        let of_runs = entries.iter().map(|entry| {
+            let runs = entry.runs.iter().map(|&run| Run::Counted(run.clone().into()));
+            Line::of_runs(manifest, runs.collect())
+        });
+        let published = published.iter().map(|one| Line::of_published(manifest, &one.system, one));
+        let board = Scoreboard::new(manifest, of_runs.chain(published).collect(), Order::Ranked);
+        let palette = Palette::of(&board.lines);
+
+        let figures = report::scoreboard(&board, &manifest.gold_digest()?, Presentation::default());
+        let rankings = Ranking::by_modality(&entries, test, Test::default(), Pairs::WithLeader);
+        let leaderboard = html! {
+            (leaderboard(&board, &figures, &palette))
+            details {
+                summary { "Intervals, and tests against each leader" }
+                (table(&report::leaderboard(&rankings, Test::default())))
+            }
+        };
+        let mapped = board.lines.iter().flat_map(|line| {
+            line.runs
+                .iter()
+                .filter_map(|run| Some((run.name(), line.modality, heat_maps.get(run.name())?)))
+        });
         let confusion = html! {
             p .note { "All test texts. Rows are gold tags, and columns the system's. Colour shows a cell's share of its row." }
-            @for map in &heat_maps { (map) }
+            @for (index, (name, modality, map)) in mapped.enumerate() {
+                details open[index == 0] { summary { (palette.swatch(name)) (name) " (" (modality) ")" } (map) }
+            }
         };
-        let curves = html! { @for task in Task::ALL { @if let Some(curve) = learning_curves(&runs, task) { (curve) } } };
-        let claims = html! { @for part in &report::claims_by_paper(claims) { h3 { (part.title) } (table(part)) } };
         let mut sections = vec![
-            ("leaderboard", "Leaderboard", table(&leaderboard)),
-            ("published", "Published against reproduced", published.unwrap_or_default()),
+            ("verdicts", "Do the papers reproduce?", verdicts(claims)),
+            ("leaderboard", "Leaderboard", leaderboard),
+            (
+                "published",
+                "Reproduced against published",
+                gaps(&board, &claims.tolerances, &palette),
+            ),
             ("confusion", "Tag confusion", confusion),
             ("tags", "Tag distribution", tag_distribution(test)?),
-            ("curves", "Learning curves", curves),
-            ("claims", "Claims", claims),
+            ("curves", "Learning curves", learning_curves(&board.lines, &palette)),
+            ("claims", "Claims", evidence(claims)),
             ("errors", "Errors", errors(&names, error_rows)),
         ];
         sections.retain(|(_, _, body)| !body.0.is_empty());

@@ -13,37 +13,46 @@ use crate::score::Accuracy;
 const ERRORS_LISTED: usize = 250;
 
 pub(super) fn table(table: &Table) -> Markup {
-    let (headings, rows) = table.grid(str::to_owned);
-    let numeric: Vec<_> = table.numeric().collect();
+    let columns: Vec<_> =
+        table.shown_columns().map(|column| (column, table.is_numeric(column))).collect();
+    let class = |cell: &Cell, is_numeric: bool| match cell {
+        _ if is_numeric => Some("number"),
+        Cell::Prose(_) => Some("prose"),
+        _ => None,
+    };
     html! {
         .scroll { table {
-            thead { tr { @for (heading, &numeric) in headings.iter().zip(&numeric) { th .number[numeric] { (heading) } } } }
-            tbody { @for row in &rows { tr { @for (cell, &numeric) in row.iter().zip(&numeric) { td .number[numeric] { (cell) } } } } }
+            thead { tr { @for &(column, is_numeric) in &columns { th class=[is_numeric.then_some("number")] { (table.columns[column].full_heading()) } } } }
+            tbody { @for (index, row) in table.rows.iter().enumerate() {
+                @if let Some(section) = table.sections.get(&index) { tr .section { th colspan=(columns.len()) { span { (section) } } } }
+                tr { @for &(column, is_numeric) in &columns { td class=[class(&row[column], is_numeric)] { (row[column].shown_or_dash()) } } }
+            } }
         } }
-        @for note in &table.notes { p .note { (note) } }
+        (notes(table))
     }
 }
 
-pub(super) fn heat_map(test: &TestSet, system: &Output, is_open: bool) -> Markup {
+pub(super) fn notes(table: &Table) -> Markup {
+    html! { @for note in &table.notes { p .note { (note) } } }
+}
+
+pub(super) fn heat_map(test: &TestSet, system: &Output) -> Markup {
     let all = test.all();
     let confusion: Confusion = system.words(test, &all, Task::Pos).collect();
     let tags = confusion.tags();
     html! {
-        details open[is_open] {
-            summary { (system.name) }
-            .scroll { table .heat {
-                tr { th {} @for tag in &tags { th .number { (tag) } } }
-                @for &gold in &tags { tr {
-                    th { (gold) }
-                    @for &given in &tags {
-                        @let cell = Accuracy { correct: confusion.count(gold, given), ..confusion.recall(gold) };
-                        // The root lets the small shares, which are the errors, show.
-                        @let strength = format!("{:.2}", 0.07 * cell.percent().sqrt());
-                        td .number .right[gold == given] style={ "--heat:" (strength) } { @if cell.correct > 0 { (cell.correct) } }
-                    }
-                } }
+        .scroll { table .heat {
+            tr { th {} @for tag in &tags { th .number { (tag) } } }
+            @for &gold in &tags { tr {
+                th { (gold) }
+                @for &given in &tags {
+                    @let cell = Accuracy { correct: confusion.count(gold, given), ..confusion.recall(gold) };
+                    // The root lets the small shares, which are the errors, show.
+                    @let strength = format!("{:.2}", 0.07 * cell.percent().sqrt());
+                    td .number .right[gold == given] style={ "--heat:" (strength) } { @if cell.correct > 0 { (cell.correct) } }
+                }
             } }
-        }
+        } }
     }
 }
 
@@ -75,7 +84,7 @@ pub(super) fn tag_distribution(test: &TestSet) -> Result<Markup, DataError> {
             tr { th { "Tag" } @for (name, _) in &parts { th { (name) } } }
             @for (tag, shares) in &rows { tr {
                 th { (tag) }
-                @for share in shares { td { span .bar style=(format!("width:{:.0}px", 5.0 * share)) {} (format!("{share:.1}")) } }
+                @for share in shares { td { span .bar style=(format!("--share:{share:.1}")) {} (format!("{share:.1}")) } }
             } }
         } }
     })

@@ -1,0 +1,230 @@
+//! The figures of a paper's table: a line for each system, and a column for each task and split.
+
+use super::seeds::experiment_name;
+use super::{Description, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm};
+use crate::corpus::Task;
+use crate::dataset::{Manifest, Modality, Published, Split};
+use crate::score::{Scorecard, Spread};
+use crate::submission::{Record, Submission};
+
+/// One run of a system.
+#[derive(Clone, Debug)]
+pub enum Run {
+    /// Its stored counts, which need no data.
+    Stored(Box<Submission>),
+    /// Its counts by sentence, which can be resampled.
+    Counted(Box<Tally>),
+}
+
+impl Run {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Stored(submission) => &submission.name,
+            Self::Counted(tally) => &tally.name,
+        }
+    }
+
+    /// Its record. A folder of files has none.
+    pub fn record(&self) -> Option<&Record> {
+        match self {
+            Self::Stored(submission) => Some(&submission.record),
+            Self::Counted(tally) => tally.record.as_ref(),
+        }
+    }
+
+    fn scorecard(&self) -> &Scorecard {
+        match self {
+            Self::Stored(submission) => submission.record.scorecard(),
+            Self::Counted(tally) => &tally.scorecard,
+        }
+    }
+
+    fn tally(&self) -> Option<&Tally> {
+        match self {
+            Self::Stored(_) => None,
+            Self::Counted(tally) => Some(tally),
+        }
+    }
+}
+
+/// A system's accuracy in one task on one split.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    /// The accuracy over the system's runs.
+    pub seeds: Spread,
+    /// Its interval, once it is resampled.
+    pub interval: Option<Estimate>,
+    /// The corrected p-value of its difference from the baseline, if it was tested.
+    pub p: Option<f64>,
+}
+
+/// A system and its figures.
+#[derive(Clone, Debug)]
+pub struct Line<'a> {
+    /// The name that commands take.
+    pub name: String,
+    /// What readers are told.
+    pub description: Description,
+    /// What it learnt from.
+    pub modality: Modality,
+    /// Its runs under different seeds. Published figures have none.
+    pub runs: Vec<Run>,
+    /// The published figures, if the line shows those.
+    pub published: Option<&'a Published>,
+    /// One for each of [`Scoreboard::columns`].
+    pub figures: Vec<Option<Figure>>,
+}
+
+impl<'a> Line<'a> {
+    /// The line of one run, or of several that differ in their seeds. It panics if there is none.
+    pub fn of_runs(manifest: &Manifest, runs: Vec<Run>) -> Self {
+        let name = match &runs[..] {
+            [only] => only.name().to_owned(),
+            _ => experiment_name(runs[0].name()),
+        };
+        // One import with a title is enough for all seeds.
+        let mut records = runs.iter().filter_map(Run::record);
+        let titled = records.find(|record| record.provenance.settings["title"].is_string());
+        let record = titled.or(runs[0].record());
+        let figure = |(task, split)| {
+            let each = runs.iter().map(|run| run.scorecard().mean(split, task));
+            Figure::of(&each.collect::<Option<Vec<_>>>()?)
+        };
+        Self {
+            description: match record {
+                Some(record) => Description::of_run(manifest, &name, record),
+                None => Description::bare(&name),
+            },
+            name,
+            modality: record.map(|record| record.modality).unwrap_or_default(),
+            figures: Scoreboard::columns(manifest).map(figure).collect(),
+            published: None,
+            runs,
+        }
+    }
+
+    /// The line of a system's published figures.
+    pub fn of_published(manifest: &Manifest, name: &str, published: &'a Published) -> Self {
+        let figure =
+            |(task, split): (_, &Split)| Figure::of(&[*published.of(task).get(&split.name)?]);
+        Self {
+            name: name.to_owned(),
+            description: Description::of_published(manifest, &published.system),
+            modality: published.modality,
+            runs: Vec::new(),
+            published: Some(published),
+            figures: Scoreboard::columns(manifest).map(figure).collect(),
+        }
+    }
+
+    /// What ranks it: a line with more figures stands above one with fewer, since their means
+    /// would be over different columns.
+    fn merit(&self) -> (usize, f64) {
+        let means = self.figures.iter().flatten().map(|figure| figure.seeds.mean);
+        (means.clone().count(), means.sum())
+    }
+}
+
+impl Figure {
+    fn of(accuracies: &[f64]) -> Option<Self> {
+        Some(Self { seeds: Spread::of(accuracies)?, interval: None, p: None })
+    }
+}
+
+/// How the lines of a scoreboard stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// As the user named them. All compete, whatever their modality.
+    Given,
+    /// By modality, and ranked within it.
+    Ranked,
+    /// By modality and then by paper, and ranked within that. Published figures come last.
+    ByPaper,
+}
+
+/// Systems side by side.
+#[derive(Clone, Debug)]
+pub struct Scoreboard<'a> {
+    /// The task.
+    pub manifest: &'a Manifest,
+    /// The systems, in order.
+    pub lines: Vec<Line<'a>>,
+    /// That order.
+    pub order: Order,
+    /// The settings of the resampling, if there was one.
+    pub test: Option<Test>,
+    /// The name of the line that the others were tested against.
+    pub baseline: Option<String>,
+}
+
+impl<'a> Scoreboard<'a> {
+    /// Puts lines in order.
+    pub fn new(manifest: &'a Manifest, mut lines: Vec<Line<'a>>, order: Order) -> Self {
+        if order != Order::Given {
+            lines.sort_by(|a, b| {
+                let [a, b] = [a, b].map(Line::merit);
+                b.0.cmp(&a.0).then(b.1.total_cmp(&a.1))
+            });
+            lines.sort_by_cached_key(|line| {
+                let work = line.description.work.clone().filter(|_| line.published.is_none());
+                let group = (line.published.is_some(), work.is_none(), work);
+                (line.modality, (order == Order::ByPaper).then_some(group))
+            });
+        }
+        Self { manifest, lines, order, test: None, baseline: None }
+    }
+
+    /// The task and the split of each column.
+    pub fn columns(manifest: &Manifest) -> impl Iterator<Item = (Task, &Split)> {
+        let of_task = |&task| manifest.splits.iter().map(move |split| (task, split));
+        manifest.tasks.iter().flat_map(of_task)
+    }
+
+    /// Whether two lines may be set against each other.
+    pub fn compete(&self, a: &Line, b: &Line) -> bool {
+        self.order == Order::Given || a.modality == b.modality
+    }
+
+    /// Gives an interval to each figure of counted runs, and tests it against the line that is
+    /// called `baseline`. That was chosen in advance, so Holm's family is one column's tests.
+    pub fn resample(&mut self, test_set: &TestSet, test: Test, baseline: Option<&str>) {
+        self.test = Some(test);
+        self.baseline = baseline.map(String::from);
+        for (column, (task, split)) in Self::columns(self.manifest).enumerate() {
+            let mut indices = Vec::new();
+            let mut systems = Vec::new();
+            for (index, line) in self.lines.iter().enumerate() {
+                let tallies: Vec<_> = line.runs.iter().filter_map(Run::tally).collect();
+                if line.figures[column].is_some() && !tallies.is_empty() {
+                    indices.push(index);
+                    systems.push(tallies);
+                }
+            }
+            if systems.is_empty() {
+                continue;
+            }
+            let sentences = Sentences::count(&systems, test_set, &Scope::from(split), task);
+            let resampling = Resampling::new(&sentences, test);
+
+            let line = |system: usize| &self.lines[indices[system]];
+            let all = 0..indices.len();
+            let mut p_values = vec![None; indices.len()];
+            if let Some(base) = all.clone().find(|&system| Some(&*line(system).name) == baseline) {
+                let is_rival =
+                    |&other: &usize| other != base && self.compete(line(other), line(base));
+                let rivals: Vec<_> = all.filter(is_rival).collect();
+                let alone: Vec<_> = rivals.iter().map(|&rival| resampling.p(rival, base)).collect();
+                for (rival, p) in rivals.into_iter().zip(holm(&alone)) {
+                    p_values[rival] = Some(p);
+                }
+            }
+            for (system, (index, p)) in indices.into_iter().zip(p_values).enumerate() {
+                if let Some(figure) = &mut self.lines[index].figures[column] {
+                    figure.interval = Some(resampling.accuracy(system));
+                    figure.p = p;
+                }
+            }
+        }
+    }
+}

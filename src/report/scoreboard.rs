@@ -1,0 +1,178 @@
+//! The table of `evalatin table`: one row a system, as papers have it.
+
+use std::collections::BTreeMap;
+
+use super::results::{schedules, sources};
+use super::table::{Score, capitalised, signature};
+use super::{Cell, Column, Table};
+use crate::analysis::{Figure, Line, Order, Scoreboard, Test, cautions, shown_p};
+use crate::dataset::Modality;
+use crate::storage::Digest;
+
+/// A difference is marked if its corrected p-value is at most this.
+const LEVEL: f64 = 0.05;
+
+/// What people see of a scoreboard. CSV and JSON have everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Presentation {
+    /// Whether each figure's interval stands under it.
+    pub intervals: bool,
+    /// Whether systems go by their titles alone, as in a paper, whose readers type no commands.
+    pub titles_only: bool,
+}
+
+impl Presentation {
+    /// What the notes call a line. A title may have commas, so it is quoted.
+    fn label(self, line: &Line) -> String {
+        if self.titles_only {
+            format!("“{}”", line.description.title)
+        } else {
+            line.name.clone()
+        }
+    }
+}
+
+/// Each system's accuracy in each task and split. `gold` is the digest of the gold files.
+pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Table {
+    let lines = &board.lines;
+    let mut title = format!("Accuracy in percent on {}", board.manifest.title);
+    let mut modalities = Modality::ALL.to_vec();
+    modalities.retain(|&modality| lines.iter().any(|line| line.modality == modality));
+    if let [only] = modalities[..] {
+        title += &format!(", {only} modality");
+    }
+
+    let has_titles = lines.iter().any(|line| line.description.title != line.name);
+    let mut columns = vec![
+        Column::new("System").shown_if(!look.titles_only),
+        Column::keyed("title", if look.titles_only { "System" } else { "Title" })
+            .shown_if(has_titles || look.titles_only),
+        Column::new("Modality").shown_if(board.order == Order::Given && modalities.len() > 1),
+        Column::new("Seeds").shown_if(false),
+    ];
+    let mut details = Vec::new();
+    for (index, (task, split)) in Scoreboard::columns(board.manifest).enumerate() {
+        let key = format!("{task}_{}", split.name);
+        let is_attempted = lines.iter().any(|line| line.figures[index].is_some());
+        let column = Column::keyed(&key, &split.title).under(&capitalised(task.title()));
+        columns.push(column.shown_if(is_attempted));
+        let detail = |name| Column::keyed(&format!("{key}_{name}"), name).shown_if(false);
+        details.extend(["sd", "low", "high", "p"].map(detail));
+    }
+    columns.extend(details);
+
+    let rows = lines.iter().map(|line| row(board, line, look)).collect();
+    let mut table = Table { title, columns, rows, notes: notes(board, look), ..Table::default() };
+    if board.order != Order::Given {
+        table.divide(lines.iter().map(|line| section(board, line)));
+    }
+    let labels: Vec<_> = lines.iter().map(|line| look.label(line)).collect();
+    let labelled = || labels.iter().map(String::as_str).zip(lines);
+    table
+        .notes
+        .extend(sources(labelled().filter_map(|(label, line)| Some((label, line.published?)))));
+    let records = labelled().flat_map(|(label, line)| {
+        line.runs.iter().filter_map(move |run| Some((label, run.record()?)))
+    });
+    table.notes.extend(schedules(records));
+    // A caution may be of one seed alone.
+    let records = labelled().flat_map(|(label, line)| {
+        line.runs.iter().filter_map(move |run| {
+            Some((if look.titles_only { label } else { run.name() }, run.record()?))
+        })
+    });
+    table
+        .with_note(signature(&board.manifest.name, gold))
+        .with_cautions(cautions(board.manifest, records))
+}
+
+fn row(board: &Scoreboard, line: &Line, look: Presentation) -> Vec<Cell> {
+    let mut cells = vec![
+        Cell::text(&line.name),
+        Cell::Prose(line.description.title.clone()),
+        Cell::text(line.modality),
+        if line.runs.is_empty() { Cell::Missing } else { Cell::Count(line.runs.len() as u64) },
+    ];
+    for (column, figure) in line.figures.iter().enumerate() {
+        cells.push(figure.map_or(Cell::Missing, |figure| {
+            let interval = figure.interval.filter(|_| look.intervals);
+            Cell::Score(Box::new(Score {
+                value: figure.seeds.mean,
+                deviation: figure.seeds.deviation,
+                interval: interval.map(|interval| [interval.low, interval.high]),
+                is_best: is_best(board, line, column, figure),
+                is_significant: figure.p.is_some_and(|p| p <= LEVEL),
+            }))
+        }));
+    }
+    for figure in &line.figures {
+        let interval = figure.and_then(|figure| figure.interval);
+        let p = figure.and_then(|figure| figure.p);
+        cells.extend([
+            Cell::figure(figure.and_then(|figure| figure.seeds.deviation)),
+            Cell::figure(interval.map(|interval| interval.low)),
+            Cell::figure(interval.map(|interval| interval.high)),
+            p.map_or(Cell::Missing, |p| Cell::Precise(shown_p(p))),
+        ]);
+    }
+    cells
+}
+
+/// Figures that read the same share the place, and one without a rival has won nothing.
+fn is_best(board: &Scoreboard, line: &Line, column: usize, figure: Figure) -> bool {
+    let rivals = board.lines.iter().filter(|other| board.compete(line, other));
+    let means: Vec<_> =
+        rivals.filter_map(|other| Some(other.figures[column]?.seeds.mean)).collect();
+    let highest = means.iter().copied().fold(figure.seeds.mean, f64::max);
+    means.len() > 1 && format!("{highest:.2}") == format!("{:.2}", figure.seeds.mean)
+}
+
+fn section(board: &Scoreboard, line: &Line) -> String {
+    let modality = line.modality.heading();
+    let work = line.description.work.as_ref().and_then(|key| board.manifest.works.get(key));
+    match work {
+        _ if board.order == Order::Ranked || board.manifest.works.is_empty() => modality.to_owned(),
+        _ if line.published.is_some() => format!("{modality}: published figures"),
+        Some(work) => format!("{modality}: after {}", work.label),
+        None => format!("{modality}: other systems"),
+    }
+}
+
+fn notes(board: &Scoreboard, look: Presentation) -> Vec<String> {
+    let mut notes = Vec::new();
+    if board.order != Order::Given {
+        notes.push("Each column's best figure is marked within each modality.".to_owned());
+    }
+    let mut seeded = BTreeMap::<_, Vec<_>>::new();
+    for line in board.lines.iter().filter(|line| line.runs.len() > 1) {
+        seeded.entry(line.runs.len()).or_default().push(look.label(line));
+    }
+    if !seeded.is_empty() {
+        let groups =
+            seeded.iter().map(|(count, names)| format!("{count} seeds ({})", names.join(", ")));
+        notes.push(format!("Mean ± sample SD over {}.", groups.collect::<Vec<_>>().join("; ")));
+    }
+    if let Some(Test { resamples, seed, .. }) = board.test {
+        if let Some(line) =
+            board.lines.iter().find(|line| Some(&line.name) == board.baseline.as_ref())
+        {
+            let baseline = look.label(line);
+            let scope = if board.order == Order::Given { "" } else { " in its modality" };
+            notes.push(format!(
+                "* differs from {baseline}{scope} at p ≤ {LEVEL}: two-sided paired bootstrap, with Holm's correction in each column."
+            ));
+        }
+        if look.intervals {
+            notes.push("Brackets hold 95% intervals.".to_owned());
+        }
+        let untested = board.lines.iter().any(|line| line.published.is_some());
+        notes.push(format!(
+            "{resamples} resamples (seed {seed}) cover the choice of sentences, and not that of seeds.{}",
+            if untested { " Published figures cannot be resampled." } else { "" }
+        ));
+    }
+    if board.lines.iter().flat_map(|line| &line.runs).any(|run| run.record().is_none()) {
+        notes.push("Files count as open until they are imported as closed.".to_owned());
+    }
+    notes
+}
