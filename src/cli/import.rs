@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::NonEmptyStringValueParser;
 use evalatin::submission::{Declaration, Modality, Replace, import};
 
 use super::{Context, Result};
@@ -16,7 +17,7 @@ pub struct Import {
     name: String,
 
     /// The system's title in tables
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     title: Option<String>,
 
     /// The seed of this run; tables pool a name's seeds [default: 1]

@@ -166,7 +166,10 @@ impl Table {
             named => named.iter().map(|name| Choice::find(context, name)).collect::<Result<_>>()?,
         };
         if self.all {
-            choices.extend(Choice::only_published(context)?);
+            let is_named = |name: &str| self.systems.iter().any(|system| system == Path::new(name));
+            let mut others = Choice::only_published(context)?;
+            others.retain(|choice| !matches!(choice, Choice::Published(name, _) if is_named(name)));
+            choices.extend(others);
         }
         if self.each_seed {
             choices = choices.into_iter().flat_map(Choice::each_seed).collect();

@@ -32,6 +32,9 @@ fn runs_and_published_systems_stand_in_the_order_given_without_any_data() {
     assert_eq!(rows[2]["pos_cross-genre"], 87.92);
     assert!(!desk.path("cache").exists());
 
+    let all = desk.run("table udpipe2 --all --format csv").succeeds().prints(&["\nttlab,"]).stdout;
+    assert_eq!(all.matches("\nudpipe2,").count(), 1);
+
     desk.run("table udpipe").fails_saying(&["\"udpipe\"", "udpipe2", "sdc@published"]);
     desk.run("table sdc --against udpipe2").fails_saying(&["only published figures"]);
     assert_eq!(desk.run("table sdc --runs").code, Some(2));
@@ -82,6 +85,7 @@ fn imports_under_several_seeds_are_pooled() {
     assert!(shown("compare").starts_with("mine other+seed=9 mine "));
 
     desk.on_sample("import bad --name mine --seed 7").fails_saying(&["mine+seed=7", "--replace"]);
+    assert_eq!(desk.on_sample("import bad --name new --title=").says(&["--title"]).code, Some(2));
     desk.on_sample("import good --name mine+seed=8 --replace").succeeds();
     desk.on_sample("table mine").prints(&[" Mine ", "100.00 ± 0.00"]);
     desk.on_sample("reproduce lookup").succeeds();

@@ -18,6 +18,9 @@ const TOP: f64 = 30.0;
 const ROW: f64 = 19.0;
 const BELOW: f64 = 34.0;
 
+/// Between the panels of a file, so that one's figures do not read as the next one's.
+const GUTTER: f64 = 40.0;
+
 /// A longer name would run into the plot.
 const NAME_LENGTH: usize = 18;
 
@@ -46,12 +49,14 @@ struct Panel<'a> {
 pub fn published_plot(board: &Scoreboard, tolerances: &Tolerances) -> Option<String> {
     let palette = Palette::of(&board.lines);
     let rows = rows(board, tolerances);
-    let width = WIDTH * rows.iter().map(Vec::len).max()?.max(2) as f64;
+    // The legend is as wide as two panels.
+    let columns = rows.iter().map(Vec::len).max()?.max(2);
+    let width = (WIDTH + GUTTER) * columns as f64 - GUTTER;
     let mut placed = Vec::new();
     let mut top = 0.0;
     for row in &rows {
         for (column, panel) in row.iter().enumerate() {
-            let at = format!("translate({} {top})", WIDTH * column as f64);
+            let at = format!("translate({} {top})", (WIDTH + GUTTER) * column as f64);
             placed.push(html! { g transform=(at) { (panel.svg(axis(row), &palette)) } });
         }
         top += row.iter().map(Panel::height).fold(0.0, f64::max);
