@@ -13,9 +13,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// `cli` names the rest of the library as any other program would.
-extern crate self as evalatin;
-
 pub mod analysis;
 pub mod architecture;
 pub mod cli;

@@ -1,6 +1,6 @@
 //! What a command would print, kept for a program that embeds it.
 
-use evalatin::report::Table;
+use crate::report::Table;
 
 /// A command's results.
 #[derive(Clone, Debug, Default)]

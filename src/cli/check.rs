@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use clap::Args;
-use evalatin::analysis::{
+use crate::analysis::{
     GateError, Origin, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions,
 };
-use evalatin::report::{self, OutputFormat};
-use evalatin::submission::{REFERENCE, Submission};
+use crate::report::{self, OutputFormat};
+use crate::submission::{REFERENCE, Submission};
+use clap::Args;
 
 use super::context::System;
 use super::{Context, Result, choices};

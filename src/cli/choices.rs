@@ -1,10 +1,10 @@
 //! The names by which flags take the library's enums, so that the library need not know clap.
 
+use crate::analysis::Method;
+use crate::onnx::Numbers;
+use crate::report::{OutputFormat, Section};
+use crate::submission::Modality;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use evalatin::analysis::Method;
-use evalatin::onnx::Numbers;
-use evalatin::report::{OutputFormat, Section};
-use evalatin::submission::Modality;
 
 /// A parser that takes the listed names, and shows them in the help and in completions.
 pub fn one_of<T: Copy + Send + Sync + 'static>(

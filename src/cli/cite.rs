@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use crate::analysis::Run;
+use crate::report;
 use clap::Args;
-use evalatin::analysis::Run;
-use evalatin::report;
 
 use super::context::System;
 use super::selection::Choice;

@@ -1,7 +1,7 @@
+use crate::analysis::TestSet;
+use crate::analysis::claims::{self, Evidence};
+use crate::report::{self, OutputFormat};
 use clap::Args;
-use evalatin::analysis::TestSet;
-use evalatin::analysis::claims::{self, Evidence};
-use evalatin::report::{self, OutputFormat};
 
 use super::{Context, Result, choices};
 

@@ -1,10 +1,10 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::analysis::{Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
+use crate::report::{self, OutputFormat};
 use clap::Args;
 use clap::builder::TypedValueParser;
-use evalatin::analysis::{Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
-use evalatin::report::{self, OutputFormat};
 
 use super::{Context, Result, choices};
 

@@ -6,12 +6,12 @@ use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use evalatin::analysis::{Output, TestSet};
-use evalatin::dataset::{Dataset, Fetcher, Manifest};
-use evalatin::progress::Progress;
-use evalatin::report::{OutputFormat, Results, Table, merge_notes, render, render_with_bold};
-use evalatin::storage::{Cache, is_stdin};
-use evalatin::submission::{REFERENCE, Store, Submission};
+use crate::analysis::{Output, TestSet};
+use crate::dataset::{Dataset, Fetcher, Manifest};
+use crate::progress::Progress;
+use crate::report::{OutputFormat, Results, Table, merge_notes, render, render_with_bold};
+use crate::storage::{Cache, is_stdin};
+use crate::submission::{REFERENCE, Store, Submission};
 
 use super::Result;
 use super::answer::Answer;

@@ -7,14 +7,14 @@ use std::ffi::OsString;
 use std::iter;
 use std::path::PathBuf;
 
+use crate::architecture::exported::Onnx;
+use crate::corpus::{Document, HeldText, Quirks, Task};
+use crate::dataset::Dataset;
+use crate::report::{self, Table};
+use crate::score::score_document;
+use crate::storage::{input_name, open_input_within};
+use crate::tag::{Detail, InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
 use clap::Parser;
-use evalatin::architecture::exported::Onnx;
-use evalatin::corpus::{Document, HeldText, Quirks, Task};
-use evalatin::dataset::Dataset;
-use evalatin::report::{self, Table};
-use evalatin::score::score_document;
-use evalatin::storage::{input_name, open_input_within};
-use evalatin::tag::{Detail, InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
 
 pub use super::answer::Answer;
 pub use super::tag::{load_engine, load_model};

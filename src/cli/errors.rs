@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use crate::analysis::TrainingForms;
+use crate::report::{ErrorAnalysis, OutputFormat, Section};
 use clap::Args;
-use evalatin::analysis::TrainingForms;
-use evalatin::report::{ErrorAnalysis, OutputFormat, Section};
 
 use super::{Context, Result, choices};
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use crate::submission::{Run, export};
 use clap::Args;
-use evalatin::submission::{Run, export};
 
 use super::{Context, Result};
 

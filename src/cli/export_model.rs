@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
+use crate::onnx::{ModelFile, Numbers};
+use crate::recipe::{Architecture, Recipe};
+use crate::storage::{Destination, Digest};
 use clap::Args;
-use evalatin::onnx::{ModelFile, Numbers};
-use evalatin::recipe::{Architecture, Recipe};
-use evalatin::storage::{Destination, Digest};
 
 use super::training_options::TrainingOptions;
 use super::{Context, Result};

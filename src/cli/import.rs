@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
+use crate::submission::{Declaration, Modality, Replace, import};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
-use evalatin::submission::{Declaration, Modality, Replace, import};
 
 use super::{Context, Result};
 

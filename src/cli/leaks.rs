@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use crate::analysis::LeakSearch;
+use crate::report::{self, OutputFormat, render};
+use crate::storage::visible_files;
 use clap::Args;
-use evalatin::analysis::LeakSearch;
-use evalatin::report::{self, OutputFormat, render};
-use evalatin::storage::visible_files;
 
 use super::{Context, Result, choices};
 

@@ -35,8 +35,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use crate::dataset::Manifest;
 use clap::{Parser, Subcommand};
-use evalatin::dataset::Manifest;
 
 use context::Context;
 

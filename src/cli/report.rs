@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
+use crate::analysis::claims::{Claims, Evidence};
+use crate::analysis::{Test, TestSet};
+use crate::report::Page;
+use crate::storage::Destination;
 use clap::Args;
-use evalatin::analysis::claims::{Claims, Evidence};
-use evalatin::analysis::{Test, TestSet};
-use evalatin::report::Page;
-use evalatin::storage::Destination;
 
 use super::selection::{Choice, has_namesake};
 use super::{Context, Result};

@@ -1,12 +1,12 @@
+use crate::analysis::TestSet;
+use crate::analysis::claims::{Claims, Evidence};
+use crate::dataset::Fraction;
+use crate::dataset::{Dataset, Manifest};
+use crate::pipeline::{RunError, Runner, Slurm};
+use crate::recipe::Recipe;
+use crate::report::{self, OutputFormat, Rerun, Results, Table};
+use crate::submission::{Modality, Record};
 use clap::Args;
-use evalatin::analysis::TestSet;
-use evalatin::analysis::claims::{Claims, Evidence};
-use evalatin::dataset::Fraction;
-use evalatin::dataset::{Dataset, Manifest};
-use evalatin::pipeline::{RunError, Runner, Slurm};
-use evalatin::recipe::Recipe;
-use evalatin::report::{self, OutputFormat, Rerun, Results, Table};
-use evalatin::submission::{Modality, Record};
 
 use super::slurm_options::SlurmOptions;
 use super::table::full_title;

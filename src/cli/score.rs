@@ -1,11 +1,11 @@
 use std::path::{Path, PathBuf};
 
+use crate::analysis::cautions;
+use crate::corpus::{Document, Quirks, Task};
+use crate::report::{self, OutputFormat, Table};
+use crate::score::{Evaluation, Scorecard, evaluate, score_files};
+use crate::storage::{input_name, is_stdin};
 use clap::Args;
-use evalatin::analysis::cautions;
-use evalatin::corpus::{Document, Quirks, Task};
-use evalatin::report::{self, OutputFormat, Table};
-use evalatin::score::{Evaluation, Scorecard, evaluate, score_files};
-use evalatin::storage::{input_name, is_stdin};
 
 use super::{Context, Result, choices};
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use evalatin::analysis::{Line, PUBLISHED, Run, experiment_name, group_by_experiment};
-use evalatin::dataset::{Manifest, Published};
-use evalatin::storage::is_stdin;
-use evalatin::submission::{StoreError, Submission};
+use crate::analysis::{Line, PUBLISHED, Run, experiment_name, group_by_experiment};
+use crate::dataset::{Manifest, Published};
+use crate::storage::is_stdin;
+use crate::submission::{StoreError, Submission};
 
 use super::context::System;
 use super::{Context, Result};

@@ -1,6 +1,6 @@
+use crate::runtime::{Flavour, OnnxRuntime, Runtime, RuntimeError};
+use crate::storage::Cache;
 use clap::Args;
-use evalatin::runtime::{Flavour, OnnxRuntime, Runtime, RuntimeError};
-use evalatin::storage::Cache;
 
 use super::{Context, Result};
 

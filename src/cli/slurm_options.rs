@@ -1,9 +1,9 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
+use crate::pipeline::Slurm;
+use crate::runtime::Host;
 use clap::Args;
-use evalatin::pipeline::Slurm;
-use evalatin::runtime::Host;
 
 use super::{Context, Result};
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
+use crate::pipeline::carry_out;
 use clap::Args;
-use evalatin::pipeline::carry_out;
 
 use super::{Context, Result};
 

@@ -1,10 +1,10 @@
 use std::num::NonZeroUsize;
 
+use crate::pipeline::{Runner, preview};
+use crate::recipe::{Override, Recipe};
+use crate::report::{self, render};
+use crate::storage::Digest;
 use clap::Args;
-use evalatin::pipeline::{Runner, preview};
-use evalatin::recipe::{Override, Recipe};
-use evalatin::report::{self, render};
-use evalatin::storage::Digest;
 use toml::Value;
 
 use super::slurm_options::SlurmOptions;

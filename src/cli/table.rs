@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
+use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet};
+use crate::report::{self, OutputFormat, Presentation, Results};
 use clap::Args;
-use evalatin::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet};
-use evalatin::report::{self, OutputFormat, Presentation, Results};
 
 use super::context::System;
 use super::selection::{Choice, has_namesake};

@@ -1,15 +1,15 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
-use evalatin::architecture::exported::Onnx;
-use evalatin::onnx::{Engine, ModelFile};
-use evalatin::runtime::OnnxRuntime;
-use evalatin::storage::{At, Cache, input_name, is_stdin, open_input_within};
-use evalatin::tag::{
+use crate::architecture::exported::Onnx;
+use crate::onnx::{Engine, ModelFile};
+use crate::runtime::OnnxRuntime;
+use crate::storage::{At, Cache, input_name, is_stdin, open_input_within};
+use crate::tag::{
     Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, TagError, TagFormat, Tagger,
 };
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
 
 use super::{Context, Result};
 

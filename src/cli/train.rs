@@ -1,6 +1,6 @@
+use crate::pipeline::Trained;
+use crate::report::{self, render};
 use clap::Args;
-use evalatin::pipeline::Trained;
-use evalatin::report::{self, render};
 
 use super::training_options::TrainingOptions;
 use super::{Context, Result};

@@ -1,12 +1,12 @@
 use std::num::NonZeroUsize;
 use std::thread;
 
+use crate::dataset::Dataset;
+use crate::pipeline::Runner;
+use crate::recipe::{Override, Recipe, Size};
+use crate::report::OutputFormat;
+use crate::runtime::DeviceChoice;
 use clap::Args;
-use evalatin::dataset::Dataset;
-use evalatin::pipeline::Runner;
-use evalatin::recipe::{Override, Recipe, Size};
-use evalatin::report::OutputFormat;
-use evalatin::runtime::DeviceChoice;
 
 use super::{Result, choices};
 

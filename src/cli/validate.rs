@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
+use crate::report::{self, OutputFormat};
+use crate::score::{Severity, validate_files};
+use crate::storage::input_name;
+use crate::submission::Submission;
 use clap::Args;
-use evalatin::report::{self, OutputFormat};
-use evalatin::score::{Severity, validate_files};
-use evalatin::storage::input_name;
-use evalatin::submission::Submission;
 
 use super::{Context, Result, choices};
 
