@@ -204,11 +204,20 @@ impl Cell {
         matches!(self, Self::Score(score) if score.is_best)
     }
 
-    /// What follows a score: its deviation, and the mark of significance.
+    /// A score's deviation.
+    pub(super) fn deviation(&self) -> Option<String> {
+        let Self::Score(score) = self else { return None };
+        score.deviation.map(|deviation| format!("± {deviation:.2}"))
+    }
+
+    /// The mark of a score's significance.
+    pub(super) fn mark(&self) -> &'static str {
+        if matches!(self, Self::Score(score) if score.is_significant) { "*" } else { "" }
+    }
+
+    /// What follows a score: its deviation, and the mark.
     pub(super) fn suffix(&self) -> String {
-        let Self::Score(score) = self else { return String::new() };
-        let deviation = score.deviation.map(|deviation| format!(" ± {deviation:.2}"));
-        deviation.unwrap_or_default() + if score.is_significant { "*" } else { "" }
+        self.deviation().map_or(String::new(), |deviation| format!(" {deviation}")) + self.mark()
     }
 
     pub(super) fn interval(&self) -> Option<String> {

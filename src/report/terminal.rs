@@ -19,6 +19,15 @@ const RULER: Ruler = Ruler {
     number: |cell| [number(cell).width(), cell.suffix().width()],
 };
 
+/// For deviations that stand under their means.
+const STACKED: Ruler = Ruler {
+    number: |cell| {
+        let deviation = cell.deviation().unwrap_or_default();
+        [number(cell).width().max(deviation.width()), cell.mark().width()]
+    },
+    ..RULER
+};
+
 /// Whether the text may have a terminal's escape codes.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
@@ -28,7 +37,10 @@ pub(super) enum Style {
 
 pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
     let mut text = paragraph(&table.title);
-    for panel in RULER.fit(table) {
+    let [beside, stacked] = [RULER, STACKED].map(|ruler| ruler.fit(table));
+    // A second line for some rows reads better than a second panel for all.
+    let is_stacked = stacked.len() < beside.len();
+    for panel in if is_stacked { stacked } else { beside } {
         text += "\n";
         text += &headings(table, &panel);
         for (index, row) in table.rows.iter().enumerate() {
@@ -36,7 +48,8 @@ pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
                 text += if index == 0 { "" } else { "\n" };
                 text += &paragraph(section);
             }
-            let cells = panel.iter().map(|slot| cell_lines(&row[slot.column], slot, style));
+            let cells =
+                panel.iter().map(|slot| cell_lines(&row[slot.column], slot, style, is_stacked));
             text += &side_by_side(&panel, &cells.collect::<Vec<_>>());
         }
     }
@@ -92,15 +105,20 @@ fn number(cell: &Cell) -> String {
 }
 
 /// Each is as wide as the slot.
-fn cell_lines(cell: &Cell, slot: &Slot, style: Style) -> Vec<String> {
+fn cell_lines(cell: &Cell, slot: &Slot, style: Style, is_stacked: bool) -> Vec<String> {
     if let Some(text) = cell.as_text() {
         return wrapped(text, slot.width).iter().map(|line| padded(line, slot)).collect();
     }
-    let mut first = padded(&format!("{}{:2$}", number(cell), cell.suffix(), slot.suffix), slot);
+    let line =
+        |number: &str, suffix: &str| padded(&format!("{number}{suffix:0$}", slot.suffix), slot);
+    let suffix = if is_stacked { cell.mark().to_owned() } else { cell.suffix() };
+    let mut first = line(&number(cell), &suffix);
     if cell.is_best() && style == Style::Bold {
         first = format!("\x1b[1m{first}\x1b[0m");
     }
-    [first].into_iter().chain(cell.interval().map(|interval| padded(&interval, slot))).collect()
+    let deviation = cell.deviation().filter(|_| is_stacked).map(|deviation| line(&deviation, ""));
+    let interval = cell.interval().map(|interval| padded(&interval, slot));
+    [first].into_iter().chain(deviation).chain(interval).collect()
 }
 
 fn padded(text: &str, slot: &Slot) -> String {
@@ -117,4 +135,33 @@ fn side_by_side(panel: &[Slot], cells: &[Vec<String>]) -> String {
         parts.collect::<String>().trim_end().to_owned() + "\n"
     };
     (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::table::Score;
+
+    #[test]
+    fn deviations_go_under_their_means_before_a_table_is_cut_in_two() {
+        let score = Cell::Score(Box::new(Score {
+            value: 90.0,
+            deviation: Some(0.5),
+            interval: None,
+            is_best: false,
+            is_significant: true,
+        }));
+        let shown = |columns| {
+            let table =
+                Table::new("Scores", &vec!["Split"; columns], [vec![score.clone(); columns]]);
+            terminal(&table, &[], Style::Plain)
+        };
+        assert!(shown(2).contains("90.00 ± 0.50*  90.00 ± 0.50*"));
+        let wide = shown(10);
+        let last: Vec<_> = wide.lines().rev().take(2).collect();
+        assert_eq!(
+            [last[1].matches("90.00*").count(), last[0].matches("± 0.50").count()],
+            [10, 10]
+        );
+    }
 }
