@@ -6,6 +6,7 @@ use crate::corpus::BlindText;
 use crate::dataset::{
     DataError, DataSettings, Dataset, GuardedDocuments, Removal, TrainingSet, TrainingSetError,
 };
+use crate::onnx::{ModelFile, OnnxError};
 use crate::plan::{Plan, StepError};
 
 /// A recipe for which no steps can be planned.
@@ -34,6 +35,8 @@ pub struct Planner<'a> {
     pub dataset: &'a Dataset,
     /// The steps so far.
     pub plan: Plan,
+    /// Opens the built-in model. If a design named it, every program that reads a recipe would hold it.
+    pub(super) shipped: fn() -> Result<ModelFile, OnnxError>,
     /// Read for the first recipe that trains.
     documents: Option<GuardedDocuments>,
     /// By a recipe's data and its folder.
@@ -45,7 +48,8 @@ impl<'a> Planner<'a> {
     /// It has no steps, and has read nothing.
     pub fn new(dataset: &'a Dataset) -> Self {
         let plan = Plan::new(&dataset.fetcher.cache);
-        Self { dataset, plan, documents: None, sets: Vec::new(), test_texts: None }
+        let shipped = ModelFile::shipped;
+        Self { dataset, plan, shipped, documents: None, sets: Vec::new(), test_texts: None }
     }
 
     /// The test texts, without their labels.

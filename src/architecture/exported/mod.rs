@@ -71,7 +71,7 @@ impl Design for Exported {
         planner.test_texts_only(request, "an exported model")?;
         let dataset = planner.dataset;
         let open = |path| ModelFile::open(&request.folder.join(path));
-        let file = self.onnx.model.as_ref().map_or_else(ModelFile::shipped, open);
+        let file = self.onnx.model.as_ref().map_or_else(planner.shipped, open);
         let file = file.map_err(|cause| PlanError::Refused(cause.into()))?;
         let texts = dataset.all_blind()?;
         let cautions = learnt::check(&file, &texts, dataset, &request.folder)
