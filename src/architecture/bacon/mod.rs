@@ -55,7 +55,7 @@ impl Design for Bacon {
                 "several draws need `unseen = \"untrained-row\"`; nothing else is random".into(),
             );
         }
-        self.schedule.fault().map(String::from).or_else(|| self.cost().fault())
+        self.learner().fault()
     }
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
@@ -74,12 +74,7 @@ impl Design for Bacon {
             (WORD_VECTORS, vectors(&self.word_vectors, Unit::Word)),
             (GRAPHEME_VECTORS, vectors(&self.grapheme_vectors, Unit::Grapheme)),
         ];
-        let schedule = self.schedule.clone();
-        planner.learn(
-            request,
-            InWorker { revisions: REVISIONS, cost: self.cost(), schedule },
-            inputs,
-        )
+        planner.learn(request, self.learner(), inputs)
     }
 
     /// The other readings of an unseen word serve only to study his results.
@@ -89,6 +84,10 @@ impl Design for Bacon {
 }
 
 impl Bacon {
+    fn learner(&self) -> InWorker {
+        InWorker { revisions: REVISIONS, cost: self.cost(), schedule: self.schedule.clone() }
+    }
+
     fn cost(&self) -> Cost {
         /// The distinct words of EvaLatin's training set, and the mean length of its sentences.
         const VOCABULARY: f64 = 43e3;

@@ -62,7 +62,7 @@ impl Design for Joint {
     }
 
     fn fault(&self) -> Option<String> {
-        self.schedule.fault().map(String::from).or_else(|| self.cost().fault())
+        self.learner().fault()
     }
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
@@ -80,12 +80,7 @@ impl Design for Joint {
                 planner.plan.add(LemmaListStep { source: source.clone(), digests }),
             ));
         }
-        let schedule = self.schedule.clone();
-        planner.learn(
-            request,
-            InWorker { revisions: REVISIONS, cost: self.cost(), schedule },
-            inputs,
-        )
+        planner.learn(request, self.learner(), inputs)
     }
 
     fn export(&self) -> Option<&dyn Export> {
@@ -94,6 +89,10 @@ impl Design for Joint {
 }
 
 impl Joint {
+    fn learner(&self) -> InWorker {
+        InWorker { revisions: REVISIONS, cost: self.cost(), schedule: self.schedule.clone() }
+    }
+
     fn cost(&self) -> Cost {
         /// For each unit of an embedding: the multiply-adds of a word's candidates, and the table's rows.
         const CANDIDATE_WORK: f64 = 5e3;

@@ -25,7 +25,7 @@ pub(crate) struct Cost {
 
 impl Cost {
     /// What is wrong with sizes that are each within their limit, if anything.
-    pub(crate) fn fault(self) -> Option<String> {
+    fn fault(self) -> Option<String> {
         let [weights, limit] = [self.weights, MAX_WEIGHTS].map(|count| count / 1e6);
         (weights > limit).then(|| {
             format!("the network would have some {weights:.0} million weights, over the limit of {limit} million; make it smaller")
@@ -43,6 +43,13 @@ pub(crate) struct InWorker {
     pub(crate) revisions: Revisions,
     pub(crate) cost: Cost,
     pub(crate) schedule: Schedule,
+}
+
+impl InWorker {
+    /// What is wrong with its schedule or its size, if anything.
+    pub(crate) fn fault(&self) -> Option<String> {
+        self.schedule.fault().map(String::from).or_else(|| self.cost.fault())
+    }
 }
 
 impl Learner for InWorker {

@@ -40,13 +40,11 @@ impl Design for Nmt {
     }
 
     fn fault(&self) -> Option<String> {
-        self.schedule.fault().map(String::from).or_else(|| self.cost().fault())
+        self.learner().fault()
     }
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
-        let schedule = self.schedule.clone();
-        let learner = InWorker { revisions: REVISIONS, cost: self.cost(), schedule };
-        planner.learn(request, learner, Inputs::new())
+        planner.learn(request, self.learner(), Inputs::new())
     }
 
     fn export(&self) -> Option<&dyn Export> {
@@ -55,6 +53,10 @@ impl Design for Nmt {
 }
 
 impl Nmt {
+    fn learner(&self) -> InWorker {
+        InWorker { revisions: REVISIONS, cost: self.cost(), schedule: self.schedule.clone() }
+    }
+
     /// Of both models together.
     fn cost(&self) -> Cost {
         /// The mean steps of a stack, and of the output layer, for a word of EvaLatin's training set.

@@ -44,13 +44,11 @@ impl Design for Transducer {
     }
 
     fn fault(&self) -> Option<String> {
-        self.schedule.fault().map(String::from).or_else(|| self.cost().fault())
+        self.learner().fault()
     }
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
-        let schedule = self.schedule.clone();
-        let learner = InWorker { revisions: REVISIONS, cost: self.cost(), schedule };
-        planner.learn(request, learner, Inputs::new())
+        planner.learn(request, self.learner(), Inputs::new())
     }
 
     fn export(&self) -> Option<&dyn Export> {
@@ -59,6 +57,10 @@ impl Design for Transducer {
 }
 
 impl Transducer {
+    fn learner(&self) -> InWorker {
+        InWorker { revisions: REVISIONS, cost: self.cost(), schedule: self.schedule.clone() }
+    }
+
     fn cost(&self) -> Cost {
         /// The mean steps for a word of EvaLatin's training set, once a batch has shared its prefixes.
         const ENCODER_STEPS: f64 = 10.0;
