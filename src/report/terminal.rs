@@ -37,10 +37,12 @@ pub(super) enum Style {
 
 pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
     let mut text = paragraph(&table.title);
-    let [beside, stacked] = [RULER, STACKED].map(|ruler| ruler.fit(table));
+    let beside = RULER.fit(table);
     // A second line for some rows reads better than a second panel for all.
-    let is_stacked = stacked.len() < beside.len();
-    for panel in if is_stacked { stacked } else { beside } {
+    let stacked = (beside.len() > 1).then(|| STACKED.fit(table));
+    let stacked = stacked.filter(|stacked| stacked.len() < beside.len());
+    let is_stacked = stacked.is_some();
+    for panel in stacked.unwrap_or(beside) {
         text += "\n";
         text += &headings(table, &panel);
         for (index, row) in table.rows.iter().enumerate() {
