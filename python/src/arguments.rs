@@ -29,7 +29,12 @@ pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
     let word = |word: &Bound<'_, PyAny>| {
         let mut fields = items(word)?;
         let mut field = || fields.next()?.ok()?.extract::<Option<String>>().ok();
-        Some(HeldWord { form: field()??, lemma: field()?, upos: field()? })
+        Some(HeldWord {
+            form: field()??,
+            lemma: field()?,
+            upos: field()?,
+            feats: field().flatten(),
+        })
     };
     sentences(value, name, "(form, lemma, upos)", word).map(Words::Held)
 }

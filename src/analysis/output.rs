@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
 use crate::dataset::{DataError, Dataset, Split};
-use crate::score::{ScoreError, Scorecard, evaluate, score_files};
+use crate::score::{ScoreError, Scorecard, evaluate_with, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
 
 /// How many words a context shows on each side.
@@ -17,8 +17,10 @@ const CONTEXT: usize = 4;
 pub struct TestSet<'a> {
     /// Where they come from.
     pub dataset: &'a Dataset,
-    /// Each text's name and document.
+    /// Each text's name, and its document with only the words and the features that count.
     pub gold: Vec<(&'a str, Document)>,
+    /// The same with all words, as systems label them.
+    whole: Vec<(&'a str, Document)>,
 }
 
 /// Some of the test texts.
@@ -57,7 +59,20 @@ impl From<&Split> for Scope {
 impl<'a> TestSet<'a> {
     /// Reads the gold files.
     pub fn load(dataset: &'a Dataset) -> Result<Self, DataError> {
-        Ok(Self { dataset, gold: dataset.all_gold()? })
+        let whole = dataset.all_gold()?;
+        let reduced =
+            |(name, text): &(&'a str, Document)| (*name, dataset.manifest.scoring.reduced(text));
+        Ok(Self { dataset, gold: whole.iter().map(reduced).collect(), whole })
+    }
+
+    /// Cuts the predictions for a whole text down to the words and the features that count.
+    fn reduced(&self, whole: &Document, mut predictions: Predictions) -> Predictions {
+        let scoring = &self.dataset.manifest.scoring;
+        if !scoring.skipped_forms.is_empty() {
+            let mut is_kept = scoring.kept_words(whole).into_iter();
+            predictions.0.retain(|_| is_kept.next() == Some(true));
+        }
+        predictions.counted(scoring)
     }
 
     /// All texts.
@@ -109,13 +124,15 @@ pub struct Output {
 impl Output {
     /// The first draw of a stored submission.
     pub fn of_submission(submission: Submission, test: &TestSet) -> Result<Self, ScoringError> {
-        let texts = || test.gold.iter().filter(|(text, _)| submission.record.has_text(text));
+        let scoring = &test.dataset.manifest.scoring;
+        let texts = || test.whole.iter().filter(|(text, _)| submission.record.has_text(text));
         let blind: Vec<_> = texts().map(|(_, gold)| gold.blind()).collect();
         let mut scorecard = Scorecard::default();
         let mut predictions = BTreeMap::new();
         for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
-            scorecard.0.insert(text.to_string(), evaluate(gold, &labels.fill_in(gold))?.scores);
-            predictions.insert(text.to_string(), labels);
+            let evaluation = evaluate_with(gold, &labels.fill_in(gold), scoring)?;
+            scorecard.0.insert(text.to_string(), evaluation.scores);
+            predictions.insert(text.to_string(), test.reduced(gold, labels));
         }
         Ok(Self { name: submission.name, scorecard, record: Some(submission.record), predictions })
     }
@@ -127,12 +144,13 @@ impl Output {
         test: &TestSet,
         note: impl FnMut(String),
     ) -> Result<Self, ScoreError> {
-        let scored = score_files(path, &test.gold, note)?;
+        let scored = score_files(path, &test.whole, &test.dataset.manifest.scoring, note)?;
         let mut predictions = BTreeMap::new();
-        for (text, gold) in &test.gold {
+        for (text, gold) in &test.whole {
             if let Some(parts) = scored.parts.get(*text) {
                 let parts = parts.iter().map(|(&task, part)| (task, part));
-                predictions.insert(text.to_string(), Predictions::from_documents(gold, parts)?);
+                let labels = Predictions::from_documents(gold, parts)?;
+                predictions.insert(text.to_string(), test.reduced(gold, labels));
             }
         }
         Ok(Self { name: name.to_owned(), scorecard: scored.scorecard, record: None, predictions })

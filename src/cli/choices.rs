@@ -48,6 +48,8 @@ pub fn section() -> impl TypedValueParser<Value = Section> {
         (Section::Confusion, named("confusion", "The confusion matrix of all tags")),
         (Section::OpenClasses, named("open-classes", "Wu & Nicolai's Table 5")),
         (Section::ClosedClasses, named("closed-classes", "Wu & Nicolai's Table 6")),
+        (Section::Features, named("features", "Accuracy by morphological feature")),
+        (Section::FeatureConfusion, named("feature-confusion", "The confusions within features")),
         (Section::Commonest, named("commonest", "The commonest errors, in context")),
         (Section::Conventions, named("conventions", "The points lost to conventions alone")),
         (Section::Changes, named("changes", "What the system fixes and breaks against another")),

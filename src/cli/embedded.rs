@@ -103,8 +103,12 @@ pub fn score(system: Words, options: Options) -> Result<Scores> {
         Words::Held(text) => {
             let document = score::noting_quirks(system.read()?, &context);
             let dataset = context.dataset()?;
-            let scored =
-                score_document(&document, &dataset.all_gold()?, |note| context.note(note))?;
+            let scored = score_document(
+                &document,
+                &dataset.all_gold()?,
+                &context.manifest.scoring,
+                |note| context.note(note),
+            )?;
             score::stream(&text.name, scored.scorecard, &context)?
         }
     };

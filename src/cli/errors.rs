@@ -23,6 +23,10 @@ pub struct Errors {
     #[arg(long, value_delimiter = ',', value_name = "SECTION", value_parser = choices::section())]
     only: Vec<Section>,
 
+    /// Show the confusion matrix of this feature, such as Case
+    #[arg(long, value_name = "NAME")]
+    feature: Option<String>,
+
     /// How many errors a list shows for each task, up to 100,000
     #[arg(long, default_value_t = 15, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
     top: u32,
@@ -34,6 +38,12 @@ pub struct Errors {
 
 impl Errors {
     pub fn run(self, context: &Context) -> Result {
+        let counted = &context.manifest.scoring.features;
+        if let Some(name) = self.feature.as_ref().filter(|name| !counted.contains(name)) {
+            let known = if counted.is_empty() { "none".to_owned() } else { counted.join(", ") };
+            let task = &context.manifest.title;
+            return Err(format!("{task} scores no feature {name:?}; it scores {known}").into());
+        }
         let dataset = context.dataset()?;
         let references: Vec<_> = [self.system].into_iter().chain(self.against).collect();
         let (test, outputs) = context.outputs(&dataset, &references)?;
@@ -45,9 +55,14 @@ impl Errors {
             system: &outputs[0],
             against: outputs.get(1),
             on: on.as_ref(),
+            feature: self.feature.as_deref(),
             top: self.top as usize,
         };
-        let sections = if self.only.is_empty() { &Section::ALL[..] } else { &self.only };
+        let sections = match (&self.only[..], &self.feature) {
+            ([], None) => &Section::ALL[..],
+            ([], Some(_)) => &[Section::FeatureConfusion],
+            (chosen, _) => chosen,
+        };
         let tables: Vec<_> =
             sections.iter().flat_map(|&section| analysis.tables(section)).collect();
         context.print_tables(&tables, self.format)

@@ -66,14 +66,14 @@ const LONG_VERSION: &str = if cfg!(feature = "built-in-model") {
     )
 };
 
-/// Train, score and compare Latin lemmatisers and taggers on EvaLatin 2020
+/// Train, score and compare Latin lemmatisers and taggers on EvaLatin and Universal Dependencies
 #[derive(Debug, Parser)]
 #[command(name = "evalatin", version, long_version = LONG_VERSION, after_help = ENVIRONMENT)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The task: `evalatin-2020`, `sample`, or the path of a manifest
+    /// The task: `evalatin-2020`, `evalatin-2022`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder
     #[arg(long, global = true, value_name = "TASK", default_value = Manifest::EVALATIN_2020, display_order = 100)]
     manifest: PathBuf,
 

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use crate::analysis::cautions;
 use crate::corpus::{Document, Quirks, Task};
 use crate::report::{self, OutputFormat, Table};
-use crate::score::{Evaluation, Scorecard, evaluate, score_files};
+use crate::score::{Evaluation, Scorecard, evaluate_with, score_files};
 use crate::storage::{input_name, is_stdin};
 use clap::Args;
 
@@ -67,8 +67,15 @@ pub fn noting_quirks((document, quirks): (Document, Quirks), context: &Context) 
 }
 
 pub fn against_gold(gold: &Document, document: &Document, context: &Context) -> Result<Evaluation> {
-    let evaluation = evaluate(gold, document)?;
-    let untried = Task::BASIC.into_iter().filter(|&task| !document.has_labels(task));
+    let evaluation = evaluate_with(gold, document, &context.manifest.scoring)?;
+    if gold.has_labels_beyond(evaluation.tasks) {
+        context.note(format!(
+            "{} has features, which {} does not score; `--manifest evalatin-2022` does, and so does a treebank's manifest",
+            gold.name(),
+            context.manifest.title
+        ));
+    }
+    let untried = evaluation.tasks.iter().copied().filter(|&task| !document.has_labels(task));
     for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
         context.note(format!("{}: {note}", document.name()));
     }
@@ -91,7 +98,9 @@ pub fn submission(reference: &Path, context: &Context) -> Result<(Scorecard, Tab
 
 fn piped(stdin: &Path, context: &Context) -> Result<(Scorecard, Table)> {
     let dataset = context.dataset()?;
-    let scored = score_files(stdin, &dataset.all_gold()?, |note| context.note(note))?;
+    let scored = score_files(stdin, &dataset.all_gold()?, &context.manifest.scoring, |note| {
+        context.note(note)
+    })?;
     stream(&input_name(stdin), scored.scorecard, context)
 }
 

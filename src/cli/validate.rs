@@ -21,7 +21,11 @@ pub struct Validate {
 impl Validate {
     pub fn run(self, context: &Context) -> Result {
         Submission::check_unambiguous(&self.submission)?;
-        let problems = validate_files(&self.submission, &context.dataset()?.all_blind()?)?;
+        let problems = validate_files(
+            &self.submission,
+            &context.dataset()?.all_blind()?,
+            context.manifest.scoring.tasks(),
+        )?;
         context.print_findings(report::problems(&problems), self.format)?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         let path = input_name(&self.submission);

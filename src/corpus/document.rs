@@ -157,15 +157,24 @@ impl Document {
 
     /// A copy of some sentences, each given by its word indices. Words keep their line numbers.
     pub fn excerpt(&self, sentences: &[Range<usize>]) -> Self {
-        self.copy(sentences.iter().cloned(), |index| self.word(index))
+        self.copy(sentences.iter().cloned(), |index| Some(self.word(index)))
+    }
+
+    /// A copy with only the words that are marked. A token or a sentence without any is left out.
+    pub fn filtered(&self, is_kept: &[bool]) -> Self {
+        self.copy(self.sentences(), |index| is_kept[index].then(|| self.word(index)))
     }
 
     /// A copy in which `label` gives the label for each word index and task.
     pub fn relabelled<'a>(&'a self, label: impl Fn(usize, Task) -> &'a str) -> Self {
-        self.copy(self.sentences(), |index| Word {
-            labels: ByTask::from_fn(|task| label(index, task)),
-            ..self.word(index)
+        self.copy(self.sentences(), |index| {
+            Some(Word { labels: ByTask::from_fn(|task| label(index, task)), ..self.word(index) })
         })
+    }
+
+    /// Whether it has labels in any but these tasks.
+    pub fn has_labels_beyond(&self, tasks: &[Task]) -> bool {
+        Task::ALL.into_iter().any(|task| !tasks.contains(&task) && self.has_labels(task))
     }
 
     /// A copy with only its labels in some tasks.
@@ -178,17 +187,23 @@ impl Document {
     fn copy<'a>(
         &self,
         sentences: impl Iterator<Item = Range<usize>>,
-        word: impl Fn(usize) -> Word<'a>,
+        word: impl Fn(usize) -> Option<Word<'a>>,
     ) -> Self {
         let mut copy = Self::new(&self.name);
         for sentence in sentences {
+            let words_before = copy.words.len();
             for token in self.tokens(sentence) {
                 if token.is_multiword {
                     copy.push_multiword(token.form, token.words.len(), token.line);
                 }
-                token.words.for_each(|index| copy.push_word(word(index)));
+                token.words.filter_map(&word).for_each(|word| copy.push_word(word));
+                if token.is_multiword {
+                    copy.close_multiword();
+                }
             }
-            copy.end_sentence();
+            if copy.words.len() > words_before {
+                copy.end_sentence();
+            }
         }
         copy
     }

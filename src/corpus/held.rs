@@ -14,6 +14,8 @@ pub struct HeldWord {
     pub lemma: Option<String>,
     /// Its tag, which need not be one of UD's.
     pub upos: Option<String>,
+    /// Its features, as the FEATS column has them.
+    pub feats: Option<String>,
 }
 
 /// Sentences of words.
@@ -48,19 +50,21 @@ impl HeldText {
             if words.is_empty() {
                 return Err(HeldError::NoWords { name: name(), sentence });
             }
-            for (word, HeldWord { form, lemma, upos }) in (1..).zip(words) {
+            for (word, HeldWord { form, lemma, upos, feats }) in (1..).zip(words) {
                 if form.trim().is_empty() {
                     return Err(HeldError::NoForm { name: name(), sentence, word });
                 }
                 let lemma = column(lemma.as_deref());
                 let upos = column(upos.as_deref());
+                let feats = column(feats.as_deref());
                 let breaks_the_line = |field: &&str| field.contains(['\t', '\n', '\r']);
-                if let Some(field) = [form.as_str(), lemma, upos].into_iter().find(breaks_the_line)
+                if let Some(field) =
+                    [form.as_str(), lemma, upos, feats].into_iter().find(breaks_the_line)
                 {
                     let field = field.to_owned();
                     return Err(HeldError::Separator { name: name(), sentence, word, field });
                 }
-                writeln!(conllu, "{word}\t{form}\t{lemma}\t{upos}\t_\t_\t_\t_\t_\t_")
+                writeln!(conllu, "{word}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t_")
                     .expect("a string takes any write");
             }
             conllu.push('\n');

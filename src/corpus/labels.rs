@@ -51,13 +51,19 @@ impl Labels {
         self.tasks().next().is_none()
     }
 
-    /// The same, with this label in a task. What is no tag of UD's leaves it without a tag.
+    /// The same, with this label in a task.
     pub fn with(mut self, task: Task, label: &str) -> Self {
-        self.0[task] = match task {
-            Task::Pos => Upos::from_name(label).map(|tag| tag.name().into()),
-            _ => Some(label.to_owned().into()),
-        };
+        self.set(task, Some(label));
         self
+    }
+
+    /// Gives or takes away the label in a task. What is no tag of UD's leaves it without a tag.
+    pub fn set(&mut self, task: Task, label: Option<&str>) {
+        self.0[task] = label.and_then(|label| match task {
+            Task::Pos => Upos::from_name(label).map(|tag| tag.name().into()),
+            _ if label == BLANK => Some(BLANK.into()),
+            _ => Some(label.to_owned().into()),
+        });
     }
 
     /// Only the labels in some tasks.

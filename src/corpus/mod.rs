@@ -1,7 +1,9 @@
 //! Annotated and blind text, and CoNLL-U.
 
+mod conventions;
 mod document;
 mod fault;
+pub mod features;
 mod held;
 mod labels;
 mod layout;
@@ -15,6 +17,7 @@ mod task;
 mod upos;
 mod write;
 
+pub use conventions::{Conventions, Scheme};
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault, has_conllu_extension};
 pub use held::{HeldError, HeldText, HeldWord};

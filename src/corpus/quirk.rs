@@ -28,7 +28,7 @@ impl Quirk {
             Self::MissingBlankLine => "no blank line between two sentences",
             Self::NoFinalBlankLine => "no final blank line",
             Self::ExtraBlankLine => "an extra blank line",
-            Self::PaddedLabel => "space around a lemma or tag",
+            Self::PaddedLabel => "space around a label",
             Self::TagCase => "a tag in lower case",
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConlluError, Document, Fault, Labels, Task, Upos, Word};
+use super::{ConlluError, Conventions, Document, Fault, Labels, Task, Upos, Word};
 use crate::storage::Digest;
 
 /// A word with its gold labels.
@@ -87,8 +87,11 @@ impl Document {
     }
 
     /// The sentences with their labels in some tasks, for training. If that of tags is among them,
-    /// every word must have one.
+    /// every word must have one. In a document without any features, `_` does not say that a word
+    /// has none, and is no label.
     pub fn labelled(&self, tasks: &[Task]) -> Result<Vec<Sentence>, ConlluError> {
+        let mut tasks = tasks.to_vec();
+        tasks.retain(|&task| task != Task::Feats || self.has_labels(task));
         let labelled = |index| {
             let word = self.word(index);
             let labels = tasks
@@ -121,6 +124,9 @@ pub struct TrainingData {
     /// Whole files that are kept from training, in named groups, to score on text of another kind.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub withheld: BTreeMap<String, Vec<Sentence>>,
+    /// How the task writes its labels.
+    #[serde(default, skip_serializing_if = "Conventions::is_default")]
+    pub conventions: Conventions,
 }
 
 impl TrainingData {

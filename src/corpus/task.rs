@@ -6,7 +6,7 @@ use enum_map::{Enum, EnumMap};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
-use super::BLANK;
+use super::{BLANK, features};
 
 /// One of the things that a system can predict.
 #[derive(
@@ -18,6 +18,8 @@ pub enum Task {
     Lemma,
     /// Part-of-speech tagging.
     Pos,
+    /// Morphological features. A word that has none has the label `_`.
+    Feats,
 }
 
 /// One value for each task.
@@ -25,7 +27,7 @@ pub type ByTask<T> = EnumMap<Task, T>;
 
 impl Task {
     /// All tasks, in the order of the tables. A manifest says which it has, and a system which it attempts.
-    pub const ALL: [Self; Self::LENGTH] = [Self::Lemma, Self::Pos];
+    pub const ALL: [Self; Self::LENGTH] = [Self::Lemma, Self::Pos, Self::Feats];
 
     /// The tasks that every stored format has a place for, and that a manifest has by default.
     pub const BASIC: [Self; 2] = [Self::Lemma, Self::Pos];
@@ -35,6 +37,7 @@ impl Task {
         match self {
             Self::Lemma => "lemma",
             Self::Pos => "POS",
+            Self::Feats => "features",
         }
     }
 
@@ -43,6 +46,7 @@ impl Task {
         match self {
             Self::Lemma => "LEMMA",
             Self::Pos => "UPOS",
+            Self::Feats => "FEATS",
         }
     }
 
@@ -54,6 +58,7 @@ impl Task {
                 // The organisers' scorer lets a missing gold lemma match any.
                 Self::Lemma => gold == BLANK || gold.nfd().eq(given.nfd()),
                 Self::Pos => false,
+                Self::Feats => features::are_same(features::items(gold), features::items(given)),
             }
     }
 

@@ -23,6 +23,8 @@ pub struct DataSettings {
     pub corpora: Vec<String>,
     /// A file whose name holds one of these is not trained on, but scored with the others that do.
     pub withheld: Vec<String>,
+    /// Other tasks, as `--manifest` names them, whose test texts are kept out too.
+    pub kept_from: Vec<String>,
 }
 
 impl DataSettings {
@@ -46,6 +48,7 @@ impl Default for DataSettings {
             extra: Vec::new(),
             corpora: Vec::new(),
             withheld: Vec::new(),
+            kept_from: Vec::new(),
         }
     }
 }

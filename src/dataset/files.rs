@@ -1,15 +1,18 @@
 //! Reads a task's texts from its sources, checked against the manifest.
 
 use std::borrow::Cow;
-use std::io;
+use std::io::{self, Cursor, Read};
 use std::path::PathBuf;
 
+use zip::ZipArchive;
+
+use super::source::split_member;
 use super::{
     Checksums, DownloadError, Erratum, FetchError, Fetcher, Manifest, ManifestError, Origin,
-    Source, Text,
+    Source, Text, TrainingFile,
 };
 use crate::corpus::{ConlluError, Document, Sentence, Task};
-use crate::storage::{At, Digest, FileError, Folder};
+use crate::storage::{At, Bounded, Digest, FileError, Folder, MAX_SOURCE_FILE_BYTES};
 
 /// A task's data, fetched on first use and checked against the manifest at each reading.
 #[derive(Clone, Debug)]
@@ -68,7 +71,7 @@ impl Dataset {
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
         let gold = self.annotated(&text.gold, &[])?;
         let tasks = &self.manifest.tasks;
-        Ok(if Task::ALL.iter().all(|task| tasks.contains(task)) { gold } else { gold.only(tasks) })
+        Ok(if gold.has_labels_beyond(tasks) { gold.only(tasks) } else { gold })
     }
 
     /// Each test text's name and gold document.
@@ -89,12 +92,23 @@ impl Dataset {
 
     /// The sentences of each training file, with its errata applied.
     pub fn training(&self) -> Result<Vec<Vec<Sentence>>, DataError> {
-        let files = self.manifest.training.iter();
-        files
-            .map(|entry| {
-                Ok(self.annotated(&entry.file, &entry.errata)?.labelled(&self.manifest.tasks)?)
-            })
-            .collect()
+        let read = |entry: &TrainingFile| {
+            let document = self.annotated(&entry.file, &entry.errata)?;
+            let mut sentences = document.labelled(&self.manifest.tasks)?;
+            self.drop_uncounted_features(&mut sentences);
+            Ok(sentences)
+        };
+        self.manifest.training.iter().map(read).collect()
+    }
+
+    /// In a task with features, a system learns and is validated on those that count.
+    pub(super) fn drop_uncounted_features(&self, sentences: &mut [Sentence]) {
+        let scoring = &self.manifest.scoring;
+        for word in sentences.iter_mut().flatten().filter(|_| !scoring.features.is_empty()) {
+            if let Some(counted) = word.labels.get(Task::Feats).map(|all| scoring.counted(all)) {
+                word.labels.set(Task::Feats, Some(&counted));
+            }
+        }
     }
 
     pub(super) fn annotated(&self, file: &str, errata: &[Erratum]) -> Result<Document, DataError> {
@@ -138,8 +152,22 @@ impl SourceFiles<'_> {
         self.folder.path(&self.locate(file))
     }
 
-    /// The contents of a file, which must have its listed checksum.
-    pub fn read(&self, file: &str) -> Result<Cow<'static, [u8]>, DataError> {
+    /// The contents of a file, which must have its listed checksum, or of a member of such a zip.
+    pub fn read(&self, path: &str) -> Result<Cow<'static, [u8]>, DataError> {
+        let (file, member) = split_member(path);
+        let bytes = self.read_listed(file)?;
+        let Some(member) = member else { return Ok(bytes) };
+        let mut archive =
+            ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::other).at(self.path(file))?;
+        let packed = archive.by_name(member).map_err(io::Error::other).at(self.path(path))?;
+        let mut contents = Vec::new();
+        Bounded::new(packed, MAX_SOURCE_FILE_BYTES)
+            .read_to_end(&mut contents)
+            .at(self.path(path))?;
+        Ok(contents.into())
+    }
+
+    fn read_listed(&self, file: &str) -> Result<Cow<'static, [u8]>, DataError> {
         let bytes = self.folder.read(&self.locate(file))?;
         match &self.checksums {
             Some(list) if list.get(file) != Some(&Digest::of(&bytes)) => {

@@ -8,7 +8,7 @@ use crate::corpus::Task;
 use crate::storage::{At, Digest, Lock, write_atomically};
 
 impl Dataset {
-    /// The path of a file of the annotated source. One that is built in is first written to the cache.
+    /// The path of a file of the annotated source. One that is built in or zipped is first written to the cache.
     pub fn annotated_path(&self, file: &str) -> Result<PathBuf, DataError> {
         let files = self.source(&self.manifest.annotated)?;
         let contents = files.read(file)?;

@@ -3,20 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 
-use super::{Checksums, Origin, Paper, Published, Source, SystemEntry, Work, is_plain_name};
-use crate::corpus::Task;
+use super::built_in::{self, Common, FILE};
+use super::source::split_member;
+use super::{
+    Checksums, Origin, Paper, Published, Scoring, Source, SystemEntry, Work, is_plain_name,
+    treebank,
+};
+use crate::corpus::{Conventions, Task};
 use crate::storage::{Digest, FileError, Folder, Format};
 use crate::text::RawFormat;
 
-static EVALATIN_2020: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/gold");
-static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample");
-
-const FILE: &str = "manifest.toml";
-
-/// The built-in manifest has 18 kB.
+/// The largest built-in manifest has 18 kB.
 const MAX_MANIFEST_BYTES: u64 = 1 << 20;
 
 /// Enough for 100,000 files. The longest built-in list has 2,141.
@@ -35,16 +34,23 @@ pub struct Manifest {
     /// The labels that are scored.
     #[serde(default = "lemmas_and_tags")]
     pub tasks: Vec<Task>,
+    /// Which words and features count.
+    #[serde(default)]
+    pub scoring: Scoring,
+    /// How it writes its labels.
+    #[serde(default)]
+    pub conventions: Conventions,
     /// The source of the training and test files.
     pub annotated: String,
-    /// Where files come from, by name.
+    /// Where files come from, by name. The built-in sources are added to the file's own.
+    #[serde(default)]
     pub sources: BTreeMap<String, Source>,
     /// The training set.
     pub training: Vec<TrainingFile>,
     /// The test set.
     pub splits: Vec<Split>,
     /// Unlabelled text for training vectors.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "built_in::raw_corpora")]
     pub raw: Vec<RawCorpus>,
     /// Published accuracies.
     #[serde(default)]
@@ -144,37 +150,64 @@ pub enum ManifestError {
 }
 
 impl Manifest {
-    /// The name of the EvaLatin 2020 manifest.
-    pub const EVALATIN_2020: &str = "evalatin-2020";
-    /// The name of the built-in sample's manifest.
-    pub const SAMPLE: &str = "sample";
-
-    /// A built-in manifest by name, or else a manifest file or the folder that holds `manifest.toml`.
+    /// A built-in manifest by name, or else a manifest file, the folder that holds `manifest.toml`,
+    /// or that of a treebank.
     pub fn find(name_or_path: &Path) -> Result<Self, ManifestError> {
-        match name_or_path.to_str() {
-            Some(Self::EVALATIN_2020) => Self::load(Folder::BuiltIn(&EVALATIN_2020), FILE),
-            Some(Self::SAMPLE) => Self::load(Folder::BuiltIn(&SAMPLE), FILE),
-            _ if name_or_path.is_dir() => Self::load(Folder::Disk(name_or_path.into()), FILE),
-            _ => Self::load(
+        if let Some((home, file)) = name_or_path.to_str().and_then(built_in::locate) {
+            let mut manifest = Self::load(home, &file)?;
+            if manifest.name != Self::SAMPLE {
+                manifest.systems.extend(Common::read().systems);
+            }
+            return Ok(manifest);
+        }
+        if !name_or_path.is_dir() {
+            return Self::load(
                 Folder::Disk(name_or_path.parent().unwrap_or(name_or_path).into()),
                 &name_or_path.file_name().unwrap_or_default().to_string_lossy(),
-            ),
+            );
         }
+        let home = Folder::Disk(name_or_path.into());
+        if !name_or_path.join(FILE).exists()
+            && let Some(table) = treebank::manifest(name_or_path)?
+        {
+            return Self::settle(table.try_into(), home, name_or_path);
+        }
+        Self::load(home, FILE)
     }
 
     fn load(home: Folder, file: &str) -> Result<Self, ManifestError> {
         let path = home.path(file);
-        let invalid = |cause: String| ManifestError::Invalid { path: path.clone(), cause };
-        let parsed: Self = toml::from_str(&home.read_text_within(file, MAX_MANIFEST_BYTES)?)
-            .map_err(|e| invalid(e.to_string()))?;
-        parsed.check().map_err(invalid)?;
-        Ok(Self { home, ..parsed })
+        Self::settle(toml::from_str(&home.read_text_within(file, MAX_MANIFEST_BYTES)?), home, &path)
+    }
+
+    /// Fills in what a manifest may leave unsaid, and checks it. Messages name `path`.
+    fn settle(
+        parsed: Result<Self, toml::de::Error>,
+        home: Folder,
+        path: &Path,
+    ) -> Result<Self, ManifestError> {
+        let invalid = |cause: String| ManifestError::Invalid { path: path.to_owned(), cause };
+        let mut manifest = Self { home, ..parsed.map_err(|error| invalid(error.to_string()))? };
+        for (name, source) in Common::read().sources {
+            manifest.sources.entry(name).or_insert(Source { is_common: true, ..source });
+        }
+        if manifest.tasks.contains(&Task::Feats) {
+            manifest.scoring = manifest.scoring.with_features();
+        }
+        manifest.check().map_err(invalid)?;
+        Ok(manifest)
     }
 
     fn check(&self) -> Result<(), String> {
         if self.tasks.is_empty() || !self.tasks.is_sorted_by(|a, b| a < b) {
             let all = Task::ALL.map(|task| task.to_string()).join(", ");
             return Err(format!("`tasks` needs one or more of these, in this order: {all}"));
+        }
+        if !self.tasks.contains(&Task::Feats) && !self.scoring.features.is_empty() {
+            return Err("`scoring.features` has no effect; add \"feats\" to `tasks`".into());
+        }
+        if let Some(form) = self.scoring.skipped_forms.iter().find(|it| **it != it.to_lowercase()) {
+            return Err(format!("write {form:?} in `scoring.skipped_forms` in lower case"));
         }
         if self.splits.is_empty() || self.splits.iter().any(|split| split.texts.is_empty()) {
             return Err("a task needs a split, and each split needs a text".into());
@@ -245,20 +278,20 @@ impl Manifest {
 
     /// The list of a source's files, if it has one.
     pub fn checksums(&self, source: &str) -> Result<Option<Checksums>, ManifestError> {
-        let Some(list) = &self.sources[source].checksums else { return Ok(None) };
-        let invalid = |cause| ManifestError::Invalid { path: self.home.path(list), cause };
-        self.home
-            .read_text_within(list, MAX_CHECKSUM_LIST_BYTES)?
-            .parse()
-            .map(Some)
-            .map_err(invalid)
+        let source = &self.sources[source];
+        let Some(list) = &source.checksums else { return Ok(None) };
+        let home = if source.is_common { &built_in::home() } else { &self.home };
+        let invalid = |cause| ManifestError::Invalid { path: home.path(list), cause };
+        home.read_text_within(list, MAX_CHECKSUM_LIST_BYTES)?.parse().map(Some).map_err(invalid)
     }
 
-    /// Identifies the gold test files. Counts compare only under one such digest.
+    /// Identifies the gold test files, and what counts in them. Counts compare only under one such digest.
     pub fn gold_digest(&self) -> Result<Digest, ManifestError> {
         let digests = self.annotated_digests(self.texts().map(|text| &text.gold))?;
         let names = self.texts().map(|text| &text.name);
-        Ok(Digest::of_json(&names.zip(digests).collect::<BTreeMap<_, _>>()))
+        let files = Digest::of_json(&names.zip(digests).collect::<BTreeMap<_, _>>());
+        let is_plain = self.scoring == Scoring::default();
+        Ok(if is_plain { files } else { Digest::of_json(&(files, &self.scoring)) })
     }
 
     /// Identifies the training files and their errata.
@@ -275,18 +308,21 @@ impl Manifest {
     ) -> Result<Vec<Digest>, ManifestError> {
         let source = &self.sources[&self.annotated];
         let checksums = self.checksums(&self.annotated)?;
-        files
-            .map(|file| match (&checksums, &source.from) {
-                (None, Origin::Folder(folder)) => {
-                    Ok(Digest::of(self.home.read(&source.inside(folder, file))?))
+        let of_file = |file: &str| match (&checksums, &source.from) {
+            (None, Origin::Folder(folder)) => {
+                Ok(Digest::of(self.home.read(&source.inside(folder, file))?))
+            }
+            _ => checksums.as_ref().and_then(|list| list.get(file)).cloned().ok_or_else(|| {
+                ManifestError::Invalid {
+                    path: self.home.path(source.checksums.as_deref().unwrap_or(FILE)),
+                    cause: format!("{file:?} has no checksum"),
                 }
-                _ => checksums.as_ref().and_then(|list| list.get(file)).cloned().ok_or_else(|| {
-                    ManifestError::Invalid {
-                        path: self.home.path(source.checksums.as_deref().unwrap_or(FILE)),
-                        cause: format!("{file:?} has no checksum"),
-                    }
-                }),
-            })
-            .collect()
+            }),
+        };
+        let digest = |path: &String| match split_member(path) {
+            (archive, Some(member)) => Ok(Digest::of_json(&(of_file(archive)?, member))),
+            (file, None) => of_file(file),
+        };
+        files.map(digest).collect()
     }
 }

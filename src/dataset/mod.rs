@@ -1,7 +1,9 @@
 //! A shared task: its manifest, its published figures, and getting its data.
 
+mod built_in;
 mod catalogue;
 mod checksums;
+mod conversion;
 mod data_settings;
 mod download;
 mod fetch;
@@ -13,8 +15,10 @@ mod modality;
 mod other_corpora;
 mod published;
 mod retry;
+mod scoring;
 mod source;
 mod training_set;
+mod treebank;
 mod unpack;
 
 pub use catalogue::{SystemEntry, Work};
@@ -28,6 +32,7 @@ pub use modality::Modality;
 pub use other_corpora::TrainingSetError;
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
 pub use retry::Patience;
+pub use scoring::Scoring;
 pub use source::{Origin, Source};
 pub use training_set::{GuardedDocuments, Removal, TrainingSet};
 

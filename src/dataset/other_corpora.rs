@@ -1,13 +1,12 @@
-//! Annotated text beside the task's own: users' files, and other corpora, which are brought to the
-//! task's conventions as far as rules can.
+//! Annotated text beside the task's own: users' files, and other corpora.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::conversion::converted;
 use super::{DataError, DataSettings, Dataset, ManifestError};
-use crate::corpus::{ConlluError, Document, LabelledWord, Sentence, Upos};
+use crate::corpus::{ConlluError, Document, Sentence, Task};
 use crate::storage::{Digest, FileError, visible_files};
-use crate::text::{Enclitic, Kind, ROMAN_NUMERAL, fold, usual_spelling};
 
 /// Data that a recipe names and that cannot be had.
 #[derive(Debug, thiserror::Error)]
@@ -66,9 +65,11 @@ pub(crate) fn other_files(
     dataset: &Dataset,
 ) -> Result<Vec<AnnotatedFile>, TrainingSetError> {
     let mut files = Vec::new();
+    // Features help with the other labels, so they are read for a task without them too.
+    let tasks = [&dataset.manifest.tasks[..], &[Task::Feats]].concat();
     for path in &settings.extra {
         for path in conllu_files(&folder.join(path))? {
-            let sentences = Document::open(&path)?.0.labelled(&dataset.manifest.tasks)?;
+            let sentences = Document::open(&path)?.0.labelled(&tasks)?;
             files.push(AnnotatedFile { name: file_name(&path), corpus: 0, sentences });
         }
     }
@@ -78,13 +79,14 @@ pub(crate) fn other_files(
             // A published corpus cannot be corrected, so a faulty line costs only its sentence.
             let mut salvage =
                 Document::salvage_from(&source.path(file).to_string_lossy(), &*source.read(file)?);
-            let sentences = converted(&salvage.document);
+            let sentences = converted(&salvage.document, dataset.manifest.conventions);
             if let Some(fault) = salvage.faults.pop().filter(|_| sentences.is_empty()) {
                 return Err(fault.into());
             }
             files.push(AnnotatedFile { name: file_name(file.as_ref()), corpus, sentences });
         }
     }
+    files.iter_mut().for_each(|file| dataset.drop_uncounted_features(&mut file.sentences));
     Ok(files)
 }
 
@@ -102,64 +104,4 @@ fn conllu_files(path: &Path) -> Result<Vec<PathBuf>, TrainingSetError> {
     let mut files = visible_files(path)?;
     files.retain(|file| file == path || is_conllu(file));
     if files.is_empty() { Err(TrainingSetError::NoExtraData(path.to_owned())) } else { Ok(files) }
-}
-
-/// The sentences without punctuation, and with enclitics on their hosts. A sentence in which a
-/// word lacks a label is left out.
-fn converted(document: &Document) -> Vec<Sentence> {
-    let convert = |words| {
-        let mut sentence = Sentence::new();
-        for token in document.tokens(words) {
-            let first = document.word(token.words.start);
-            let upos = Upos::from_name(first.upos())?;
-            let conjunction = |word: &str| {
-                Enclitic::of(word).filter(|enclitic| enclitic.upos() == Some(Upos::Cconj))
-            };
-            match (sentence.last_mut(), conjunction(token.form)) {
-                _ if upos == Upos::Punct => {}
-                (Some(host), Some(enclitic))
-                    if upos == Upos::Cconj && conjunction(first.lemma()).is_some() =>
-                {
-                    host.form.push_str(enclitic.spelling());
-                }
-                _ => sentence.push(LabelledWord::new(
-                    token.form,
-                    lemma(token.form, first.lemma(), upos)?,
-                    upos,
-                )),
-            }
-        }
-        Some(sentence).filter(|sentence| !sentence.is_empty())
-    };
-    document.sentences().filter_map(convert).collect()
-}
-
-fn lemma(form: &str, lemma: &str, upos: Upos) -> Option<String> {
-    if let Some((placeholder, _)) = Kind::of(form).labels(form) {
-        return Some(placeholder.to_owned());
-    }
-    // The first is the placeholder of the Index Thomisticus.
-    if lemma == "num._rom." || lemma == ROMAN_NUMERAL {
-        return Some(ROMAN_NUMERAL.to_owned());
-    }
-    // Homograph numbers, hyphens and the like go.
-    let mut letters = fold(lemma);
-    letters.retain(char::is_alphabetic);
-    (!letters.is_empty()).then(|| usual_spelling(&letters, upos))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_treebank_takes_the_tasks_conventions() {
-        let lines = "1-2 virumque _ _|1 virum vir1 NOUN|2 que que CCONJ|3 , , PUNCT|4 Jovem juppiter PROPN|\
-                     5 -ve ve CCONJ|6 iv num._rom. NUM||1 linces _ X|";
-        let conllu = lines.replace(' ', "\t").replace('|', "\n");
-        let sentences = converted(&Document::read("treebank", conllu.as_bytes()).unwrap().0);
-        let [sentence] = &sentences[..] else { panic!("the second lacks a lemma") };
-        let pairs: Vec<_> = sentence.iter().map(|word| (&*word.form, word.lemma())).collect();
-        assert_eq!(pairs, [("virumque", "uir"), ("Jovemue", "Iuppiter"), ("iv", ROMAN_NUMERAL)]);
-    }
 }

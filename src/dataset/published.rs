@@ -24,6 +24,9 @@ pub struct Published {
     /// Tag accuracies.
     #[serde(default)]
     pub pos: BTreeMap<String, f64>,
+    /// Accuracies of features.
+    #[serde(default)]
+    pub feats: BTreeMap<String, f64>,
 }
 
 impl Published {
@@ -32,6 +35,7 @@ impl Published {
         match task {
             Task::Lemma => &self.lemma,
             Task::Pos => &self.pos,
+            Task::Feats => &self.feats,
         }
     }
 }

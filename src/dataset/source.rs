@@ -30,6 +30,9 @@ pub struct Source {
     /// The folder of the repository that paths start from.
     #[serde(default)]
     pub within: String,
+    /// Whether it is one of those that any manifest can name, whose `checksums` are built in.
+    #[serde(skip)]
+    pub(super) is_common: bool,
 }
 
 /// Where a source's files come from.
@@ -61,4 +64,12 @@ impl Source {
 /// A URL from a manifest, as a request needs it.
 pub(super) fn escaped(url: &str) -> String {
     utf8_percent_encode(url, IN_URL).to_string()
+}
+
+/// Cuts a path such as `training.zip/a.conllu` into the source's file, and the member of that zip.
+pub(super) fn split_member(path: &str) -> (&str, Option<&str>) {
+    match path.find(".zip/").map(|at| path.split_at(at + ".zip".len())) {
+        Some((archive, member)) => (archive, Some(&member[1..])),
+        None => (path, None),
+    }
 }

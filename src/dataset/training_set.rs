@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::guard::{Fingerprint, Guard, Words};
 use super::other_corpora::{AnnotatedFile, file_name, other_files};
-use super::{DataSettings, Dataset, TrainingSetError};
-use crate::corpus::{Sentence, TrainingData};
+use super::{DataSettings, Dataset, Manifest, TrainingSetError};
+use crate::corpus::{Sentence, Task, TrainingData};
 use crate::storage::Digest;
 
 /// Sentences that were kept out of training because they overlap test or validation text.
@@ -36,11 +36,7 @@ impl GuardedDocuments {
     /// Of the test texts, only the forms are read.
     pub fn read(dataset: &Dataset) -> Result<Self, TrainingSetError> {
         let mut guard = Guard::default();
-        for (_, text) in dataset.all_blind()? {
-            guard.protect(&Words::of_document(&text));
-            // The words of a multiword token need not spell it, and they are what a model learns.
-            guard.protect(&Words::of(&text.blind().sentences));
-        }
+        protect_test_texts(&mut guard, dataset)?;
         let mut documents = Vec::new();
         let mut removed = Vec::new();
         for (entry, sentences) in dataset.manifest.training.iter().zip(dataset.training()?) {
@@ -73,6 +69,15 @@ impl TrainingSet {
         let mut files = other_files(settings, folder, dataset)?;
         let mut removed = own.removed.clone();
         let mut guard = Cow::Borrowed(&own.guard);
+        let mut of_other_tasks = Guard::default();
+        for name in &settings.kept_from {
+            let is_built_in = Manifest::BUILT_IN.contains(&&**name);
+            let path = if is_built_in { name.into() } else { folder.join(name) };
+            let other =
+                Dataset { manifest: Manifest::find(&path)?, fetcher: dataset.fetcher.clone() };
+            protect_test_texts(&mut of_other_tasks, &other)?;
+            protect_test_texts(guard.to_mut(), &other)?;
+        }
         // Validation sentences are scattered, and many are shorter than a run. So other data is
         // checked against the whole documents that they come from.
         for sentences in own.documents.iter().filter(|_| !files.is_empty()) {
@@ -103,11 +108,25 @@ impl TrainingSet {
             guard.to_mut().protect(&Words::of_sentences(sentences));
         }
 
-        let mut data = TrainingData { withheld, ..settings.divide(documents) };
+        let mut overlapping = Vec::new();
+        let mut of_own = Vec::new();
+        for (entry, sentences) in dataset.manifest.training.iter().zip(&documents) {
+            if !settings.kept_from.is_empty() {
+                let admitted = admit(&of_other_tasks, &entry.file, sentences.clone(), &mut of_own);
+                overlapping.extend(left_out(sentences, &admitted).cloned());
+            }
+        }
+        let conventions = dataset.manifest.conventions;
+        let mut data = TrainingData { withheld, conventions, ..settings.divide(documents) };
+        // They go only now, so that the others are divided as for any other recipe.
+        for part in [&mut data.train, &mut data.validation] {
+            part.retain(|sentence| !overlapping.contains(sentence));
+        }
         for file in &mut files {
             data.corpora.resize(file.corpus, data.train.len());
             data.train.extend(take_admitted(file, &guard));
         }
+        removed.extend(of_own);
         if data.train.is_empty() {
             return Err(match removed.pop() {
                 Some(Removal { file, .. }) => TrainingSetError::AllOverlaps(file),
@@ -115,7 +134,9 @@ impl TrainingSet {
             });
         }
         digests.insert("training".to_owned(), dataset.manifest.training_digest()?);
-        if !files.is_empty() || !removed.is_empty() {
+        // The files' digests tell neither which features count nor what the conventions are.
+        let is_plain = conventions.is_default() && !dataset.manifest.tasks.contains(&Task::Feats);
+        if !files.is_empty() || !removed.is_empty() || !is_plain {
             digests.insert("sentences".to_owned(), Digest::of_json(&data));
         }
         Ok(Self { data, digests, removed })
@@ -141,4 +162,19 @@ fn admit(
         removed.push(Removal { file: file.to_owned(), removed: of - sentences.len(), of });
     }
     sentences
+}
+
+/// The sentences of `all` that a part of it, in the same order, lacks.
+fn left_out<'a>(all: &'a [Sentence], part: &[Sentence]) -> impl Iterator<Item = &'a Sentence> {
+    let mut part = part.iter().peekable();
+    all.iter().filter(move |sentence| part.next_if_eq(sentence).is_none())
+}
+
+fn protect_test_texts(guard: &mut Guard, dataset: &Dataset) -> Result<(), TrainingSetError> {
+    for (_, text) in dataset.all_blind()? {
+        guard.protect(&Words::of_document(&text));
+        // The words of a multiword token need not spell it, and they are what a model learns.
+        guard.protect(&Words::of(&text.blind().sentences));
+    }
+    Ok(())
 }

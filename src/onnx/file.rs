@@ -15,14 +15,14 @@ use serde_json::Value;
 use super::SHIPPED;
 use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
 use crate::dataset::guard::Fingerprint;
-use crate::storage::{At, Bounded, Digest, FileError, Format, read_bounded};
+use crate::storage::{At, Bounded, Digest, FileError, Formats, read_bounded};
 use crate::submission::{Modality, Provenance, Training};
 
 /// The most that a model's file may hold, and its tables once inflated. The built-in model has 17 MB,
 /// and protobuf ends at 2 GiB.
 const MAX_MODEL_BYTES: u64 = 1 << 30;
 
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const IR_VERSION: i64 = 8;
 const OPERATOR_SET: i64 = 17;
 
@@ -39,7 +39,7 @@ const FINGERPRINT: &str = "evalatin.fingerprint";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Card {
     /// The version of the file's format.
-    pub format: Format<FORMAT>,
+    pub format: Formats<FORMAT>,
     /// The model's licence, if its maker gave one.
     pub licence: Option<String>,
     /// The data that it learnt from.
@@ -69,7 +69,7 @@ pub enum OnnxError {
     File(#[from] FileError),
     #[error("{} is damaged, or was not written by `evalatin export-model`; get or export it again", .0.display())]
     Damaged(PathBuf),
-    #[error("{} is a model of format {found}, and this release reads format {FORMAT}; upgrade evalatin", path.display())]
+    #[error("{} is a model of format {found}, and this release reads up to format {FORMAT}; upgrade evalatin", path.display())]
     Newer { path: PathBuf, found: u64 },
     #[error(
         "this build has no built-in model; name a model's file, or install evalatin with its default features"
@@ -176,13 +176,15 @@ impl Tables<'_> {
 pub struct Contents {
     graph: Graph,
     tables: Vec<u8>,
+    /// The oldest format that has a place for them.
+    pub format: Formats<FORMAT>,
 }
 
 impl Contents {
     /// See [`Tables::kind`].
     pub(crate) fn new(graph: Graph, kind: u32, tables: &impl Serialize) -> Self {
         let tables = postcard::to_stdvec(&(kind, tables)).expect("all lists have known lengths");
-        Self { graph, tables }
+        Self { graph, tables, format: Formats::FIRST }
     }
 
     /// The bytes of a [`ModelFile`].
@@ -240,7 +242,7 @@ mod tests {
 
     fn file() -> Vec<u8> {
         let card = Card {
-            format: Format,
+            format: Formats::FIRST,
             licence: None,
             sources: Vec::new(),
             modality: Modality::Closed,
@@ -272,7 +274,7 @@ mod tests {
     fn a_newer_format_is_named_as_such() {
         let mut file = file();
         let at = memchr::memmem::find(&file, b"\"format\":1").unwrap();
-        file[at + 9] = b'2';
-        assert!(matches!(parse(&file), Err(OnnxError::Newer { found: 2, .. })));
+        file[at + 9] = b'3';
+        assert!(matches!(parse(&file), Err(OnnxError::Newer { found: 3, .. })));
     }
 }

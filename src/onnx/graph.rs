@@ -6,7 +6,7 @@ use super::proto::{self, Attribute, Node, Tensor, ValueInfo, element};
 use super::weights::{Weight, Weights};
 use crate::storage::FileError;
 
-/// The name of a graph's one output.
+/// The name of the output that every graph has.
 pub(crate) const OUTPUT: &str = "probabilities";
 
 /// The numbers in which a file holds the weights. They are multiplied in fp32 either way.
@@ -36,9 +36,21 @@ impl<'a> Graph<'a> {
     }
 
     pub(crate) fn finish(mut self, output: &str) -> proto::Graph {
-        self.node("Identity", &[output], vec![OUTPUT.into()], &[]);
-        self.proto.output.push(ValueInfo::new(OUTPUT, element::FLOAT, &["words", "labels"]));
+        self.output(output, OUTPUT, element::FLOAT, &["words", "labels"]);
         self.proto
+    }
+
+    /// Makes a value an output with this name.
+    pub(crate) fn output(&mut self, value: &str, name: &str, element: i32, dimensions: &[&str]) {
+        self.node("Identity", &[value], vec![name.into()], &[]);
+        self.proto.output.push(ValueInfo::new(name, element, dimensions));
+    }
+
+    /// The indices of the `count` greatest values in each row, the greatest first.
+    pub(crate) fn top(&mut self, rows: &str, count: &str) -> String {
+        let [values, indices] = [0, 1].map(|part| format!("TopK_{}_{part}", self.proto.node.len()));
+        self.node("TopK", &[rows, count], vec![values, indices.clone()], &[]);
+        indices
     }
 
     pub(crate) fn op(&mut self, kind: &str, inputs: &[&str]) -> String {
@@ -87,6 +99,15 @@ impl<'a> Graph<'a> {
         let weight = self.weight(&format!("{name}.weight"))?;
         let bias = self.weight(&format!("{name}.bias"))?;
         Ok(self.op_with("Gemm", &[rows, &weight, &bias], &[Attribute::integer("transB", 1)]))
+    }
+
+    /// As [`linear`](Self::linear), over the last of any number of dimensions.
+    pub(crate) fn batched_linear(&mut self, name: &str, rows: &str) -> Result<String, FileError> {
+        let weight = self.weight(&format!("{name}.weight"))?;
+        let bias = self.weight(&format!("{name}.bias"))?;
+        let weight = self.op("Transpose", &[&weight]);
+        let products = self.op("MatMul", &[rows, &weight]);
+        Ok(self.op("Add", &[&products, &bias]))
     }
 
     /// From `[time, sequences, input]` to `[time, sequences, directions × hidden]`. `directions`
@@ -144,7 +165,7 @@ impl<'a> Graph<'a> {
         self.lstm(&["forward", "backward"].map(|way| format!("{name}.{way}")), input, lengths)
     }
 
-    fn floats(&mut self, name: &str, Weight { shape, values }: &Weight) -> String {
+    pub(crate) fn floats(&mut self, name: &str, Weight { shape, values }: &Weight) -> String {
         let dims = shape.iter().map(|&size| size as i64).collect();
         match self.numbers {
             Numbers::Fp32 => self.constant(
@@ -165,7 +186,7 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn integers(&mut self, values: &[i64]) -> String {
+    pub(crate) fn integers(&mut self, values: &[i64]) -> String {
         let name = format!("integers_{}", self.proto.initializer.len());
         self.constant(
             &name,

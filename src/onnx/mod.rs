@@ -17,4 +17,4 @@ pub(crate) use graph::Graph;
 pub(crate) use proto::element;
 pub(crate) use sequences::{SENTENCES, Sequences};
 pub(crate) use session::{Feed, Front, Session};
-pub(crate) use weights::Weights;
+pub(crate) use weights::{Weight, Weights};

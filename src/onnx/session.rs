@@ -1,18 +1,19 @@
 //! The only file that names ort.
 
 use std::env;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use ort::LoadDynamicError;
 use ort::environment::Environment;
+use ort::session::SessionOutputs;
 use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 
 use super::OnnxError;
 use super::graph::OUTPUT;
-use crate::corpus::{BlindText, Task};
+use crate::corpus::{BlindText, Conventions, Task};
 use crate::interrupt::checkpoint;
 use crate::submission::Predictions;
 
@@ -33,6 +34,12 @@ impl Engine {
             builder.with_telemetry(false).build().map_err(|cause| cause.to_string())
         });
         loaded.as_ref().map(Self).map_err(failed)
+    }
+}
+
+impl Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ONNX Runtime")
     }
 }
 
@@ -83,9 +90,19 @@ impl Feed {
 }
 
 /// Stands on both sides of an architecture's graph: it makes feeds of text, and hypotheses of the output.
-pub(crate) trait Front: Debug + Send {
+pub(crate) trait Front: Debug + Send + Sync {
     /// See [`System::tasks`](crate::system::System::tasks).
     fn tasks(&self) -> &[Task];
+
+    /// Those of the task that it learnt.
+    fn conventions(&self) -> Conventions {
+        Conventions::default()
+    }
+
+    /// Whether a folded word is mostly written with a capital, if it knows the word.
+    fn is_name(&self, _word: &str) -> Option<bool> {
+        None
+    }
 
     /// See [`System::predict`](crate::system::System::predict).
     fn predict(
@@ -93,6 +110,7 @@ pub(crate) trait Front: Debug + Send {
         session: &mut Session,
         text: &BlindText,
         n_best: NonZeroUsize,
+        conventions: Conventions,
     ) -> Result<Predictions, OnnxError>;
 }
 
@@ -111,10 +129,28 @@ impl Session {
         session.map(Self).map_err(failed)
     }
 
-    pub(crate) fn run(&mut self, feed: Feed) -> Result<Vec<f32>, OnnxError> {
+    pub(crate) fn run(&mut self, feed: Feed) -> Result<Outputs<'_>, OnnxError> {
         checkpoint();
-        let outputs = self.0.run(feed.0).map_err(failed)?;
-        Ok(outputs[OUTPUT].try_extract_tensor().map_err(failed)?.1.to_vec())
+        self.0.run(feed.0).map(Outputs).map_err(failed)
+    }
+}
+
+/// The outputs of one run.
+pub(crate) struct Outputs<'a>(SessionOutputs<'a>);
+
+impl Outputs<'_> {
+    /// The values of the output that every graph has.
+    pub(crate) fn probabilities(&self) -> Result<Vec<f32>, OnnxError> {
+        self.get(OUTPUT)
+    }
+
+    /// The values of the output with this name.
+    pub(crate) fn get<T: PrimitiveTensorElementType + Clone>(
+        &self,
+        name: &str,
+    ) -> Result<Vec<T>, OnnxError> {
+        let output = self.0.get(name).ok_or_else(|| failed(format!("the graph lacks {name}")))?;
+        Ok(output.try_extract_tensor().map_err(failed)?.1.to_vec())
     }
 }
 

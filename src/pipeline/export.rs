@@ -6,7 +6,7 @@ use crate::architecture::Goal;
 use crate::onnx::{Card, Credit, Numbers, OnnxError, SHIPPED};
 use crate::plan::History;
 use crate::recipe::{Architecture, Recipe};
-use crate::storage::{At, Format};
+use crate::storage::At;
 
 impl Runner<'_> {
     /// The bytes of a recipe's model file. The model is trained first if need be.
@@ -39,9 +39,10 @@ impl Runner<'_> {
             licence: source.licence.clone(),
         });
         let sources = credits.collect();
-        let card = Card { format: Format, licence, sources, modality, training, provenance };
         let folder = &plan.steps().nodes()[model].folder;
         let contents = export.contents(folder, &plan.steps().input_folders(model), numbers)?;
+        let card =
+            Card { format: contents.format, licence, sources, modality, training, provenance };
         Ok(contents.into_file(&card, &set.fingerprint()).at(folder)?)
     }
 }

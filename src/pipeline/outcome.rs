@@ -2,7 +2,6 @@ use crate::corpus::BlindText;
 use crate::dataset::Dataset;
 use crate::plan::History;
 use crate::recipe::Recipe;
-use crate::storage::Format;
 use crate::submission::{Predictions, Record, TextRecord, score_predictions};
 
 use super::RunError;
@@ -26,9 +25,13 @@ impl Outcome {
         draws: Vec<Vec<Predictions>>,
     ) -> Result<Self, RunError> {
         let manifest = &dataset.manifest;
+        let counted = |draw: Vec<Predictions>| {
+            Vec::from_iter(draw.into_iter().map(|text| text.counted(&manifest.scoring)))
+        };
+        let draws = Vec::from_iter(draws.into_iter().map(counted));
         let score = |draw: &Vec<Predictions>| score_predictions(dataset, manifest.texts(), draw);
         let record = Record {
-            format: Format,
+            format: Record::format_for(manifest),
             manifest: manifest.name.clone(),
             gold: manifest.gold_digest()?,
             modality,

@@ -43,7 +43,8 @@ impl Settings {
         if let Some(data) = settings["data"].as_object_mut() {
             let defaults = json!(DataSettings::default());
             data.retain(|key, value| {
-                !matches!(&**key, "fold" | "corpora" | "withheld") || defaults[key] != *value
+                !matches!(&**key, "fold" | "corpora" | "withheld" | "kept_from")
+                    || defaults[key] != *value
             });
         }
         settings

@@ -44,13 +44,17 @@ pub fn pair(system: &str, text: &str, evaluation: &Evaluation) -> Table {
             accuracy_cells(evaluation.scores.get(&task).copied()),
         )
     };
-    Table::new(format!("{system} against {text}"), &ACCURACY_HEADINGS, Task::ALL.map(row))
-        .with_note("Accuracy is correct / gold words.")
+    Table::new(
+        format!("{system} against {text}"),
+        &ACCURACY_HEADINGS,
+        evaluation.tasks.iter().copied().map(row),
+    )
+    .with_note("Accuracy is correct / gold words.")
 }
 
-/// The counts of the organisers' five metrics.
+/// The counts of the organisers' metrics.
 pub fn counts(system: &str, text: &str, evaluation: &Evaluation) -> Table {
-    let rows = evaluation.metrics().map(|(metric, counts)| {
+    let rows = evaluation.metrics().into_iter().map(|(metric, counts)| {
         let numbers = [counts.correct, counts.gold, counts.predicted].map(Cell::Count);
         let aligned = counts.aligned.map_or(Cell::Missing, Cell::Count);
         [Cell::text(metric)].into_iter().chain(numbers).chain([aligned]).collect()

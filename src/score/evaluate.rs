@@ -7,6 +7,7 @@ use super::conventions::Recoverable;
 use super::surface::Surface;
 use super::{Accuracy, Counts, Mismatch, TextScores};
 use crate::corpus::{BLANK, ByTask, ConlluError, Document, Task, Upos};
+use crate::dataset::Scoring;
 use crate::interrupt::checkpoint;
 use crate::storage::FileError;
 
@@ -45,7 +46,9 @@ pub struct Evaluation {
     pub sentences: Counts,
     /// Aligned words.
     pub words: Counts,
-    /// Aligned words with the right label, in each task.
+    /// The tasks that were scored.
+    pub tasks: &'static [Task],
+    /// Aligned words with the right label, in each of them.
     pub labels: ByTask<Counts>,
     /// The accuracy in each task for which both files have labels.
     pub scores: TextScores,
@@ -53,10 +56,32 @@ pub struct Evaluation {
     pub notes: Vec<String>,
 }
 
-/// Scores a system's file as the organisers' scorer does, except that Unicode normal forms are equal.
+/// Scores a system's file as the scorer of 2020 does, except that Unicode normal forms are equal.
 pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreError> {
+    evaluate_with(gold, system, &Scoring::default())
+}
+
+/// As [`evaluate`], for the words and the features that count in a task.
+pub fn evaluate_with(
+    gold: &Document,
+    system: &Document,
+    scoring: &Scoring,
+) -> Result<Evaluation, ScoreError> {
     checkpoint();
-    if !Task::ALL.iter().any(|&task| gold.has_labels(task)) {
+    let kept = [gold, system].map(|document| scoring.without_skipped(document));
+    let mut evaluation = count(&kept[0], &kept[1], scoring)?;
+    // The organisers' scorer still counts a sentence whose words were all skipped.
+    let emptied_in_gold = (gold.sentences().count() as u64) - evaluation.sentences.gold;
+    let emptied_in_system = (system.sentences().count() as u64) - evaluation.sentences.predicted;
+    evaluation.sentences.gold += emptied_in_gold;
+    evaluation.sentences.predicted += emptied_in_system;
+    evaluation.sentences.correct += emptied_in_gold.min(emptied_in_system);
+    Ok(evaluation)
+}
+
+fn count(gold: &Document, system: &Document, scoring: &Scoring) -> Result<Evaluation, ScoreError> {
+    let tasks = scoring.tasks();
+    if !tasks.iter().any(|&task| gold.has_labels(task)) {
         let line = gold.words().next().map_or(1, |word| word.line);
         return Err(ScoreError::BlindGold { file: gold.name().to_owned(), line });
     }
@@ -78,8 +103,9 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
         if right.labels == given.labels {
             return correct.values_mut().for_each(|count| *count += 1);
         }
-        let is_right =
-            ByTask::from_fn(|task: Task| task.accepts(right.label(task), given.label(task)));
+        let is_right = ByTask::from_fn(|task| {
+            tasks.contains(&task) && scoring.accepts(task, right.label(task), given.label(task))
+        });
         is_right.iter().for_each(|(task, &is_right)| correct[task] += u64::from(is_right));
         if !is_right[Task::Pos] && given.upos() != BLANK && Upos::from_name(given.upos()).is_none()
         {
@@ -123,9 +149,9 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
     notes.extend(recoverable.note(total));
 
     let mut scores = TextScores::new();
-    for (task, correct) in correct {
+    for &task in tasks {
         if system.has_labels(task) && gold.has_labels(task) {
-            scores.insert(task, Accuracy { correct, total });
+            scores.insert(task, Accuracy { correct: correct[task], total });
         } else if system.has_labels(task) {
             notes.push(format!("the gold file has no {} labels, so {task} has no meaningful score; the arguments may be swapped", task.column()));
         }
@@ -148,6 +174,7 @@ pub fn evaluate(gold: &Document, system: &Document) -> Result<Evaluation, ScoreE
             aligned: None,
         },
         words: words(aligned, None),
+        tasks,
         labels: correct.map(|_, correct| words(correct, Some(aligned))),
         scores,
         notes,

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::pairing::divide;
 use super::surface::Surface;
-use super::{ScoreError, Scorecard, evaluate};
+use super::{ScoreError, Scorecard, evaluate_with};
 use crate::corpus::{Document, Task};
+use crate::dataset::Scoring;
 use crate::storage::{Found, for_each_input};
 
 /// A system's files, sorted into texts and scored.
@@ -24,6 +25,7 @@ pub struct ScoredFiles {
 pub fn score_files(
     path: &Path,
     gold: &[(&str, Document)],
+    scoring: &Scoring,
     mut note: impl FnMut(String),
 ) -> Result<ScoredFiles, ScoreError> {
     let surfaces: Vec<_> = gold.iter().map(|(_, document)| Surface::of(document)).collect();
@@ -40,7 +42,7 @@ pub fn score_files(
         if !quirks.is_empty() {
             note(format!("{}: {quirks}", document.name()));
         }
-        scored.add(&document, gold, &surfaces, &mut note)
+        scored.add(&document, gold, &surfaces, scoring, &mut note)
     })?;
     if scored.parts.is_empty() {
         Err(ScoreError::NothingFound(path.to_owned()))
@@ -53,11 +55,12 @@ pub fn score_files(
 pub fn score_document(
     document: &Document,
     gold: &[(&str, Document)],
+    scoring: &Scoring,
     note: impl FnMut(String),
 ) -> Result<ScoredFiles, ScoreError> {
     let surfaces: Vec<_> = gold.iter().map(|(_, document)| Surface::of(document)).collect();
     let mut scored = ScoredFiles::default();
-    scored.add(document, gold, &surfaces, note)?;
+    scored.add(document, gold, &surfaces, scoring, note)?;
     Ok(scored)
 }
 
@@ -67,6 +70,7 @@ impl ScoredFiles {
         document: &Document,
         gold: &[(&str, Document)],
         surfaces: &[Surface],
+        scoring: &Scoring,
         mut note: impl FnMut(String),
     ) -> Result<(), ScoreError> {
         for (index, part) in divide(document, surfaces) {
@@ -74,8 +78,8 @@ impl ScoredFiles {
             // What the manifest does not score is no fault of the files.
             let tasks: Vec<_> =
                 Task::ALL.into_iter().filter(|&task| gold.has_labels(task)).collect();
-            let part = if tasks == Task::ALL { part } else { part.only(&tasks) };
-            let evaluation = evaluate(gold, &part)?;
+            let part = if part.has_labels_beyond(&tasks) { part.only(&tasks) } else { part };
+            let evaluation = evaluate_with(gold, &part, scoring)?;
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));
             }

@@ -17,7 +17,7 @@ pub use align::MAX_MULTIWORD_SPAN;
 pub use conventions::Recoverable;
 pub use counterpart::{Counterpart, counterparts};
 pub use counts::{Accuracy, Counts, Spread};
-pub use evaluate::{Evaluation, ScoreError, evaluate};
+pub use evaluate::{Evaluation, ScoreError, evaluate, evaluate_with};
 pub use folder::{ScoredFiles, score_document, score_files};
 pub use mismatch::Mismatch;
 pub use scorecard::{Scorecard, TextScores};

@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::pairing::divide;
 use super::surface::Surface;
-use crate::corpus::{BLANK, Document, Salvage, Task, Upos};
+use crate::corpus::{BLANK, Document, Salvage, Task, Upos, features};
 use crate::storage::{FileError, Found, for_each_input, input_name};
 
 /// How many problems of one kind are listed for a file. The rest are counted, to keep the table short.
@@ -40,8 +40,13 @@ pub struct Problem {
     pub message: String,
 }
 
-/// All problems of the files in a folder or an archive, or of one file, given the named blind texts.
-pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Problem>, FileError> {
+/// All problems of the files in a folder or an archive, or of one file, given the named blind
+/// texts and the tasks that are scored.
+pub fn validate_files(
+    path: &Path,
+    blind: &[(&str, Document)],
+    scored: &[Task],
+) -> Result<Vec<Problem>, FileError> {
     let surfaces: Vec<_> = blind.iter().map(|(_, document)| Surface::of(document)).collect();
     let mut problems = Problems::default();
     let mut found = BTreeMap::<usize, BTreeMap<Task, Document>>::new();
@@ -59,7 +64,7 @@ pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Pro
             let text = blind[index].0;
             problems.check_forms(text, &surfaces[index], &Surface::of(&part));
             let tasks = found.entry(index).or_default();
-            for task in Task::ALL.into_iter().filter(|&task| part.has_labels(task)) {
+            for task in scored.iter().copied().filter(|&task| part.has_labels(task)) {
                 let first = tasks.entry(task).or_insert_with(|| part.clone());
                 if !first.labels(task).eq(part.labels(task)) {
                     problems.add(
@@ -73,7 +78,7 @@ pub fn validate_files(path: &Path, blind: &[(&str, Document)]) -> Result<Vec<Pro
                 }
             }
             if salvage.faults.is_empty() {
-                problems.check_labels(text, &part);
+                problems.check_labels(text, &part, scored);
             }
         }
         Ok(())
@@ -157,8 +162,8 @@ impl Problems {
         }
     }
 
-    fn check_labels(&mut self, text: &str, part: &Document) {
-        if !Task::ALL.iter().any(|&task| part.has_labels(task)) {
+    fn check_labels(&mut self, text: &str, part: &Document, scored: &[Task]) {
+        if !scored.iter().any(|&task| part.has_labels(task)) {
             self.add(
                 Severity::Error,
                 None,
@@ -172,6 +177,16 @@ impl Problems {
             (Some(word.line), format!("{:?} is no Universal Dependencies tag", word.upos()))
         });
         self.add_some(Severity::Warning, strays.collect());
+        let malformed = part.words().filter(|_| scored.contains(&Task::Feats)).filter_map(|word| {
+            let mut items = features::items(word.label(Task::Feats));
+            let item =
+                items.find(|item| item.contains(' ') || features::split(item).1.is_empty())?;
+            Some((
+                Some(word.line),
+                format!("{item:?} is no feature; write Name=Value, with | between two"),
+            ))
+        });
+        self.add_some(Severity::Warning, malformed.collect());
     }
 }
 

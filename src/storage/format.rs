@@ -25,3 +25,29 @@ impl<'de, const VERSION: u32> Deserialize<'de> for Format<VERSION> {
         }
     }
 }
+
+/// The version field of a format whose versions from 1 to `NEWEST` are all read.
+///
+/// A file gets the oldest version that has a place for its contents, so that an older release reads
+/// all that it can, and names the cause for the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct Formats<const NEWEST: u32>(u32);
+
+impl<const NEWEST: u32> Formats<NEWEST> {
+    /// Version 1.
+    pub const FIRST: Self = Self(1);
+    /// The latest version.
+    pub const LAST: Self = Self(NEWEST);
+}
+
+impl<'de, const NEWEST: u32> Deserialize<'de> for Formats<NEWEST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            found if (1..=NEWEST).contains(&found) => Ok(Self(found)),
+            found => Err(D::Error::custom(format!(
+                "the file has format {found} and this release reads up to format {NEWEST}; upgrade evalatin"
+            ))),
+        }
+    }
+}

@@ -22,7 +22,7 @@ pub use file::{
     write_atomically, write_binary, write_json,
 };
 pub use folder::{Folder, MAX_SOURCE_FILE_BYTES};
-pub use format::Format;
+pub use format::{Format, Formats};
 pub use input::{Input, MAX_INPUT_BYTES, input_name, is_stdin, open_input, open_input_within};
 pub use limit::{Bounded, read_bounded};
 pub use lock::Lock;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::dataset::{DataError, Dataset, ManifestError};
 use crate::score::{ScoreError, score_files};
-use crate::storage::{Digest, Format};
+use crate::storage::Digest;
 
 /// Whether an import may take the place of an earlier one with other labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,8 @@ pub fn import(
         return Err(ImportError::NamesARun(system.to_owned()));
     }
     Submission::check_unambiguous(path)?;
-    let scored = score_files(path, &dataset.all_gold()?, note)?;
+    let scoring = &dataset.manifest.scoring;
+    let scored = score_files(path, &dataset.all_gold()?, scoring, note)?;
     let present: Vec<_> =
         dataset.manifest.texts().filter(|text| scored.parts.contains_key(&text.name)).collect();
     let mut texts = Vec::new();
@@ -103,10 +104,8 @@ pub fn import(
     for &text in &present {
         let blind = dataset.blind(text)?;
         let parts = &scored.parts[&text.name];
-        predictions.push(Predictions::from_documents(
-            &blind,
-            parts.iter().map(|(&task, part)| (task, part)),
-        )?);
+        let parts = parts.iter().map(|(&task, part)| (task, part));
+        predictions.push(Predictions::from_documents(&blind, parts)?.counted(scoring));
         texts.push(blind.blind());
     }
     if score_predictions(dataset, present.iter().copied(), &predictions)? != scored.scorecard {
@@ -121,7 +120,7 @@ pub fn import(
         settings["title"] = title.into();
     }
     let record = Record {
-        format: Format,
+        format: Record::format_for(&dataset.manifest),
         manifest: dataset.manifest.name.clone(),
         gold: dataset.manifest.gold_digest()?,
         modality: declaration.modality,

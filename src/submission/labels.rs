@@ -3,6 +3,8 @@
 //! A lemma is stored as an edit of its form. That keeps the texts out of the repository, and most
 //! words take one of a few edits, which compress well.
 
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+
 use super::{Hypothesis, Probability};
 use crate::corpus::{BLANK, Labels, Task, Upos};
 
@@ -11,13 +13,19 @@ const AS_WRITTEN: char = '+';
 /// Marks an edit of the form with A to Z in lower case. Unicode's case tables change; ASCII's do not.
 const LOWERED: char = '-';
 
+/// Stands between a tag and its features, which only format 2 has.
+const WITH_FEATURES: char = ':';
+const IN_FEATURES: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
+
 pub(super) fn encode(form: &str, hypotheses: &[Hypothesis]) -> String {
     let encode_one = |Hypothesis { labels, probability }: &Hypothesis| {
-        // Format 1 has no place for another task, so one that is added does not compile here.
-        let [lemma, upos] = Task::ALL.map(|task| labels.get(task));
+        // No format has a place for another task, so one that is added does not compile here.
+        let [lemma, upos, features] = Task::ALL.map(|task| labels.get(task));
+        let features = features.map(|all| utf8_percent_encode(all, IN_FEATURES));
         format!(
-            "{} {} {}",
+            "{}{} {} {}",
             upos.unwrap_or(BLANK),
+            features.map(|all| format!("{WITH_FEATURES}{all}")).unwrap_or_default(),
             probability.map_or(BLANK.to_owned(), |probability| probability.0.to_string()),
             lemma.map_or(BLANK.to_owned(), |lemma| edit(form, lemma)),
         )
@@ -32,20 +40,25 @@ pub(super) fn decode(form: &str, line: &str) -> Option<Vec<Hypothesis>> {
     }
     let decode_one = |hypothesis: &str| {
         let mut fields = hypothesis.splitn(3, ' ');
-        let upos = optional(fields.next()?, Upos::from_name)?;
+        let mut tag = fields.next()?.splitn(2, WITH_FEATURES);
+        let upos = optional(tag.next()?, Upos::from_name)?;
+        let features =
+            tag.next().map(|all| percent_decode_str(all).decode_utf8()).transpose().ok()?;
         let probability = optional(fields.next()?, |digits| digits.parse().ok().map(Probability))?;
         let lemma = optional(fields.next()?, |edit| apply(form, edit))?;
-        Some(Hypothesis { labels: labels(lemma, upos), probability })
+        Some(Hypothesis { labels: labels(lemma, upos, features.as_deref()), probability })
     };
     line.split('\t').map(decode_one).collect()
 }
 
-fn labels(lemma: Option<String>, upos: Option<Upos>) -> Labels {
-    match (lemma, upos) {
+fn labels(lemma: Option<String>, upos: Option<Upos>, features: Option<&str>) -> Labels {
+    let mut labels = match (lemma, upos) {
         (Some(lemma), Some(upos)) => Labels::new(lemma, upos),
         (Some(lemma), None) => Labels::default().with(Task::Lemma, &lemma),
         (None, upos) => upos.map(Labels::from).unwrap_or_default(),
-    }
+    };
+    labels.set(Task::Feats, features);
+    labels
 }
 
 fn edit(form: &str, lemma: &str) -> String {
@@ -95,9 +108,10 @@ mod tests {
             of("[aAbé_ +-]{1,5}"),
             of(proptest::sample::select(&Upos::ALL[..])),
             of(0..=10_000_u16),
+            of("[C=|:% é_]{1,6}"),
         );
-        let one = parts.prop_map(|(lemma, upos, p)| Hypothesis {
-            labels: labels(lemma, upos),
+        let one = parts.prop_map(|(lemma, upos, p, features)| Hypothesis {
+            labels: labels(lemma, upos, features.as_deref()),
             probability: p.map(Probability),
         });
         proptest::collection::vec(one, 1..4)

@@ -1,9 +1,10 @@
-use std::mem;
 use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::features::UNALIGNED;
 use crate::corpus::{BLANK, Document, Labels, Task};
+use crate::dataset::Scoring;
 use crate::score::{Counterpart, ScoreError, counterparts};
 
 /// A probability in ten-thousandths. Integers add up alike on every machine.
@@ -65,7 +66,11 @@ impl Hypothesis {
     /// Whether it gives the gold label in one task. One without labels stands for a word that did not
     /// align, and is never right.
     pub fn is_right(&self, task: Task, gold: &str) -> bool {
-        !self.labels.is_empty() && task.accepts(gold, self.label(task))
+        let is_aligned = match task {
+            Task::Feats => self.labels.get(task).is_some(),
+            _ => !self.labels.is_empty(),
+        };
+        is_aligned && task.accepts(gold, self.label(task))
     }
 
     /// The label in one task, as CoNLL-U writes it.
@@ -89,6 +94,7 @@ impl Predictions {
     ) -> Result<Self, ScoreError> {
         let mut words = vec![vec![Hypothesis::default()]; reference.words().len()];
         for (task, document) in documents {
+            let is_blank_a_label = task == Task::Feats && document.has_labels(task);
             for (hypotheses, counterpart) in
                 words.iter_mut().zip(counterparts(reference, document)?)
             {
@@ -98,9 +104,8 @@ impl Predictions {
                     None => continue,
                 };
                 hypotheses.resize_with(hypotheses.len().max(rank + 1), Hypothesis::default);
-                if word.label(task) != BLANK {
-                    let labels = &mut hypotheses[rank].labels;
-                    *labels = mem::take(labels).with(task, word.label(task));
+                if word.label(task) != BLANK || is_blank_a_label {
+                    hypotheses[rank].labels.set(task, Some(word.label(task)));
                 }
             }
         }
@@ -113,11 +118,27 @@ impl Predictions {
         self
     }
 
+    /// The same, with only the features that count: none, in a task without them.
+    pub fn counted(mut self, scoring: &Scoring) -> Self {
+        for Hypothesis { labels, .. } in self.0.iter_mut().flatten() {
+            let all = labels.get(Task::Feats).filter(|_| !scoring.features.is_empty());
+            labels.set(Task::Feats, all.map(|all| scoring.counted(all)).as_deref());
+        }
+        self
+    }
+
+    /// Whether any word has features.
+    pub fn has_features(&self) -> bool {
+        self.0.iter().flatten().any(|one| one.labels.get(Task::Feats).is_some())
+    }
+
     /// The text with each word's best hypothesis filled in.
     pub fn fill_in(&self, blind: &Document) -> Document {
+        let has_features = self.has_features();
         blind.relabelled(|index, task| {
             let best = self.0.get(index).and_then(|hypotheses| hypotheses.first());
-            best.map_or(BLANK, |best| best.label(task))
+            let none = if task == Task::Feats && has_features { UNALIGNED } else { BLANK };
+            best.and_then(|best| best.labels.get(task)).unwrap_or(none)
         })
     }
 }

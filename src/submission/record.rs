@@ -6,9 +6,9 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
-use crate::dataset::{Modality, Removal};
+use crate::dataset::{Manifest, Modality, Removal};
 use crate::score::{Scorecard, TextScores};
-use crate::storage::{Digest, Format};
+use crate::storage::{Digest, Formats};
 
 /// What an imported submission has for a recipe.
 pub(super) const IMPORTED: &str = "import";
@@ -17,7 +17,7 @@ pub(super) const IMPORTED: &str = "import";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The version of the submission's format.
-    pub format: Format<1>,
+    pub format: Formats<2>,
     /// The name of the task's manifest.
     pub manifest: String,
     /// The digest of the gold files that the counts were taken against.
@@ -37,6 +37,11 @@ pub struct Record {
 }
 
 impl Record {
+    /// The format of a submission to a task: 2 if that has features.
+    pub fn format_for(manifest: &Manifest) -> Formats<2> {
+        if manifest.tasks.contains(&Task::Feats) { Formats::LAST } else { Formats::FIRST }
+    }
+
     /// The counts of the submission's result.
     pub fn scorecard(&self) -> &Scorecard {
         // The store refuses a record without draws.

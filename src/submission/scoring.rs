@@ -2,7 +2,7 @@
 
 use super::{Predictions, StoreError, Submission};
 use crate::dataset::{DataError, Dataset, Text};
-use crate::score::{ScoreError, Scorecard, evaluate};
+use crate::score::{ScoreError, Scorecard, evaluate_with};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +27,8 @@ pub fn score_predictions<'a>(
     let mut scorecard = Scorecard::default();
     for (text, predictions) in texts.zip(predictions) {
         let labelled = predictions.fill_in(&dataset.blind(text)?);
-        scorecard.0.insert(text.name.clone(), evaluate(&dataset.gold(text)?, &labelled)?.scores);
+        let evaluation = evaluate_with(&dataset.gold(text)?, &labelled, &dataset.manifest.scoring)?;
+        scorecard.0.insert(text.name.clone(), evaluation.scores);
     }
     Ok(scorecard)
 }

@@ -15,7 +15,7 @@ use include_dir::{Dir, include_dir};
 use super::contents::{RECORD, carry_over_litter, holds_only_a_run, labels_file};
 use super::{Predictions, Record, StoreError, Submission, labels};
 use crate::corpus::BlindText;
-use crate::dataset::is_plain_name;
+use crate::dataset::{Manifest, is_plain_name};
 use crate::storage::{At, Folder, Lock, check_writable, publish_folder, staging_folder};
 
 pub(super) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
@@ -44,7 +44,8 @@ impl Store {
 
     /// All submissions, sorted by name.
     pub fn list(&self) -> Result<Vec<Submission>, StoreError> {
-        let mut paths: Vec<_> = BUILT_IN.dirs().map(|entry| entry.path().to_owned()).collect();
+        let built_in = self.references().into_iter().flat_map(Dir::dirs);
+        let mut paths: Vec<_> = built_in.map(|entry| entry.path().to_owned()).collect();
         for folder in [&self.reruns(), &self.folder].into_iter().filter(|folder| folder.is_dir()) {
             for entry in fs::read_dir(folder).at(folder)? {
                 paths.push(entry.at(folder)?.path());
@@ -74,7 +75,9 @@ impl Store {
         }
         let on_disk = [self.reruns().join(plain), self.folder.join(plain)];
         let on_disk = on_disk.into_iter().filter(|run| name == plain && Submission::is_in(run));
-        let built_in = BUILT_IN.get_dir(plain).map(Folder::BuiltIn);
+        let built_in = self.references().and_then(|all| all.get_dir(all.path().join(plain)));
+        let built_in =
+            built_in.filter(|run| run.contains(run.path().join(RECORD))).map(Folder::BuiltIn);
         for folder in on_disk.map(Folder::Disk).chain(built_in) {
             let submission = Submission::load(name, folder)?;
             if submission.record.manifest == self.manifest {
@@ -147,6 +150,14 @@ impl Store {
         Ok(folder)
     }
 
+    /// The built-in runs of its task. Those of 2020 are at the top, and each other task has a folder.
+    fn references(&self) -> Option<&'static Dir<'static>> {
+        match &*self.manifest {
+            Manifest::EVALATIN_2020 => Some(&BUILT_IN),
+            task => BUILT_IN.get_dir(task),
+        }
+    }
+
     /// Where runs go whose names the references have taken. It lies beside the store's folder,
     /// because all that is inside a checkout's is compiled into the next binary.
     fn reruns(&self) -> PathBuf {
@@ -171,7 +182,8 @@ impl Store {
     fn holds_reference(&self, name: &str) -> Result<bool, StoreError> {
         let reference = self.reference(name)?.filter(|run| !run.record.is_import());
         let is_as_built_in = |file: &Path| {
-            let built_in = BUILT_IN.get_file(file).map(|file| file.contents());
+            let built_in = self.references().and_then(|all| all.get_file(all.path().join(file)));
+            let built_in = built_in.map(|file| file.contents());
             fs::read(self.folder.join(file)).is_ok_and(|bytes| Some(&*bytes) == built_in)
         };
         // The README marks a checkout even where its runs are newer or older than this binary's.

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use serde::Serialize;
 
 use super::{System, SystemError, predict};
-use crate::corpus::{BlindText, Document, Labels, Token, Upos};
+use crate::corpus::{BLANK, BlindText, Document, Labels, Task, Token, Upos};
 use crate::submission::{Hypothesis, Predictions};
 use crate::text::{Enclitic, fold};
 
@@ -58,7 +58,9 @@ pub fn predict_with_rules(
     let tasks = system.tasks();
     let mut predicted = predict(system, &BlindText { sentences }, n_best)?.0.into_iter();
     let of_word = |ruled: Option<Labels>| match ruled {
-        Some(labels) => Some(vec![Hypothesis::certain(labels.only(&tasks))]),
+        Some(labels) => {
+            Some(vec![Hypothesis::certain(labels.with(Task::Feats, BLANK).only(&tasks))])
+        }
         None => predicted.next(),
     };
     Ok(Predictions(ruled.into_iter().flat_map(of_word).collect()))
@@ -75,5 +77,5 @@ fn by_rule(TreebankWord { form, is_attached }: &TreebankWord) -> Option<Labels> 
     // Some treebanks split `nec` into `ne` and `c`.
     let is_short_que = fold(form.trim_start_matches('-')) == "c";
     let enclitic = if is_short_que { Enclitic::Que } else { Enclitic::of(form)? };
-    Some(Labels::new(enclitic.spelling(), enclitic.upos()?))
+    enclitic.labels()
 }

@@ -1,5 +1,5 @@
 use super::fold;
-use crate::corpus::Upos;
+use crate::corpus::{Labels, Upos};
 
 /// A word that is written as one with the word before it. EvaLatin 2020 leaves it there, and most
 /// treebanks split it off.
@@ -25,6 +25,21 @@ impl Enclitic {
     pub fn of(word: &str) -> Option<Self> {
         let folded = fold(word.trim_start_matches('-'));
         Self::ALL.into_iter().find(|enclitic| enclitic.spelling() == folded)
+    }
+
+    /// The conjunction that a word is, if a treebank has split it off this host and left no sign of it.
+    pub fn split_off(host: &str, word: &str) -> Option<Self> {
+        match word {
+            "que" => Some(Self::Que),
+            "ue" | "ve" => Some(Self::Ue),
+            "c" if host.eq_ignore_ascii_case("ne") => Some(Self::Que),
+            _ => None,
+        }
+    }
+
+    /// Its lemma and its tag, unless those depend on the sentence.
+    pub fn labels(self) -> Option<Labels> {
+        Some(Labels::new(self.spelling(), self.upos()?))
     }
 
     /// Its folded spelling.

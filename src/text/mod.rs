@@ -1,5 +1,6 @@
 //! Latin as people write it: its spellings, its words and its sentences.
 
+mod consonants;
 mod enclitic;
 mod markup;
 mod sentences;
@@ -7,6 +8,7 @@ mod skeleton;
 mod spelling;
 mod tokens;
 
+pub use consonants::with_v;
 pub use enclitic::Enclitic;
 pub use markup::{RawFormat, plain_text};
 pub use sentences::{Sentences, TextError};

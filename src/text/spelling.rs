@@ -1,7 +1,10 @@
+use std::borrow::Cow;
+
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::corpus::Upos;
+use super::with_v;
+use crate::corpus::{Conventions, Scheme, Upos};
 
 /// The task's lemma for a Roman numeral.
 pub const ROMAN_NUMERAL: &str = "numerus_romanus";
@@ -17,6 +20,14 @@ pub(super) fn is_interpolated(c: char) -> bool {
 /// A word less what editions disagree on: case, `v` and `j`, ligatures, accents and brackets.
 /// Only an empty word folds to nothing.
 pub fn fold(word: &str) -> String {
+    if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        let plain = |byte: u8| match byte.to_ascii_lowercase() {
+            b'v' => 'u',
+            b'j' => 'i',
+            letter => letter.into(),
+        };
+        return word.bytes().map(plain).collect();
+    }
     let mut folded = String::with_capacity(word.len());
     let letters = word.nfkd().filter(|&c| !is_combining_mark(c) && !is_interpolated(c));
     for letter in letters.flat_map(char::to_lowercase) {
@@ -31,12 +42,25 @@ pub fn fold(word: &str) -> String {
     if folded.is_empty() { word.to_owned() } else { folded }
 }
 
-/// How EvaLatin writes a folded lemma: with a capital for a proper noun, and for nothing else.
-pub(crate) fn usual_spelling(lemma: &str, tag: Upos) -> String {
+/// How a task writes a folded lemma, unless its data says otherwise.
+pub(crate) fn usual_spelling(lemma: &str, tag: Upos, conventions: Conventions) -> String {
+    let lemma = if conventions.v { with_v(lemma) } else { lemma.to_owned() };
     let mut letters = lemma.chars();
     match letters.next() {
-        Some(first) if tag == Upos::Propn => first.to_uppercase().chain(letters).collect(),
-        _ => lemma.to_owned(),
+        Some(first) if tag == Upos::Propn && conventions.capitals => {
+            first.to_uppercase().chain(letters).collect()
+        }
+        _ => lemma,
+    }
+}
+
+impl Conventions {
+    /// The lemma of a form that is a Roman numeral.
+    pub fn roman_numeral(self, form: &str) -> String {
+        match self.scheme {
+            Scheme::Evalatin2020 => ROMAN_NUMERAL.to_owned(),
+            Scheme::Ud => form.trim_matches('.').to_lowercase(),
+        }
     }
 }
 
@@ -85,16 +109,21 @@ impl Kind {
         }
     }
 
-    /// The lemma and the tag that follow from the kind alone. Those of numbers, Greek and lacunae
-    /// are the rules of the task's guidelines.
-    pub fn labels(self, token: &str) -> Option<(&str, Upos)> {
-        match self {
-            Self::Word => None,
-            Self::Number => Some(("num_arab", Upos::Num)),
-            Self::Greek => Some(("uox_graeca", Upos::X)),
-            Self::Lacuna => Some(("uox_lacunosa", Upos::X)),
-            Self::Punctuation => Some((token, Upos::Punct)),
-        }
+    /// The lemma and the tag that follow from the kind alone. The placeholders are those of the
+    /// guidelines of 2020.
+    pub fn labels(self, token: &str, scheme: Scheme) -> Option<(Cow<'_, str>, Upos)> {
+        let (placeholder, tag) = match self {
+            Self::Word => return None,
+            Self::Number => ("num_arab", Upos::Num),
+            Self::Greek => ("uox_graeca", Upos::X),
+            Self::Lacuna => ("uox_lacunosa", Upos::X),
+            Self::Punctuation => return Some((token.into(), Upos::Punct)),
+        };
+        Some(match scheme {
+            Scheme::Evalatin2020 => (placeholder.into(), tag),
+            Scheme::Ud if token.bytes().all(|byte| byte == b'.') => (token.into(), Upos::Punct),
+            Scheme::Ud => (token.to_lowercase().into(), tag),
+        })
     }
 }
 

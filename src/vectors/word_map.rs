@@ -13,6 +13,12 @@ impl WordMap {
         self.0.get(word)
     }
 
+    /// The place before the first letter of any word.
+    pub fn cursor(&self) -> Cursor<'_> {
+        let automaton = self.0.as_fst();
+        Cursor { automaton, node: automaton.root(), sum: 0 }
+    }
+
     /// The number of `stem` with each of the endings. What an ending shares with the one before is
     /// searched only once, so sorted ones are fastest.
     pub fn with_endings(
@@ -20,14 +26,8 @@ impl WordMap {
         stem: &str,
         endings: &[String],
     ) -> impl Iterator<Item = Option<u64>> {
-        let automaton = self.0.as_fst();
-        let follow = move |&(node, sum): &(fst::raw::Node, u64), byte| {
-            let transition = node.transition(node.find_input(byte)?);
-            Some((automaton.node(transition.addr), sum + transition.out.value()))
-        };
-        let stem = stem.bytes().try_fold((automaton.root(), 0), |at, byte| follow(&at, byte));
         // The states after the stem and after each letter of the last ending, as far as they exist.
-        let mut path = Vec::from_iter(stem);
+        let mut path = Vec::from_iter(self.cursor().after(stem));
         let mut last = "".as_bytes();
         endings.iter().map(String::as_bytes).map(move |ending| {
             let shared = ending.iter().zip(last).take_while(|(a, b)| a == b).count();
@@ -35,10 +35,9 @@ impl WordMap {
             path.get(shared)?;
             path.truncate(shared + 1);
             for &byte in &ending[shared..] {
-                path.push(follow(path.last()?, byte)?);
+                path.push(path.last()?.after_byte(byte)?);
             }
-            let (node, sum) = path.last()?;
-            node.is_final().then(|| sum + node.final_output().value())
+            path.last()?.number()
         })
     }
 
@@ -46,6 +45,33 @@ impl WordMap {
     pub fn filtered(&self, is_kept: impl Fn(u64) -> bool) -> Self {
         let entries = self.0.stream().into_byte_vec().into_iter();
         entries.filter(|&(_, number)| is_kept(number)).collect()
+    }
+}
+
+/// The place in a [`WordMap`] after some letters that one of its words starts with.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    automaton: &'a fst::raw::Fst<Vec<u8>>,
+    node: fst::raw::Node<'a>,
+    sum: u64,
+}
+
+impl Cursor<'_> {
+    /// The place after further letters, if a word goes on with them.
+    pub fn after(self, letters: &str) -> Option<Self> {
+        letters.bytes().try_fold(self, |cursor, byte| cursor.after_byte(byte))
+    }
+
+    /// The number of the word that ends here, if one does.
+    pub fn number(&self) -> Option<u64> {
+        self.node.is_final().then(|| self.sum + self.node.final_output().value())
+    }
+
+    #[inline]
+    fn after_byte(&self, byte: u8) -> Option<Self> {
+        let transition = self.node.transition(self.node.find_input(byte)?);
+        let node = self.automaton.node(transition.addr);
+        Some(Self { node, sum: self.sum + transition.out.value(), ..*self })
     }
 }
 

@@ -18,7 +18,7 @@ struct Shouter {
 
 impl System for Shouter {
     fn tasks(&self) -> Vec<Task> {
-        Task::ALL.to_vec()
+        Task::BASIC.to_vec()
     }
 
     fn predict(&mut self, text: &BlindText, n: NonZeroUsize) -> Result<Predictions, SystemError> {

@@ -101,7 +101,10 @@ pub fn a_folder_gets_the_organisers_counts() {
     let dataset = dataset();
     let gold: Vec<_> =
         dataset.manifest.texts().map(|text| (&*text.name, dataset.gold(text).unwrap())).collect();
-    let scorecard = score_files(&folder.path().join("udpipe1-a"), &gold, drop).unwrap().scorecard;
+    let scorecard =
+        score_files(&folder.path().join("udpipe1-a"), &gold, &dataset.manifest.scoring, drop)
+            .unwrap()
+            .scorecard;
     let official = rows::<OfficialRow>("official-counts.csv");
     for (text, _) in gold {
         for (task, metric) in [(Task::Lemma, "Lemmas"), (Task::Pos, "UPOS")] {

@@ -49,7 +49,7 @@ pub fn it_scores_as_its_stored_run() {
     let predictions: Vec<_> = dataset.all_blind().unwrap().iter().map(label).collect();
     let scores = score_predictions(&dataset, dataset.manifest.texts(), &predictions).unwrap();
     for split in &dataset.manifest.splits {
-        for task in Task::ALL {
+        for task in Task::BASIC {
             let [now, then] =
                 [&scores, stored.scorecard()].map(|card| card.mean(split, task).unwrap());
             assert!((now - then).abs() <= 0.05, "{} {task}: {now} against {then}", split.name);

@@ -131,12 +131,12 @@ pub fn exports_keep_the_forms_byte_for_byte() {
     .unwrap();
     assert_eq!(files.len(), 18);
     for (text, files) in dataset.manifest.texts().zip(files.chunks(2)) {
-        for (file, task) in files.iter().zip(Task::ALL) {
+        for (file, task) in files.iter().zip(Task::BASIC) {
             let (document, quirks) = Document::read("export", &*fs::read(file).unwrap()).unwrap();
             assert!(quirks.is_empty() && document.blind() == dataset.gold(text).unwrap().blind());
             assert_eq!(
-                Task::ALL.map(|column| document.has_labels(column)),
-                Task::ALL.map(|column| column == task)
+                Task::BASIC.map(|column| document.has_labels(column)),
+                Task::BASIC.map(|column| column == task)
             );
         }
     }

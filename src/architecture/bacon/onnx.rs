@@ -9,7 +9,7 @@ use super::batch::{Batch, label};
 use super::{Bacon, BaconNetwork, Description, Inventory, TASKS, WORD_VECTORS};
 use crate::architecture::Export;
 use crate::architecture::network::spans;
-use crate::corpus::{BlindText, Task};
+use crate::corpus::{BlindText, Conventions, Task};
 use crate::onnx::element::{FLOAT, INT64};
 use crate::onnx::{
     Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Sequences, Session, Weights,
@@ -92,10 +92,11 @@ impl Front for Tables {
         session: &mut Session,
         text: &BlindText,
         n_best: NonZeroUsize,
+        _: Conventions,
     ) -> Result<Predictions, OnnxError> {
         let unseen = |key: &str| self.vectors.vector(key);
         let Predictions(words) = label(text, n_best, &self.inventory, &unseen, |batch| {
-            let probabilities = session.run(feed(batch, self.vectors.width()))?;
+            let probabilities = session.run(feed(batch, self.vectors.width()))?.probabilities()?;
             Ok::<_, OnnxError>(probabilities.into_iter().map(f64::from).collect())
         })?;
         Ok(Predictions(

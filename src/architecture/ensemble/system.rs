@@ -49,7 +49,8 @@ impl System for Ensemble<'_> {
     }
 }
 
-/// One word's analyses, the best first.
+/// One word's analyses, the best first. Members that differ only in features still agree on a lemma
+/// and a tag, so those are voted on first, and then the features that go with them.
 fn combine<'a>(
     hypotheses: impl Iterator<Item = &'a Hypothesis>,
     members: u32,
@@ -58,8 +59,9 @@ fn combine<'a>(
         (labels.clone(), probability.map_or(0, |probability| probability.0.into()))
     }));
     let whole = ranked(votes.iter().map(|(labels, sum)| (completed(labels, &votes), *sum)));
-    whole.into_iter().map(move |(labels, sum)| Hypothesis {
-        labels,
+    let pairs = ranked(whole.iter().map(|(labels, sum)| (labels.clone().only(&Task::BASIC), *sum)));
+    pairs.into_iter().map(move |(pair, sum)| Hypothesis {
+        labels: completed(&pair, &whole),
         probability: Some(Probability(((sum + members / 2) / members) as u16)),
     })
 }
@@ -95,7 +97,11 @@ mod tests {
     fn combined(lists: &[&str]) -> String {
         let parse = |hypothesis: &str| {
             let fields: Vec<_> = hypothesis.split(' ').collect();
-            let given = Task::BASIC.into_iter().zip(&fields).filter(|(_, label)| **label != "_");
+            let given = Task::BASIC
+                .into_iter()
+                .zip(&fields)
+                .chain(fields.get(3).map(|it| (Task::Feats, it)));
+            let given = given.filter(|(_, label)| **label != "_");
             Hypothesis {
                 labels: given
                     .fold(Labels::default(), |labels, (task, label)| labels.with(task, label)),
@@ -105,7 +111,8 @@ mod tests {
         let all: Vec<_> = lists.iter().flat_map(|list| list.split(", ")).map(parse).collect();
         let show = |one: Hypothesis| {
             let [lemma, upos] = Task::BASIC.map(|task| one.label(task));
-            format!("{lemma} {upos} {}", one.probability.unwrap().0)
+            let features = one.labels.get(Task::Feats).map_or(String::new(), |it| format!(" {it}"));
+            format!("{lemma} {upos} {}{features}", one.probability.unwrap().0)
         };
         combine(all.iter(), lists.len() as u32).map(show).collect::<Vec<_>>().join(", ")
     }
@@ -117,6 +124,12 @@ mod tests {
             combined(&[wavering, wavering, "lex NOUN 9000"]),
             "lex NOUN 6000, lego VERB 3667"
         );
+    }
+
+    #[test]
+    fn members_that_differ_in_features_still_agree_on_the_lemma() {
+        let lists = ["lex NOUN 6000 Case=Gen", "lex NOUN 5000 Case=Acc", "lego VERB 9000 Person=2"];
+        assert_eq!(combined(&lists), "lex NOUN 3667 Case=Gen, lego VERB 3000 Person=2");
     }
 
     #[test]

@@ -73,7 +73,7 @@ struct Sources<'a> {
 
 impl<'a> Sources<'a> {
     fn new(provenance: &'a Provenance, dataset: &Dataset, texts: &[(&str, Words)]) -> Self {
-        let built_in = [Manifest::EVALATIN_2020, Manifest::SAMPLE].into_iter();
+        let built_in = Manifest::BUILT_IN.into_iter();
         let manifests = built_in.flat_map(|name| Manifest::find(name.as_ref()));
         let others =
             manifests.map(|manifest| Dataset { manifest, fetcher: dataset.fetcher.clone() });

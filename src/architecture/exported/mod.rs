@@ -13,7 +13,7 @@ use serde_json::json;
 pub use self::system::Onnx;
 use super::learner::write_draw;
 use super::{Design, Export, PlanError, Planner, Request, Route};
-use crate::corpus::Task;
+use crate::corpus::{Conventions, Task};
 use crate::dataset::{DataError, DataSettings, Dataset};
 use crate::onnx::ModelFile;
 use crate::plan::{History, Key, Measured, Plan, Site, Step, StepError};
@@ -82,6 +82,7 @@ impl Design for Exported {
             is_of_this_task: file.card.provenance.data.get("training") == Some(&training),
             file,
             n_best: self.onnx.n_best,
+            conventions: dataset.manifest.conventions,
             texts: texts.iter().map(|(_, text)| TreebankText::of(text)).collect(),
             cautions,
         };
@@ -100,6 +101,7 @@ struct RunModel {
     /// Whether the task's training set is the one that it learnt from.
     is_of_this_task: bool,
     n_best: NonZeroUsize,
+    conventions: Conventions,
     texts: Vec<TreebankText>,
     cautions: Vec<String>,
 }
@@ -107,8 +109,9 @@ struct RunModel {
 impl Step for RunModel {
     fn key(&self) -> Key {
         let data = BTreeMap::from([("model".to_owned(), self.file.digest.clone())]);
-        let settings = json!([self.n_best, Digest::of_json(&self.texts)]);
-        Key { kind: "onnx", revision: REVISION, data, settings }
+        let mut settings = vec![json!(self.n_best), json!(Digest::of_json(&self.texts))];
+        settings.extend((!self.conventions.is_default()).then(|| json!(self.conventions)));
+        Key { kind: "onnx", revision: REVISION, data, settings: settings.into() }
     }
 
     fn label(&self) -> String {
@@ -128,6 +131,7 @@ impl Step for RunModel {
     fn run(&self, site: &Site) -> Result<Measured, StepError> {
         let engine = OnnxRuntime::find(&site.dataset.fetcher.cache)?.load()?;
         let mut system = Onnx::new(engine, &self.file)?;
+        system.conventions = self.conventions;
         write_draw(&self.texts, site, |text| {
             Ok(predict_with_rules(&mut system, text, self.n_best)?)
         })?;

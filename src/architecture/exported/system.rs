@@ -1,28 +1,59 @@
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 
 use crate::architecture::{bacon, joint};
-use crate::corpus::{BlindText, Task};
+use crate::corpus::{BlindText, Conventions, Task};
 use crate::onnx::{Engine, Front, ModelFile, OnnxError, Session};
 use crate::submission::Predictions;
 use crate::system::{System, SystemError};
 
-/// A [`ModelFile`] as a system.
+/// A [`ModelFile`] as a system. It runs on one thread, and a clone can run on another.
 #[derive(Debug)]
 pub struct Onnx {
-    session: Session,
-    front: Box<dyn Front>,
+    /// The conventions that it labels in; at first, those that it learnt.
+    pub conventions: Conventions,
+    /// A clone makes its own when it is first used.
+    session: Option<Session>,
+    engine: Engine,
+    graph: Arc<[u8]>,
+    front: Arc<dyn Front>,
 }
 
 impl Onnx {
-    /// Prepares a model to run on one thread.
+    /// Prepares a model to run.
     pub fn new(engine: Engine, file: &ModelFile) -> Result<Self, OnnxError> {
-        let tables = file.tables()?;
-        let front: Box<dyn Front> = match tables.kind {
-            joint::ONNX_KIND => Box::new(joint::Labeller::new(tables.read()?)),
-            bacon::ONNX_KIND => Box::new(tables.read::<bacon::Tables>()?),
-            _ => return Err(file.of_unknown_kind()),
-        };
-        Ok(Self { session: Session::new(engine, &file.graph())?, front })
+        let graph: Arc<[u8]> = file.graph().into();
+        let (front, session) = std::thread::scope(|scope| {
+            let session = scope.spawn(|| Session::new(engine, &graph));
+            (front(file), session.join().expect("ONNX Runtime reports its failures"))
+        });
+        let front = front?;
+        Ok(Self { conventions: front.conventions(), session: Some(session?), engine, graph, front })
+    }
+
+    /// Whether a folded word is mostly written with a capital, if the model knows the word.
+    pub fn is_name(&self, word: &str) -> Option<bool> {
+        self.front.is_name(word)
+    }
+}
+
+fn front(file: &ModelFile) -> Result<Arc<dyn Front>, OnnxError> {
+    let tables = file.tables()?;
+    Ok(match tables.kind {
+        joint::ONNX_KIND => Arc::new(joint::Labeller::new(tables.read::<joint::LexiconFile>()?.0)),
+        bacon::ONNX_KIND => Arc::new(tables.read::<bacon::Tables>()?),
+        _ => return Err(file.of_unknown_kind()),
+    })
+}
+
+impl Clone for Onnx {
+    fn clone(&self) -> Self {
+        Self {
+            session: None,
+            graph: Arc::clone(&self.graph),
+            front: Arc::clone(&self.front),
+            ..*self
+        }
     }
 }
 
@@ -36,6 +67,12 @@ impl System for Onnx {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
-        self.front.predict(&mut self.session, text, n_best).map_err(SystemError::failed)
+        let session = match &mut self.session {
+            Some(session) => session,
+            none => {
+                none.insert(Session::new(self.engine, &self.graph).map_err(SystemError::failed)?)
+            }
+        };
+        self.front.predict(session, text, n_best, self.conventions).map_err(SystemError::failed)
     }
 }

@@ -66,6 +66,19 @@ pub(super) struct Candidate {
     pub(super) kinship: f32,
     /// Whether it would be a candidate if the form had never been annotated.
     pub(super) is_guessed: bool,
+    /// Whether the annotated text or the lemma list has it.
+    pub(super) is_word: bool,
+    pub(super) entries: Entries,
+}
+
+/// Where the lexicon has a candidate, as indices.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Entries {
+    pub(super) lemma: Option<u32>,
+    /// Its pair with this form.
+    pub(super) own: Option<u32>,
+    /// Its pair with the first other [`Base`] that it has one with.
+    pub(super) base: Option<u32>,
 }
 
 /// A lemma that came up, and how.
@@ -79,6 +92,8 @@ struct Lead {
     bases: TagCounts,
     others: TagCounts,
     promise: f32,
+    is_listed: bool,
+    entries: Entries,
 }
 
 impl Lexicon {
@@ -111,6 +126,8 @@ impl Lexicon {
                 paradigm,
                 facts: self.candidate_facts(&lead, base, &vector),
                 is_guessed: rank == 0 || (rank < guesses && lead.promise.is_finite()),
+                is_word: lead.is_listed || lead.entries.lemma.is_some(),
+                entries: lead.entries,
                 lemma: lead.lemma,
                 own: lead.own,
                 bases: lead.bases,
@@ -164,17 +181,23 @@ impl Lexicon {
                 }
             }
             let place = self.pairs.partition_point(|(other, ..)| *other < base.text);
-            for (other, lemma, counts) in
-                self.pairs.iter().skip(place.saturating_sub(NEIGHBOURS)).take(2 * NEIGHBOURS)
-            {
+            let first = place.saturating_sub(NEIGHBOURS);
+            let neighbours = (first as u32..).zip(&self.pairs[first..]).take(2 * NEIGHBOURS);
+            for (pair, (other, lemma, counts)) in neighbours {
                 let lemma = &self.lemmas[*lemma as usize].0;
                 let shared = shared_start(other, &base.text);
                 // Kin may differ in an ending, but not in most of the word.
                 let unshared = (base.text.len() - shared).max(other.len() - shared);
                 if other == form {
-                    follow(lemma, index, &|lead| lead.own.clone_from(counts));
+                    follow(lemma, index, &|lead| {
+                        lead.own.clone_from(counts);
+                        lead.entries.own = Some(pair);
+                    });
                 } else if *other == base.text {
-                    follow(lemma, index, &|lead| lead.bases.extend(counts));
+                    follow(lemma, index, &|lead| {
+                        lead.bases.extend(counts);
+                        lead.entries.base.get_or_insert(pair);
+                    });
                 } else if shared >= MIN_SHARED && unshared <= shared {
                     let kinship = shared as f32 / (shared + unshared) as f32;
                     follow(lemma, index, &|lead| lead.kinship = lead.kinship.max(kinship));
@@ -189,7 +212,9 @@ impl Lexicon {
     fn weigh(&self, lead: &mut Lead) {
         let own =
             |column| lead.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count);
-        let all = self.find_lemma(&lead.lemma).into_iter().flat_map(|index| &self.lemmas[index].1);
+        let index = self.find_lemma(&lead.lemma);
+        lead.entries.lemma = index.map(|index| index as u32);
+        let all = index.into_iter().flat_map(|index| &self.lemmas[index].1);
         lead.others = all
             .map(|&(column, count)| (column, count - own(column)))
             .filter(|&(_, count)| count > 0)
@@ -197,10 +222,11 @@ impl Lexicon {
         // The power makes distant kin count for next to nothing.
         let share =
             lead.share + KIN_SHARE * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
-        let is_listed = self.lemma_list.as_ref().is_some_and(|list| list.classes(&lead.lemma) != 0);
+        lead.is_listed =
+            self.lemma_list.as_ref().is_some_and(|list| list.classes(&lead.lemma) != 0);
         lead.promise = share.ln()
             + ANNOTATED_BONUS * f32::from(!lead.others.is_empty())
-            + LISTED_BONUS * f32::from(is_listed)
+            + LISTED_BONUS * f32::from(lead.is_listed)
             + self.census.get(&lead.lemma).frequency.min(MAX_FREQUENCY_BONUS);
     }
 

@@ -1,9 +1,10 @@
 //! The network's input, as plain arrays.
 
 use super::Ablation;
-use super::analysis::{Analysis, CANDIDATE_FACTS, CANDIDATES, Candidate, FORM_FACTS};
+use super::analysis::{Analysis, CANDIDATE_FACTS, CANDIDATES, Candidate, Entries, FORM_FACTS};
 use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TAGS};
+use super::morphology::Morphology;
 use super::symbols::{OF_CANDIDATE, OF_FORM, UNKNOWN};
 use crate::architecture::network::Rows;
 
@@ -28,6 +29,8 @@ pub struct Shape {
     pub candidate_facts: usize,
     /// The width of [`Batch::paradigms`].
     pub endings: usize,
+    /// The width of [`Batch::inflections`]; 0 without features.
+    pub inflections: usize,
 }
 
 impl Lexicon {
@@ -40,6 +43,7 @@ impl Lexicon {
             form_facts: FORM_FACTS + self.vectors.width(),
             candidate_facts: 2 * self.columns() + SUMMARIES + CANDIDATE_FACTS + classes,
             endings: ENDINGS,
+            inflections: 2 * self.morphology().map_or(0, Morphology::atoms),
         }
     }
 
@@ -73,8 +77,21 @@ pub struct Batch {
     pub stems: Vec<i64>,
     /// A stem's frequency in raw text with each ending.
     pub paradigms: Rows<f32>,
-    columns: usize,
-    has_counts: bool,
+    /// Each candidate's row among the inflections. Without features, this and they are empty.
+    pub inflection_rows: Vec<i64>,
+    /// For each atom of features its count with a form and a lemma, and then for each its share among
+    /// the lemma's other forms. The first row, of zeros, is that of all new lemmas.
+    pub inflections: Rows<f32>,
+    /// For how many of each word's likeliest cells features are wanted.
+    pub choices: usize,
+}
+
+/// What a count is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Counted {
+    /// A column of [`TagCounts`](super::lexicon::TagCounts).
+    Tag(u8),
+    Bundle(u16),
 }
 
 /// Which of a candidate's counts a number is.
@@ -91,7 +108,7 @@ pub(super) trait View {
     fn shows_form(&self) -> bool;
 
     /// The number to show for one of the counts of the candidate at an index.
-    fn count(&mut self, candidate: usize, with: CountedWith, column: u8, count: u32) -> u32;
+    fn count(&mut self, candidate: usize, with: CountedWith, of: Counted, count: u32) -> u32;
 }
 
 /// Shows everything.
@@ -102,7 +119,7 @@ impl View for Whole {
         true
     }
 
-    fn count(&mut self, _: usize, _: CountedWith, _: u8, count: u32) -> u32 {
+    fn count(&mut self, _: usize, _: CountedWith, _: Counted, count: u32) -> u32 {
         count
     }
 }
@@ -122,13 +139,19 @@ impl Batch {
             candidate_facts: Rows::new(shape.candidate_facts),
             stems: Vec::new(),
             paradigms: Rows::new(shape.endings),
-            columns: lexicon.columns(),
-            has_counts: lexicon.without != Ablation::TagCounts,
+            inflection_rows: Vec::new(),
+            inflections: Rows { width: shape.inflections, values: vec![0.0; shape.inflections] },
+            choices: 1,
         }
     }
 
     /// Adds a form, and returns its row. Each candidate has the slot of its index.
-    pub(super) fn add_form(&mut self, analysis: &Analysis, view: &mut impl View) -> i64 {
+    pub(super) fn add_form(
+        &mut self,
+        lexicon: &Lexicon,
+        analysis: &Analysis,
+        view: &mut impl View,
+    ) -> i64 {
         let mut symbols = analysis.symbols;
         if !view.shows_form() {
             symbols[0] = UNKNOWN;
@@ -139,8 +162,8 @@ impl Batch {
         self.paradigms.values.extend(&analysis.paradigms);
         for slot in 0..CANDIDATES {
             let candidate = analysis.candidates.get(slot);
-            let is_shown =
-                candidate.is_some_and(|it| self.add_candidate(it, slot, first_paradigm, view));
+            let is_shown = candidate
+                .is_some_and(|it| self.add_candidate(lexicon, it, slot, first_paradigm, view));
             // The first candidate is a guess, so padding has a row to point to.
             self.slots.values.push(self.stems.len() as i64 - 1);
             self.padding.values.push(if is_shown { 0.0 } else { IMPOSSIBLE });
@@ -148,9 +171,16 @@ impl Batch {
         self.slots.count() as i64 - 1
     }
 
+    /// The row of [`padding`](Self::padding) of the form that was added last.
+    pub(super) fn last_padding(&mut self) -> &mut [f32] {
+        let start = self.padding.values.len() - CANDIDATES;
+        &mut self.padding.values[start..]
+    }
+
     /// Adds nothing if the view hides all that made it a candidate.
     fn add_candidate(
         &mut self,
+        lexicon: &Lexicon,
         candidate: &Candidate,
         slot: usize,
         first_paradigm: usize,
@@ -166,7 +196,7 @@ impl Batch {
         ];
         for ((with, counts), total) in all_counts.into_iter().zip(&mut totals) {
             for &(column, count) in counts {
-                let count = view.count(slot, with, column, count);
+                let count = view.count(slot, with, Counted::Tag(column), count);
                 *total += count;
                 with_form[usize::from(column)] +=
                     if with == CountedWith::Others { 0 } else { count };
@@ -177,15 +207,11 @@ impl Batch {
         if own == 0 && !candidate.is_guessed {
             return false;
         }
-        let size = |count: u32| {
-            if count > 0 && self.has_counts { (count as f32).ln() / 4.0 + 0.5 } else { 0.0 }
-        };
+        let size = |count| if lexicon.without == Ablation::TagCounts { 0.0 } else { size(count) };
+        let columns = lexicon.columns();
         let facts = &mut self.candidate_facts.values;
         facts.extend(
-            with_form[..self.columns]
-                .iter()
-                .chain(&with_any[..self.columns])
-                .map(|&count| size(count)),
+            with_form[..columns].iter().chain(&with_any[..columns]).map(|&count| size(count)),
         );
         facts.extend(totals.into_iter().flat_map(|total| [2.0 * size(total.min(1)), size(total)]));
         facts.push(if others > 0 { candidate.kinship } else { 0.0 });
@@ -196,8 +222,49 @@ impl Batch {
         }
         self.candidate_symbols.values.extend(symbols);
         self.stems.push((first_paradigm + candidate.paradigm) as i64);
+        if let Some(morphology) = lexicon.morphology() {
+            let lemma = candidate.entries.lemma.filter(|_| others > 0);
+            let row = self.add_inflections(
+                morphology,
+                Entries { lemma, ..candidate.entries },
+                slot,
+                view,
+            );
+            self.inflection_rows.push(row as i64);
+        }
         true
     }
+
+    /// Returns the row.
+    fn add_inflections(
+        &mut self,
+        morphology: &Morphology,
+        entries: Entries,
+        slot: usize,
+        view: &mut impl View,
+    ) -> usize {
+        if entries.lemma.or(entries.own).or(entries.base).is_none() {
+            return 0;
+        }
+        let row = self.inflections.count();
+        let Rows { width, values } = &mut self.inflections;
+        values.resize((row + 1) * *width, 0.0);
+        let (counts, shares) = values[row * *width..].split_at_mut(morphology.atoms());
+        for (with, pair) in [(CountedWith::Own, entries.own), (CountedWith::Bases, entries.base)] {
+            for &(bundle, count) in morphology.counts(pair) {
+                let count = view.count(slot, with, Counted::Bundle(bundle), count);
+                morphology.atoms_in(bundle).for_each(|atom| counts[atom] += count as f32);
+            }
+        }
+        counts.iter_mut().for_each(|count| *count = size(*count as u32));
+        morphology.shares(entries.lemma, entries.own, shares);
+        row
+    }
+}
+
+/// A count, brought near the range of 0 to 2.
+fn size(count: u32) -> f32 {
+    if count > 0 { (count as f32).ln() / 4.0 + 0.5 } else { 0.0 }
 }
 
 /// The casing of the word at a position of its sentence, below [`CASINGS`].

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::storage::Format;
-use crate::vectors::WordMap;
+use crate::vectors::{Cursor, WordMap};
 
 /// A count is stored as a level, with this many levels for each factor of e.
 const LEVELS_PER_E: f32 = 3.0;
@@ -30,7 +30,7 @@ pub(super) struct Attestation {
 pub(super) struct Counter(HashMap<String, [u64; 3]>);
 
 impl Counter {
-    /// TagCounts a folded word. `has_capital` is `None` where any word would, as at a sentence's start.
+    /// Counts a folded word. `has_capital` is `None` where any word would, as at a sentence's start.
     pub(super) fn add(&mut self, word: &str, has_capital: Option<bool>) {
         self.0.entry(word.to_owned()).or_default()[has_capital.map_or(2, usize::from)] += 1;
     }
@@ -55,12 +55,17 @@ impl Census {
     }
 
     pub(super) fn get(&self, word: &str) -> Attestation {
-        decode(self.words.get(word))
+        Attestation::of(self.words.get(word))
+    }
+
+    /// Its numbers are for [`Attestation::of`].
+    pub(super) fn cursor(&self) -> Cursor<'_> {
+        self.words.cursor()
     }
 
     /// The frequency of a stem with each of the endings.
     pub(super) fn paradigm(&self, stem: &str, endings: &[String]) -> impl Iterator<Item = f32> {
-        self.words.with_endings(stem, endings).map(|code| decode(code).frequency)
+        self.words.with_endings(stem, endings).map(|code| Attestation::of(code).frequency)
     }
 }
 
@@ -68,11 +73,14 @@ fn level(count: u64) -> u64 {
     ((count as f32).ln() * LEVELS_PER_E).round() as u64
 }
 
-fn decode(code: Option<u64>) -> Attestation {
-    code.map_or(Attestation::default(), |code| Attestation {
-        frequency: 1.0 + (code / SHARES) as f32 / LEVELS_PER_E,
-        capitals: (code % SHARES) as f32 / (SHARES - 1) as f32,
-    })
+impl Attestation {
+    /// What the census's number for a word means.
+    pub(super) fn of(code: Option<u64>) -> Self {
+        code.map_or(Self::default(), |code| Self {
+            frequency: 1.0 + (code / SHARES) as f32 / LEVELS_PER_E,
+            capitals: (code % SHARES) as f32 / (SHARES - 1) as f32,
+        })
+    }
 }
 
 #[cfg(test)]

@@ -11,9 +11,10 @@ use serde::Serialize;
 
 use super::JointTraining;
 use super::analysis::{Analysis, CANDIDATES};
-use super::batch::{Batch, CASINGS, CountedWith, IMPOSSIBLE, View, Whole, casing};
+use super::batch::{Batch, CASINGS, Counted, CountedWith, IMPOSSIBLE, View, Whole, casing};
 use super::labeller::Labeller;
-use super::lexicon::column;
+use super::lexicon::{Lexicon, TAGS, column};
+use super::morphology::NEAREST;
 use crate::architecture::network::Rows;
 use crate::corpus::{Sentence, Upos};
 use crate::text::fold;
@@ -22,6 +23,9 @@ use crate::text::fold;
 const FORM_DROPOUT: f64 = 0.2;
 /// How often a sentence is shown in lower case, and how often in capitals.
 const RECASED: f64 = 0.03;
+/// In a task without features, how often a sentence that has them is shown in the task's style, and
+/// teaches only them. Otherwise the network would never give features in that style before it is used.
+const RESTYLED: f64 = 0.1;
 
 /// An annotated sentence, analysed.
 #[derive(Debug, Serialize)]
@@ -39,6 +43,9 @@ struct Word {
     /// None if no candidate is right.
     candidate: Option<usize>,
     tag: Upos,
+    /// The bundles that are right, if it says anything of its features.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bundles: Vec<u16>,
 }
 
 /// The right answers for a batch's words.
@@ -49,6 +56,32 @@ pub struct Targets {
     /// For each slot, what to add to its log-probability: nothing if its lemma is right. Where no
     /// lemma is, all count as right, and only the tag is learnt.
     pub slots: Rows<f32>,
+    /// The weight of each word's lemma and tag in the loss: 1 or 0.
+    pub weights: Vec<f32>,
+    /// Those for its features.
+    pub features: FeatureTargets,
+}
+
+/// The right bundles, for the words of a batch that have any.
+#[derive(Debug)]
+pub struct FeatureTargets {
+    /// The words' indices.
+    pub words: Vec<i64>,
+    /// The cell of each one's lemma and tag.
+    pub cells: Vec<i64>,
+    /// Its right bundles, padded to [`NEAREST`].
+    pub bundles: Rows<i64>,
+    /// What to add to the log-probability of each: nothing, unless it is padding.
+    pub padding: Rows<f32>,
+}
+
+/// How one word is shown.
+#[derive(Clone, Copy)]
+struct Showing {
+    style: usize,
+    teaches_pair: bool,
+    /// The tag that its features are to follow from.
+    tag: Upos,
 }
 
 impl Example {
@@ -61,13 +94,22 @@ impl Example {
 impl Labeller {
     /// None if rules label all of the sentence.
     pub fn example(&self, corpus: usize, sentence: &Sentence) -> Option<Example> {
-        let shown = sentence.iter().filter(|word| self.lexicon.by_rule(&word.form).is_none());
+        let lexicon = &self.lexicon;
+        let scheme = lexicon.conventions().scheme;
+        let shown = sentence.iter().filter(|word| lexicon.by_rule(&word.form, scheme).is_none());
         let words = shown.enumerate().map(|(position, word)| {
-            let analysis = self.analysis(&word.form);
+            let analysis = self.analysis(&fold(&word.form));
             let lemma = fold(word.lemma());
-            let candidate =
-                analysis.candidates.iter().position(|candidate| candidate.lemma == lemma);
-            Word { analysis, casing: casing(&word.form, position), candidate, tag: word.upos() }
+            Word {
+                candidate: analysis
+                    .candidates
+                    .iter()
+                    .position(|candidate| candidate.lemma == lemma),
+                analysis,
+                casing: casing(&word.form, position),
+                tag: word.upos(),
+                bundles: lexicon.morphology().map_or(Vec::new(), |it| it.nearest(corpus, word)),
+            }
         });
         Some(Example { corpus, words: words.collect() }).filter(|example| example.words() > 0)
     }
@@ -79,12 +121,9 @@ impl Labeller {
         for example in examples {
             batch.lengths.push(example.words());
             for word in &example.words {
-                word.add_to(
-                    &mut batch,
-                    &mut targets,
-                    example.corpus * CASINGS + word.casing,
-                    &mut Whole,
-                );
+                let style = example.corpus * CASINGS + word.casing;
+                let showing = Showing { style, teaches_pair: true, tag: word.tag };
+                word.add_to(&self.lexicon, &mut batch, &mut targets, showing, &mut Whole);
             }
         }
         (batch, targets)
@@ -102,19 +141,30 @@ impl Labeller {
         for example in examples {
             batch.lengths.push(example.words());
             let recased = [0, CASINGS - 1].into_iter().find(|_| rng.random_bool(RECASED));
+            let lead = self.lexicon.morphology().map_or(0, |morphology| morphology.lead);
+            let is_restyled = lead > 0 && example.corpus == lead && rng.random_bool(RESTYLED);
+            let corpus = if is_restyled { 0 } else { example.corpus };
             for word in &example.words {
+                // What is AUX in the lead corpus may be VERB in the task's own.
+                let is_verb = lead > 0 && word.tag == Upos::Aux && rng.random_bool(0.5);
+                let showing = Showing {
+                    style: corpus * CASINGS + recased.unwrap_or(word.casing),
+                    teaches_pair: !is_restyled,
+                    tag: if is_verb { Upos::Verb } else { word.tag },
+                };
                 let is_new =
                     !word.analysis.is_familiar && rng.random_bool(settings.new_forms.get());
                 let mut mask = Mask {
-                    answer: (word.candidate, column(example.corpus, word.tag)),
+                    candidate: word.candidate,
+                    column: column(example.corpus, word.tag),
+                    bundle: if let [only] = word.bundles[..] { Some(only) } else { None },
                     shows_form: !is_new && !rng.random_bool(FORM_DROPOUT),
                     hides_form: is_new,
                     hides_lemmas: is_new && rng.random_bool(settings.new_lemmas.get()),
                     scale: rng.random_range(0.6..1.4),
                     rng,
                 };
-                let style = example.corpus * CASINGS + recased.unwrap_or(word.casing);
-                word.add_to(&mut batch, &mut targets, style, &mut mask);
+                word.add_to(&self.lexicon, &mut batch, &mut targets, showing, &mut mask);
             }
         }
         (batch, targets)
@@ -123,26 +173,53 @@ impl Labeller {
 
 impl Default for Targets {
     fn default() -> Self {
-        Self { tags: Vec::new(), slots: Rows { width: CANDIDATES, values: Vec::new() } }
+        let features = FeatureTargets {
+            words: Vec::new(),
+            cells: Vec::new(),
+            bundles: Rows::new(NEAREST),
+            padding: Rows::new(NEAREST),
+        };
+        Self { tags: Vec::new(), slots: Rows::new(CANDIDATES), weights: Vec::new(), features }
     }
 }
 
 impl Word {
-    fn add_to(&self, batch: &mut Batch, targets: &mut Targets, style: usize, view: &mut impl View) {
-        let row = batch.add_form(&self.analysis, view);
+    fn add_to(
+        &self,
+        lexicon: &Lexicon,
+        batch: &mut Batch,
+        targets: &mut Targets,
+        showing: Showing,
+        view: &mut impl View,
+    ) {
+        let row = batch.add_form(lexicon, &self.analysis, view);
         batch.forms.push(row);
-        batch.styles.push(style as i64);
-        let padding = &batch.padding.values[row as usize * CANDIDATES..];
+        batch.styles.push(showing.style as i64);
+        let padding = batch.last_padding();
         let right = self.candidate.filter(|&slot| padding[slot] == 0.0);
         let bias = |slot| if right.is_none_or(|right| right == slot) { 0.0 } else { IMPOSSIBLE };
         targets.slots.values.extend((0..CANDIDATES).map(bias));
         targets.tags.push(self.tag as i64);
+        targets.weights.push(showing.teaches_pair.into());
+        if self.bundles.is_empty() {
+            return;
+        }
+        let features = &mut targets.features;
+        features.words.push(row);
+        // Without the right lemma, the features follow from the best guess.
+        features.cells.push((right.unwrap_or(0) * TAGS + showing.tag as usize) as i64);
+        for bundle in (0..NEAREST).map(|rank| self.bundles.get(rank)) {
+            features.bundles.values.push(bundle.map_or(0, |&bundle| bundle.into()));
+            features.padding.values.push(bundle.map_or(IMPOSSIBLE, |_| 0.0));
+        }
     }
 }
 
 struct Mask<'a, R> {
-    /// The candidate and the column under which this very word was counted.
-    answer: (Option<usize>, u8),
+    /// The candidate, the column and the bundle under which this very word was counted.
+    candidate: Option<usize>,
+    column: u8,
+    bundle: Option<u16>,
     shows_form: bool,
     hides_form: bool,
     /// Hides the right lemma's other forms. Wrong candidates keep theirs, as they would for a new word.
@@ -157,13 +234,15 @@ impl<R: Rng> View for Mask<'_, R> {
         self.shows_form
     }
 
-    fn count(&mut self, candidate: usize, with: CountedWith, column: u8, count: u32) -> u32 {
-        let is_right = Some(candidate) == self.answer.0;
+    fn count(&mut self, candidate: usize, with: CountedWith, of: Counted, count: u32) -> u32 {
+        let is_right = Some(candidate) == self.candidate;
+        let is_answer = match of {
+            Counted::Tag(column) => column == self.column,
+            Counted::Bundle(bundle) => Some(bundle) == self.bundle,
+        };
         let count = match with {
             CountedWith::Own if self.hides_form => 0,
-            CountedWith::Own => {
-                count.saturating_sub(u32::from(is_right && column == self.answer.1))
-            }
+            CountedWith::Own => count.saturating_sub(u32::from(is_right && is_answer)),
             CountedWith::Bases | CountedWith::Others if self.hides_lemmas && is_right => 0,
             CountedWith::Bases | CountedWith::Others => count,
         };
@@ -178,7 +257,7 @@ impl<R: Rng> View for Mask<'_, R> {
 mod tests {
     use super::*;
     use crate::architecture::joint::symbols::UNKNOWN;
-    use crate::architecture::joint::{Ablation, Census, JointLexicon, Lexicon, Resources};
+    use crate::architecture::joint::{Ablation, Census, JointLexicon, Resources};
     use crate::corpus::{Document, Task, TrainingData};
     use crate::random::stream;
     use crate::vectors::{SkipGram, Unit, Vectors};
@@ -205,6 +284,7 @@ mod tests {
             min_count: 1,
             lemma_list: None,
             guidelines: true,
+            respell: false,
             without: Ablation::Nothing,
         };
         let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
@@ -230,7 +310,7 @@ mod tests {
         view: &mut impl View,
     ) -> (String, Vec<String>) {
         let mut batch = Batch::new(lexicon);
-        batch.add_form(analysis, view);
+        batch.add_form(lexicon, analysis, view);
         let shown = batch.slots.row(0).iter().zip(batch.padding.row(0));
         let candidate = |(&row, _): (&i64, _)| {
             let row = row as usize;
@@ -259,7 +339,9 @@ mod tests {
             let lemma = &lexicon.lemmas[*lemma as usize].0;
             let candidate = analysis.candidates.iter().position(|one| one.lemma == *lemma);
             let mut mask = Mask {
-                answer: (candidate, counts[0].0),
+                candidate,
+                column: counts[0].0,
+                bundle: None,
                 shows_form: false,
                 hides_form: true,
                 hides_lemmas: false,

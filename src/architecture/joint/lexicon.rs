@@ -1,16 +1,19 @@
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::morphology::Morphology;
 use super::rules::{Rules, host};
 use super::symbols::Symbols;
 use super::{Ablation, CORPUS, Census, JointLexicon, LEMMA_LIST, LemmaList, VECTORS};
-use crate::corpus::{LabelledWord, TrainingData, Upos};
+use crate::architecture::network::Rows;
+use crate::corpus::{Conventions, LabelledWord, Scheme, Task, TrainingData, Upos};
 use crate::runtime::protocol::Folders;
-use crate::storage::{FileError, Format, read_binary};
-use crate::text::{Kind, fold, usual_spelling};
+use crate::storage::{FileError, Formats, read_binary};
+use crate::text::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral, usual_spelling};
 use crate::vectors::{PackedVectors, Vectors};
 
 /// The network scores each candidate with each tag of [`Upos::ALL`].
@@ -47,9 +50,10 @@ impl Resources {
 }
 
 /// All that a model knows of words. It holds counts and vectors, and no running text.
+/// [`LexiconFile`](super::LexiconFile) stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lexicon {
-    format: Format<1>,
+    pub(super) format: Formats<2>,
     pub(super) guidelines: bool,
     pub(super) without: Ablation,
     /// How many corpora there are beside the task's own data.
@@ -69,6 +73,23 @@ pub struct Lexicon {
     pub(super) census: Census,
     pub(super) vectors: PackedVectors,
     pub(super) lemma_list: Option<LemmaList>,
+    #[serde(skip)]
+    pub(super) extension: Extension,
+}
+
+/// What a lexicon of format 1 has no place for. The default is what such a one means.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Extension {
+    conventions: Conventions,
+    respells: bool,
+    morphology: Option<Morphology>,
+}
+
+/// The counts of a form with a lemma.
+#[derive(Default)]
+struct PairCounts {
+    columns: BTreeMap<u8, u32>,
+    bundles: BTreeMap<u16, u32>,
 }
 
 impl Lexicon {
@@ -77,20 +98,27 @@ impl Lexicon {
 
     /// Learns from the training part of the data alone.
     pub fn new(settings: &JointLexicon, data: &TrainingData, evidence: Resources) -> Self {
-        let mut counts = BTreeMap::<(String, String), BTreeMap<u8, u32>>::new();
+        let conventions = data.conventions;
+        let mut morphology = Morphology::new(data);
+        let mut counts = BTreeMap::<(String, String), PairCounts>::new();
         let mut own_words = Vec::new();
+        let is_shown = |word: &&LabelledWord| {
+            by_rule(settings.guidelines, &word.form, conventions.scheme).is_none()
+        };
         for (corpus, sentence) in data.by_corpus() {
-            for word in
-                sentence.iter().filter(|word| by_rule(settings.guidelines, &word.form).is_none())
-            {
-                let columns = counts.entry((fold(&word.form), fold(word.lemma()))).or_default();
-                *columns.entry(column(corpus, word.upos())).or_default() += 1;
+            for word in sentence.iter().filter(is_shown) {
+                let pair = counts.entry((fold(&word.form), fold(word.lemma()))).or_default();
+                *pair.columns.entry(column(corpus, word.upos())).or_default() += 1;
+                let nearest = morphology.as_ref().map(|it| it.nearest(corpus, word));
+                if let Some(&[bundle]) = nearest.as_deref() {
+                    *pair.bundles.entry(bundle).or_default() += 1;
+                }
                 own_words.extend((corpus == 0).then_some(word));
             }
         }
         let mut lemmas = BTreeMap::<&str, BTreeMap<u8, u32>>::new();
         let mut totals = BTreeMap::new();
-        for ((form, lemma), columns) in &counts {
+        for ((form, lemma), PairCounts { columns, .. }) in &counts {
             totals.insert((&**form, &**lemma), columns.values().sum());
             for (&column, count) in columns {
                 *lemmas.entry(lemma).or_default().entry(column).or_default() += count;
@@ -100,32 +128,74 @@ impl Lexicon {
             .into_iter()
             .map(|(lemma, columns)| (lemma.to_owned(), Vec::from_iter(columns)))
             .collect();
-        let pair = |((form, lemma), columns): (&(String, String), &BTreeMap<u8, u32>)| {
+        let pair = |((form, lemma), counts): (&(String, String), &PairCounts)| {
             let index = lemmas.partition_point(|(other, _)| other < lemma);
-            (form.clone(), index as u32, Vec::from_iter(columns.clone()))
+            (form.clone(), index as u32, Vec::from_iter(counts.columns.clone()))
         };
+        let pairs = Vec::from_iter(counts.iter().map(pair));
+        if let Some(morphology) = &mut morphology {
+            let bundles = pairs.iter().zip(counts.values());
+            let bundles = bundles.map(|((_, lemma, _), counts)| (*lemma, counts.bundles.clone()));
+            morphology.set_counts(&Vec::from_iter(bundles), lemmas.len());
+        }
         let distinct = totals.keys().copied().collect();
+        let is_extended = morphology.is_some() || settings.respell || !conventions.is_default();
         Self {
-            format: Format,
+            format: if is_extended { Formats::LAST } else { Formats::FIRST },
             guidelines: settings.guidelines,
             without: settings.without,
             corpora: data.corpora.len(),
             rules: Rules::learn(&distinct),
             symbols: Symbols::learn(&totals),
             endings: common_endings(&distinct),
-            pairs: counts.iter().map(pair).collect(),
+            pairs,
             lemmas,
             lemma_indices: OnceLock::new(),
-            spellings: unusual_spellings(&own_words),
+            spellings: unusual_spellings(&own_words, conventions),
             census: evidence.census.at_least(settings.min_count),
             vectors: evidence.vectors.packed(settings.vectors.get(), VECTOR_LEVELS),
             lemma_list: evidence.lemma_list.filter(|_| settings.without != Ablation::LemmaList),
+            extension: Extension { conventions, respells: settings.respell, morphology },
         }
     }
 
+    /// The tasks that its model attempts.
+    pub fn tasks(&self) -> &'static [Task] {
+        if self.morphology().is_some() { &Task::ALL } else { &Task::BASIC }
+    }
+
+    /// Those of the task that it learnt.
+    pub fn conventions(&self) -> Conventions {
+        self.extension.conventions
+    }
+
+    /// For each bundle of features, 1 for each of its atoms. None without features.
+    pub fn memberships(&self) -> Option<Rows<f32>> {
+        self.morphology().map(Morphology::memberships)
+    }
+
+    pub(super) fn morphology(&self) -> Option<&Morphology> {
+        self.extension.morphology.as_ref()
+    }
+
+    pub(super) fn respells(&self) -> bool {
+        self.extension.respells
+    }
+
     /// The labels of a token that the network never sees.
-    pub(super) fn by_rule<'a>(&self, form: &'a str) -> Option<(&'a str, Upos)> {
-        by_rule(self.guidelines, form)
+    pub(super) fn by_rule<'a>(
+        &self,
+        form: &'a str,
+        scheme: Scheme,
+    ) -> Option<(Cow<'a, str>, Upos)> {
+        by_rule(self.guidelines, form, scheme)
+    }
+
+    /// How often a folded form was annotated.
+    pub(super) fn occurrences(&self, form: &str) -> u32 {
+        let first = self.pairs.partition_point(|(other, ..)| **other < *form);
+        let pairs = self.pairs[first..].iter().take_while(|(other, ..)| other == form);
+        pairs.flat_map(|(.., counts)| counts).map(|(_, count)| count).sum()
     }
 
     pub(super) fn find_lemma(&self, lemma: &str) -> Option<usize> {
@@ -133,15 +203,28 @@ impl Lexicon {
         self.lemma_indices.get_or_init(indexed).get(lemma).copied()
     }
 
-    /// How the task writes a folded lemma.
-    pub(super) fn spell(&self, lemma: &str, tag: Upos) -> String {
+    /// How some conventions write the folded lemma of a form.
+    pub(super) fn spell(&self, form: &str, lemma: &str, tag: Upos, wanted: Conventions) -> String {
+        let own = self.conventions();
+        let is_own_lemma =
+            || own.scheme == Scheme::Ud && tag == Upos::Num && is_roman_numeral(lemma);
+        if lemma == ROMAN_NUMERAL || is_own_lemma() {
+            return wanted.roman_numeral(form);
+        }
         let unusual = self.spellings.get(lemma).into_iter().flatten().find(|(of, _)| *of == tag);
-        unusual.map_or_else(|| usual_spelling(lemma, tag), |(_, spelling)| spelling.clone())
+        match unusual {
+            Some((_, spelling)) if wanted == own => spelling.clone(),
+            Some((_, spelling)) if wanted == (Conventions { v: wanted.v, ..own }) => {
+                let has_capital = spelling.starts_with(char::is_uppercase);
+                usual_spelling(lemma, Upos::Propn, Conventions { capitals: has_capital, ..wanted })
+            }
+            _ => usual_spelling(lemma, tag, wanted),
+        }
     }
 }
 
-fn by_rule(guidelines: bool, form: &str) -> Option<(&str, Upos)> {
-    Kind::of(form).labels(form).filter(|_| guidelines)
+fn by_rule(guidelines: bool, form: &str, scheme: Scheme) -> Option<(Cow<'_, str>, Upos)> {
+    Kind::of(form).labels(form, scheme).filter(|_| guidelines)
 }
 
 pub(super) fn column(corpus: usize, tag: Upos) -> u8 {
@@ -168,7 +251,10 @@ fn common_endings(pairs: &BTreeSet<(&str, &str)>) -> Vec<String> {
     kept.into_iter().map(String::from).collect()
 }
 
-fn unusual_spellings(words: &[&LabelledWord]) -> BTreeMap<String, Vec<(Upos, String)>> {
+fn unusual_spellings(
+    words: &[&LabelledWord],
+    conventions: Conventions,
+) -> BTreeMap<String, Vec<(Upos, String)>> {
     let mut counts = BTreeMap::<(String, Upos), BTreeMap<&str, usize>>::new();
     for word in words {
         *counts
@@ -180,7 +266,7 @@ fn unusual_spellings(words: &[&LabelledWord]) -> BTreeMap<String, Vec<(Upos, Str
     let mut unusual = BTreeMap::<_, Vec<_>>::new();
     for ((lemma, tag), spellings) in counts {
         if let Some((commonest, _)) = spellings.into_iter().max_by_key(|&(_, count)| count)
-            && commonest != usual_spelling(&lemma, tag)
+            && commonest != usual_spelling(&lemma, tag, conventions)
         {
             unusual.entry(lemma).or_default().push((tag, commonest.to_owned()));
         }

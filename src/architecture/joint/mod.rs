@@ -5,11 +5,16 @@
 mod analysis;
 mod batch;
 mod census;
+mod decoding;
 mod example;
 mod labeller;
 mod lemma_list;
 mod lexicon;
+mod lexicon_file;
+mod marks;
+mod morphology;
 mod onnx;
+mod respelling;
 mod rules;
 mod settings;
 mod steps;
@@ -20,10 +25,13 @@ use serde_json::json;
 pub use self::analysis::CANDIDATES;
 pub use self::batch::{Batch, CASINGS, Shape};
 pub use self::census::Census;
-pub use self::example::{Example, Targets};
+pub use self::decoding::{CELLS, FeatureOutput, Output};
+pub use self::example::{Example, FeatureTargets, Targets};
 pub use self::labeller::Labeller;
 pub use self::lemma_list::LemmaList;
 pub use self::lexicon::{Lexicon, Resources, TAGS};
+pub use self::lexicon_file::LexiconFile;
+pub use self::morphology::NEAREST;
 pub(super) use self::onnx::ONNX_KIND;
 pub use self::settings::{
     Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
@@ -38,9 +46,6 @@ use crate::dataset::DataSettings;
 use crate::submission::Modality;
 use crate::vectors::Unit;
 
-/// It chooses the two together.
-pub const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
-
 /// The input with the [`Census`].
 const CORPUS: &str = "corpus";
 const VECTORS: &str = "vectors";
@@ -50,7 +55,7 @@ const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
 
 impl Design for Joint {
     fn tasks(&self) -> Option<&[Task]> {
-        Some(&TASKS)
+        Some(&Task::ALL)
     }
 
     fn modality(&self, data: &DataSettings) -> Modality {

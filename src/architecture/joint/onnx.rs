@@ -3,11 +3,17 @@
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::{Batch, CANDIDATES, Joint, JointNetwork, Labeller, Lexicon, TAGS, TASKS};
+use super::{
+    Batch, CANDIDATES, FeatureOutput, Joint, JointNetwork, Labeller, Lexicon, LexiconFile, Output,
+    TAGS,
+};
 use crate::architecture::Export;
-use crate::corpus::{BlindText, Task};
+use crate::architecture::network::Rows;
+use crate::corpus::{BlindText, Conventions, Task};
 use crate::onnx::element::{FLOAT, INT64};
-use crate::onnx::{Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Session, Weights};
+use crate::onnx::{
+    Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Session, Weight, Weights,
+};
 use crate::runtime::protocol::Folders;
 use crate::storage::{FileError, read_binary};
 use crate::submission::Predictions;
@@ -17,17 +23,28 @@ pub(crate) const ONNX_KIND: u32 = 0;
 
 impl Export for Joint {
     fn contents(&self, model: &Path, _: &Folders, numbers: Numbers) -> Result<Contents, FileError> {
-        let lexicon: Lexicon = read_binary(&model.join(Lexicon::FILE))?;
+        let LexiconFile(lexicon) = read_binary(&model.join(Lexicon::FILE))?;
         let weights = Weights::read(model)?;
         let mut graph = Graph::new("joint", &weights, numbers);
-        let output = probabilities(&mut graph, &self.network)?;
-        Ok(Contents::new(graph.finish(&output), ONNX_KIND, &lexicon))
+        let output = outputs(&mut graph, &self.network, lexicon.memberships())?;
+        let mut contents = Contents::new(graph.finish(&output), ONNX_KIND, &LexiconFile(&lexicon));
+        contents.format = lexicon.format;
+        Ok(contents)
     }
 }
 
 impl Front for Labeller {
     fn tasks(&self) -> &[Task] {
-        &TASKS
+        self.lexicon.tasks()
+    }
+
+    fn conventions(&self) -> Conventions {
+        self.lexicon.conventions()
+    }
+
+    fn is_name(&self, word: &str) -> Option<bool> {
+        let attested = self.lexicon.census.get(word);
+        (attested.frequency > 0.0).then_some(attested.capitals >= 0.5)
     }
 
     fn predict(
@@ -35,13 +52,38 @@ impl Front for Labeller {
         session: &mut Session,
         text: &BlindText,
         n_best: NonZeroUsize,
+        conventions: Conventions,
     ) -> Result<Predictions, OnnxError> {
-        self.label(text, n_best, |batch| session.run(feed(batch)))
+        self.label(text, n_best, conventions, |batch| {
+            let outputs = session.run(feed(batch))?;
+            let features = self.lexicon.morphology().map(|_| {
+                Ok::<_, OnnxError>(FeatureOutput {
+                    cells: outputs.get("cells")?,
+                    queries: outputs.get("queries")?,
+                    table: outputs.get("table")?,
+                })
+            });
+            Ok(Output { probabilities: outputs.probabilities()?, features: features.transpose()? })
+        })
     }
 }
 
-/// The mean of the members' probabilities.
-fn probabilities(graph: &mut Graph, settings: &JointNetwork) -> Result<String, FileError> {
+/// What one network has made of a batch.
+struct Reading {
+    /// `[words, CELLS]`
+    probabilities: String,
+    /// `[words, wide]`
+    states: String,
+    /// `[candidates, narrow]`
+    candidates: String,
+}
+
+/// Returns the mean of the members' probabilities, and adds a [`FeatureOutput`] if there are bundles.
+fn outputs(
+    graph: &mut Graph,
+    settings: &JointNetwork,
+    memberships: Option<Rows<f32>>,
+) -> Result<String, FileError> {
     SENTENCES.declare(graph, ["time", "sentences", "words"]);
     let inputs: [(_, _, &[_]); 10] = [
         ("forms", INT64, &["words"]),
@@ -58,9 +100,64 @@ fn probabilities(graph: &mut Graph, settings: &JointNetwork) -> Result<String, F
     for (name, element, dimensions) in inputs {
         graph.input(name, element, dimensions);
     }
-    let members = (0..settings.members.get()).map(|index| member(graph, index, settings));
+    let has_features = memberships.is_some();
+    if has_features {
+        graph.input("inflection_rows", INT64, &["candidates"]);
+        graph.input("inflections", FLOAT, &["inflections", "facts_of_inflection"]);
+        graph.input("choices", INT64, &["one"]);
+    }
+    let members =
+        (0..settings.members.get()).map(|index| member(graph, index, settings, has_features));
     let members = members.collect::<Result<Vec<_>, _>>()?;
-    Ok(graph.op("Mean", &Vec::from_iter(members.iter().map(String::as_str))))
+    let mean = graph.op("Mean", &Vec::from_iter(members.iter().map(|it| &*it.probabilities)));
+    if let Some(memberships) = memberships {
+        features(graph, &mean, &members, memberships)?;
+    }
+    Ok(mean)
+}
+
+fn features(
+    g: &mut Graph,
+    probabilities: &str,
+    members: &[Reading],
+    memberships: Rows<f32>,
+) -> Result<(), FileError> {
+    let shape = vec![memberships.count(), memberships.width];
+    let memberships = g.floats("memberships", &Weight { shape, values: memberships.values });
+    let cells = g.top(probabilities, "choices"); // [words, choices]
+    let tag_count = g.integers(&[TAGS as i64]);
+    let tags = g.op("Mod", &[&cells, &tag_count]);
+    let terms = [g.op("Gather", &["slots", "forms"]), g.op("Div", &[&cells, &tag_count])];
+    let chosen = g.along(1, "GatherElements", &[&terms[0], &terms[1]]);
+    let inflections = g.op("Gather", &["inflection_rows", &chosen]);
+    let inflections = g.op("Gather", &["inflections", &inflections]);
+
+    let mut queries = Vec::new();
+    let mut tables = Vec::new();
+    for (index, Reading { states, candidates, .. }) in members.iter().enumerate() {
+        let name = |part: &str| format!("{index}.features.{part}");
+        let candidates = g.op("Gather", &[candidates, &chosen]);
+        let lexical = g.along(2, "Concat", &[&candidates, &inflections]);
+        let of_context = g.linear(&name("context"), states)?;
+        let of_tags = g.weight(&name("tags"))?;
+        let terms = [
+            g.batched_linear(&name("lexical"), &lexical)?,
+            g.reshape(&of_context, &[0, 1, -1]),
+            g.op("Gather", &[&of_tags, &tags]),
+        ];
+        let hidden = g.op("Sum", &terms.each_ref().map(String::as_str));
+        let hidden = g.op("Relu", &[&hidden]);
+        queries.push(g.batched_linear(&name("query"), &hidden)?);
+        let atoms = g.weight(&name("atoms"))?;
+        let terms = [g.op("MatMul", &[&memberships, &atoms]), g.weight(&name("bundles"))?];
+        tables.push(g.op("Add", &[&terms[0], &terms[1]]));
+    }
+    let [queries, table] = [queries, tables]
+        .map(|parts| g.along(-1, "Concat", &Vec::from_iter(parts.iter().map(String::as_str))));
+    g.output(&cells, "cells", INT64, &["words", "chosen"]);
+    g.output(&queries, "queries", FLOAT, &["words", "chosen", "width"]);
+    g.output(&table, "table", FLOAT, &["bundles", "width"]);
+    Ok(())
 }
 
 fn feed(batch: Batch) -> Feed {
@@ -85,11 +182,20 @@ fn feed(batch: Batch) -> Feed {
     ] {
         feed.matrix(name, rows.values, rows.width);
     }
+    if !batch.inflection_rows.is_empty() {
+        feed.vector("inflection_rows", batch.inflection_rows);
+        feed.matrix("inflections", batch.inflections.values, batch.inflections.width);
+        feed.vector("choices", vec![batch.choices as i64]);
+    }
     feed
 }
 
-/// One network's probabilities: `[words, CANDIDATES × TAGS]`.
-fn member(g: &mut Graph, index: usize, settings: &JointNetwork) -> Result<String, FileError> {
+fn member(
+    g: &mut Graph,
+    index: usize,
+    settings: &JointNetwork,
+    has_features: bool,
+) -> Result<Reading, FileError> {
     let name = |part: &str| format!("{index}.{part}");
     let symbols = g.weight(&name("symbols"))?;
     let styles = g.weight(&name("styles"))?;
@@ -103,23 +209,27 @@ fn member(g: &mut Graph, index: usize, settings: &JointNetwork) -> Result<String
     };
 
     let paradigms = g.linear(&name("paradigm"), "paradigms")?;
-    let terms = [
+    let mut terms = vec![
         embedded(g, "candidate_symbols"),
         g.linear(&name("facts"), "candidate_facts")?,
         gather(g, &paradigms, "stems"),
     ];
-    let evidence = g.op("Sum", &terms.each_ref().map(String::as_str));
+    if has_features {
+        let inflections = g.linear(&name("features.inflections"), "inflections")?;
+        terms.push(gather(g, &inflections, "inflection_rows"));
+    }
+    let evidence = g.op("Sum", &Vec::from_iter(terms.iter().map(String::as_str)));
     let evidence = g.op("Relu", &[&evidence]);
     let candidates = activated(g, "candidate", &evidence)?;
     let verdicts = g.linear(&name("verdicts"), &candidates)?;
     let terms = [gather(g, &verdicts, "slots"), g.reshape("padding", &[0, 0, 1])];
     let verdicts = g.op("Add", &[&terms[0], &terms[1]]);
     let [weights, priors] = g.split(&verdicts, [1, TAGS]);
-    let candidates = gather(g, &candidates, "slots"); // [forms, slots, narrow]
+    let in_slots = gather(g, &candidates, "slots"); // [forms, slots, narrow]
 
     let weights = g.reshape(&weights, &[0, 1, -1]);
     let weights = g.op("Softmax", &[&weights]);
-    let summary = g.op("MatMul", &[&weights, &candidates]);
+    let summary = g.op("MatMul", &[&weights, &in_slots]);
     let likely = g.reshape(&priors, &[0, -1]);
     let likely = g.op("Softmax", &[&likely]);
     let likely = g.reshape(&likely, &[0, CANDIDATES as i64, -1]);
@@ -144,7 +254,7 @@ fn member(g: &mut Graph, index: usize, settings: &JointNetwork) -> Result<String
     let head = activated(g, "head", &states)?;
     let choice = g.linear(&name("choice"), &head)?;
     let [of_tags, wanted] = g.split(&choice, [TAGS, settings.embeddings.get()]);
-    let factors = [gather(g, &candidates, "forms"), g.reshape(&wanted, &[0, -1, 1])];
+    let factors = [gather(g, &in_slots, "forms"), g.reshape(&wanted, &[0, -1, 1])];
     let terms = [
         gather(g, &priors, "forms"),
         g.op("MatMul", &[&factors[0], &factors[1]]),
@@ -152,5 +262,5 @@ fn member(g: &mut Graph, index: usize, settings: &JointNetwork) -> Result<String
     ];
     let scores = g.op("Sum", &terms.each_ref().map(String::as_str));
     let scores = g.reshape(&scores, &[0, -1]);
-    Ok(g.op("Softmax", &[&scores]))
+    Ok(Reading { probabilities: g.op("Softmax", &[&scores]), states, candidates })
 }

@@ -1,4 +1,5 @@
 use std::num::NonZeroUsize;
+use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,9 @@ pub struct JointLexicon {
     pub lemma_list: Option<String>,
     /// Whether numbers, Greek, lacunae and punctuation are labelled by rule.
     pub guidelines: bool,
+    /// Whether prediction reads medieval spellings as classical ones, and heeds `v` and macrons.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub respell: bool,
     /// Evidence that the network does not get.
     pub without: Ablation,
 }

@@ -24,7 +24,7 @@ pub struct LookupSettings {}
 
 impl Design for LookupSettings {
     fn tasks(&self) -> Option<&[Task]> {
-        Some(&system::TASKS)
+        Some(&Task::ALL)
     }
 
     fn modality(&self, data: &DataSettings) -> Modality {

@@ -4,22 +4,30 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::{BlindText, LabelledWord, Labels, Sentence, Task, Upos};
+use crate::corpus::{BLANK, BlindText, LabelledWord, Labels, Sentence, Task, Upos};
 use crate::storage::Format;
 use crate::submission::{Hypothesis, Predictions};
 use crate::system::{System, SystemError};
 
-pub(super) const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
-
-/// Gives each form its most frequent lemma and its most frequent tag in training.
+/// Gives each form its most frequent lemma and its most frequent tag in training, and the
+/// features that it most often has with that tag.
 ///
-/// An unseen form is its own lemma, and gets the commonest tag of the forms that were seen once.
+/// An unseen form is its own lemma, and gets the commonest tag and features of the forms that were seen once.
 /// Ties go to the label that sorts first.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lookup {
     format: Format<1>,
     forms: BTreeMap<String, (String, Upos)>,
     unseen: Upos,
+    /// None if no word had any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    features: Option<Features>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct Features {
+    forms: BTreeMap<String, String>,
+    unseen: String,
 }
 
 impl Lookup {
@@ -30,14 +38,29 @@ impl Lookup {
             occurrences.entry(&word.form).or_default().push(word);
         }
         let seen_once = occurrences.values().filter(|words| words.len() == 1);
-        let unseen = most_frequent(seen_once.map(|words| words[0].upos())).unwrap_or(Upos::Noun);
-        let forms = occurrences.into_iter().filter_map(|(form, words)| {
-            let lemma = most_frequent(words.iter().map(|word| word.lemma()))?;
-            let upos = most_frequent(words.iter().map(|word| word.upos()))?;
-            Some((form.to_owned(), (lemma.to_owned(), upos)))
+        let seen_once = Vec::from_iter(seen_once.map(|words| words[0]));
+        let unseen = most_frequent(seen_once.iter().map(|word| word.upos())).unwrap_or(Upos::Noun);
+        let mut forms = BTreeMap::new();
+        let mut features = BTreeMap::new();
+        for (form, words) in occurrences {
+            let lemma = most_frequent(words.iter().map(|word| word.lemma()));
+            if let Some((lemma, upos)) = lemma.zip(most_frequent(words.iter().map(|it| it.upos())))
+            {
+                forms.insert(form.to_owned(), (lemma.to_owned(), upos));
+                features.extend(usual_features(&words, upos).map(|it| (form.to_owned(), it)));
+            }
+        }
+        let features = (!features.is_empty()).then(|| Features {
+            forms: features,
+            unseen: usual_features(&seen_once, unseen).unwrap_or(BLANK.to_owned()),
         });
-        Self { format: Format, forms: forms.collect(), unseen }
+        Self { format: Format, forms, unseen, features }
     }
+}
+
+fn usual_features(words: &[&LabelledWord], upos: Upos) -> Option<String> {
+    let with_tag = words.iter().filter(|word| word.upos() == upos);
+    most_frequent(with_tag.filter_map(|word| word.labels.get(Task::Feats))).map(String::from)
 }
 
 fn most_frequent<T: Ord>(labels: impl Iterator<Item = T>) -> Option<T> {
@@ -48,14 +71,18 @@ fn most_frequent<T: Ord>(labels: impl Iterator<Item = T>) -> Option<T> {
 
 impl System for Lookup {
     fn tasks(&self) -> Vec<Task> {
-        TASKS.to_vec()
+        if self.features.is_some() { Task::ALL.to_vec() } else { Task::BASIC.to_vec() }
     }
 
     fn predict(&mut self, text: &BlindText, _: NonZeroUsize) -> Result<Predictions, SystemError> {
         let label = |form: &str| {
             let (lemma, upos) =
                 self.forms.get(form).cloned().unwrap_or_else(|| (form.to_owned(), self.unseen));
-            vec![Hypothesis { labels: Labels::new(lemma, upos), probability: None }]
+            let mut labels = Labels::new(lemma, upos);
+            let features =
+                self.features.as_ref().map(|it| it.forms.get(form).unwrap_or(&it.unseen));
+            labels.set(Task::Feats, features.map(String::as_str));
+            vec![Hypothesis { labels, probability: None }]
         };
         Ok(Predictions(text.forms().map(label).collect()))
     }

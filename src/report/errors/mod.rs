@@ -1,6 +1,7 @@
 //! The tables of `evalatin errors`.
 
 mod accuracy;
+mod features;
 mod lists;
 mod tags;
 
@@ -23,6 +24,10 @@ pub enum Section {
     OpenClasses,
     /// Wu & Nicolai's Table 6: confusion among the other tags.
     ClosedClasses,
+    /// Accuracy by feature.
+    Features,
+    /// The confusions within features.
+    FeatureConfusion,
     /// The commonest errors, in context.
     Commonest,
     /// The points lost to conventions alone.
@@ -33,13 +38,15 @@ pub enum Section {
 
 impl Section {
     /// All of them, in the order in which they are printed.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Forms,
         Self::Frequency,
         Self::Tags,
         Self::Confusion,
         Self::OpenClasses,
         Self::ClosedClasses,
+        Self::Features,
+        Self::FeatureConfusion,
         Self::Commonest,
         Self::Conventions,
         Self::Changes,
@@ -60,6 +67,8 @@ pub struct ErrorAnalysis<'a> {
     /// The texts to look at. Without it, tables have a row for each split where that fits, Tables 5
     /// and 6 take the first split as the paper does, and the rest pool all texts.
     pub on: Option<&'a Scope>,
+    /// The feature whose confusion matrix is wanted.
+    pub feature: Option<&'a str>,
     /// How many errors a list shows for each task.
     pub top: usize,
 }
@@ -84,6 +93,8 @@ impl ErrorAnalysis<'_> {
                     tags.into_iter().filter(|tag| !OPEN_CLASSES.contains(tag)).collect()
                 })]
             }
+            Section::Features => vec![self.features()],
+            Section::FeatureConfusion => vec![self.feature_confusions(pooled)],
             Section::Commonest => vec![self.list("commonest errors", pooled, |task| {
                 mistakes(self.system.words(self.test, pooled, task))
             })],

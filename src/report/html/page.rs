@@ -164,7 +164,7 @@ impl<'a> Page<'a> {
             ("tags", "Tag distribution", tag_distribution(test)?),
             ("curves", "Learning curves", learning_curves(&board.lines, &palette)),
             ("claims", "Claims", evidence(claims)),
-            ("errors", "Errors", errors(&names, error_rows)),
+            ("errors", "Errors", errors(&names, &manifest.tasks, error_rows)),
         ];
         sections.retain(|(_, _, body)| !body.0.is_empty());
         Ok(sections)

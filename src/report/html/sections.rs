@@ -104,13 +104,13 @@ pub(super) fn error_rows(test: &TestSet, system: &Output) -> Vec<Vec<Cell>> {
     Task::ALL.into_iter().flat_map(commonest).map(row).collect()
 }
 
-pub(super) fn errors(systems: &[&str], rows: Vec<Vec<Cell>>) -> Markup {
+pub(super) fn errors(systems: &[&str], tasks: &[Task], rows: Vec<Vec<Cell>>) -> Markup {
     let headings = ["System", "Task", "Count", "Form", "Gold", "Wrong", "Context", "First in"];
     html! {
         p .note { "The " (ERRORS_LISTED) " commonest kinds of error for each system and task." }
         p {
             label { "System " select #system { option value="" { "all" } @for system in systems { option value=(system) { (system) } } } }
-            label { "Task " select #task { option value="" { "both" } @for task in Task::ALL { option { (task) } } } }
+            label { "Task " select #task { option value="" { "all" } @for task in tasks { option { (task) } } } }
             label { "Form or label " input #words type="search" placeholder="cum SCONJ"; }
             output #shown {}
         }

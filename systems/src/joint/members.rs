@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use evalatin::architecture::joint::{JointNetwork, Labeller, Lexicon};
+use evalatin::architecture::joint::{JointNetwork, Labeller, Lexicon, LexiconFile};
 use evalatin::storage::{FileError, Format, read_binary, write_binary};
 use serde::{Deserialize, Serialize};
 
@@ -39,12 +39,12 @@ impl Description {
 /// The lexicon is too large for JSON, and has a file of its own.
 impl ModelFiles for Description {
     fn read(folder: &Path) -> Result<Self, FileError> {
-        let labeller = Labeller::new(read_binary(&folder.join(Lexicon::FILE))?);
-        Ok(Self { sizes: Sizes::read(folder)?, labeller })
+        let LexiconFile(lexicon) = read_binary(&folder.join(Lexicon::FILE))?;
+        Ok(Self { sizes: Sizes::read(folder)?, labeller: Labeller::new(lexicon) })
     }
 
     fn write(&self, folder: &Path) -> Result<(), FileError> {
-        write_binary(&folder.join(Lexicon::FILE), &self.labeller.lexicon)?;
+        write_binary(&folder.join(Lexicon::FILE), &LexiconFile(&self.labeller.lexicon))?;
         self.sizes.write(folder)
     }
 }
@@ -55,7 +55,8 @@ impl Network for JointLayers {
     fn new(description: &Description, parameters: &mut Parameters) -> Self {
         let settings = &description.sizes.network;
         let shape = description.labeller.lexicon.shape();
-        let member = |index| Member::new(parameters, index, settings, shape);
+        let memberships = description.labeller.lexicon.memberships();
+        let member = |index| Member::new(parameters, index, settings, shape, memberships.as_ref());
         Self((0..settings.members.get()).map(member).collect())
     }
 }

@@ -1,6 +1,7 @@
 //! The network of our joint tagger and lemmatiser. All else of it is in
 //! [`evalatin::architecture::joint`].
 
+mod features;
 mod members;
 mod network;
 mod tagger;

@@ -1,12 +1,14 @@
 //! The library's `joint/onnx.rs` writes the same network as a graph, so a change here needs one there.
 
 use evalatin::architecture::joint::{Batch, CANDIDATES, JointNetwork, Shape, TAGS};
+use evalatin::architecture::network::Rows;
 use tch::{Device, Kind, Tensor};
 
+use super::features::FeatureLayers;
 use crate::nn::{BiLstm, Linear, Mode, Parameters, matrix, upload};
 
 /// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
-const EMBEDDING_FAN: i64 = 25;
+pub(super) const EMBEDDING_FAN: i64 = 25;
 
 #[derive(Debug)]
 pub(super) struct Member {
@@ -22,23 +24,42 @@ pub(super) struct Member {
     head: Linear,
     /// A word's score for each tag, and what it looks for in a candidate.
     choice: Linear,
+    pub(super) features: Option<FeatureLayers>,
     dropout: f64,
+}
+
+/// What a network has made of a batch.
+#[derive(Debug)]
+pub(super) struct Reading {
+    /// Of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
+    pub(super) log_probabilities: Tensor,
+    /// `[words, wide]`
+    pub(super) states: Tensor,
+    /// `[candidates, narrow]`
+    pub(super) candidates: Tensor,
 }
 
 /// A [`Batch`] on a device.
 #[derive(Debug)]
 pub(super) struct Input<'a> {
     lengths: &'a [usize],
-    forms: Tensor,
+    pub(super) forms: Tensor,
     styles: Tensor,
     form_symbols: Tensor,
     form_facts: Tensor,
-    slots: Tensor,
+    pub(super) slots: Tensor,
     padding: Tensor,
     candidate_symbols: Tensor,
     candidate_facts: Tensor,
     stems: Tensor,
     paradigms: Tensor,
+    pub(super) inflections: Option<Inflections>,
+}
+
+#[derive(Debug)]
+pub(super) struct Inflections {
+    pub(super) rows: Tensor,
+    pub(super) facts: Tensor,
 }
 
 impl<'a> Input<'a> {
@@ -55,6 +76,10 @@ impl<'a> Input<'a> {
             candidate_facts: matrix(&batch.candidate_facts, device),
             stems: upload(&batch.stems, device),
             paradigms: matrix(&batch.paradigms, device),
+            inflections: (!batch.inflection_rows.is_empty()).then(|| Inflections {
+                rows: upload(&batch.inflection_rows, device),
+                facts: matrix(&batch.inflections, device),
+            }),
         }
     }
 }
@@ -65,6 +90,7 @@ impl Member {
         member: usize,
         settings: &JointNetwork,
         shape: Shape,
+        memberships: Option<&Rows<f32>>,
     ) -> Self {
         let name = |part: &str| format!("{member}.{part}");
         let narrow = settings.embeddings.get();
@@ -95,12 +121,13 @@ impl Member {
             context,
             head: linear("head", wide, hidden),
             choice: linear("choice", hidden, TAGS + narrow),
+            features: memberships
+                .map(|it| FeatureLayers::new(parameters, &name("features"), settings, it)),
             dropout: settings.dropout.get(),
         }
     }
 
-    /// The log-probability of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
-    pub(super) fn forward(&self, input: &Input, mode: Mode) -> Tensor {
+    pub(super) fn forward(&self, input: &Input, mode: Mode) -> Reading {
         let dropout = |values: &Tensor| mode.dropout(values, self.dropout);
         let slots = CANDIDATES as i64;
         let tags = TAGS as i64;
@@ -108,19 +135,22 @@ impl Member {
             gathered(&self.symbols, symbols).sum_dim_intlist(1, false, Kind::Float)
         };
 
-        let evidence = embedded(&input.candidate_symbols)
+        let mut evidence = embedded(&input.candidate_symbols)
             + self.facts.forward(&input.candidate_facts, mode)
             + self.paradigm.forward(&input.paradigms, mode).index_select(0, &input.stems);
+        if let Some((layers, inflections)) = self.features.as_ref().zip(input.inflections.as_ref())
+        {
+            evidence += layers.evidence(inflections, mode);
+        }
         let candidates = self.candidate.forward(&evidence.relu(), mode).relu(); // [candidates, narrow]
         let verdicts = gathered(&self.verdicts.forward(&candidates, mode), &input.slots)
             + input.padding.unsqueeze(2);
-        let candidates = gathered(&candidates, &input.slots); // [forms, slots, narrow]
+        let in_slots = gathered(&candidates, &input.slots); // [forms, slots, narrow]
         let weights = verdicts.narrow(2, 0, 1);
         let priors = verdicts.narrow(2, 1, tags);
 
         // The neighbours of a word get to see what it could be.
-        let summary =
-            weights.transpose(1, 2).softmax(2, Kind::Float).bmm(&candidates).squeeze_dim(1);
+        let summary = weights.transpose(1, 2).softmax(2, Kind::Float).bmm(&in_slots).squeeze_dim(1);
         let likely_tags = priors
             .reshape([-1, slots * tags])
             .softmax(1, Kind::Float)
@@ -136,13 +166,16 @@ impl Member {
         for layer in &self.context {
             states = layer.forward(&dropout(&states), input.lengths, mode) + states;
         }
-        let choice = self.choice.forward(&self.head.forward(&dropout(&states), mode).relu(), mode);
+        let states = dropout(&states);
+        let choice = self.choice.forward(&self.head.forward(&states, mode).relu(), mode);
         let of_tags = choice.narrow(1, 0, tags);
         let wanted = choice.slice(1, tags, None, 1);
         let of_candidates =
-            (of_words(&candidates) * wanted.unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
+            (of_words(&in_slots) * wanted.unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
         let scores = of_words(&priors) + of_candidates + of_tags.unsqueeze(1);
-        scores.view([-1, slots * tags]).log_softmax(1, Kind::Float).view([-1, slots, tags])
+        let log_probabilities =
+            scores.view([-1, slots * tags]).log_softmax(1, Kind::Float).view([-1, slots, tags]);
+        Reading { log_probabilities, states, candidates }
     }
 }
 

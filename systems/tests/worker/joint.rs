@@ -1,4 +1,4 @@
-use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources, TASKS};
+use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources};
 use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
 use evalatin::runtime::Backend;
@@ -69,7 +69,7 @@ fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
     let (model, settings, sentences) = &trained();
     let tagger = &mut Tagger { model, training: &settings.training };
     let scores = validate(tagger, sentences).unwrap();
-    assert!(TASKS.iter().all(|task| scores[task].percent() > 97.0), "{scores:?}");
+    assert!(Task::BASIC.iter().all(|task| scores[task].percent() > 97.0), "{scores:?}");
     assert_a_batch_equals_its_sentences_alone(tagger);
     assert_eq!(
         best(tagger, &text(&["Deus creāvit , cælum"]), 3).0[3],

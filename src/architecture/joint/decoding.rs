@@ -1,0 +1,101 @@
+//! From the network's output to hypotheses.
+
+use std::num::NonZeroUsize;
+
+use super::analysis::{Analysis, CANDIDATES};
+use super::lexicon::{Lexicon, TAGS};
+use super::marks;
+use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
+use crate::submission::{Hypothesis, Probability};
+
+/// A cell is a candidate with a tag.
+pub const CELLS: usize = CANDIDATES * TAGS;
+
+/// What the network makes of a batch.
+#[derive(Debug)]
+pub struct Output {
+    /// `[words, CELLS]`
+    pub probabilities: Vec<f32>,
+    /// None from a model without features.
+    pub features: Option<FeatureOutput>,
+}
+
+/// A bundle's score is the product of its row with a query. Members' parts lie side by side in both.
+#[derive(Debug)]
+pub struct FeatureOutput {
+    /// `[words, choices]`: the likeliest cells, the best first.
+    pub cells: Vec<i64>,
+    /// `[words, choices, width]`
+    pub queries: Vec<f32>,
+    /// `[bundles, width]`
+    pub table: Vec<f32>,
+}
+
+/// Reads the output for one batch.
+pub(super) struct Decoder<'a> {
+    pub(super) lexicon: &'a Lexicon,
+    pub(super) conventions: Conventions,
+    pub(super) output: &'a Output,
+    pub(super) n_best: NonZeroUsize,
+}
+
+impl Decoder<'_> {
+    /// The hypotheses for the word at an index of the batch, which was typed as `form`.
+    pub(super) fn hypotheses(
+        &self,
+        word: usize,
+        form: &str,
+        analysis: &Analysis,
+    ) -> Vec<Hypothesis> {
+        // Of so many cells, the best is always above this.
+        let floor = Probability::LEAST.get() as f32 / 2.0;
+        let probabilities =
+            &self.output.probabilities[word * CELLS..][..analysis.candidates.len() * TAGS];
+        let is_likely = |cell: &usize| probabilities.get(*cell).is_some_and(|&it| it > floor);
+        let ranked = match &self.output.features {
+            Some(FeatureOutput { cells, .. }) => {
+                let chosen = cells[word * self.choices(cells)..][..self.choices(cells)].iter();
+                Vec::from_iter(chosen.map(|&cell| cell as usize).take_while(is_likely))
+            }
+            None => {
+                let mut likely = Vec::from_iter((0..probabilities.len()).filter(is_likely));
+                likely.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
+                likely
+            }
+        };
+        let hypothesis = |(rank, cell): (usize, usize)| {
+            let lemma = &analysis.candidates[cell / TAGS].lemma;
+            let is_auxiliary = lemma == "sum" && self.is_converted_to_ud();
+            let tag = if is_auxiliary { Upos::Aux } else { Upos::ALL[cell % TAGS] };
+            let mut labels =
+                Labels::new(self.lexicon.spell(form, lemma, tag, self.conventions), tag);
+            labels.set(Task::Feats, self.features(word, rank, form, tag));
+            Hypothesis::new(labels, probabilities[cell].into())
+        };
+        let mut hypotheses =
+            Hypothesis::pruned(ranked.into_iter().enumerate().map(hypothesis), self.n_best);
+        // `sum` may now be AUX twice.
+        hypotheses.dedup_by(|a, b| a.labels == b.labels);
+        hypotheses
+    }
+
+    fn is_converted_to_ud(&self) -> bool {
+        self.conventions.scheme == Scheme::Ud && self.lexicon.conventions().scheme != Scheme::Ud
+    }
+
+    fn choices(&self, cells: &[i64]) -> usize {
+        cells.len() * CELLS / self.output.probabilities.len()
+    }
+
+    /// The best bundle for a word's choice of this rank.
+    fn features(&self, word: usize, rank: usize, form: &str, tag: Upos) -> Option<&str> {
+        let morphology = self.lexicon.morphology()?;
+        let Some(FeatureOutput { cells, queries, table }) = &self.output.features else {
+            return Some(BLANK);
+        };
+        let width = queries.len() / cells.len();
+        let query = &queries[(word * self.choices(cells) + rank) * width..][..width];
+        let is_possible = marks::features_allowed_by(form).filter(|_| self.lexicon.respells());
+        Some(morphology.best(tag, query, table, is_possible))
+    }
+}

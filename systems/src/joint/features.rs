@@ -1,0 +1,84 @@
+//! Chooses a word's features, given its context and its lemma and tag.
+
+use evalatin::architecture::joint::{JointNetwork, TAGS};
+use evalatin::architecture::network::Rows;
+use tch::{Kind, Tensor};
+
+use super::network::{EMBEDDING_FAN, Inflections, Input, Reading};
+use crate::nn::{Linear, Mode, Parameters, matrix};
+
+#[derive(Debug)]
+pub(super) struct FeatureLayers {
+    /// Adds to a candidate's evidence, so that a word's neighbours see what case it could have.
+    inflections: Linear,
+    context: Linear,
+    lexical: Linear,
+    tags: Tensor,
+    query: Linear,
+    /// A bundle's row is the sum of its atoms' rows, and one of its own.
+    atoms: Tensor,
+    bundles: Tensor,
+    memberships: Tensor,
+}
+
+impl FeatureLayers {
+    pub(super) fn new(
+        parameters: &mut Parameters,
+        prefix: &str,
+        settings: &JointNetwork,
+        memberships: &Rows<f32>,
+    ) -> Self {
+        let name = |part: &str| format!("{prefix}.{part}");
+        let narrow = settings.embeddings.get() as i64;
+        let hidden = settings.hidden.get() as i64;
+        let atoms = memberships.width as i64;
+        let bundles = memberships.count() as i64;
+        Self {
+            inflections: Linear::new(parameters, &name("inflections"), 2 * atoms, narrow),
+            context: Linear::new(parameters, &name("context"), 2 * hidden, hidden),
+            lexical: Linear::new(parameters, &name("lexical"), narrow + 2 * atoms, hidden),
+            tags: parameters.uniform(&name("tags"), &[TAGS as i64, hidden], EMBEDDING_FAN),
+            query: Linear::new(parameters, &name("query"), hidden, narrow),
+            atoms: parameters.uniform(&name("atoms"), &[atoms, narrow], EMBEDDING_FAN),
+            bundles: parameters.uniform(&name("bundles"), &[bundles, narrow], bundles),
+            memberships: matrix(memberships, parameters.device),
+        }
+    }
+
+    /// `[candidates, narrow]`
+    pub(super) fn evidence(&self, inflections: &Inflections, mode: Mode) -> Tensor {
+        self.inflections.forward(&inflections.facts, mode).index_select(0, &inflections.rows)
+    }
+
+    /// `[choices, narrow]`, for choices that are each a word of the batch and one of its cells.
+    pub(super) fn queries(
+        &self,
+        input: &Input,
+        reading: &Reading,
+        [words, cells]: [&Tensor; 2],
+        mode: Mode,
+    ) -> Tensor {
+        let inflections = input.inflections.as_ref().expect("the lexicon has features");
+        let slots = cells.divide_scalar_mode(TAGS as i64, "floor");
+        let forms = input.forms.index_select(0, words);
+        let chosen = input.slots.index(&[Some(forms), Some(slots)]);
+        let parts = [
+            reading.candidates.index_select(0, &chosen),
+            inflections.facts.index_select(0, &inflections.rows.index_select(0, &chosen)),
+        ];
+        let hidden = self.lexical.forward(&Tensor::cat(&parts, 1), mode)
+            + self.context.forward(&reading.states.index_select(0, words), mode)
+            + self.tags.index_select(0, &cells.remainder(TAGS as i64));
+        self.query.forward(&hidden.relu(), mode)
+    }
+
+    /// `[bundles, narrow]`
+    pub(super) fn table(&self) -> Tensor {
+        self.bundles.addmm(&self.memberships, &self.atoms)
+    }
+
+    /// The log-probability of each bundle: `[choices, bundles]`.
+    pub(super) fn log_probabilities(&self, queries: &Tensor, mode: Mode) -> Tensor {
+        mode.linear(queries, &self.table(), None).log_softmax(1, Kind::Float)
+    }
+}
