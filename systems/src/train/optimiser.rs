@@ -48,11 +48,18 @@ impl Optimiser {
         Self { memory, squares, steps: 0, buffers: (*backend != Backend::Cpu).then_some(buffers) }
     }
 
-    /// Moves the weights against the gradient of `loss`, which must depend on all of them.
+    /// Moves the weights against the gradient of `loss`. It is zero for those that `loss` does not
+    /// depend on, such as the features' in a batch without any.
     pub fn step(&mut self, weights: &Tensors, loss: &Tensor, Update { kind, rate, clip }: Update) {
         let weights: Vec<_> = weights.0.values().collect();
         let gradients: Vec<_> = Tensor::run_backward(&[loss], &weights, false, false)
             .into_iter()
+            .zip(&weights)
+            .map(
+                |(gradient, weight)| {
+                    if gradient.defined() { gradient } else { weight.zeros_like() }
+                },
+            )
             .map(|gradient| if gradient.is_sparse() { gradient.coalesce() } else { gradient })
             .collect();
         self.steps += 1;
