@@ -1,4 +1,4 @@
-//! A harness for EvaLatin 2020, the shared task on Latin lemmas and parts of speech.
+//! A harness for EvaLatin, the shared task on Latin lemmas, parts of speech and features.
 //!
 //! This crate never links libtorch. Neural systems live in `evalatin-systems`, whose worker
 //! [`pipeline::Runner`] starts as a child process.
@@ -19,6 +19,7 @@ pub mod cli;
 pub mod corpus;
 pub mod dataset;
 mod dot;
+pub mod edition;
 pub mod interrupt;
 pub mod onnx;
 pub mod pipeline;

@@ -4,7 +4,18 @@ from typing import TypeAlias, TypedDict, final
 
 _Path: TypeAlias = str | PathLike[str]
 _Options: TypeAlias = tuple[_Path, _Path | None]
-_Word: TypeAlias = tuple[str, str, str, float | None, list[tuple[str, str, float]]]
+_Word: TypeAlias = tuple[
+    str,
+    str,
+    str,
+    str,
+    float | None,
+    list[tuple[str, str, float]],
+    str | None,
+    int | None,
+    int | None,
+    str | None,
+]
 
 VERSION: str
 
@@ -23,7 +34,7 @@ class _Rendered(TypedDict):
 class Model:
     def __new__(cls, path: _Path | None) -> Model: ...
     def tag(
-        self, text: object, confidence: bool, alternatives: int
+        self, text: object, flags: Sequence[str]
     ) -> tuple[_Rendered, list[list[_Word]], str]: ...
 
 def announce(command: _Path | None, onnx_package: _Path | None) -> None: ...

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ._native import _Rendered
 
 Path: TypeAlias = str | os.PathLike[str]
-# Each word starts with its form, lemma and tag.
+# Each word starts with its form, lemma and tag, and then its features if it has any.
 Sentences: TypeAlias = Iterable[Iterable[Sequence[object]]]
 
 EVALATIN_2020 = "evalatin-2020"
@@ -42,9 +42,9 @@ def score(
 ) -> Scores:
     """Scores a stored system, a folder, archive or file, or sentences in memory.
 
-    Sentences are lists of `(form, lemma, upos)`, and tables call them `name`. Without
-    `gold`, they must be whole test texts. With it, the two are scored against each other,
-    and the accuracy is under the name `all`.
+    Sentences are lists of `(form, lemma, upos)` or `(form, lemma, upos, feats)`, and
+    tables call them `name`. Without `gold`, they must be whole test texts. With it, the
+    two are scored against each other, and the accuracy is under the name `all`.
     """
     rendered, accuracy = _native.score(system, gold, name, (manifest, submissions))
     return Scores(rendered, {task: dict(figures) for task, figures in accuracy})

@@ -19,10 +19,20 @@ class Word(NamedTuple):
     form: str
     lemma: str
     upos: str
+    feats: str
+    """As CoNLL-U writes them: `Case=Nom|Number=Sing`, or `_`."""
     confidence: float | None
     """The probability of the lemma and the tag together, if it was asked for."""
     alternatives: list[tuple[str, str, float]]
     """The lemma, tag and probability of other analyses, the likeliest first."""
+    citation: str | None
+    """Its place in the work, if the text says."""
+    start: int | None
+    """The index in the text of its token's first character."""
+    end: int | None
+    """The index after its last."""
+    enclitic: str | None
+    """The enclitic that it ends in."""
 
 
 class Tagged(Sequence[list[Word]]):
@@ -38,7 +48,10 @@ class Tagged(Sequence[list[Word]]):
         self._sentences = sentences
         self._conllu = conllu
         self._preview = preview
-        self._columns = ["sentence", "id", "form", "lemma", "upos", *details]
+        self._columns = [
+            *["sentence", "id", "form", "lemma", "upos", *details],
+            *["feats", "citation", "start", "end", "enclitic"],
+        ]
 
     def to_conllu(self) -> str:
         """What the command writes."""
@@ -81,14 +94,30 @@ class Tagger:
         self,
         text: str | PathLike[str] | Iterable[Iterable[str]],
         *,
+        layout: str = "auto",
+        conventions: str | None = None,
+        enclitics: str | None = None,
+        lemmas: str | None = None,
+        replace_features: bool = False,
         confidence: bool = False,
         alternatives: int = 0,
     ) -> Tagged:
-        """Labels running text or CoNLL-U, a file of either, or sentences of forms.
+        """Labels an edition or CoNLL-U, a file of either, or sentences of forms.
 
         A `str` is always the text itself, so name a file with a `pathlib.Path`.
+        The other arguments are the command's flags; `layout` is `--from`.
         """
-        preview, sentences, conllu = self._model.tag(text, confidence, alternatives)
+        values = {
+            "from": layout,
+            "conventions": conventions,
+            "enclitics": enclitics,
+            "lemmas": lemmas,
+            "alternatives": alternatives,
+        }
+        switches = {"replace-features": replace_features, "confidence": confidence}
+        flags = [f"--{name}={it}" for name, it in values.items() if it is not None]
+        flags += [f"--{name}" for name, is_on in switches.items() if is_on]
+        preview, sentences, conllu = self._model.tag(text, flags)
         words = [list(map(Word._make, sentence)) for sentence in sentences]
         details = {"confidence": confidence, "alternatives": alternatives}
         asked = [name for name, is_asked in details.items() if is_asked]

@@ -4,12 +4,9 @@ use std::path::PathBuf;
 
 use evalatin::cli::embedded::{self, Untagged, Words};
 use evalatin::corpus::{HeldText, HeldWord};
-use evalatin::tag::MAX_ALTERNATIVES;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
-
-use crate::work::failure;
 
 /// The manifest, and the folder of stored runs.
 #[derive(FromPyObject)]
@@ -21,7 +18,7 @@ impl From<Options> for embedded::Options {
     }
 }
 
-/// A name, a path, or sentences of `(form, lemma, upos)`.
+/// A name, a path, or sentences of `(form, lemma, upos)`, after which may come the features.
 pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
     if value.is_instance_of::<PyString>() || is_path(value)? {
         return Ok(Words::At(value.extract()?));
@@ -51,12 +48,6 @@ pub fn untagged(value: &Bound<'_, PyAny>) -> PyResult<Untagged> {
         Some(HeldWord { form: form.extract().ok()?, ..HeldWord::default() })
     };
     Ok(Untagged::Words(Words::Held(sentences(value, "the text", "str", word)?)))
-}
-
-pub fn alternatives(count: i64) -> PyResult<usize> {
-    let allowed = usize::try_from(count).ok().filter(|&count| count <= MAX_ALTERNATIVES);
-    allowed
-        .ok_or_else(|| failure(format!("alternatives: {count} is not in 0..={MAX_ALTERNATIVES}")))
 }
 
 fn is_path(value: &Bound<'_, PyAny>) -> PyResult<bool> {

@@ -22,7 +22,6 @@ mod _native {
     use evalatin::architecture::exported::Onnx;
     use evalatin::cli::{self, embedded};
     use evalatin::runtime::Host;
-    use evalatin::tag::Detail;
     use pyo3::prelude::*;
 
     #[pymodule_export]
@@ -107,20 +106,13 @@ mod _native {
             Ok(Self(Arc::new(Mutex::new(model))))
         }
 
-        fn tag(
-            &self,
-            text: &Bound<'_, PyAny>,
-            confidence: bool,
-            alternatives: i64,
-        ) -> PyResult<results::Tagged> {
+        fn tag(&self, text: &Bound<'_, PyAny>, flags: Vec<OsString>) -> PyResult<results::Tagged> {
             let input = arguments::untagged(text)?;
-            let detail =
-                Detail { confidence, alternatives: arguments::alternatives(alternatives)? };
             let model = Arc::clone(&self.0);
             interruptibly(text.py(), move || {
                 // An interruption poisons the lock, but it comes only where the model is whole.
                 let mut model = model.lock().unwrap_or_else(PoisonError::into_inner);
-                Ok(embedded::tag(&mut model, input, detail)?.into())
+                Ok(embedded::tag(&mut model, input, flags)?.into())
             })
         }
     }

@@ -12,7 +12,19 @@ pub type Sentences<Word> = Vec<Vec<Word>>;
 pub type Accuracies = Vec<(String, Vec<(String, f64)>)>;
 
 /// The fields of Python's `Word`.
-type Word = (String, String, String, Option<f64>, Vec<(String, String, f64)>);
+#[derive(IntoPyObject)]
+struct Word(
+    String,
+    String,
+    String,
+    String,
+    Option<f64>,
+    Vec<(String, String, f64)>,
+    Option<String>,
+    Option<u64>,
+    Option<u64>,
+    Option<&'static str>,
+);
 
 /// Tables in each format. It becomes a dict.
 #[derive(IntoPyObject)]
@@ -46,8 +58,21 @@ pub struct Tagged(Rendered, Sentences<Word>, String);
 
 impl From<embedded::Tagged> for Tagged {
     fn from(embedded::Tagged { preview, sentences, conllu }: embedded::Tagged) -> Self {
-        let word = |TaggedWord { form, lemma, upos, confidence, alternatives }| {
-            (form, lemma, upos, confidence, alternatives)
+        let word = |word: TaggedWord| {
+            let (start, end) = word.offsets.unzip();
+            let TaggedWord { form, lemma, upos, feats, confidence, alternatives, .. } = word;
+            Word(
+                form,
+                lemma,
+                upos,
+                feats,
+                confidence,
+                alternatives,
+                word.citation,
+                start,
+                end,
+                word.enclitic,
+            )
         };
         let sentences = sentences.into_iter().map(|words| words.into_iter().map(word).collect());
         let preview = Answer { tables: vec![preview], notes: Vec::new() };

@@ -1,9 +1,12 @@
 //! The names by which flags take the library's enums, so that the library need not know clap.
 
 use crate::analysis::Method;
+use crate::corpus::Conventions;
+use crate::edition::Layout;
 use crate::onnx::Numbers;
 use crate::report::{OutputFormat, Section};
 use crate::submission::Modality;
+use crate::tag::{InputFormat, TagFormat};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// A parser that takes the listed names, and shows them in the help and in completions.
@@ -68,4 +71,49 @@ pub fn numbers() -> impl TypedValueParser<Value = Numbers> {
         (Numbers::Fp32, named("fp32", "As they were trained")),
         (Numbers::Fp16, named("fp16", "Rounded, at half the size")),
     ])
+}
+
+pub fn input_format() -> impl TypedValueParser<Value = InputFormat> {
+    use InputFormat::{Auto, Conllu, Edition};
+    one_of([
+        (Auto, named("auto", "Whatever the file's name or its first lines say, and else text")),
+        (Edition(Layout::Text), named("text", "Running text")),
+        (Edition(Layout::Lines), named("lines", "One sentence a line")),
+        (Edition(Layout::Tei), named("tei", "TEI XML, or EpiDoc")),
+        (Edition(Layout::Tesserae), named("tesserae", "Lines that start with a <citation>")),
+        (Edition(Layout::Html), named("html", "A web page")),
+        (Conllu, named("conllu", "CoNLL-U, or CoNLL-U Plus")),
+    ])
+}
+
+pub fn tag_format() -> impl TypedValueParser<Value = TagFormat> {
+    one_of([
+        (TagFormat::Conllu, named("conllu", "CoNLL-U, with details in the MISC column")),
+        (TagFormat::Csv, named("csv", "A header, and a row for each word")),
+        (TagFormat::Jsonl, named("jsonl", "A JSON object for each sentence, one a line")),
+        (TagFormat::Lemmas, named("lemmas", "A frequency list of lemmas with their tags, as CSV")),
+    ])
+}
+
+pub fn conventions() -> impl TypedValueParser<Value = Conventions> {
+    one_of([
+        (Conventions::EVALATIN_2020, named("2020", "Those of EvaLatin 2020")),
+        (
+            Conventions::UD,
+            named("ud", "Those of Universal Dependencies and EvaLatin 2022").alias("2022"),
+        ),
+    ])
+}
+
+/// Whether enclitics are split off.
+pub fn splitting() -> impl TypedValueParser<Value = bool> {
+    one_of([
+        (false, named("keep", "One word with its host's labels, and a note of the enclitic")),
+        (true, named("split", "A multiword token")),
+    ])
+}
+
+/// Whether lemmas have `v`.
+pub fn consonant() -> impl TypedValueParser<Value = bool> {
+    one_of([(false, named("u", "uoluo")), (true, named("v", "volvo"))])
 }

@@ -13,10 +13,11 @@ use crate::dataset::Dataset;
 use crate::report::{self, Table};
 use crate::score::score_document;
 use crate::storage::{input_name, open_input_within};
-use crate::tag::{Detail, InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
+use crate::tag::{InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
 use clap::Parser;
 
 pub use super::answer::Answer;
+use super::tag::TagOptions;
 pub use super::tag::{load_engine, load_model};
 use super::{Cli, Context, Result, score, tag};
 
@@ -137,27 +138,41 @@ pub fn score_against(gold: Words, system: Words, options: Options) -> Result<Sco
     Ok(Scores { answer, accuracy: accuracy.collect() })
 }
 
-/// `evalatin tag`, for one input.
-pub fn tag(model: &mut Onnx, input: Untagged, detail: Detail) -> Result<Tagged> {
+/// `evalatin tag FLAGS`, for one input and on one thread.
+pub fn tag(model: &mut Onnx, input: Untagged, flags: Vec<OsString>) -> Result<Tagged> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true)]
+    struct Flags {
+        #[command(flatten)]
+        options: TagOptions,
+    }
+    let options = Flags::try_parse_from(flags).map_err(complaint)?.options;
+    let detail = options.detail();
+    let style = options.apply_to(model);
+    let names = model.clone();
+    let is_name = |word: &str| names.is_name(word);
     let mut conllu = Vec::new();
-    let mut tagger = Tagger::new(model, &mut conllu, TagFormat::Conllu, detail).keeping_words();
+    let mut tagger = Tagger::new(model, &mut conllu, TagFormat::Conllu, detail)
+        .in_style(style)
+        .knowing_names(&is_name)
+        .keeping_words();
     let name = match &input {
         Untagged::Text(_) => "the text".to_owned(),
         Untagged::Words(Words::At(path)) => input_name(path),
         Untagged::Words(Words::Held(text)) => text.name.clone(),
     };
     match input {
-        Untagged::Text(text) => tagger.tag(&name, text.as_bytes(), InputFormat::Auto),
+        Untagged::Text(text) => tagger.tag(&name, text.as_bytes(), options.from),
         Untagged::Words(Words::At(path)) => {
             tag::check_file(&path)?;
-            tagger.tag(&name, open_input_within(&path, MAX_TAGGED_BYTES)?, InputFormat::Auto)
+            tagger.tag(&name, open_input_within(&path, MAX_TAGGED_BYTES)?, options.from)
         }
         Untagged::Words(Words::Held(text)) if text.sentences.is_empty() => Ok(0),
         Untagged::Words(Words::Held(text)) => {
             tagger.tag(&name, text.conllu()?.as_bytes(), InputFormat::Conllu)
         }
     }?;
-    let sentences = tagger.into_words();
+    let sentences = tagger.finish()?;
     let preview = report::tagged(&name, &sentences, detail);
     Ok(Tagged { preview, sentences, conllu: String::from_utf8(conllu)? })
 }

@@ -88,7 +88,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Lemmatise and tag plain text or CoNLL-U
+    /// Give the lemmas, tags and features of plain text, TEI, Tesserae, HTML or CoNLL-U
     Tag(tag::Tag),
     /// Score a submission, or one file against one gold file
     Score(score::Score),

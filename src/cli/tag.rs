@@ -1,21 +1,27 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use crate::architecture::exported::Onnx;
+use crate::corpus::{Conventions, Scheme};
 use crate::onnx::{Engine, ModelFile};
 use crate::runtime::OnnxRuntime;
 use crate::storage::{At, Cache, input_name, is_stdin, open_input_within};
 use crate::tag::{
-    Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, TagError, TagFormat, Tagger,
+    Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, Style, TagError, TagFormat, Tagger,
 };
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, ValueEnum};
 
-use super::{Context, Result};
+use super::{Context, Result, choices};
+
+/// Far more than any machine has cores; each thread takes some 60 MB.
+const MAX_JOBS: u64 = 1024;
 
 #[derive(Debug, Args)]
 pub struct Tag {
-    /// Plain text or CoNLL-U, which may be gzipped; `-` is stdin
+    /// Plain text, TEI, Tesserae, HTML or CoNLL-U, which may be gzipped; `-` is stdin
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
 
@@ -23,13 +29,40 @@ pub struct Tag {
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
 
-    /// What the input holds
-    #[arg(long, value_enum, default_value_t)]
-    from: InputChoice,
-
     /// How to write the result
-    #[arg(long, value_enum, default_value_t)]
-    format: Target,
+    #[arg(long, value_parser = choices::tag_format(), default_value = "conllu")]
+    format: TagFormat,
+
+    #[command(flatten)]
+    options: TagOptions,
+
+    /// How many threads label, up to 1024 [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
+    jobs: Option<usize>,
+}
+
+/// The flags that a program which embeds `tag` has too.
+#[derive(Clone, Debug, Args)]
+pub struct TagOptions {
+    /// What the input holds
+    #[arg(long, value_parser = choices::input_format(), default_value = "auto")]
+    pub from: InputFormat,
+
+    /// Whose labels to give [default: the model's own, which for the built-in one are 2020's]
+    #[arg(long, value_parser = choices::conventions())]
+    conventions: Option<Conventions>,
+
+    /// What becomes of -que and its like [default: split for `ud`, and else keep]
+    #[arg(long, value_parser = choices::splitting())]
+    enclitics: Option<bool>,
+
+    /// How lemmas spell the consonant [default: as the conventions do]
+    #[arg(long, value_parser = choices::consonant(), value_name = "LETTER")]
+    lemmas: Option<bool>,
+
+    /// Replace the features that CoNLL-U already has
+    #[arg(long)]
+    replace_features: bool,
 
     /// Give the probability of each word's lemma and tag together
     #[arg(long)]
@@ -44,46 +77,19 @@ fn alternatives() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(0..=MAX_ALTERNATIVES as u64)
 }
 
-/// The values of `--from`.
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum InputChoice {
-    /// CoNLL-U if the file's name or its first lines say so, and else text
-    #[default]
-    Auto,
-    /// Running text
-    Text,
-    /// CoNLL-U, or CoNLL-U Plus
-    Conllu,
-}
-
-impl From<InputChoice> for InputFormat {
-    fn from(source: InputChoice) -> Self {
-        match source {
-            InputChoice::Auto => Self::Auto,
-            InputChoice::Text => Self::Text,
-            InputChoice::Conllu => Self::Conllu,
-        }
+impl TagOptions {
+    pub fn detail(&self) -> Detail {
+        Detail { confidence: self.confidence, alternatives: self.alternatives }
     }
-}
 
-/// The values of `--format`.
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum Target {
-    /// CoNLL-U, with details in the MISC column
-    #[default]
-    Conllu,
-    /// A header, and a row for each word
-    Csv,
-    /// A JSON object for each sentence, one a line
-    Jsonl,
-}
-
-impl From<Target> for TagFormat {
-    fn from(target: Target) -> Self {
-        match target {
-            Target::Conllu => Self::Conllu,
-            Target::Csv => Self::Csv,
-            Target::Jsonl => Self::Jsonl,
+    /// Sets a model to the conventions that are asked for, and returns the style that goes with them.
+    pub fn apply_to(&self, model: &mut Onnx) -> Style {
+        let chosen = self.conventions.unwrap_or(model.own_conventions());
+        model.conventions = Conventions { v: self.lemmas.unwrap_or(chosen.v), ..chosen };
+        Style {
+            conventions: model.conventions,
+            splits_enclitics: self.enclitics.unwrap_or(chosen.scheme == Scheme::Ud),
+            replaces_features: self.replace_features,
         }
     }
 }
@@ -92,14 +98,19 @@ impl Tag {
     pub fn run(self, context: &Context) -> Result {
         // A slip in the last name should not show only after hours.
         self.files.iter().try_for_each(|path| check_file(path))?;
-        let mut system = load_model(load_engine()?, self.model.as_deref())?;
-        let detail = Detail { confidence: self.confidence, alternatives: self.alternatives };
-        let mut tagger = Tagger::new(
-            &mut system,
-            BufWriter::new(io::stdout().lock()),
-            self.format.into(),
-            detail,
-        );
+        let mut model = load_model(load_engine()?, self.model.as_deref())?;
+        let style = self.options.apply_to(&mut model);
+        let jobs = self
+            .jobs
+            .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        let mut copies = vec![model.clone(); jobs - 1];
+        let names = model.clone();
+        let is_name = |word: &str| names.is_name(word);
+        let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let mut tagger = Tagger::new(&mut model, out, self.format, self.options.detail())
+            .with_copies(&mut copies)
+            .in_style(style)
+            .knowing_names(&is_name);
         if self.files.len() > 1 {
             tagger = tagger.in_standard_columns();
         }
@@ -107,14 +118,15 @@ impl Tag {
             context.note("reading what you type; a full stop or a blank line ends a sentence");
             tagger = tagger.unbatched();
         }
-        for path in &self.files {
-            let name = input_name(path);
-            let input = open_input_within(path, MAX_TAGGED_BYTES)?;
-            match tagger.tag(&name, input, self.from.into()) {
-                Err(TagError::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => break,
-                Ok(0) => context.note(format!("{name} holds no words")),
-                other => drop(other?),
-            }
+        let open =
+            |path: &PathBuf| Ok((input_name(path), open_input_within(path, MAX_TAGGED_BYTES)?));
+        let tagged = tagger.tag_all(self.files.iter().map(open), self.options.from);
+        let counts = match tagged.and_then(|counts| tagger.finish().map(|_| counts)) {
+            Err(TagError::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => return Ok(()),
+            outcome => outcome?,
+        };
+        for (path, _) in self.files.iter().zip(counts).filter(|&(_, count)| count == 0) {
+            context.note(format!("{} holds no words", input_name(path)));
         }
         Ok(())
     }

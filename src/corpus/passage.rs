@@ -1,8 +1,7 @@
 //! CoNLL-U a sentence at a time, with all its comments and columns, to be changed and written back.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::io::{BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::sync::Arc;
 
@@ -87,14 +86,16 @@ impl Passage {
     pub fn words(&self) -> impl Iterator<Item = &Line> {
         self.lines.iter().filter(|line| line.role != Role::Other)
     }
-}
 
-impl fmt::Display for Passage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Writes its lines, and a blank one after any words.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         for line in &self.lines {
-            writeln!(f, "{}", line.fields.join("\t"))?;
+            for (index, field) in line.fields.iter().enumerate() {
+                out.write_all(field.as_bytes())?;
+                out.write_all(if index + 1 < line.fields.len() { b"\t" } else { b"\n" })?;
+            }
         }
-        self.words().next().map_or(Ok(()), |_| writeln!(f))
+        self.words().next().map_or(Ok(()), |_| writeln!(out))
     }
 }
 

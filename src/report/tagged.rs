@@ -1,6 +1,7 @@
 //! The start of a tagged text, for a look at it.
 
 use super::{Cell, Table};
+use crate::corpus::BLANK;
 use crate::tag::{Detail, TaggedWord};
 
 /// About a screen.
@@ -10,11 +11,14 @@ const SHOWN_WORDS: usize = 50;
 pub fn tagged(name: &str, sentences: &[Vec<TaggedWord>], detail: Detail) -> Table {
     let has_alternatives = detail.alternatives > 0;
     let mut headings = vec!["Sentence", "ID", "Form", "Lemma", "UPOS"];
+    let has_features = sentences.iter().flatten().any(|word| word.feats != BLANK);
+    headings.extend(has_features.then_some("Features"));
     headings.extend(detail.confidence.then_some("Confidence"));
     headings.extend(has_alternatives.then_some("Alternatives"));
     let row = |sentence, id, word: &TaggedWord| {
         let mut row = vec![Cell::Count(sentence), Cell::Count(id)];
         row.extend([&word.form, &word.lemma, &word.upos].map(Cell::text));
+        row.extend(has_features.then(|| Cell::text(&word.feats)));
         row.extend(word.confidence.map(Cell::Precise));
         let others = word.alternatives.iter().map(|(lemma, upos, p)| format!("{lemma}/{upos}/{p}"));
         row.extend(has_alternatives.then(|| Cell::text(Vec::from_iter(others).join(", "))));

@@ -1,60 +1,131 @@
-//! Plain text and CoNLL-U, both as passages.
+//! Tells what an input holds, and reads it a sentence at a time.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use unicode_normalization::UnicodeNormalization;
 
 use super::TagError;
-use crate::corpus::{
-    BLANK, Columns, Line, MAX_LINE_BYTES, Passage, Passages, Role, has_conllu_extension,
-};
-use crate::text::{Sentences, Token};
+use super::unit::Unit;
+use crate::corpus::{MAX_LINE_BYTES, Passages, has_conllu_extension};
+use crate::edition::{EditionError, Layout, Reader};
+use crate::text::{TextError, sealed_format, split_citation};
 
 /// Comments that only CoNLL-U starts with.
 const HEADERS: [&str; 5] = ["sent_id", "text", "newdoc", "newpar", "global.columns"];
 
+/// Enough of XML or HTML to get past its declarations.
+const SNIFFED_BYTES: u64 = 1 << 16;
+
 /// What an input holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputFormat {
-    /// CoNLL-U if the file's name or its first lines say so, and else text.
+    /// Whatever the file's name or its first lines say, and else running text.
     #[default]
     Auto,
-    /// Running text.
-    Text,
     /// CoNLL-U, or CoNLL-U Plus.
     Conllu,
+    /// Text that is not cut into words yet.
+    Edition(Layout),
 }
 
-/// The passages of UTF-8, or of UTF-16 with a byte-order mark. Sentences of text get the IDs that
-/// follow `last_id`.
-pub(super) fn passages<'a>(
-    name: &'a str,
-    input: impl Read + 'a,
-    format: InputFormat,
+/// Why reading stopped before an input's end.
+enum Stop {
+    Edition(EditionError),
+    Other(TagError),
+}
+
+impl From<EditionError> for Stop {
+    fn from(cause: EditionError) -> Self {
+        Self::Edition(cause)
+    }
+}
+
+/// Hands `take` each sentence of UTF-8, or of UTF-16 with a byte-order mark. `reader` is for any
+/// layout. Sentences of an edition get the IDs that follow `last_id`.
+pub(super) fn read(
+    name: &str,
+    input: impl Read,
+    (format, reader): (InputFormat, Reader),
     last_id: u64,
-) -> Result<Box<dyn Iterator<Item = Result<Passage, TagError>> + 'a>, TagError> {
-    let in_text = move |cause| TagError::Text { name: name.to_owned(), cause };
+    mut take: impl FnMut(Unit) -> Result<(), TagError>,
+) -> Result<(), TagError> {
+    let in_edition = |cause| TagError::Edition { name: name.to_owned(), cause };
     let mut input = BufReader::new(
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
     );
     let mut start = Vec::new();
-    let is_conllu = match format {
-        InputFormat::Auto if has_conllu_extension(name) => true,
-        InputFormat::Auto => {
-            starts_as_conllu(&mut input, &mut start).map_err(|cause| in_text(cause.into()))?
-        }
-        chosen => chosen == InputFormat::Conllu,
+    let layout = match format {
+        InputFormat::Auto if has_conllu_extension(name) => None,
+        InputFormat::Auto => layout(name, &mut input, &mut start).map_err(in_edition)?,
+        InputFormat::Conllu => None,
+        InputFormat::Edition(layout) => Some(layout),
     };
     let input = Cursor::new(start).chain(input);
-    Ok(if is_conllu {
-        Box::new(Passages::new(name, input).map(|passage| Ok(passage?)))
-    } else {
-        let sentences = (last_id + 1..).zip(Sentences::new(input));
-        let columns = Columns::standard();
-        Box::new(sentences.map(move |(id, tokens)| {
-            Ok(Passage { columns: columns.clone(), lines: lines(id, tokens.map_err(in_text)?) })
-        }))
+    let Some(layout) = layout else {
+        return Passages::new(name, input).try_for_each(|passage| take(Unit::of_passage(passage?)));
+    };
+    let mut id = last_id;
+    let outcome = Reader { layout, ..reader }.read(input, |sentence| {
+        let document = (id == last_id).then_some(name);
+        id += 1;
+        take(Unit::of_sentence(&sentence, id, document)).map_err(Stop::Other)
+    });
+    outcome.map_err(|stop| match stop {
+        Stop::Edition(cause) => in_edition(cause),
+        Stop::Other(error) => error,
+    })
+}
+
+/// None for CoNLL-U. What it has to read goes into `start`.
+fn layout(
+    name: &str,
+    mut input: impl BufRead,
+    start: &mut Vec<u8>,
+) -> Result<Option<Layout>, EditionError> {
+    if starts_as_conllu(&mut input, start).map_err(TextError::from)? {
+        return Ok(None);
+    }
+    if let Some(format) = sealed_format(start) {
+        return Err(EditionError::OtherFormat(format.to_owned()));
+    }
+    let opening = String::from_utf8_lossy(start).trim_start().to_owned();
+    let is_citation = |(citation, _): (&str, _)| {
+        citation.contains(char::is_numeric)
+            && citation.contains([' ', '.'])
+            && !citation.contains(['=', '"', '!', '?'])
+    };
+    if name.to_lowercase().contains(".tess")
+        || (opening.starts_with('<') && split_citation(&opening).is_some_and(is_citation))
+    {
+        return Ok(Some(Layout::Tesserae));
+    }
+    if !opening.starts_with('<') {
+        return Ok(Some(Layout::Text));
+    }
+    input.take(SNIFFED_BYTES).read_to_end(start).map_err(TextError::from)?;
+    markup(&String::from_utf8_lossy(start).to_lowercase()).map(Some)
+}
+
+/// The layout of a text that starts with `<`, as one with an editor's supplement may too.
+fn markup(opening: &str) -> Result<Layout, EditionError> {
+    let names = opening.split('<').skip(1).filter(|rest| rest.starts_with(char::is_alphabetic));
+    let mut names = names
+        .flat_map(|rest| rest.split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next());
+    let root = names.next().map(|name| name.rsplit(':').next().unwrap_or(name));
+    let has_markup = ["</", "<?xml", "<!doctype"].iter().any(|sign| opening.contains(sign));
+    Ok(match root {
+        Some("tei" | "tei.2" | "teicorpus") => Layout::Tei,
+        Some("html") => Layout::Html,
+        _ if opening.contains("<!doctype html") => Layout::Html,
+        _ if !has_markup => Layout::Text,
+        Some("head" | "body" | "title" | "meta" | "h1" | "h2" | "h3") => Layout::Html,
+        other => {
+            let root = other.unwrap_or_default();
+            let format = format!(
+                "markup that starts with <{root}> (for a part of TEI or HTML, say which with --from)"
+            );
+            return Err(EditionError::OtherFormat(format));
+        }
     })
 }
 
@@ -82,27 +153,4 @@ fn starts_as_conllu(input: impl BufRead, start: &mut Vec<u8>) -> io::Result<bool
             }
         }
     }
-}
-
-/// A sentence of running text in the standard columns, and in NFC, as CoNLL-U requires.
-fn lines(id: u64, mut tokens: Vec<Token>) -> Vec<Line> {
-    for token in tokens.iter_mut().filter(|token| !token.form.is_ascii()) {
-        token.form = token.form.nfc().collect();
-    }
-    let text: String = tokens
-        .iter()
-        .flat_map(|token| [&*token.form, if token.is_joined { "" } else { " " }])
-        .collect();
-    let comments = [format!("# sent_id = {id}"), format!("# text = {}", text.trim_end())];
-    let comments = comments.map(Line::comment);
-    let words = (1_usize..).zip(tokens).map(|(id, Token { form, is_joined })| {
-        let mut fields = vec![BLANK.into(); 10];
-        fields[0] = id.to_string().into();
-        fields[1] = form.into();
-        if is_joined {
-            fields[9] = "SpaceAfter=No".into();
-        }
-        Line { role: Role::Word, fields }
-    });
-    comments.into_iter().chain(words).collect()
 }

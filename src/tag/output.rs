@@ -1,175 +1,193 @@
-//! Writes labelled passages.
+//! Writes labelled sentences.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::TaggedWord;
-use crate::corpus::{BLANK, Passage, Role, Task};
+use super::unit::{Labelled, Unit};
+use super::words::{alternative, probability};
+use super::{Detail, TagFormat, TaggedWord};
+use crate::corpus::{BLANK, Role, Upos};
 use crate::storage::spreadsheet_text;
-use crate::submission::{Hypothesis, Probability};
 
 const CONFIDENCE: &str = "Confidence=";
 const ALTERNATIVES: &str = "Alternatives=";
-
-/// The most other analyses of a word that can be asked for. None under 0.001 is given, which leaves
-/// a word far fewer.
-pub const MAX_ALTERNATIVES: usize = 100;
-
-/// How tagged text is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum TagFormat {
-    /// CoNLL-U. Details go into the MISC column.
-    #[default]
-    Conllu,
-    /// A header, and a row for each word.
-    Csv,
-    /// A JSON object for each sentence, one a line.
-    Jsonl,
-}
-
-/// What is written beside a word's best labels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Detail {
-    /// Whether their probability is.
-    pub confidence: bool,
-    /// The most other analyses that are, up to [`MAX_ALTERNATIVES`].
-    pub alternatives: usize,
-}
+const ENCLITIC: &str = "Enclitic=";
 
 pub(super) struct Writer<W> {
     pub(super) out: W,
     pub(super) format: TagFormat,
     pub(super) detail: Detail,
     /// How many sentences it has written.
-    pub(super) sentences: u64,
+    sentences: u64,
     /// Their words, if they are wanted.
     pub(super) kept: Option<Vec<Vec<TaggedWord>>>,
+    /// How often each lemma has come with each tag.
+    lemmas: HashMap<(String, String), u64>,
 }
 
 impl<W: Write> Writer<W> {
-    /// `labels` has the hypotheses for each of the passage's words. A label that the best of them
-    /// lacks stays as it was.
-    pub(super) fn write(
-        &mut self,
-        file: &str,
-        mut passage: Passage,
-        labels: &[Vec<Hypothesis>],
-    ) -> io::Result<()> {
-        let columns = passage.columns.clone();
-        let words = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
-        for (line, hypotheses) in words.zip(labels) {
-            for (task, column) in columns.labels {
-                if let Some((column, label)) = column.zip(hypotheses[0].labels.get(task)) {
-                    line.fields[column] = label.to_owned().into();
-                }
-            }
-            if let Some(misc) = columns.misc.filter(|_| self.detail != Detail::default()) {
-                line.fields[misc] = self.misc(&line.fields[misc], hypotheses).into();
-            }
-        }
-        self.sentences += u64::from(!labels.is_empty());
-        let words = passage.words().zip(labels).map(|(line, hypotheses)| {
-            let shown =
-                [Some(columns.form), columns.labels[Task::Lemma], columns.labels[Task::Pos]];
-            (
-                shown.map(|column| column.map_or(BLANK, |column| &*line.fields[column])),
-                &hypotheses[..],
-            )
-        });
-        let words: Vec<_> = words.collect();
-        if let Some(kept) = self.kept.as_mut().filter(|_| !words.is_empty()) {
-            let word = |&(fields, hypotheses)| TaggedWord::new(fields, hypotheses, self.detail);
-            kept.push(words.iter().map(word).collect());
+    pub(super) fn new(out: W, format: TagFormat, detail: Detail) -> Self {
+        Self { out, format, detail, sentences: 0, kept: None, lemmas: HashMap::new() }
+    }
+
+    pub(super) fn write(&mut self, mut unit: Unit) -> io::Result<()> {
+        let has_words = !unit.words.is_empty();
+        self.sentences += u64::from(has_words);
+        if let Some(kept) = self.kept.as_mut().filter(|_| has_words) {
+            kept.push(unit.tagged_words(self.detail));
         }
         match self.format {
-            TagFormat::Conllu => write!(self.out, "{passage}"),
-            _ if labels.is_empty() => Ok(()),
-            TagFormat::Csv => self.csv(file, words.into_iter()),
-            TagFormat::Jsonl => self.json(file, words.into_iter()),
+            TagFormat::Conllu => {
+                self.add_details(&mut unit);
+                unit.passage.write(&mut self.out)
+            }
+            _ if !has_words => Ok(()),
+            TagFormat::Csv => self.csv(&unit.file, unit.tagged_words(self.detail)),
+            TagFormat::Jsonl => self.json(&unit.file, unit.tagged_words(self.detail)),
+            TagFormat::Lemmas => {
+                let words = unit.tagged_words(self.detail).into_iter();
+                for word in words.filter(|word| word.upos != Upos::Punct.name()) {
+                    *self.lemmas.entry((word.lemma, word.upos)).or_default() += 1;
+                }
+                Ok(())
+            }
         }
     }
 
-    fn misc(&self, old: &str, hypotheses: &[Hypothesis]) -> String {
-        let is_kept = |item: &&str| {
-            *item != BLANK && !item.starts_with(CONFIDENCE) && !item.starts_with(ALTERNATIVES)
-        };
-        let mut items: Vec<_> = old.split('|').filter(is_kept).map(String::from).collect();
-        if self.detail.confidence {
-            items.push(format!("{CONFIDENCE}{}", probability(&hypotheses[0])));
+    /// Writes what needs all sentences.
+    pub(super) fn finish(&mut self) -> io::Result<()> {
+        if self.format == TagFormat::Lemmas {
+            let mut counts = Vec::from_iter(self.lemmas.drain());
+            counts.sort_unstable_by(|(a, m), (b, n)| (Reverse(m), a).cmp(&(Reverse(n), b)));
+            let row = |((lemma, upos), count): ((String, String), u64)| {
+                vec![spreadsheet_text(&lemma), spreadsheet_text(&upos), count.to_string()]
+            };
+            let header = ["lemma", "upos", "count"].map(String::from).to_vec();
+            self.rows([header].into_iter().chain(counts.into_iter().map(row)))?;
         }
-        if hypotheses.len() > 1 {
-            items.push(format!("{ALTERNATIVES}{}", alternatives(hypotheses).replace('|', "\\p")));
-        }
-        if items.is_empty() { BLANK.to_owned() } else { items.join("|") }
+        self.out.flush()
     }
 
-    fn csv<'a>(
-        &mut self,
-        file: &str,
-        words: impl Iterator<Item = ([&'a str; 3], &'a [Hypothesis])>,
-    ) -> io::Result<()> {
-        let mut rows = csv::Writer::from_writer(Vec::new());
-        let extras = |confidence: String, alternatives: String| {
-            let confidence = self.detail.confidence.then_some(confidence);
-            confidence.into_iter().chain((self.detail.alternatives > 0).then_some(alternatives))
-        };
-        if self.sentences == 1 {
-            let fixed = ["file", "sentence", "id", "form", "lemma", "upos"].map(String::from);
-            rows.write_record(
-                fixed.into_iter().chain(extras("confidence".into(), "alternatives".into())),
-            )?;
-        }
-        for (id, (fields, hypotheses)) in (1_usize..).zip(words) {
-            let place = [spreadsheet_text(file), self.sentences.to_string(), id.to_string()];
-            let extras = extras(
-                probability(&hypotheses[0]).to_string(),
-                spreadsheet_text(&alternatives(hypotheses)),
-            );
-            rows.write_record(place.into_iter().chain(fields.map(spreadsheet_text)).chain(extras))?;
-        }
-        rows.flush()?;
-        self.out.write_all(rows.get_ref())
-    }
-
-    fn json<'a>(
-        &mut self,
-        file: &str,
-        words: impl Iterator<Item = ([&'a str; 3], &'a [Hypothesis])>,
-    ) -> io::Result<()> {
-        let word = |([form, lemma, upos], hypotheses): ([&str; 3], &[Hypothesis])| {
-            let mut word = json!({ "form": form, "lemma": lemma, "upos": upos });
+    fn add_details(&self, Unit { passage, readings, words, .. }: &mut Unit) {
+        let Some(misc) = passage.columns.misc else { return };
+        let lines = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
+        for (line, Labelled { hypotheses, enclitic }) in lines.zip(words) {
+            // CoNLL-U that was given keeps its MISC, unless more is asked for.
+            let enclitic = enclitic.filter(|_| readings.is_some());
+            if enclitic.is_none() && self.detail == Detail::default() {
+                continue;
+            }
+            let is_kept = |item: &&str| {
+                *item != BLANK && !item.starts_with(CONFIDENCE) && !item.starts_with(ALTERNATIVES)
+            };
+            let mut items =
+                Vec::from_iter(line.fields[misc].split('|').filter(is_kept).map(String::from));
+            items.extend(enclitic.map(|enclitic| format!("{ENCLITIC}{}", enclitic.spelling())));
             if self.detail.confidence {
-                word["confidence"] = probability(&hypotheses[0]).into();
+                items.push(format!("{CONFIDENCE}{}", probability(&hypotheses[0])));
             }
-            if self.detail.alternatives > 0 {
-                let other = |one: &Hypothesis| {
-                    json!({
-                        "lemma": one.label(Task::Lemma),
-                        "upos": one.label(Task::Pos),
-                        "confidence": probability(one),
-                    })
-                };
-                word["alternatives"] = hypotheses[1..].iter().map(other).collect();
+            if hypotheses.len() > 1 {
+                let others = Vec::from_iter(hypotheses[1..].iter().map(alternative));
+                items.push(format!("{ALTERNATIVES}{}", listed(&others).replace('|', "\\p")));
             }
-            word
+            line.fields[misc] =
+                if items.is_empty() { BLANK.into() } else { items.join("|").into() };
+        }
+    }
+
+    fn csv(&mut self, file: &str, words: Vec<TaggedWord>) -> io::Result<()> {
+        let Detail { confidence, alternatives } = self.detail;
+        let asked = |cells: [String; 13]| {
+            let is_asked =
+                |column| (column != 6 || confidence) && (column != 7 || alternatives > 0);
+            Vec::from_iter(
+                (0..).zip(cells).filter(|&(column, _)| is_asked(column)).map(|(_, cell)| cell),
+            )
         };
-        let words: Value = words.map(word).collect();
-        writeln!(
-            self.out,
-            "{}",
-            json!({ "file": file, "sentence": self.sentences, "words": words })
-        )
+        let header = [
+            "file",
+            "sentence",
+            "id",
+            "form",
+            "lemma",
+            "upos",
+            "confidence",
+            "alternatives",
+            "feats",
+            "citation",
+            "start",
+            "end",
+            "enclitic",
+        ];
+        let sentence = self.sentences;
+        let row = |(id, word): (usize, TaggedWord)| {
+            let (start, end) = word.offsets.unzip();
+            let number = |number: Option<u64>| number.map_or(String::new(), |it| it.to_string());
+            [
+                spreadsheet_text(file),
+                sentence.to_string(),
+                id.to_string(),
+                spreadsheet_text(&word.form),
+                spreadsheet_text(&word.lemma),
+                spreadsheet_text(&word.upos),
+                word.confidence.map_or(String::new(), |it| it.to_string()),
+                spreadsheet_text(&listed(&word.alternatives)),
+                spreadsheet_text(&word.feats),
+                spreadsheet_text(&word.citation.unwrap_or_default()),
+                number(start),
+                number(end),
+                word.enclitic.unwrap_or_default().to_owned(),
+            ]
+        };
+        let header = (sentence == 1).then(|| header.map(String::from));
+        self.rows(header.into_iter().chain((1..).zip(words).map(row)).map(asked))
+    }
+
+    fn rows(&mut self, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
+        // Writing to `out` itself would flush it at each sentence.
+        let mut table = csv::Writer::from_writer(Vec::new());
+        rows.into_iter().try_for_each(|row| table.write_record(row))?;
+        table.flush()?;
+        self.out.write_all(table.get_ref())
+    }
+
+    fn json(&mut self, file: &str, words: Vec<TaggedWord>) -> io::Result<()> {
+        let value = |word: TaggedWord| {
+            let TaggedWord { form, lemma, upos, feats, .. } = &word;
+            let mut value = json!({ "form": form, "lemma": lemma, "upos": upos, "feats": feats });
+            let other = |(lemma, upos, confidence)| json!({ "lemma": lemma, "upos": upos, "confidence": confidence });
+            let optional = [
+                ("confidence", word.confidence.map(Value::from)),
+                (
+                    "alternatives",
+                    (self.detail.alternatives > 0)
+                        .then(|| word.alternatives.into_iter().map(other).collect()),
+                ),
+                ("citation", word.citation.map(Value::from)),
+                ("start", word.offsets.map(|(start, _)| start.into())),
+                ("end", word.offsets.map(|(_, end)| end.into())),
+                ("enclitic", word.enclitic.map(Value::from)),
+            ];
+            for (key, field) in optional {
+                field.into_iter().for_each(|field| value[key] = field);
+            }
+            value
+        };
+        let words: Value = words.into_iter().map(value).collect();
+        let mut line = serde_json::to_vec(
+            &json!({ "file": file, "sentence": self.sentences, "words": words }),
+        )?;
+        line.push(b'\n');
+        self.out.write_all(&line)
     }
 }
 
-pub(super) fn probability(hypothesis: &Hypothesis) -> f64 {
-    hypothesis.probability.unwrap_or(Probability::CERTAIN).get()
-}
-
-fn alternatives(hypotheses: &[Hypothesis]) -> String {
-    let other = |one: &Hypothesis| {
-        format!("{}/{}/{}", one.label(Task::Lemma), one.label(Task::Pos), probability(one))
+fn listed(alternatives: &[(String, String, f64)]) -> String {
+    let one = |(lemma, upos, probability): &(String, String, f64)| {
+        format!("{lemma}/{upos}/{probability}")
     };
-    Vec::from_iter(hypotheses[1..].iter().map(other)).join(",")
+    Vec::from_iter(alternatives.iter().map(one)).join(",")
 }

@@ -1,21 +1,27 @@
-//! Reads, labels and writes in batches: [`Tagger::tag`].
+//! Reads, labels and writes in batches: [`Tagger::tag_all`].
 
 use std::io::{self, Read, Write};
-use std::mem;
 use std::num::NonZeroUsize;
+use std::sync::Arc;
+use std::{mem, thread};
 
-use super::input::passages;
+use super::crew::{Crew, Worker};
 use super::merge::{Merger, NoRoom};
 use super::output::Writer;
-use super::{Detail, InputFormat, MAX_ALTERNATIVES, TagFormat, TaggedWord};
-use crate::corpus::{Columns, ConlluError, Line, Passage, Role};
-use crate::system::{System, SystemError, TreebankText, TreebankWord, predict_with_rules};
-use crate::text::TextError;
+use super::unit::Unit;
+use super::{
+    Detail, InputFormat, MAX_ALTERNATIVES, Style, TagFormat, TaggedWord, input, labelling,
+};
+use crate::corpus::{Columns, ConlluError};
+use crate::edition::{EditionError, Layout, NameTest, Reader};
+use crate::storage::FileError;
+use crate::system::{System, SystemError};
 
-/// Enough for a system to batch sentences of like length.
-const LINES_AT_A_TIME: usize = 30_000;
+/// Enough for a system to batch sentences of like length. It does not depend on the number of
+/// threads, and so neither does the output.
+const LINES_AT_A_TIME: usize = 16_000;
 
-/// The most that one input should hold. Tagging streams, so this bounds time, at some ten hours, and
+/// The most that one input should hold. Tagging streams, so this bounds time, at some hours, and
 /// keeps line numbers within 32 bits.
 pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
 
@@ -24,9 +30,11 @@ pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
 #[allow(missing_docs, reason = "the messages document the variants")]
 pub enum TagError {
     #[error("{name}: {cause}")]
-    Text { name: String, cause: TextError },
+    Edition { name: String, cause: EditionError },
     #[error(transparent)]
     Conllu(#[from] ConlluError),
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error(
         "{0} has no MISC column for confidences or alternatives; add one, or use `--format csv`"
     )]
@@ -43,26 +51,55 @@ pub enum TagError {
 
 /// Labels inputs with a system, and writes them one after another.
 pub struct Tagger<'a, W> {
-    system: &'a mut dyn System,
+    systems: Vec<Worker<'a>>,
+    reader: Reader<'a>,
+    style: Style,
     writer: Writer<W>,
     merger: Merger,
-    lines_at_a_time: usize,
+    /// How many sentences it has read.
+    sentences: u64,
 }
 
 impl<'a, W: Write> Tagger<'a, W> {
     /// A tagger that has written nothing yet.
-    pub fn new(system: &'a mut dyn System, out: W, format: TagFormat, detail: Detail) -> Self {
+    pub fn new(
+        system: &'a mut (dyn System + Send),
+        out: W,
+        format: TagFormat,
+        detail: Detail,
+    ) -> Self {
         Self {
-            system,
-            writer: Writer { out, format, detail, sentences: 0, kept: None },
+            systems: vec![system],
+            reader: Reader::new(Layout::Text),
+            style: Style::default(),
+            writer: Writer::new(out, format, detail),
             merger: Merger::default(),
-            lines_at_a_time: LINES_AT_A_TIME,
+            sentences: 0,
         }
     }
 
-    /// Answers each sentence as soon as it has been read, which is slower.
-    pub fn unbatched(self) -> Self {
-        Self { lines_at_a_time: 1, ..self }
+    /// Works on one more thread for each of these copies of its system.
+    pub fn with_copies<S: System + Send>(mut self, copies: &'a mut [S]) -> Self {
+        self.systems.extend(copies.iter_mut().map(|copy| copy as Worker));
+        self
+    }
+
+    /// Gives words and labels in a style.
+    pub fn in_style(self, style: Style) -> Self {
+        Self { style, ..self }
+    }
+
+    /// Can tell a name after an abbreviation from the start of a sentence.
+    pub fn knowing_names(mut self, is_name: NameTest<'a>) -> Self {
+        self.reader.is_name = is_name;
+        self
+    }
+
+    /// Answers each sentence as soon as it has been read, on one thread, which is slower.
+    pub fn unbatched(mut self) -> Self {
+        self.reader.is_typed = true;
+        self.systems.truncate(1);
+        self
     }
 
     /// Writes CoNLL-U in the ten standard columns, which have room for any input's, and not in
@@ -72,15 +109,16 @@ impl<'a, W: Write> Tagger<'a, W> {
         self
     }
 
-    /// Keeps the words that it writes, for [`into_words`](Self::into_words).
+    /// Keeps the words that it writes, for [`finish`](Self::finish) to return.
     pub fn keeping_words(mut self) -> Self {
         self.writer.kept = Some(Vec::new());
         self
     }
 
-    /// The sentences that it has kept.
-    pub fn into_words(self) -> Vec<Vec<TaggedWord>> {
-        self.writer.kept.unwrap_or_default()
+    /// Ends the output, and returns the sentences that it has kept.
+    pub fn finish(mut self) -> Result<Vec<Vec<TaggedWord>>, TagError> {
+        self.writer.finish()?;
+        Ok(self.writer.kept.unwrap_or_default())
     }
 
     /// Tags one input, and returns how many sentences it had.
@@ -90,52 +128,91 @@ impl<'a, W: Write> Tagger<'a, W> {
         input: impl Read,
         format: InputFormat,
     ) -> Result<u64, TagError> {
-        let before = self.writer.sentences;
-        let mut waiting = Vec::new();
-        let mut lines = 0;
-        for passage in passages(name, input, format, before)? {
-            match passage.and_then(|passage| self.writable(name, passage)) {
-                Ok(passage) => lines += waiting.push_mut(passage).lines.len(),
-                Err(fault) => return self.label(name, waiting).and(Err(fault)),
-            }
-            if lines >= self.lines_at_a_time {
-                self.label(name, mem::take(&mut waiting))?;
-                lines = 0;
-            }
-        }
-        self.label(name, waiting)?;
-        Ok(self.writer.sentences - before)
+        Ok(self.tag_all([Ok((name.to_owned(), input))], format)?[0])
     }
 
-    fn writable(&mut self, name: &str, mut passage: Passage) -> Result<Passage, TagError> {
-        if self.writer.format != TagFormat::Conllu {
-            return Ok(passage);
-        }
-        self.merger
-            .admit(&mut passage)
-            .map_err(|NoRoom| TagError::OtherColumns(name.to_owned()))?;
-        if passage.columns.misc.is_none() && self.writer.detail != Detail::default() {
-            return Err(TagError::NoMisc(name.to_owned()));
-        }
-        Ok(passage)
-    }
-
-    fn label(&mut self, name: &str, passages: Vec<Passage>) -> Result<(), TagError> {
-        let words_of = |passage: &Passage| {
-            let word = |line: &Line| TreebankWord {
-                form: line.fields[passage.columns.form].to_string(),
-                is_attached: line.role == Role::Attached,
-            };
-            passage.words().map(word).collect()
-        };
-        let text = TreebankText(passages.iter().map(words_of).collect());
+    /// Tags named inputs, and returns how many sentences each had. Short ones share batches.
+    pub fn tag_all(
+        &mut self,
+        inputs: impl IntoIterator<Item = Result<(String, impl Read), FileError>>,
+        format: InputFormat,
+    ) -> Result<Vec<u64>, TagError> {
+        let Self { systems, reader, style, writer, merger, sentences } = self;
         let n_best =
-            NonZeroUsize::MIN.saturating_add(self.writer.detail.alternatives.min(MAX_ALTERNATIVES));
-        let mut labels = &predict_with_rules(self.system, &text, n_best)?.0[..];
-        for (passage, words) in passages.into_iter().zip(&text.0) {
-            let of_passage = labels.split_off(..words.len()).expect("each word has labels");
-            self.writer.write(name, passage, of_passage)?;
+            NonZeroUsize::MIN.saturating_add(writer.detail.alternatives.min(MAX_ALTERNATIVES));
+        let job = |system: &mut dyn System, units: &mut [Unit]| {
+            labelling::label(system, units, n_best, *style)
+        };
+        let systems = Vec::from_iter(systems.iter_mut().map(|system| &mut **system as Worker));
+        thread::scope(|scope| {
+            let mut conveyor = Conveyor {
+                crew: Crew::new(systems, &job, scope),
+                writer,
+                merger,
+                waiting: Vec::new(),
+                lines: 0,
+                lines_at_a_time: if reader.is_typed { 1 } else { LINES_AT_A_TIME },
+            };
+            let read = |input: Result<(String, _), FileError>| {
+                let (name, input) = input?;
+                let file: Arc<str> = name.as_str().into();
+                let before = *sentences;
+                input::read(&name, input, (format, *reader), before, |unit| {
+                    *sentences += u64::from(unit.passage.words().next().is_some());
+                    conveyor.add(Unit { file: Arc::clone(&file), ..unit })
+                })?;
+                Ok(*sentences - before)
+            };
+            match inputs.into_iter().map(read).collect() {
+                Err(error @ (TagError::Output(_) | TagError::System(_))) => Err(error),
+                outcome => conveyor.drain().and(outcome),
+            }
+        })
+    }
+}
+
+/// Takes sentences through the crew to the writer.
+struct Conveyor<'a, 'crew, W> {
+    crew: Crew<'crew>,
+    writer: &'a mut Writer<W>,
+    merger: &'a mut Merger,
+    waiting: Vec<Unit>,
+    /// How many lines those have.
+    lines: usize,
+    lines_at_a_time: usize,
+}
+
+impl<W: Write> Conveyor<'_, '_, W> {
+    fn add(&mut self, mut unit: Unit) -> Result<(), TagError> {
+        if self.writer.format == TagFormat::Conllu {
+            let name = || unit.file.to_string();
+            self.merger
+                .admit(&mut unit.passage)
+                .map_err(|NoRoom| TagError::OtherColumns(name()))?;
+            if unit.passage.columns.misc.is_none() && self.writer.detail != Detail::default() {
+                return Err(TagError::NoMisc(name()));
+            }
         }
+        self.lines += self.waiting.push_mut(unit).passage.lines.len();
+        if self.lines >= self.lines_at_a_time { self.send() } else { Ok(()) }
+    }
+
+    fn send(&mut self) -> Result<(), TagError> {
+        self.lines = 0;
+        let labelled = self.crew.give(mem::take(&mut self.waiting));
+        labelled.map_or(Ok(()), |units| self.write(units?))
+    }
+
+    fn drain(mut self) -> Result<(), TagError> {
+        self.send()?;
+        while let Some(units) = self.crew.oldest() {
+            self.write(units?)?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, units: Vec<Unit>) -> Result<(), TagError> {
+        units.into_iter().try_for_each(|unit| self.writer.write(unit))?;
         Ok(self.writer.out.flush()?)
     }
 }

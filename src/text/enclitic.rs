@@ -1,6 +1,12 @@
 use super::fold;
 use crate::corpus::{Labels, Upos};
 
+/// The words that `cum` follows.
+const BEFORE_CUM: [&str; 9] = ["me", "te", "se", "nobis", "uobis", "quo", "qua", "qui", "quibus"];
+
+/// Ablatives in `-ue` and `-ne` whose stem is not in their lemma, beside those of the kind of `homine`.
+const OWN_ENDINGS: [&str; 4] = ["boue", "carne", "ioue", "niue"];
+
 /// A word that is written as one with the word before it. EvaLatin 2020 leaves it there, and most
 /// treebanks split it off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +31,39 @@ impl Enclitic {
     pub fn of(word: &str) -> Option<Self> {
         let folded = fold(word.trim_start_matches('-'));
         Self::ALL.into_iter().find(|enclitic| enclitic.spelling() == folded)
+    }
+
+    /// The host and the enclitic of a word with this lemma, if it has one. `st` is not looked for.
+    pub fn on<'a>(word: &'a str, lemma: &str) -> Option<(&'a str, Self)> {
+        if !word.ends_with(['e', 'E', 'm', 'M']) {
+            return None;
+        }
+        let folded = fold(word);
+        let enclitic = [Self::Que, Self::Ue, Self::Ne, Self::Cum]
+            .into_iter()
+            .find(|it| folded.ends_with(it.spelling()))?;
+        let host = folded.strip_suffix(enclitic.spelling()).filter(|host| !host.is_empty())?;
+        let lemma = fold(lemma);
+        // `aeque` and `graue` have these letters in their lemmas, and so do `quisque` and `nonne`.
+        let is_in_lemma =
+            lemma.starts_with(&folded[..folded.len() - 1]) || lemma.ends_with(enclitic.spelling());
+        let is_nasal_stem = || {
+            host.ends_with(['i', 'o', 'e'])
+                && host != lemma
+                && lemma.ends_with(['o', 'n', 's'])
+                && lemma.len() <= host.len() + 2
+                && !["mihi", "tibi", "me", "te"].contains(&host)
+                && !host.ends_with("sti")
+        };
+        let is_one = match enclitic {
+            Self::Cum => BEFORE_CUM.contains(&host) && !lemma.contains("cu"),
+            _ if is_in_lemma || OWN_ENDINGS.contains(&&*folded) || host.len() < 2 => false,
+            Self::Ne => !is_nasal_stem() && lemma != "bonus",
+            _ => true,
+        };
+        let length = word.len().checked_sub(enclitic.spelling().len())?;
+        let (host, written) = word.split_at_checked(length)?;
+        (is_one && written.is_ascii()).then_some((host, enclitic))
     }
 
     /// The conjunction that a word is, if a treebank has split it off this host and left no sign of it.
@@ -61,5 +100,25 @@ impl Enclitic {
             Self::Cum => Some(Upos::Adp),
             Self::St => None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_enclitic_is_what_the_lemma_does_not_account_for() {
+        let host = |pair: &'static str| {
+            let (word, lemma) = pair.split_once('/').unwrap();
+            Enclitic::on(word, lemma).map(|(host, _)| host)
+        };
+        let with = "populusque/populus equusque/equus plusve/multus tecum/tu videsne/uideo tune/tu \
+                    egone/ego mihine/ego vidistine/uideo";
+        let hosts = with.split(' ').filter_map(host);
+        assert!(hosts.eq("populus equus plus te vides tu ego mihi vidisti".split(' ')));
+        let without = "atque/atque quaeque/quisque aeque/aequus grave/grauis homine/homo nomine/nomen \
+                       ratione/ratio sanguine/sanguis fine/finis sine/sine bene/bene Iove/Iuppiter locum/locus";
+        assert_eq!(without.split(' ').find_map(host), None);
     }
 }

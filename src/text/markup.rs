@@ -1,13 +1,26 @@
-use quick_xml::Reader;
-use quick_xml::escape::resolve_predefined_entity;
-use quick_xml::events::Event;
+//! The formats that raw text comes in.
+
 use serde::{Deserialize, Serialize};
 
-/// TEI elements whose content is not the author's Latin. Perseus writes Greek in ASCII inside `foreign`.
-const EDITORIAL: [&[u8]; 4] = [b"teiHeader", b"note", b"bibl", b"foreign"];
+use super::xml::{Node, Nodes, Syntax};
+
+/// TEI elements whose content is no Latin. Perseus writes Greek in ASCII inside `foreign`. Headings
+/// and variant readings stay, since vectors learn from them too.
+const EDITORIAL: [&str; 4] = ["teiheader", "note", "bibl", "foreign"];
 
 /// TEI elements that end a word. Others, such as `hi`, may stand in the middle of one.
-const BREAKING: [&[u8]; 5] = [b"p", b"l", b"head", b"speaker", b"item"];
+const BREAKING: [&str; 5] = ["p", "l", "head", "speaker", "item"];
+
+/// The first bytes of formats whose text cannot be read as it is stored.
+const SEALED: [(&[u8], &str); 7] = [
+    (b"%PDF", "PDF"),
+    (b"{\\rtf", "RTF"),
+    (b"PK\x03\x04", "a zip archive, as docx, odt, xlsx and epub files are too"),
+    (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
+    (b"BZh", "bzip2"),
+    (b"\xfd7zXZ", "xz"),
+    (b"PAR1", "Parquet"),
+];
 
 /// The markup of raw text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -32,29 +45,40 @@ pub fn plain_text(contents: &str, format: RawFormat) -> Result<String, quick_xml
     }
 }
 
+/// The name of a file's format, if that is one whose text cannot be read as it is stored.
+pub(crate) fn sealed_format(start: &[u8]) -> Option<&'static str> {
+    SEALED.iter().find(|(mark, _)| start.starts_with(mark)).map(|&(_, format)| format)
+}
+
+/// The citation of a line of Tesserae, and its text.
+pub(crate) fn split_citation(line: &str) -> Option<(&str, &str)> {
+    let (citation, text) = line.split_once('>')?;
+    Some((citation.trim_start().trim_start_matches('<'), text))
+}
+
 fn uncited(line: &str) -> &str {
-    line.split_once('>').map_or(line, |(_citation, text)| text)
+    split_citation(line).map_or(line, |(_, text)| text)
 }
 
 fn tei_text(xml: &str) -> Result<String, quick_xml::Error> {
-    let mut reader = Reader::from_str(xml);
+    let mut nodes = Nodes::new(xml, Syntax::Xml);
     let mut text = String::new();
-    loop {
-        match reader.read_event()? {
-            Event::Start(tag) if EDITORIAL.contains(&tag.name().as_ref()) => {
-                reader.read_to_end(tag.name())?;
-                text.push(' ');
+    let mut open_editorial = 0_usize;
+    while let Some((node, _)) = nodes.read()? {
+        match node {
+            Node::Open(element) if !element.is_empty && EDITORIAL.contains(&&*element.name) => {
+                text.extend((open_editorial == 0).then_some(' '));
+                open_editorial += 1;
             }
-            Event::End(tag) if BREAKING.contains(&tag.name().as_ref()) => text.push(' '),
-            Event::Text(piece) => text.push_str(&piece.decode()?),
-            Event::GeneralRef(entity) => match entity.resolve_char_ref()? {
-                Some(c) => text.push(c),
-                None => text.extend(resolve_predefined_entity(&entity.decode()?)),
-            },
-            Event::Eof => return Ok(text),
+            Node::Close(name) if EDITORIAL.contains(&&*name) => open_editorial -= 1,
+            _ if open_editorial > 0 => {}
+            Node::Close(name) if BREAKING.contains(&&*name) => text.push(' '),
+            Node::Text(piece) => text.push_str(piece),
+            Node::Entity(_, meaning) => text.extend(meaning),
             _ => {}
         }
     }
+    Ok(text)
 }
 
 #[cfg(test)]

@@ -1,44 +1,23 @@
-//! Reads running text a sentence at a time, in bounded memory.
+//! Cuts raw text into sentences by its stops alone, in bounded memory. Word vectors and the search for
+//! leaks need no more, and stored vectors depend on it. `edition` reads a text for tagging.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::BufRead;
 use std::mem;
 
+use super::pieces::{Pieces, TextError};
 use super::tokens::{Token, is_separator, tokens};
-use crate::corpus::MAX_LINE_BYTES;
 
 /// A text without full stops is cut after this many tokens. EvaLatin's longest sentence has 328.
 const MAX_TOKENS: usize = 500;
 
-/// A long line is read in pieces of this size.
-const PIECE_BYTES: u64 = 1 << 16;
-
 const STOPS: [&str; 3] = [".", "?", "!"];
 const CLOSERS: [&str; 9] = ["\"", "'", "”", "’", "»", "«", "“", ")", "]"];
-
-/// Text that cannot be read. Lines count from 1.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum TextError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("line {0} is not UTF-8; save the file as UTF-8")]
-    NotUtf8(u64),
-    #[error(
-        "line {0} holds NUL bytes, as binary files and unmarked UTF-16 do; save the file as plain text in UTF-8"
-    )]
-    NulBytes(u64),
-    #[error("line {0} goes on for over {limit} MiB without a space; this is no running text", limit = MAX_LINE_BYTES >> 20)]
-    NoSpaces(u64),
-}
 
 /// The sentences of UTF-8 text. One ends at a full stop, a question or exclamation mark, or a blank line.
 #[derive(Debug)]
 pub struct Sentences<R> {
-    input: R,
-    /// What has been read of a token that the last piece cut.
-    unfinished: Vec<u8>,
-    line: u64,
+    pieces: Pieces<R>,
     line_has_text: bool,
     current: Vec<Token>,
     ready: VecDeque<Vec<Token>>,
@@ -48,9 +27,7 @@ impl<R: BufRead> Sentences<R> {
     /// Reads nothing yet.
     pub fn new(input: R) -> Self {
         Self {
-            input,
-            unfinished: Vec::new(),
-            line: 1,
+            pieces: Pieces::new(input),
             line_has_text: false,
             current: Vec::new(),
             ready: VecDeque::new(),
@@ -59,29 +36,18 @@ impl<R: BufRead> Sentences<R> {
 
     /// Returns whether there may be more.
     fn read_piece(&mut self) -> Result<bool, TextError> {
-        let mut piece = mem::take(&mut self.unfinished);
-        let is_last = self.input.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut piece)? == 0;
-        if piece.contains(&0) {
-            return Err(TextError::NulBytes(self.line));
-        }
-        if !is_last {
-            let end = piece.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1);
-            self.unfinished = piece.split_off(end);
-        }
-        if self.unfinished.len() as u64 > MAX_LINE_BYTES {
-            return Err(TextError::NoSpaces(self.line));
-        }
-        let text = str::from_utf8(&piece).map_err(|_| TextError::NotUtf8(self.line))?;
+        let Some(text) = self.pieces.read()? else {
+            self.end_sentence();
+            return Ok(false);
+        };
         for stretch in text.split(is_separator).filter(|stretch| !stretch.is_empty()) {
             self.line_has_text = true;
             self.add(stretch);
         }
-        let ends_line = text.ends_with('\n');
-        if is_last || (ends_line && !mem::take(&mut self.line_has_text)) {
+        if text.ends_with('\n') && !mem::take(&mut self.line_has_text) {
             self.end_sentence();
         }
-        self.line += u64::from(ends_line);
-        Ok(!is_last)
+        Ok(true)
     }
 
     fn add(&mut self, stretch: &str) {

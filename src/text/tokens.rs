@@ -26,7 +26,7 @@ pub struct Token {
 }
 
 /// Spaces, and invisible characters that are no part of a word.
-pub(super) fn is_separator(c: char) -> bool {
+pub(crate) fn is_separator(c: char) -> bool {
     c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{feff}')
 }
 

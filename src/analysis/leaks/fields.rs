@@ -4,10 +4,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use quick_xml::Reader;
-use quick_xml::escape::resolve_html5_entity;
-use quick_xml::events::{BytesStart, Event};
 use serde_json::{Deserializer, Value};
+
+use crate::text::{Element, Node, Nodes, Syntax};
 
 /// No table of words has more columns, and no schema more names. The rest share one stream.
 const MAX_FIELDS: usize = 200;
@@ -181,28 +180,23 @@ pub(super) fn json(text: &str) -> Option<Vec<String>> {
 
 /// Of XML or HTML: the text without its apparatus, all text, and each element's and attribute's.
 pub(super) fn markup(xml: &str) -> Result<Vec<String>, quick_xml::Error> {
-    let mut reader = Reader::from_str(xml);
     // HTML leaves elements open, and Tesserae's citations look like such elements.
-    let config = reader.config_mut();
-    config.check_end_names = false;
-    config.allow_unmatched_ends = true;
-    config.allow_dangling_amp = true;
-    config.expand_empty_elements = true;
+    let mut nodes = Nodes::new(xml, Syntax::Html);
     let mut text = MarkedText::default();
-    loop {
-        match reader.read_event()? {
-            Event::Start(tag) => text.open(&tag),
-            Event::End(tag) => text.close(&name_of(tag.local_name().as_ref())),
-            Event::Text(piece) => text.push(&piece.decode()?),
-            Event::CData(piece) => text.push(&piece.decode()?),
-            Event::GeneralRef(entity) => match entity.resolve_char_ref()? {
-                Some(c) => text.push(&c.to_string()),
-                None => text.push(resolve_html5_entity(&entity.decode()?).unwrap_or_default()),
-            },
-            Event::Eof => return Ok([text.fields.finish(), vec![text.main, text.all]].concat()),
-            _ => {}
+    while let Some((node, _)) = nodes.read()? {
+        match node {
+            Node::Open(element) => {
+                text.open(&element);
+                if element.is_empty {
+                    text.close(&element.name);
+                }
+            }
+            Node::Close(name) => text.close(&name),
+            Node::Text(piece) => text.push(piece),
+            Node::Entity(_, meaning) => text.push(&meaning.unwrap_or_default()),
         }
     }
+    Ok([text.fields.finish(), vec![text.main, text.all]].concat())
 }
 
 #[derive(Default)]
@@ -218,12 +212,9 @@ struct MarkedText {
 }
 
 impl MarkedText {
-    fn open(&mut self, tag: &BytesStart) {
-        self.element = name_of(tag.local_name().as_ref());
-        for attribute in tag.html_attributes().with_checks(false).flatten() {
-            let name = name_of(attribute.key.as_ref());
-            let raw = String::from_utf8_lossy(&attribute.value);
-            let value = attribute.unescape_value().unwrap_or(raw.clone());
+    fn open(&mut self, element: &Element) {
+        self.element.clone_from(&element.name);
+        for (name, value) in element.attributes() {
             self.is_mid_word |= name == "break" && value == "no";
             self.fields.push(&format!("@{name}"), &value);
             self.fields.push(&format!("{}@{name}", self.element), &value);
@@ -262,8 +253,4 @@ impl MarkedText {
             self.main.push_str(text);
         }
     }
-}
-
-fn name_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).to_lowercase()
 }

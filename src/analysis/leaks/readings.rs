@@ -10,18 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::fields;
 use crate::corpus::Document;
 use crate::dataset::guard::{RUN_WORDS, Words};
-use crate::text::{RawFormat, Sentences, TextError, plain_text};
-
-/// The first bytes of formats whose text cannot be searched as it is stored.
-const SEALED: [(&[u8], &str); 7] = [
-    (b"%PDF", "PDF"),
-    (b"{\\rtf", "RTF"),
-    (b"PK\x03\x04", "a zip archive, as docx, odt, xlsx and epub files are too"),
-    (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
-    (b"BZh", "bzip2"),
-    (b"\xfd7zXZ", "xz"),
-    (b"PAR1", "Parquet"),
-];
+use crate::text::{RawFormat, Sentences, TextError, plain_text, sealed_format};
 
 /// Characters that programs write among words, and authors hardly ever.
 const SYNTAX: [char; 10] = ['_', '|', '\\', '/', '=', '{', '@', '$', '^', '%'];
@@ -49,7 +38,7 @@ pub enum Unreadable {
 
 /// The readings of a file with these contents.
 pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
-    if let Some((_, format)) = SEALED.iter().find(|(start, _)| bytes.starts_with(start)) {
+    if let Some(format) = sealed_format(bytes) {
         return Err(Unreadable::Sealed(format));
     }
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
@@ -134,7 +123,7 @@ fn is_running_text(stream: &str) -> bool {
         && bytes <= LONGEST_MEAN_TOKEN * tokens
 }
 
-/// Reads running text as `tag` does, after making whole the words that print has cut.
+/// Reads running text, after making whole the words that print has cut.
 fn words(stream: &str) -> Result<Words, TextError> {
     let mut text = String::with_capacity(stream.len());
     let mut is_cut = false;

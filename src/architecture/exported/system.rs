@@ -31,6 +31,11 @@ impl Onnx {
         Ok(Self { conventions: front.conventions(), session: Some(session?), engine, graph, front })
     }
 
+    /// The conventions of the task that it learnt.
+    pub fn own_conventions(&self) -> Conventions {
+        self.front.conventions()
+    }
+
     /// Whether a folded word is mostly written with a capital, if the model knows the word.
     pub fn is_name(&self, word: &str) -> Option<bool> {
         self.front.is_name(word)

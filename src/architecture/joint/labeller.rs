@@ -147,7 +147,7 @@ impl Labeller {
     fn spelling(&self, form: &str) -> Arc<Spelling> {
         self.spellings.get(form, || match self.lexicon.respells() {
             true => self.lexicon.spelling(fold(form), form.starts_with(char::is_uppercase)),
-            false => Spelling::fixed(fold(form)),
+            false => Spelling::fixed(self.lexicon.without_unknown_enclitic(fold(form))),
         })
     }
 

@@ -6,6 +6,7 @@
 
 use super::census::Attestation;
 use super::lexicon::Lexicon;
+use crate::corpus::Scheme;
 use crate::text::Enclitic;
 use crate::vectors::Cursor;
 
@@ -127,6 +128,18 @@ impl Spelling {
 }
 
 impl Lexicon {
+    /// A model that has met `-que` only as a word of its own is shown just the host.
+    pub(super) fn without_unknown_enclitic(&self, mut folded: String) -> String {
+        let frequency = |word: &str| self.census.get(word).frequency;
+        let host = folded.strip_suffix(Enclitic::Que.spelling()).filter(|host| {
+            self.conventions().scheme == Scheme::Ud
+                && self.occurrences(&folded) == 0
+                && frequency(host) > frequency(&folded) + 1.0
+        });
+        folded.truncate(host.map_or(folded.len(), str::len));
+        folded
+    }
+
     pub(super) fn spelling(&self, folded: String, is_name: bool) -> Spelling {
         let budget = if is_name { MAX_COST_IN_NAME } else { MAX_COST };
         let que = Enclitic::Que.spelling();

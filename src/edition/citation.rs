@@ -1,0 +1,61 @@
+//! The place in a work, from the numbers in its markup.
+
+/// The numbers of the open divisions, of the milestones since the last of them, and of the line.
+#[derive(Debug, Default)]
+pub(super) struct Citation {
+    divisions: Vec<Option<String>>,
+    /// Units and their numbers, the largest first.
+    milestones: Vec<(String, String)>,
+    line: Option<String>,
+    /// The last line's number, from which those without one are counted.
+    counted: u64,
+}
+
+impl Citation {
+    /// The lines of a play are counted on through its acts and scenes, which is `keeps_lines`.
+    pub(super) fn open_division(&mut self, number: Option<String>, keeps_lines: bool) {
+        if !keeps_lines {
+            self.counted = 0;
+        }
+        self.divisions.push(number);
+        self.milestones.clear();
+        self.line = None;
+    }
+
+    pub(super) fn close_division(&mut self) {
+        self.divisions.pop();
+    }
+
+    /// A unit starts anew all those that first came after it.
+    pub(super) fn pass_milestone(&mut self, unit: &str, number: String) {
+        if let Some(level) = self.milestones.iter().position(|(other, _)| other == unit) {
+            self.milestones.truncate(level);
+        }
+        self.milestones.push((unit.to_owned(), number));
+    }
+
+    pub(super) fn has_milestones(&self) -> bool {
+        !self.milestones.is_empty()
+    }
+
+    pub(super) fn has_lines(&self) -> bool {
+        self.counted > 0
+    }
+
+    pub(super) fn start_line(&mut self, number: Option<String>) {
+        self.counted = match &number {
+            Some(number) => {
+                number.trim_end_matches(char::is_alphabetic).parse().unwrap_or(self.counted)
+            }
+            None => self.counted.saturating_add(1),
+        };
+        self.line = Some(number.unwrap_or_else(|| self.counted.to_string()));
+    }
+
+    /// Such as `1.9`; none before any number.
+    pub(super) fn text(&self) -> Option<String> {
+        let milestones = self.milestones.iter().map(|(_, number)| number);
+        let numbers = self.divisions.iter().flatten().chain(milestones).chain(&self.line);
+        Some(Vec::from_iter(numbers.map(String::as_str)).join(".")).filter(|text| !text.is_empty())
+    }
+}

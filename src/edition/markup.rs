@@ -1,0 +1,113 @@
+//! Walks XML or HTML, and passes over the elements that its [`Dialect`] does not count as text.
+
+use super::EditionError;
+use super::scanner::Scanner;
+use crate::text::{Element, Node, Nodes, Syntax};
+
+/// What the elements of one kind of markup mean.
+pub(super) trait Dialect {
+    const SYNTAX: Syntax;
+
+    /// Tells the scanner of an element that starts. Returns whether its content is text, or else why
+    /// it is not understood.
+    fn open(&mut self, element: &Element, scanner: &mut Scanner) -> Result<bool, String>;
+
+    /// The same at the end of one whose content was text.
+    fn close(&mut self, name: &str, scanner: &mut Scanner);
+
+    /// Whether characters at this place are only the layout of the file.
+    fn ignores_text(&self) -> bool {
+        false
+    }
+
+    /// Whether an element that starts ends one that is being passed over, with no end tag.
+    fn ends(_passed_over: &str, _opened: &str) -> bool {
+        false
+    }
+}
+
+pub(super) struct Walk<'a, D> {
+    document: &'a str,
+    nodes: Nodes<'a>,
+    dialect: D,
+    /// The name of the element that is being passed over, and how many of that name are open.
+    passed_over: Option<(String, usize)>,
+    /// A place in the document, in bytes and in characters.
+    counted: (usize, u64),
+}
+
+impl<'a, D: Dialect> Walk<'a, D> {
+    pub(super) fn new(document: &'a str, dialect: D) -> Self {
+        let nodes = Nodes::new(document, D::SYNTAX);
+        Self { document, nodes, dialect, passed_over: None, counted: (0, 0) }
+    }
+
+    /// Reads one node, and returns whether there was one.
+    pub(super) fn step(&mut self, scanner: &mut Scanner) -> Result<bool, EditionError> {
+        self.visit(scanner).map_err(|cause| {
+            let read = &self.document.as_bytes()[..self.nodes.position().min(self.document.len())];
+            EditionError::Markup {
+                line: 1 + memchr::memchr_iter(b'\n', read).count() as u64,
+                cause,
+            }
+        })
+    }
+
+    fn visit(&mut self, scanner: &mut Scanner) -> Result<bool, String> {
+        let Some((node, bytes)) = self.nodes.read().map_err(|cause| cause.to_string())? else {
+            return self
+                .passed_over
+                .take()
+                .map_or(Ok(false), |(name, _)| Err(format!("<{name}> is never closed")));
+        };
+        if self.passes_over(&node) {
+            return Ok(true);
+        }
+        match node {
+            Node::Open(element) => {
+                match (self.dialect.open(&element, scanner)?, element.is_empty) {
+                    (true, true) => self.dialect.close(&element.name, scanner),
+                    (false, false) => self.passed_over = Some((element.name, 1)),
+                    _ => {}
+                }
+            }
+            Node::Close(name) => self.dialect.close(&name, scanner),
+            Node::Text(text) if self.dialect.ignores_text() && text.trim().is_empty() => {}
+            Node::Text(text) => _ = scanner.text(text, self.offset(bytes.start)),
+            Node::Entity(_, Some(meaning)) => {
+                let offsets = self.offset(bytes.start)..self.offset(bytes.end);
+                meaning.chars().for_each(|character| scanner.character(character, offsets.clone()));
+            }
+            // `&c;` is the abbreviation, and a browser shows any unknown reference as it stands.
+            Node::Entity(written, None) if written == "&c;" || D::SYNTAX == Syntax::Html => {
+                scanner.text(written, self.offset(bytes.start));
+            }
+            Node::Entity(written, None) => {
+                return Err(format!("the entity {written} is not known"));
+            }
+        }
+        Ok(true)
+    }
+
+    fn passes_over(&mut self, node: &Node) -> bool {
+        let Some((name, depth)) = &mut self.passed_over else { return false };
+        match node {
+            Node::Open(element) if D::ends(name, &element.name) => {
+                self.passed_over = None;
+                return false;
+            }
+            Node::Open(element) if element.name == *name && !element.is_empty => *depth += 1,
+            Node::Close(closed) if closed == name => *depth -= 1,
+            _ => {}
+        }
+        self.passed_over.take_if(|(_, depth)| *depth == 0);
+        true
+    }
+
+    /// The characters before a byte, which is not before the last one asked for.
+    fn offset(&mut self, byte: usize) -> u64 {
+        let (last, characters) = self.counted;
+        self.counted = (byte, characters + self.document[last..byte].chars().count() as u64);
+        self.counted.1
+    }
+}

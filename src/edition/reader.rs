@@ -1,0 +1,177 @@
+//! From a file to sentences: [`Reader::read`].
+
+use std::io::{BufRead, Read};
+
+use super::html::Html;
+use super::markup::{Dialect, Walk};
+use super::scanner::Scanner;
+use super::tei::Tei;
+use super::token::{Gap, Sentence};
+use crate::text::{Pieces, TextError, split_citation};
+
+/// XML and HTML are held whole, and so have a limit. Perseus's largest file has under 10 MiB.
+pub const MAX_MARKUP_BYTES: u64 = 256 << 20;
+
+/// Whether a folded word is mostly written with a capital, if that is known.
+pub type NameTest<'a> = &'a dyn Fn(&str) -> Option<bool>;
+
+/// How a file holds its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Running text. A blank line ends a paragraph.
+    Text,
+    /// One sentence a line.
+    Lines,
+    /// Each line starts with a `<citation>`.
+    Tesserae,
+    /// TEI XML, of which EpiDoc is a kind.
+    Tei,
+    /// A web page.
+    Html,
+}
+
+/// A file that cannot be read as an edition. Lines count from 1.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages document the variants")]
+pub enum EditionError {
+    #[error(transparent)]
+    Text(#[from] TextError),
+    #[error("it is {0}; save its text as plain text, TEI or HTML")]
+    OtherFormat(String),
+    #[error(
+        "line {line} has the markup {markup}; name its format with --from, or take the markup out"
+    )]
+    InText { line: u64, markup: String },
+    #[error("line {line}: {cause}; correct the markup, or save the text as plain text")]
+    Markup { line: u64, cause: String },
+    #[error("it is XML or HTML of over {} MiB; split it", MAX_MARKUP_BYTES >> 20)]
+    TooLarge,
+}
+
+/// Reads files of one layout.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    /// How they hold their text.
+    pub layout: Layout,
+    /// Tells whether a capital after an abbreviation starts a sentence.
+    pub is_name: NameTest<'a>,
+    /// Whether someone waits for each sentence, so that a line that ends in a stop ends one.
+    pub is_typed: bool,
+}
+
+impl Reader<'_> {
+    /// A reader that knows no words.
+    pub fn new(layout: Layout) -> Self {
+        Self { layout, is_name: &|_| None, is_typed: false }
+    }
+
+    /// Hands each sentence of some UTF-8 to `take`; after a fault, also those before it.
+    pub fn read<E: From<EditionError>>(
+        self,
+        input: impl BufRead,
+        mut take: impl FnMut(Sentence) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut scanner = Scanner::new(self.is_name);
+        scanner.trusts_reader = self.layout == Layout::Lines;
+        scanner.labels.is_unmarked = matches!(self.layout, Layout::Text | Layout::Html);
+        let outcome = match self.layout {
+            Layout::Tei => markup(input, Tei::default(), &mut scanner, &mut take)?,
+            Layout::Html => markup(input, Html, &mut scanner, &mut take)?,
+            _ => self.lines(input, &mut scanner, &mut take)?,
+        };
+        scanner.end_paragraph();
+        scanner.take(true).try_for_each(take)?;
+        Ok(outcome?)
+    }
+
+    /// The outer error is that of `take`, and the inner one a fault of the input.
+    fn lines<E>(
+        self,
+        input: impl BufRead,
+        scanner: &mut Scanner,
+        take: &mut impl FnMut(Sentence) -> Result<(), E>,
+    ) -> Result<Result<(), EditionError>, E> {
+        let mut pieces = Pieces::new(input);
+        let mut offset = 0;
+        let mut starts_line = true;
+        let mut line_has_text = false;
+        loop {
+            let line = pieces.line;
+            let piece = match pieces.read() {
+                Ok(Some(piece)) => piece,
+                end => return Ok(end.map(drop).map_err(EditionError::from)),
+            };
+            let mut text = &*piece;
+            if self.layout == Layout::Tesserae
+                && starts_line
+                && text.trim_start().starts_with('<')
+                && let Some((citation, rest)) = split_citation(text)
+            {
+                scanner.citation = Some(citation.trim().into());
+                offset += text[..text.len() - rest.len()].chars().count() as u64;
+                text = rest;
+            }
+            if let Some(markup) = stray_markup(text).filter(|_| self.layout != Layout::Tesserae) {
+                return Ok(Err(EditionError::InText { line, markup: markup.to_owned() }));
+            }
+            offset = scanner.text(text, offset);
+            line_has_text |= !text.trim().is_empty();
+            starts_line = text.ends_with('\n');
+            if starts_line {
+                scanner.widen(Gap::Line);
+                if !std::mem::take(&mut line_has_text) && self.layout != Layout::Tesserae {
+                    scanner.end_paragraph();
+                } else if self.layout == Layout::Lines || (self.is_typed && scanner.has_stopped()) {
+                    scanner.end_sentence();
+                }
+            }
+            scanner.take(self.is_typed).try_for_each(&mut *take)?;
+        }
+    }
+}
+
+/// As [`Reader::lines`].
+fn markup<E>(
+    input: impl Read,
+    dialect: impl Dialect,
+    scanner: &mut Scanner,
+    take: &mut impl FnMut(Sentence) -> Result<(), E>,
+) -> Result<Result<(), EditionError>, E> {
+    let document = match whole(input) {
+        Ok(document) => document,
+        Err(fault) => return Ok(Err(fault)),
+    };
+    let mut walk = Walk::new(&document, dialect);
+    loop {
+        match walk.step(scanner) {
+            Ok(true) => scanner.take(false).try_for_each(&mut *take)?,
+            end => return Ok(end.map(drop)),
+        }
+    }
+}
+
+fn whole(input: impl Read) -> Result<String, EditionError> {
+    let mut bytes = Vec::new();
+    input.take(MAX_MARKUP_BYTES + 1).read_to_end(&mut bytes).map_err(TextError::from)?;
+    if bytes.len() as u64 > MAX_MARKUP_BYTES {
+        return Err(EditionError::TooLarge);
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        TextError::NotUtf8(1 + memchr::memchr_iter(b'\n', valid).count() as u64).into()
+    })
+}
+
+/// An end tag or a command of LaTeX. An editor's `<et>` is neither.
+fn stray_markup(text: &str) -> Option<&str> {
+    memchr::memchr2_iter(b'<', b'\\', text.as_bytes()).find_map(|start| {
+        let rest = &text[start..];
+        let (name, last) = match rest.strip_prefix("</") {
+            Some(name) => (name, '>'),
+            None => (rest.strip_prefix('\\')?, '{'),
+        };
+        let after = name.trim_start_matches(|letter: char| letter.is_ascii_alphanumeric());
+        (after.len() < name.len() && after.starts_with(last))
+            .then(|| &rest[..=rest.len() - after.len()])
+    })
+}

@@ -1,0 +1,95 @@
+//! Finds where sentences end.
+
+use super::NameTest;
+use super::abbreviations::leads_on;
+use super::token::{Gap, Token};
+use crate::text::fold;
+
+/// A sentence that reaches this many tokens ends at its last semicolon or colon.
+const LONG_TOKENS: usize = 150;
+/// One without any ends at its last comma or line break before this many, or else here.
+/// EvaLatin's longest sentence has 328 words.
+pub(super) const MAX_TOKENS: usize = 500;
+/// A parenthesis that stays open for longer has lost its end.
+const PARENTHESIS_TOKENS: usize = 40;
+
+/// Verbs that follow the words that they report.
+const SAYING: [&str; 8] = ["ait", "aio", "aiunt", "dixi", "dixit", "inquam", "inquit", "inquiunt"];
+
+/// The length of the first sentence among some tokens; none if it goes on to their end.
+pub(super) fn first_length(tokens: &[Token], is_name: NameTest) -> Option<usize> {
+    let mut first_word = None;
+    let mut parenthesis = None;
+    for (index, token) in tokens.iter().enumerate() {
+        let after = |is_it: &dyn Fn(&Token) -> bool| {
+            tokens[..index].iter().rposition(is_it).map(|last| last + 1)
+        };
+        if index >= LONG_TOKENS
+            && (index == LONG_TOKENS || is_clause_end(&tokens[index - 1]))
+            && let Some(length) = after(&is_clause_end)
+        {
+            return Some(length);
+        }
+        if index == MAX_TOKENS {
+            let line =
+                || tokens[..index].iter().rposition(|it| it.gap == Gap::Line).filter(|&at| at > 0);
+            return after(&|token| token.form == ",").or_else(line).or(Some(index));
+        }
+        match &*token.form {
+            "(" if first_word.is_some() => parenthesis = Some(index),
+            ")" => parenthesis = None,
+            _ if token.is_word() || token.is_number() => _ = first_word.get_or_insert(token),
+            _ => {}
+        }
+        let Some(first_word) = first_word else { continue };
+        let is_abbreviation = token.form.ends_with('.') && token.is_word();
+        if !token.is_stop() && !is_abbreviation {
+            continue;
+        }
+        let length = index + 1 + tokens[index + 1..].iter().take_while(|it| closes(it)).count();
+        let ending = &tokens[index..length];
+        let later = &tokens[length..];
+        let next =
+            later.iter().find(|token| token.is_word() || token.is_number() || is_pause(token));
+        let next = next?;
+        let is_aside = parenthesis.is_some_and(|start| index - start < PARENTHESIS_TOKENS);
+        let has = |form: &str| ending.iter().any(|token| token.form == form);
+        let ends = if is_pause(next) || (is_aside && !(has(")") && next.has_capital())) {
+            false
+        } else if is_abbreviation {
+            let is_common =
+                || is_name(&fold(&next.form)) == Some(false) && !next.form.ends_with('.');
+            next.has_capital() && !leads_on(token) && is_common()
+        } else if ending.iter().filter(|token| token.form == ".").count() > 2 {
+            next.has_capital()
+        } else if next.is_lower_case() {
+            let is_quoted = ending.iter().any(|token| !token.is_stop());
+            let reports = SAYING.contains(&&*fold(&next.form)) && (is_quoted || token.form != ".");
+            !(reports || (is_quoted && token.form != "." && first_word.has_capital()))
+        } else {
+            true
+        };
+        // Of several stops in a row, the first decides.
+        if ends && !(index > 0 && tokens[index - 1].is_stop()) {
+            return Some(length);
+        }
+    }
+    None
+}
+
+fn is_clause_end(token: &Token) -> bool {
+    matches!(&*token.form, ";" | ":")
+}
+
+fn is_pause(token: &Token) -> bool {
+    is_clause_end(token) || token.form == ","
+}
+
+/// Whether a token after a stop still belongs to its sentence.
+fn closes(token: &Token) -> bool {
+    match &*token.form {
+        "\"" | "'" | "’" | "«" | "“" | "»" | ">" => token.gap == Gap::None,
+        "”" | ")" | "]" => true,
+        _ => token.is_stop(),
+    }
+}

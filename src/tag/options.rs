@@ -1,0 +1,41 @@
+//! What a user chooses of the output.
+
+use crate::corpus::Conventions;
+
+/// The most other analyses of a word that can be asked for. None under 0.001 is given, which leaves
+/// a word far fewer.
+pub const MAX_ALTERNATIVES: usize = 100;
+
+/// How tagged text is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TagFormat {
+    /// CoNLL-U. Details go into the MISC column.
+    #[default]
+    Conllu,
+    /// A header, and a row for each word.
+    Csv,
+    /// A JSON object for each sentence, one a line.
+    Jsonl,
+    /// CSV of each lemma with each of its tags and their count, the commonest first.
+    Lemmas,
+}
+
+/// What is written beside a word's best labels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Detail {
+    /// Whether their probability is.
+    pub confidence: bool,
+    /// The most other analyses that are, up to [`MAX_ALTERNATIVES`].
+    pub alternatives: usize,
+}
+
+/// What the words and their labels are like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    /// Those that the system labels in. The labels that rules give follow them too.
+    pub conventions: Conventions,
+    /// Whether a word with an enclitic becomes a multiword token.
+    pub splits_enclitics: bool,
+    /// Whether the features that CoNLL-U already has give way.
+    pub replaces_features: bool,
+}
