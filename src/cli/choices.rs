@@ -70,6 +70,13 @@ pub fn numbers() -> impl TypedValueParser<Value = Numbers> {
     one_of([
         (Numbers::Fp32, named("fp32", "As they were trained")),
         (Numbers::Fp16, named("fp16", "Rounded, at half the size")),
+        (
+            Numbers::Int8,
+            named(
+                "int8",
+                "As fp16, but the joint system's LSTMs multiply 8-bit integers, which is faster",
+            ),
+        ),
     ])
 }
 

@@ -13,12 +13,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::SHIPPED;
-use super::proto::{Entry, Graph, Model, OperatorSet, Tensor, element};
+use super::proto::{Entry, Graph, Model, OperatorSet, RUNTIME_DOMAIN, Tensor, element};
 use crate::dataset::guard::Fingerprint;
 use crate::storage::{At, Bounded, Digest, FileError, Formats, read_bounded};
 use crate::submission::{Modality, Provenance, Training};
 
-/// The most that a model's file may hold, and its tables once inflated. The built-in model has 17 MB,
+/// The most that a model's file may hold, and its tables once inflated. The built-in model has under 25 MB,
 /// and protobuf ends at 2 GiB.
 const MAX_MODEL_BYTES: u64 = 1 << 30;
 
@@ -206,12 +206,16 @@ impl Contents {
 }
 
 fn encode(card: &Card, graph: Graph) -> io::Result<Vec<u8>> {
+    let mut opset_import = vec![OperatorSet { domain: String::new(), version: OPERATOR_SET }];
+    if graph.node.iter().any(|node| node.domain == RUNTIME_DOMAIN) {
+        opset_import.push(OperatorSet { domain: RUNTIME_DOMAIN.into(), version: 1 });
+    }
     let model = Model {
         ir_version: IR_VERSION,
         producer_name: "evalatin".into(),
         producer_version: crate::VERSION.into(),
         graph: Some(graph),
-        opset_import: vec![OperatorSet { version: OPERATOR_SET }],
+        opset_import,
         metadata_props: vec![Entry { key: CARD.into(), value: serde_json::to_string(card)? }],
     };
     let mut bytes = model.encode_to_vec();

@@ -9,21 +9,23 @@ use crate::storage::FileError;
 /// The name of the output that every graph has.
 pub(crate) const OUTPUT: &str = "probabilities";
 
-/// The numbers in which a file holds the weights. They are multiplied in fp32 either way.
+/// The numbers in which a file holds the weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Numbers {
     /// As they were trained.
     #[default]
     Fp32,
-    /// Rounded, at half the size.
+    /// Rounded, at half the size. They are still multiplied in fp32.
     Fp16,
+    /// As [`Fp16`](Self::Fp16), but the joint system's LSTMs multiply 8-bit integers, which is faster.
+    Int8,
 }
 
 #[derive(Debug)]
 pub(crate) struct Graph<'a> {
     proto: proto::Graph,
-    weights: &'a Weights,
-    numbers: Numbers,
+    pub(super) weights: &'a Weights,
+    pub(super) numbers: Numbers,
 }
 
 impl<'a> Graph<'a> {
@@ -65,6 +67,19 @@ impl<'a> Graph<'a> {
     ) -> String {
         let output = format!("{kind}_{}", self.proto.node.len());
         self.node(kind, inputs, vec![output.clone()], attributes);
+        output
+    }
+
+    /// As [`op_with`](Self::op_with), for an operator that only ONNX Runtime has.
+    pub(super) fn runtime_op(
+        &mut self,
+        kind: &str,
+        inputs: &[&str],
+        attributes: &[Attribute],
+    ) -> String {
+        let output = self.op_with(kind, inputs, attributes);
+        self.proto.node.last_mut().expect("it was just added").domain =
+            proto::RUNTIME_DOMAIN.into();
         output
     }
 
@@ -110,61 +125,6 @@ impl<'a> Graph<'a> {
         Ok(self.op("Add", &[&products, &bias]))
     }
 
-    /// From `[time, sequences, input]` to `[time, sequences, directions × hidden]`. `directions`
-    /// names the forward layer, and the backward one if there is one.
-    pub(crate) fn lstm(
-        &mut self,
-        directions: &[String],
-        input: &str,
-        lengths: &str,
-    ) -> Result<String, FileError> {
-        let mut stacked = |label: &str, parts: &[&str]| {
-            let mut values = Vec::new();
-            let mut shape = Vec::new();
-            for name in directions
-                .iter()
-                .flat_map(|layer| parts.iter().map(move |part| format!("{layer}.{part}")))
-            {
-                let weight = self.weights.get(&name)?;
-                // libtorch orders the gates i, f, g, o, and ONNX i, o, f, g.
-                let gates: Vec<_> = weight.values.chunks(weight.values.len() / 4).collect();
-                values.extend([0, 3, 1, 2].into_iter().flat_map(|gate| gates[gate]));
-                shape = [&[directions.len(), parts.len() * weight.shape[0]], &weight.shape[1..]]
-                    .concat();
-            }
-            let hidden = shape[1] / 4;
-            Ok((
-                self.floats(&format!("{}.{label}", directions[0]), &Weight { shape, values }),
-                hidden,
-            ))
-        };
-        let (of_input, hidden) = stacked("W", &["weight_ih"])?;
-        let (recurrent, _) = stacked("R", &["weight_hh"])?;
-        let (biases, _) = stacked("B", &["bias_ih", "bias_hh"])?;
-        let direction = if directions.len() == 2 { "bidirectional" } else { "forward" };
-        let attributes = [
-            Attribute::integer("hidden_size", hidden as i64),
-            Attribute::text("direction", direction),
-        ];
-        let lengths =
-            self.op_with("Cast", &[lengths], &[Attribute::integer("to", element::INT32.into())]);
-        let states =
-            self.op_with("LSTM", &[input, &of_input, &recurrent, &biases, &lengths], &attributes);
-        let states =
-            self.op_with("Transpose", &[&states], &[Attribute::integers("perm", &[0, 2, 1, 3])]);
-        Ok(self.reshape(&states, &[0, 0, -1]))
-    }
-
-    /// The layer that `nn::BiLstm` names so.
-    pub(crate) fn bilstm(
-        &mut self,
-        name: &str,
-        input: &str,
-        lengths: &str,
-    ) -> Result<String, FileError> {
-        self.lstm(&["forward", "backward"].map(|way| format!("{name}.{way}")), input, lengths)
-    }
-
     pub(crate) fn floats(&mut self, name: &str, Weight { shape, values }: &Weight) -> String {
         let dims = shape.iter().map(|&size| size as i64).collect();
         match self.numbers {
@@ -174,7 +134,7 @@ impl<'a> Graph<'a> {
                 element::FLOAT,
                 values.iter().flat_map(|x| x.to_le_bytes()),
             ),
-            Numbers::Fp16 => {
+            Numbers::Fp16 | Numbers::Int8 => {
                 let bytes = values.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes());
                 let rounded = self.constant(name, dims, element::FLOAT16, bytes);
                 self.op_with(
@@ -196,7 +156,12 @@ impl<'a> Graph<'a> {
         )
     }
 
-    fn constant(
+    pub(super) fn scalar(&mut self, value: f32) -> String {
+        let name = format!("scalar_{}", self.proto.initializer.len());
+        self.constant(&name, Vec::new(), element::FLOAT, value.to_le_bytes().into_iter())
+    }
+
+    pub(super) fn constant(
         &mut self,
         name: &str,
         dims: Vec<i64>,
@@ -219,6 +184,7 @@ impl<'a> Graph<'a> {
             output,
             op_type: kind.into(),
             attribute: attributes.to_vec(),
+            domain: String::new(),
         });
     }
 }

@@ -2,6 +2,7 @@
 
 mod file;
 mod graph;
+mod lstm;
 mod proto;
 mod sequences;
 mod session;

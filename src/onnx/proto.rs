@@ -3,10 +3,14 @@
 use prost::Message;
 use prost::bytes::Bytes;
 
+/// That of ONNX Runtime's own operators.
+pub(crate) const RUNTIME_DOMAIN: &str = "com.microsoft";
+
 /// Values of `TensorProto.DataType`.
 pub(crate) mod element {
     pub(crate) const FLOAT: i32 = 1;
     pub(crate) const UINT8: i32 = 2;
+    pub(crate) const INT8: i32 = 3;
     pub(crate) const INT32: i32 = 6;
     pub(crate) const INT64: i32 = 7;
     pub(crate) const FLOAT16: i32 = 10;
@@ -30,6 +34,8 @@ pub(crate) struct Model {
 
 #[derive(Clone, Message)]
 pub(crate) struct OperatorSet {
+    #[prost(string, tag = "1")]
+    pub(crate) domain: String,
     #[prost(int64, tag = "2")]
     pub(crate) version: i64,
 }
@@ -66,6 +72,8 @@ pub(crate) struct Node {
     pub(crate) op_type: String,
     #[prost(message, repeated, tag = "5")]
     pub(crate) attribute: Vec<Attribute>,
+    #[prost(string, tag = "7")]
+    pub(crate) domain: String,
 }
 
 #[derive(Clone, Message)]

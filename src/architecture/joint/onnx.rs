@@ -247,8 +247,8 @@ fn member(
     let words = g.op("Relu", &[&words]);
     let mut states = SENTENCES.pad(g, &words);
     for layer in 0..settings.layers.get() {
-        let read = g.bilstm(&name(&format!("context{layer}.0")), &states, SENTENCES.lengths)?;
-        states = g.op("Add", &[&read, &states]);
+        states =
+            g.residual_bilstm(&name(&format!("context{layer}.0")), &states, SENTENCES.lengths)?;
     }
     let states = SENTENCES.unpad(g, &states);
     let head = activated(g, "head", &states)?;
