@@ -27,18 +27,21 @@ harness:
 reproduce: build
 	$(EVALATIN) reproduce --quick
 
-test: dist $(LINTERS)/bin/ruff
-	@$(EVALATIN) fetch > /dev/null || echo "The task's data is absent; the tests that need it are skipped."
+test: dist $(LINTERS)/bin/udeval
+	@for task in evalatin-2020 evalatin-2022 ud-latin-perseus ud-latin-udante; do \
+		$(EVALATIN) fetch --manifest $$task > /dev/null || echo "The data of $$task is absent; the tests that need it are skipped."; \
+	done
 	$(WITH_RUNTIMES) cargo test $(CARGO_FLAGS) --no-fail-fast
 	$(WITH_RUNTIMES) tests/install.sh archive $(ARCHIVE)
 	$(WITH_RUNTIME) tests/onnx.sh $(EVALATIN) $(LINTERS)/bin/python
+	$(WITH_RUNTIMES) tests/ud.sh $(EVALATIN) $(LINTERS)/bin
 	$(MAKE) test-wheel
 
-$(LINTERS)/bin/ruff:
+$(LINTERS)/bin/udeval:
 	python3 -m venv $(LINTERS)
-	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 onnx==1.24.0
+	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0 onnx==1.24.0 udtools==0.2.9
 
-lint: harness $(LINTERS)/bin/ruff
+lint: harness $(LINTERS)/bin/udeval
 	$(LINTERS)/bin/ruff format --check --no-cache $(PYTHON_CODE)
 	$(LINTERS)/bin/ruff check --no-cache $(PYTHON_CODE)
 	$(WITH_RUNTIME) PYTHONPATH="$$LIBTORCH/.." $(LINTERS)/bin/mypy --strict --cache-dir $(TARGET)/mypy examples bench python/evalatin
@@ -107,13 +110,19 @@ bench-operations: training-step
 
 BUNDLE := dist/evalatin-gpu
 
-gpu-bundle: training-step
+# Its `evalatin` holds neither the model nor the stored runs. The last line puts the whole one back.
+gpu-bundle: build training-step
 	rm -rf $(BUNDLE)
 	EVALATIN_CACHE=$(BUNDLE)/cache $(EVALATIN) fetch > /dev/null
-	cp $(TARGET)/release/examples/training-step bench/training/*.py LICENSE-* $(BUNDLE)
+	cp $(EVALATIN)-worker $(TARGET)/release/examples/training-step bench/training/*.py LICENSE-* $(BUNDLE)
 	cp gold/manifest.toml $(BUNDLE)/cache/credits.toml
-	tar -C dist -czf $(BUNDLE).tar.gz $(notdir $(BUNDLE))
+	cargo build $(CARGO_FLAGS) --bin evalatin --no-default-features \
+		--config profile.release.package.evalatin.codegen-units=8 --config 'profile.release.package.evalatin.opt-level="s"'
+	cp $(EVALATIN) $(BUNDLE)
+	strip $(BUNDLE)/evalatin $(BUNDLE)/evalatin-worker $(BUNDLE)/training-step
+	tar -C dist -cJf $(BUNDLE).tar.xz $(notdir $(BUNDLE))
 	rm -r $(BUNDLE)
+	$(MAKE) harness
 
 test-gpu-bundle: gpu-bundle $(PYTORCH)/installed
-	tests/gpu-bundle.sh $(BUNDLE).tar.gz $(abspath $(PYTORCH))/bin/python
+	tests/gpu-bundle.sh $(BUNDLE).tar.xz $(abspath $(PYTORCH))/bin/python

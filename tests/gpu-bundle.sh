@@ -5,12 +5,12 @@
 set -euo pipefail
 
 bytes=$(stat --format %s "$1")
-if ((bytes > 20000000)); then
-    echo "$1 has $bytes bytes, which is over 20 MB" >&2
+if ((bytes > 15000000)); then
+    echo "$1 has $bytes bytes, which is over 15 MB" >&2
     exit 1
 fi
 
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
-tar -xzf "$1" -C "$home" --strip-components 1
-env -i HOME="$home" "$2" -B "$home/check_gpu.py" --steps 1
+tar -xf "$1" -C "$home" --strip-components 1
+env -i HOME="$home" "$2" -B "$home/check_gpu.py" --small

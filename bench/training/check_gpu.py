@@ -1,87 +1,141 @@
-"""Checks each architecture on a GPU against the CPU, and times an epoch beside plain PyTorch.
+"""Checks training on a GPU against the CPU, times it, and prints the tables for the docs.
 
-It runs in the folder of `make gpu-bundle`, and needs only PyTorch 2.11. Without a GPU, the CPU
-takes its place.
+It runs in the folder of `make gpu-bundle`, and needs only PyTorch 2.11. Without a GPU, the
+GPU's code runs on the CPU.
 """
 
 import argparse
 import os
 import sys
 import tempfile
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import torch
-from sides import Ours, Timing, differences, largest_gap, time_baseline
+from commands import Harness, jobs_on_one_card, life_cycle, write_task
+from sides import Ours, Run, Timing, differences, largest_gap, time_baseline
 
 HERE = Path(__file__).resolve().parent
 
 RECIPES = ["bacon", "sdc", "ddc", "nmt", "joint-closed"]
 WITH_BASELINE = ["bacon", "sdc", "nmt"]
+JOBS = 6
 
 # cuDNN multiplies in TF32, which has ten bits of mantissa.
 LOSS_TOLERANCE = 1e-3
 GRADIENT_TOLERANCE = 2e-2
+# A network that has barely learnt has many near ties.
+LEAST_AGREEMENT = 0.97
 
 HEADINGS = [
     "Recipe",
-    "CPU loss",
-    "Device loss",
+    "Resumes across devices",
+    "Labels as on the CPU",
+    "Loss gap",
     "Gradient gap",
-    "Agrees",
-    "Epoch, ours",
-    "Epoch, PyTorch",
+    "Steps a second",
+    "PyTorch",
 ]
 
 
-def epoch_time(timing: Timing, epoch: int) -> str:
-    scaled = f" (from {timing.steps} of {epoch} steps)" * (timing.steps < epoch - 1)
-    return f"{timing.wall / timing.steps * epoch:.1f} s{scaled}"
+def rate(timing: Timing) -> float:
+    return timing.steps / timing.wall
 
 
-def check(ours: Ours, folder: Path, recipe: str, device: str) -> tuple[bool, list[str]]:
-    """Whether the device, the CPU and the baseline agree on a batch, and the table's row."""
-    on_cpu = Ours(ours.program, steps=0).run(folder / "cpu", recipe, "cpu", "fp32")
-    run = ours.run(folder / "device", recipe, device, "auto")
-    gap = largest_gap(run.gradients(), on_cpu.gradients())
-    gaps = [(abs(run.loss - on_cpu.loss), gap)]
+def row(cells: Sequence[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def heading(cells: Sequence[str]) -> None:
+    print()
+    row(cells)
+    print("|---" + "|--:" * (len(cells) - 1) + "|")
+
+
+def compare_step(
+    recipe: str, on_cpu: Run, run: Run, device: str, seconds: float
+) -> tuple[bool, list[str]]:
+    """Whether the device, the CPU and PyTorch agree on a batch, and the row's cells."""
+    loss_gap = abs(run.loss - on_cpu.loss)
+    gaps = [(loss_gap, largest_gap(run.gradients(), on_cpu.gradients()))]
     theirs = "-"
     if recipe in WITH_BASELINE:
         gaps.append(differences(on_cpu))
-        theirs = epoch_time(time_baseline(run, device, ours.seconds), run.epoch)
+        baseline = rate(time_baseline(run, device, seconds))
+        theirs = f"{baseline:.0f} ({rate(run.timing) / baseline:.2f}×)"
     agrees = all(
         loss <= LOSS_TOLERANCE * on_cpu.loss and gradient <= GRADIENT_TOLERANCE
         for loss, gradient in gaps
     )
-    figures = [f"{on_cpu.loss:.5f}", f"{run.loss:.5f}", f"{gap:.1e}"]
-    times = [epoch_time(run.timing, run.epoch), theirs]
-    return agrees, [recipe, *figures, "yes" if agrees else "NO", *times]
+    cells = [f"{gap:.1e}" for gap in gaps[0]]
+    return agrees, [*cells, f"{rate(run.timing):.0f}", theirs]
+
+
+def check(work: Path, is_small: bool) -> list[str]:
+    """Prints the tables, and returns what failed."""
+    has_gpu = torch.cuda.is_available()
+    device = "cuda" if has_gpu else "emulated"
+    name = torch.cuda.get_device_name() if has_gpu else "the CPU, in place of a GPU"
+    small = ["network.hidden=16"] if is_small else []
+    harness = Harness(HERE / "evalatin", Path(torch.__file__).parent, small)
+    print(f"{harness.version()}, with PyTorch {torch.__version__} on {name}")
+
+    def step(recipe: str, device: str, steps: int) -> Run:
+        # The joint system analyses all its words first, and a step does not depend on how many.
+        share = 0.1 if is_small or recipe == "joint-closed" else 1.0
+        ours = Ours(HERE / "training-step", steps, 3.0, [*small, f"data.share={share}"])
+        return ours.run(work / f"{recipe}-{device}", recipe, device, "fp32")
+
+    task = write_task(work / "task", HERE / "cache", 300 if is_small else 3000)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        cycles = [
+            pool.submit(life_cycle, harness, work / recipe, task, recipe, device)
+            for recipe in RECIPES
+        ]
+        on_cpu = [pool.submit(step, recipe, "cpu", 0) for recipe in RECIPES]
+
+    # Nothing else runs during a timing.
+    failures = []
+    heading(HEADINGS)
+    for recipe, cycle, reference in zip(RECIPES, cycles, on_cpu, strict=True):
+        resumes, agreement = cycle.result()
+        run = step(recipe, device, 2 if is_small else 400)
+        agrees, cells = compare_step(
+            recipe, reference.result(), run, "cuda" if has_gpu else "cpu", 3.0
+        )
+        row([f"`{recipe}`", "yes" if resumes else "NO", f"{agreement:.1%}", *cells])
+        checks = {
+            "did not resume": resumes,
+            "gave other labels than on the CPU": agreement >= LEAST_AGREEMENT,
+            "has other losses or gradients than on the CPU": agrees,
+        }
+        failures += [f"{recipe} {fault}" for fault, ok in checks.items() if not ok]
+
+    heading(["Jobs of `sdc` at once", "Seconds an epoch", "Epochs a minute"])
+    for jobs in 1, JOBS:
+        share = 0.002 if is_small else 0.2
+        folder = work / f"jobs-{jobs}"
+        seconds = jobs_on_one_card(harness, folder, HERE / "cache", device, jobs, share)
+        row([str(jobs), f"{seconds:.1f}", f"{60 * jobs / seconds:.1f}"])
+    return failures + [f"a worker warned: {text}" for text in sorted(harness.warnings)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--steps", type=int, default=10_000, help="the most steps in a timing"
+        "--small", action="store_true", help="tiny networks, to try the script itself"
     )
-    parser.add_argument(
-        "--seconds", type=float, default=30, help="the most seconds in a timing"
-    )
-    limits = parser.parse_args()
-    ours = Ours(HERE / "training-step", max(limits.steps, 1), limits.seconds)
+    is_small = parser.parse_args().small
     os.environ["EVALATIN_CACHE"] = str(HERE / "cache")
     torch.set_num_threads(1)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
-    name = torch.cuda.get_device_name() if device == "cuda" else "the CPU (no GPU)"
-    print(f"PyTorch {torch.__version__} on {name}\n")
-    print("|", " | ".join(HEADINGS), "|\n|" + " -- |" * len(HEADINGS))
-    failed = []
-    for recipe in RECIPES:
-        with tempfile.TemporaryDirectory() as folder:
-            agrees, row = check(ours, Path(folder), recipe, device)
-        print("|", " | ".join(row), "|", flush=True)
-        if not agrees:
-            failed.append(recipe)
-    if failed:
-        sys.exit(f"the losses or gradients of {', '.join(failed)} do not agree")
+    started = time.monotonic()
+    with tempfile.TemporaryDirectory() as work:
+        failures = check(Path(work), is_small)
+    print(f"\nThe check took {time.monotonic() - started:.0f} s.")
+    if failures:
+        sys.exit("\n".join(failures))
 
 
 if __name__ == "__main__":

@@ -49,9 +49,10 @@ def compare(ours: Ours, folder: Path, recipe: str) -> bool:
 def main() -> None:
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     torch.set_num_threads(1)
-    for recipe in ["sdc", "bacon"]:
+    for recipe, settings in [("sdc", ["schedule=fast"]), ("bacon", [])]:
+        ours = Ours(Path(sys.argv[1]), STEPS, settings=settings)
         with tempfile.TemporaryDirectory() as folder:
-            if not compare(Ours(Path(sys.argv[1]), STEPS), Path(folder), recipe):
+            if not compare(ours, Path(folder), recipe):
                 sys.exit(f"{recipe} differs from PyTorch by more than {TOLERANCE}")
 
 

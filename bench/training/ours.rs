@@ -7,6 +7,7 @@
 //! For `emulated` it also counts what a GPU would be asked to do.
 
 use std::error::Error;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 use std::{env, fs, slice};
@@ -27,7 +28,7 @@ use evalatin::system::validate;
 use evalatin::text::fold;
 use evalatin::vectors::{SkipGram, Unit, Vectors};
 use evalatin_systems::nn::{Mode, Parameters, Tensors, count};
-use evalatin_systems::train::{Optimiser, Trainable, Update, batches};
+use evalatin_systems::train::{Optimiser, Trainable, Update, batches, for_each_loss};
 use evalatin_systems::{bacon, cuda, joint, nmt, transducer};
 use serde::Serialize;
 use serde_json::json;
@@ -148,26 +149,33 @@ impl Bench<'_> {
         let mode = Mode::training(schedule.precision, *backend);
         let update =
             Update { kind: schedule.optimiser, rate: schedule.rate(1, 0.0), clip: schedule.clip };
-        let mut step = |batch: &Vec<_>| optimiser.step(weights, &system.loss(batch, mode), update);
+        // Returns how many steps it took before the time was up.
+        let mut train = |batches: &[Vec<_>]| {
+            let started = Instant::now();
+            let mut steps = 0;
+            let _ = for_each_loss(&system, batches, mode, |loss| {
+                optimiser.step(weights, &loss, update);
+                steps += 1;
+                match started.elapsed().as_secs_f64() < self.seconds {
+                    true => ControlFlow::Continue(()),
+                    false => ControlFlow::Break(()),
+                }
+            });
+            steps
+        };
         let finish = || device.is_cuda().then(|| tch::Cuda::synchronize(0));
-        step(&batches[0]);
+        train(&batches[..1]);
         finish();
         let cpu = ProcessTime::now();
         let wall = Instant::now();
-        let mut steps = 0;
-        while steps + 1 < batches.len()
-            && (steps == 0 || wall.elapsed().as_secs_f64() < self.seconds)
-        {
-            steps += 1;
-            step(&batches[steps]);
-        }
+        let steps = train(&batches[1..]);
         finish();
         let timing = json!({ "steps": steps, "cpu": cpu.elapsed().as_secs_f64(), "wall": wall.elapsed().as_secs_f64() });
         let loss = loss.double_value(&[]);
         let bf16 = mode.kind() == Kind::BFloat16;
         let mut report = json!({ "loss": loss, "epoch": epoch, "bf16": bf16, "timing": timing });
         if *backend == Backend::Emulated {
-            let in_step = count(|| step(&batches[0]));
+            let in_step = count(|| _ = train(&batches[..1]));
             let sentences = &self.data.validation[..COUNTED_SENTENCES];
             let in_validation = count(|| drop(validate(&mut system, sentences)));
             report["counts"] = json!({ "step": in_step, "validation": in_validation });

@@ -6,7 +6,7 @@ import os
 import re
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
@@ -14,9 +14,6 @@ from baselines import Json, Tagger, Transducer, Translator, moved
 from torch import Tensor
 
 Tensors = dict[str, Tensor]
-
-# The baselines train with Adam, so a recipe whose default is AdaDelta gets its other schedule.
-WITH_ADAM = {"sdc": "fast", "ddc": "fast"}
 
 
 @dataclass
@@ -48,17 +45,17 @@ class Run:
 
 @dataclass
 class Ours:
-    """The program that is built from ours.rs, and the limits of a timing."""
+    """The program that is built from ours.rs, the limits of a timing, and any settings."""
 
     program: Path
     steps: int
     seconds: float = math.inf
+    settings: list[str] = field(default_factory=list)
 
     def run(self, folder: Path, recipe: str, device: str, precision: str) -> Run:
         folder.mkdir(exist_ok=True)
         limits = [str(self.steps), str(self.seconds)]
-        settings = [f"schedule={WITH_ADAM[recipe]}"] if recipe in WITH_ADAM else []
-        settings.append(f"schedule.precision={precision}")
+        settings = [*self.settings, f"schedule.precision={precision}"]
         libraries = [str(Path(torch.__file__).with_name("lib"))]
         libraries += filter(None, [os.environ.get("LD_LIBRARY_PATH")])
         environment = os.environ | {
@@ -142,7 +139,10 @@ def time_baseline(run: Run, device: str, seconds: float = math.inf) -> Timing:
     """Unlike our side's time, it leaves out making the batches."""
     job = run.job()
     network, schedule = baseline(run, job).to(device), job["schedule"]
-    optimiser = torch.optim.Adam(network.parameters(), schedule["learning_rate"])
+    rule = {"adam": torch.optim.Adam, "adadelta": torch.optim.Adadelta}
+    optimiser = rule[schedule["optimiser"]](
+        network.parameters(), schedule["learning_rate"]
+    )
 
     def step(batch: object) -> None:
         optimiser.zero_grad()

@@ -15,7 +15,7 @@ use crate::submission::Modality;
 
 /// What the harness must know of a kind of system. Its settings implement this.
 pub trait Design {
-    /// The tasks that it attempts; none if that shows only when it runs.
+    /// The tasks that it attempts if its data has them; none if that shows only when it runs.
     fn tasks(&self) -> Option<&[Task]>;
 
     /// What it may learn from, given a recipe's data.

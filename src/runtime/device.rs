@@ -31,6 +31,13 @@ pub enum Backend {
     Emulated,
 }
 
+impl Backend {
+    /// How many times a core's batch it labels at once. A GPU takes as long for a small one.
+    pub fn breadth(self) -> usize {
+        if self == Self::Cpu { 1 } else { 16 }
+    }
+}
+
 /// How records name it.
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use super::contents::{RECORD, carry_over_litter, holds_only_a_run, labels_file};
 use super::{Predictions, Record, StoreError, Submission, labels};
@@ -18,7 +18,10 @@ use crate::corpus::BlindText;
 use crate::dataset::{Manifest, is_plain_name};
 use crate::storage::{At, Folder, Lock, check_writable, publish_folder, staging_folder};
 
-pub(super) static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/submissions");
+#[cfg(feature = "stored-runs")]
+pub(super) static BUILT_IN: Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/submissions");
+#[cfg(not(feature = "stored-runs"))]
+pub(super) static BUILT_IN: Dir<'_> = Dir::new("", &[]);
 
 /// After a name, it means the built-in run. No stored name can hold an `@`.
 pub const REFERENCE: &str = "@reference";

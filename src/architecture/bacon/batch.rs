@@ -9,6 +9,7 @@ use super::Inventory;
 use super::graphemes::{self, key};
 use crate::architecture::network::{Rows, distinct};
 use crate::corpus::{BlindText, Sentence};
+use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
 
 /// Enough to keep each step of the LSTM a product of matrices.
@@ -111,6 +112,7 @@ impl Batch {
 pub fn label<E>(
     text: &BlindText,
     n_best: NonZeroUsize,
+    backend: Backend,
     inventory: &Inventory,
     unseen: UnseenVector,
     mut network: impl FnMut(&Batch) -> Result<Vec<f64>, E>,
@@ -130,7 +132,7 @@ pub fn label<E>(
     let mut order: Vec<_> = (0..keys.len()).filter(|&index| !keys[index].is_empty()).collect();
     order.sort_by_key(|&index| keys[index].len());
     let mut labelled = vec![Vec::new(); keys.len()];
-    for indices in order.chunks(SENTENCES_PER_PREDICTION) {
+    for indices in order.chunks(SENTENCES_PER_PREDICTION * backend.breadth()) {
         let sentences: Vec<_> = indices.iter().map(|&index| &keys[index][..]).collect();
         let probabilities = network(&Batch::new(&sentences, inventory, unseen))?;
         let mut words = probabilities.chunks(inventory.tags.len()).map(hypotheses);

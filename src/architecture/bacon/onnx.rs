@@ -14,6 +14,7 @@ use crate::onnx::element::{FLOAT, INT64};
 use crate::onnx::{
     Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Sequences, Session, Weights,
 };
+use crate::runtime::Backend;
 use crate::runtime::protocol::Folders;
 use crate::storage::{DESCRIPTION, FileError, read_json};
 use crate::submission::{Hypothesis, Predictions};
@@ -95,10 +96,12 @@ impl Front for Tables {
         _: Conventions,
     ) -> Result<Predictions, OnnxError> {
         let unseen = |key: &str| self.vectors.vector(key);
-        let Predictions(words) = label(text, n_best, &self.inventory, &unseen, |batch| {
-            let probabilities = session.run(feed(batch, self.vectors.width()))?.probabilities()?;
-            Ok::<_, OnnxError>(probabilities.into_iter().map(f64::from).collect())
-        })?;
+        let Predictions(words) =
+            label(text, n_best, Backend::Cpu, &self.inventory, &unseen, |batch| {
+                let probabilities =
+                    session.run(feed(batch, self.vectors.width()))?.probabilities()?;
+                Ok::<_, OnnxError>(probabilities.into_iter().map(f64::from).collect())
+            })?;
         Ok(Predictions(
             words.into_iter().map(|ranked| Hypothesis::pruned(ranked, n_best)).collect(),
         ))

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
+use crate::runtime::Backend;
 use crate::submission::Probability;
 
 /// A search holds about this many paths at a time, which is enough to keep a core's products busy.
@@ -55,8 +56,8 @@ pub(crate) trait Decoder {
 }
 
 /// How many words to search together.
-pub(crate) fn words_per_search(beam: NonZeroUsize) -> usize {
-    PATHS_PER_SEARCH.div_ceil(beam.get())
+pub(crate) fn words_per_search(beam: NonZeroUsize, backend: Backend) -> usize {
+    PATHS_PER_SEARCH.div_ceil(beam.get()) * backend.breadth()
 }
 
 /// For each word, from one to `beam` finished paths. Each that finishes narrows the beam by one.

@@ -9,6 +9,7 @@ use super::description::END;
 use super::{Description, Pieces};
 use crate::architecture::network::{Numbering, distinct, spans};
 use crate::corpus::Sentence;
+use crate::runtime::Backend;
 
 /// A training word.
 #[derive(Debug, Serialize)]
@@ -35,7 +36,12 @@ pub struct Moves {
     pub parents: Vec<usize>,
     /// The encoder's states that each attends to.
     pub spans: Vec<Range<usize>>,
-    /// The distinct targets that they wrote last.
+}
+
+/// What some paths wrote last.
+#[derive(Debug)]
+pub struct Written {
+    /// The distinct targets.
     pub targets: Vec<usize>,
     /// Each path's index into those.
     pub previous: Vec<usize>,
@@ -48,8 +54,10 @@ pub struct Batch {
     pub sources: Sources,
     /// The decoder's steps.
     pub steps: Vec<Moves>,
-    /// The right target for each path of each step.
-    pub targets: Vec<usize>,
+    /// What each path of each step wrote last.
+    pub written: Written,
+    /// The right target for each of those; none for one that is padding.
+    pub targets: Vec<Option<usize>>,
 }
 
 impl Sources {
@@ -65,41 +73,45 @@ impl Sources {
         }
     }
 
-    /// A step along paths that are each a source, a parent, and the targets so far.
-    pub(super) fn moves<'a>(
-        &self,
-        paths: impl Iterator<Item = (usize, usize, &'a [usize])>,
-    ) -> Moves {
-        let paths: Vec<_> = paths.collect();
-        let last = paths.iter().map(|(.., written)| written.last().copied().unwrap_or(END));
-        let (targets, previous) = distinct(last);
-        Moves {
-            parents: paths.iter().map(|&(_, parent, _)| parent).collect(),
-            spans: paths.iter().map(|&(source, ..)| self.spans[source].clone()).collect(),
-            targets,
-            previous,
-        }
+    /// A step along paths that are each a source and a parent.
+    pub(super) fn moves(&self, paths: impl Iterator<Item = (usize, usize)>) -> Moves {
+        let (spans, parents) =
+            paths.map(|(source, parent)| (self.spans[source].clone(), parent)).unzip();
+        Moves { parents, spans }
+    }
+}
+
+impl Written {
+    /// From each path's targets so far.
+    pub(super) fn new<'a>(paths: impl Iterator<Item = &'a [usize]>) -> Self {
+        let (targets, previous) =
+            distinct(paths.map(|written| written.last().copied().unwrap_or(END)));
+        Self { targets, previous }
     }
 }
 
 impl Batch {
-    /// For one or more examples.
-    pub fn new(examples: &[&Example]) -> Self {
+    /// For one or more examples. A CPU drops each path as it ends. For a GPU they are padded to the
+    /// longest, since choosing rows at each step costs it more than computing them.
+    pub fn new(examples: &[&Example], backend: Backend) -> Self {
         // With the longest first, the paths that go on keep their rows.
         let mut examples = examples.to_vec();
         examples.sort_by_key(|example| Reverse(example.target.len()));
         let sources =
             Sources::new(&Vec::from_iter(examples.iter().map(|example| &example.source[..])));
         let mut steps = Vec::new();
+        let mut written = Vec::new();
         let mut targets = Vec::new();
         for time in 0..examples[0].target.len() {
-            let going_on = || examples.iter().take_while(|example| time < example.target.len());
-            let paths =
-                going_on().enumerate().map(|(row, example)| (row, row, &example.target[..time]));
-            steps.push(sources.moves(paths));
-            targets.extend(going_on().map(|example| example.target[time]));
+            let goes_on =
+                |example: &&Example| time < example.target.len() || backend != Backend::Cpu;
+            let paths = &examples[..examples.partition_point(goes_on)];
+            steps.push(sources.moves((0..paths.len()).map(|row| (row, row))));
+            written
+                .extend(paths.iter().map(|example| example.target.get(..time).unwrap_or_default()));
+            targets.extend(paths.iter().map(|example| example.target.get(time).copied()));
         }
-        Self { sources, steps, targets }
+        Self { sources, steps, written: Written::new(written.into_iter()), targets }
     }
 }
 

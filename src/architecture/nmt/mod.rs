@@ -9,7 +9,7 @@ mod description;
 mod search;
 mod settings;
 
-pub use self::batch::{Batch, Example, Moves, Sources};
+pub use self::batch::{Batch, Example, Moves, Sources, Written};
 pub use self::description::{Description, Pieces};
 pub use self::search::{Scorer, Search, Translation, label};
 pub use self::settings::{Nmt, NmtNetwork, NmtTags};

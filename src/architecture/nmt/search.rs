@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use super::description::{END, FIRST_LABEL, Targets, UNSEEN};
-use super::{Description, Moves, Pieces, Sources};
+use super::{Description, Moves, Pieces, Sources, Written};
 use crate::architecture::network::Rows;
 use crate::architecture::network::beam::{self, Extension, Path, lemma_or_form, words_per_search};
 use crate::corpus::{BlindText, Labels, Task};
+use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
 
 /// A lemma ends after this many pieces, as in OpenNMT.
@@ -15,6 +16,9 @@ const MAX_PIECES: usize = 100;
 
 /// A trained network, as the search uses it.
 pub trait Scorer {
+    /// The code that runs it.
+    fn backend(&self) -> Backend;
+
     /// Runs the encoder.
     fn encode(&self, sources: &Sources) -> impl Search;
 }
@@ -22,7 +26,7 @@ pub trait Scorer {
 /// A network that has encoded some sources.
 pub trait Search {
     /// For each path, up to `count` of its likeliest targets, with their log-probabilities.
-    fn advance(&mut self, moves: &Moves, count: usize) -> Rows<(usize, f32)>;
+    fn advance(&mut self, moves: &Moves, written: &Written, count: usize) -> Rows<(usize, f32)>;
 }
 
 /// A lemma or a tag, or both.
@@ -42,7 +46,7 @@ impl<P: Pieces> Description<P> {
     ) -> Vec<Vec<Translation>> {
         let of_sentence = |forms: &Vec<String>| self.sources(forms.iter().map(String::as_str));
         let sources: Vec<_> = text.sentences.iter().flat_map(of_sentence).collect();
-        let paths = sources.chunks(words_per_search(beam)).flat_map(|batch| {
+        let paths = sources.chunks(words_per_search(beam, network.backend())).flat_map(|batch| {
             let sources = &Sources::new(&Vec::from_iter(batch.iter().map(Vec::as_slice)));
             let is_tag = matches!(self.targets, Targets::Tags(_));
             let mut decoder = Decoder { sources, is_tag, beam, search: network.encode(sources) };
@@ -109,10 +113,10 @@ impl<S: Search> beam::Decoder for Decoder<'_, S> {
     const PRUNES: bool = true;
 
     fn extend(&mut self, open: &[Path]) -> Vec<Extension> {
-        let moves =
-            self.sources.moves(open.iter().map(|path| (path.word, path.parent, &path.symbols[..])));
+        let moves = self.sources.moves(open.iter().map(|path| (path.word, path.parent)));
+        let written = Written::new(open.iter().map(|path| &path.symbols[..]));
         // Two of the likeliest may be targets that cannot be chosen.
-        let likeliest = self.search.advance(&moves, self.beam.get() + 2);
+        let likeliest = self.search.advance(&moves, &written, self.beam.get() + 2);
         let all = (0..open.len()).flat_map(|path| {
             let extension =
                 move |&(symbol, log_probability)| Extension { path, symbol, log_probability };

@@ -10,6 +10,7 @@ use super::{Description, Inventory};
 use crate::architecture::network::beam::{self, Extension, Path, lemma_or_form, words_per_search};
 use crate::architecture::network::distinct;
 use crate::corpus::{BlindText, Labels, Upos};
+use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
 
 /// The last of this many actions must end the word, with whatever has been written. It is the limit
@@ -18,6 +19,9 @@ const MAX_ACTIONS: usize = 150;
 
 /// A trained network, as the search uses it.
 pub trait Scorer {
+    /// The code that runs it.
+    fn backend(&self) -> Backend;
+
     /// Runs the encoder.
     fn encode(&self, words: &Words) -> impl Search;
 }
@@ -75,35 +79,54 @@ impl Description {
 
     /// The analyses of each word of each sentence.
     ///
-    /// All sentences advance together, a word at a time, and each word's best tag becomes context
-    /// for the next. A form that recurs in one context is searched once.
+    /// Each word's best tag is context for the next two, so the sentences advance together, in rounds.
+    /// A form that recurs in one context is searched once. A CPU takes one new word of each sentence
+    /// in a round. A GPU takes all, in the contexts that it can guess, and again where it guessed wrong.
     fn analyse_text(
         &self,
         network: &impl Scorer,
         text: &BlindText,
         beam: NonZeroUsize,
     ) -> Vec<Vec<Vec<Analysis>>> {
+        let backend = network.backend();
         let mut known = HashMap::<Query, Vec<Analysis>>::new();
+        // The tag that each form got last.
+        let mut guesses = HashMap::<Vec<char>, Upos>::new();
         let mut tags = vec![Vec::new(); text.sentences.len()];
         let mut analyses = vec![Vec::new(); text.sentences.len()];
-        for position in 0..text.sentences.iter().map(Vec::len).max().unwrap_or(0) {
-            let query = |(sentence, forms): (usize, &Vec<String>)| {
-                Some((sentence, self.query(forms.get(position)?, &tags[sentence])))
-            };
-            let queries: Vec<_> = text.sentences.iter().enumerate().filter_map(query).collect();
-            let all = queries.iter().map(|(_, query)| query);
-            let (mut new, _) = distinct(all.filter(|query| !known.contains_key(query)));
-            new.sort_by_key(|query| query.form.len());
-            for batch in new.chunks(words_per_search(beam)) {
-                let found = self.analyse(network, batch, beam);
-                known.extend(batch.iter().copied().cloned().zip(found));
+        loop {
+            let mut queries = Vec::new();
+            for ((forms, tags), analyses) in text.sentences.iter().zip(&mut tags).zip(&mut analyses)
+            {
+                for form in &forms[analyses.len()..] {
+                    let query = self.query(form, tags);
+                    if let Some(ranked) = known.get(&query) {
+                        if analyses.len() == tags.len() {
+                            analyses.push(ranked.clone());
+                        }
+                        tags.push(ranked[0].upos);
+                        continue;
+                    }
+                    tags.push(guesses.get(&query.form).copied().unwrap_or(self.inventory.tags[0]));
+                    queries.push(query);
+                    if backend == Backend::Cpu {
+                        break;
+                    }
+                }
+                tags.truncate(analyses.len());
             }
-            for (sentence, query) in &queries {
-                tags[*sentence].push(known[query][0].upos);
-                analyses[*sentence].push(known[query].clone());
+            let (mut new, _) = distinct(queries.iter());
+            if new.is_empty() {
+                return analyses;
+            }
+            new.sort_by_key(|query| query.form.len());
+            for batch in new.chunks(words_per_search(beam, backend)) {
+                for (&query, ranked) in batch.iter().zip(self.analyse(network, batch, beam)) {
+                    guesses.insert(query.form.clone(), ranked[0].upos);
+                    known.insert(query.clone(), ranked);
+                }
             }
         }
-        analyses
     }
 
     /// For each word, at most `beam` analyses, the likeliest first.

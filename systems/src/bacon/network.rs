@@ -6,7 +6,7 @@ use evalatin::runtime::Backend;
 use tch::{Device, Kind, Tensor};
 
 use crate::Network;
-use crate::nn::{BiLstm, Linear, Lstm, Mode, Parameters, embedded, indices, matrix, upload};
+use crate::nn::{BiLstm, BothWalks, Linear, Lstm, Mode, Parameters, Parcel, Walk, embedded};
 
 /// Section 4.3 of the paper, with the depth and the dropout of the released code.
 #[derive(Debug)]
@@ -52,20 +52,27 @@ impl Network for BaconLayers {
 }
 
 impl BaconLayers {
-    /// The logits of the tags: `[words, tags]`.
-    pub(super) fn forward(&self, batch: &Batch, mode: Mode) -> Tensor {
-        let device = self.words.device();
-        let types = indices(&batch.types, device);
-        let mut vectors = embedded(&self.words, &batch.rows, self.backend); // [types, d_w]
+    /// The logits of the tags: `[words, tags]`. The batch joins what the parcel already holds.
+    pub(super) fn forward(&self, batch: &Batch, parcel: &Parcel, mode: Mode) -> Tensor {
+        let types = parcel.indices(&batch.types);
+        let rows = parcel.indices(&batch.rows);
+        let unseen = parcel.indices(&batch.unseen);
+        let unseen_vectors = parcel.list(&batch.unseen_vectors);
+        let letters = Walk::new(parcel, &batch.spellings);
+        let last_letters = letters.last_hidden(parcel);
+        let is_spelt = parcel.matrix(&batch.is_spelt);
+        let sentences = BothWalks::over(parcel, &batch.lengths);
+
+        let mut vectors = embedded(&self.words, &rows, self.backend); // [types, d_w]
         if !batch.unseen.is_empty() {
-            let own = upload(&batch.unseen_vectors, device).view([batch.unseen.len() as i64, -1]);
-            vectors = vectors.index_copy(0, &indices(&batch.unseen, device), &own);
+            let own = unseen_vectors.view([batch.unseen.len() as i64, -1]);
+            vectors = vectors.index_copy(0, &unseen, &own);
         }
-        let spellings = self.speller.read([&self.graphemes], &batch.spellings, mode).last_hidden();
-        let spellings = spellings * matrix(&batch.is_spelt, device); // [types, d_g]
+        let spellings = self.speller.read([&self.graphemes], &letters, mode).hidden(&last_letters);
+        let spellings = spellings * &*is_spelt; // [types, d_g]
         let spellings = mode.dropout(&spellings.index_select(0, &types), self.grapheme_dropout);
         let words = Tensor::cat(&[vectors.index_select(0, &types), spellings], 1); // [words, d_w + d_g]
-        let states = self.context.forward(&words, &batch.lengths, mode); // [words, 2 d_h]
+        let states = self.context.forward(&words, &sentences, mode); // [words, 2 d_h]
         self.output.forward(&states, mode)
     }
 }

@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 
 use evalatin::architecture::bacon::graphemes::INVENTORY;
 use evalatin::architecture::bacon::{
-    BaconNetwork, Batch, Description, Example, Inventory, TASKS, Unseen, label,
+    BaconNetwork, Batch, Description, Example, Inventory, TASKS, Targets, Unseen, label,
 };
 use evalatin::corpus::{BlindText, Sentence, Task, TrainingData};
 use evalatin::random::stream;
@@ -16,7 +16,7 @@ use rand_distr::StandardNormal;
 use tch::{Kind, Reduction, Tensor};
 
 use super::Model;
-use crate::nn::{Mode, NO_IGNORED_TARGET, Parameters, indices, on_host, upload};
+use crate::nn::{IGNORED_TARGET, Mode, Parameters, Parcel, on_host};
 use crate::train::Trainable;
 
 /// An untrained model whose tables hold the pretrained vectors.
@@ -94,9 +94,11 @@ impl<'a> Tagger<'a> {
         };
         Self { model, unseen: UnseenWords::Share(shared) }
     }
+}
 
-    fn unseen_vector(&self, key: &str) -> Vec<f32> {
-        match &self.unseen {
+impl UnseenWords<'_> {
+    fn vector(&self, key: &str) -> Vec<f32> {
+        match self {
             UnseenWords::HaveTheirOwn(vectors) => vectors.vector(key),
             UnseenWords::Share(row) => row.clone(),
         }
@@ -114,13 +116,17 @@ impl System for Tagger<'_> {
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
         let _no_grad = tch::no_grad_guard();
-        let Model { description, network, .. } = self.model;
-        let unseen = |key: &str| self.unseen_vector(key);
-        let mut predictions = label(text, n_best, &description.inventory, &unseen, |batch| {
-            Ok::<_, SystemError>(on_host(
-                &network.forward(batch, Mode::Evaluate).softmax(1, Kind::Double),
-            ))
-        })?;
+        let Model { description, network, parameters } = self.model;
+        let unseen = |key: &str| self.unseen.vector(key);
+        let backend = parameters.backend;
+        let mut predictions =
+            label(text, n_best, backend, &description.inventory, &unseen, |batch| {
+                Ok::<_, SystemError>(on_host(
+                    &network
+                        .forward(batch, &Parcel::new(backend), Mode::Evaluate)
+                        .softmax(1, Kind::Double),
+                ))
+            })?;
         // Without rivals, a probability would only triple the size of a submission.
         for hypotheses in predictions.0.iter_mut().filter(|hypotheses| hypotheses.len() == 1) {
             hypotheses[0].probability = None;
@@ -131,6 +137,7 @@ impl System for Tagger<'_> {
 
 impl Trainable for Tagger<'_> {
     type Example = Example;
+    type Batch = (Batch, Targets);
 
     fn parameters(&self) -> &Parameters {
         &self.model.parameters
@@ -141,20 +148,26 @@ impl Trainable for Tagger<'_> {
         sentences.iter().map(|sentence| Example::new(sentence, inventory)).collect()
     }
 
+    fn batcher(&self) -> impl Fn(&[&Example], &[u64]) -> Self::Batch + Sync {
+        let inventory = &self.model.description.inventory;
+        let unseen = &self.unseen;
+        move |examples, _| Batch::with_targets(examples, inventory, &|key| unseen.vector(key))
+    }
+
     /// Cross-entropy, averaged within each sentence and then over sentences.
-    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
-        let Model { description, parameters, network } = self.model;
-        let unseen = |key: &str| self.unseen_vector(key);
-        let (batch, targets) = Batch::with_targets(examples, &description.inventory, &unseen);
-        let tags = indices(&targets.tags, parameters.device);
+    fn batch_loss(&self, (batch, targets): &Self::Batch, mode: Mode) -> Tensor {
+        let Model { parameters, network, .. } = self.model;
+        let parcel = &Parcel::new(parameters.backend);
+        let tags = parcel.indices(&targets.tags);
+        let weights = parcel.list(&targets.weights);
         let label_smoothing = 0.0;
-        let losses = network.forward(&batch, mode).cross_entropy_loss(
+        let losses = network.forward(batch, parcel, mode).cross_entropy_loss(
             &tags,
             None::<Tensor>,
             Reduction::None,
-            NO_IGNORED_TARGET,
+            IGNORED_TARGET,
             label_smoothing,
         );
-        losses.dot(&upload(&targets.weights, parameters.device))
+        losses.dot(&weights)
     }
 }

@@ -5,7 +5,7 @@ use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
 use super::network::{EMBEDDING_FAN, Inflections, Input, Reading};
-use crate::nn::{Linear, Mode, Parameters, matrix};
+use crate::nn::{Linear, Mode, Parameters, upload};
 
 #[derive(Debug)]
 pub(super) struct FeatureLayers {
@@ -41,7 +41,7 @@ impl FeatureLayers {
             query: Linear::new(parameters, &name("query"), hidden, narrow),
             atoms: parameters.uniform(&name("atoms"), &[atoms, narrow], EMBEDDING_FAN),
             bundles: parameters.uniform(&name("bundles"), &[bundles, narrow], bundles),
-            memberships: matrix(memberships, parameters.device),
+            memberships: upload(&memberships.values, parameters.device).view([bundles, atoms]),
         }
     }
 

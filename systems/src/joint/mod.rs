@@ -2,6 +2,7 @@
 //! [`evalatin::architecture::joint`].
 
 mod features;
+mod loss;
 mod members;
 mod network;
 mod tagger;

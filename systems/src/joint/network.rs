@@ -2,10 +2,10 @@
 
 use evalatin::architecture::joint::{Batch, CANDIDATES, JointNetwork, Shape, TAGS};
 use evalatin::architecture::network::Rows;
-use tch::{Device, Kind, Tensor};
+use tch::{Kind, Tensor};
 
 use super::features::FeatureLayers;
-use crate::nn::{BiLstm, Linear, Mode, Parameters, matrix, upload};
+use crate::nn::{BiLstm, BothWalks, Linear, Mode, Parameters, Parcel, Sent};
 
 /// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
 pub(super) const EMBEDDING_FAN: i64 = 25;
@@ -41,44 +41,44 @@ pub(super) struct Reading {
 
 /// A [`Batch`] on a device.
 #[derive(Debug)]
-pub(super) struct Input<'a> {
-    lengths: &'a [usize],
-    pub(super) forms: Tensor,
-    styles: Tensor,
-    form_symbols: Tensor,
-    form_facts: Tensor,
-    pub(super) slots: Tensor,
-    padding: Tensor,
-    candidate_symbols: Tensor,
-    candidate_facts: Tensor,
-    stems: Tensor,
-    paradigms: Tensor,
+pub(super) struct Input {
+    sentences: BothWalks,
+    pub(super) forms: Sent,
+    styles: Sent,
+    form_symbols: Sent,
+    form_facts: Sent,
+    pub(super) slots: Sent,
+    padding: Sent,
+    candidate_symbols: Sent,
+    candidate_facts: Sent,
+    stems: Sent,
+    paradigms: Sent,
     pub(super) inflections: Option<Inflections>,
 }
 
 #[derive(Debug)]
 pub(super) struct Inflections {
-    pub(super) rows: Tensor,
-    pub(super) facts: Tensor,
+    pub(super) rows: Sent,
+    pub(super) facts: Sent,
 }
 
-impl<'a> Input<'a> {
-    pub(super) fn new(batch: &'a Batch, device: Device) -> Self {
+impl Input {
+    pub(super) fn new(batch: &Batch, parcel: &Parcel) -> Self {
         Self {
-            lengths: &batch.lengths,
-            forms: upload(&batch.forms, device),
-            styles: upload(&batch.styles, device),
-            form_symbols: matrix(&batch.form_symbols, device),
-            form_facts: matrix(&batch.form_facts, device),
-            slots: matrix(&batch.slots, device),
-            padding: matrix(&batch.padding, device),
-            candidate_symbols: matrix(&batch.candidate_symbols, device),
-            candidate_facts: matrix(&batch.candidate_facts, device),
-            stems: upload(&batch.stems, device),
-            paradigms: matrix(&batch.paradigms, device),
+            sentences: BothWalks::over(parcel, &batch.lengths),
+            forms: parcel.list(&batch.forms),
+            styles: parcel.list(&batch.styles),
+            form_symbols: parcel.matrix(&batch.form_symbols),
+            form_facts: parcel.matrix(&batch.form_facts),
+            slots: parcel.matrix(&batch.slots),
+            padding: parcel.matrix(&batch.padding),
+            candidate_symbols: parcel.matrix(&batch.candidate_symbols),
+            candidate_facts: parcel.matrix(&batch.candidate_facts),
+            stems: parcel.list(&batch.stems),
+            paradigms: parcel.matrix(&batch.paradigms),
             inflections: (!batch.inflection_rows.is_empty()).then(|| Inflections {
-                rows: upload(&batch.inflection_rows, device),
-                facts: matrix(&batch.inflections, device),
+                rows: parcel.list(&batch.inflection_rows),
+                facts: parcel.matrix(&batch.inflections),
             }),
         }
     }
@@ -164,7 +164,7 @@ impl Member {
         let of_words = |of_forms: &Tensor| of_forms.index_select(0, &input.forms);
         let mut states = (of_words(&forms) + self.styles.index_select(0, &input.styles)).relu(); // [words, wide]
         for layer in &self.context {
-            states = layer.forward(&dropout(&states), input.lengths, mode) + states;
+            states = layer.forward(&dropout(&states), &input.sentences, mode) + states;
         }
         let states = dropout(&states);
         let choice = self.choice.forward(&self.head.forward(&states, mode).relu(), mode);

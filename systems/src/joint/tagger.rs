@@ -1,17 +1,19 @@
 use std::num::NonZeroUsize;
 
 use evalatin::architecture::joint::{
-    Batch, CANDIDATES, CELLS, Example, FeatureOutput, JointTraining, Output, Targets,
+    Batch, CELLS, Example, FeatureOutput, JointTraining, Output, Targets,
 };
 use evalatin::corpus::{BlindText, Sentence, Task, TrainingData};
 use evalatin::random::stream;
+use evalatin::runtime::Backend;
 use evalatin::submission::Predictions;
 use evalatin::system::{System, SystemError};
 use tch::{Device, Kind, Tensor};
 
 use super::Model;
+use super::loss::Labelled;
 use super::network::{Input, Member};
-use crate::nn::{Mode, Parameters, matrix, on_host, upload};
+use crate::nn::{Mode, Parameters, Parcel, on_host};
 use crate::train::Trainable;
 
 /// A [`Model`], and how it is trained.
@@ -36,16 +38,16 @@ impl System for Tagger<'_> {
         let _no_grad = tch::no_grad_guard();
         let Model { description, parameters, network } = self.model;
         let labeller = &description.labeller;
-        labeller.label(text, n_best, labeller.lexicon.conventions(), |batch| {
-            Ok(output(&network.0, &batch, parameters.device))
+        labeller.label(text, n_best, labeller.lexicon.conventions(), parameters.backend, |batch| {
+            Ok(output(&network.0, &batch, parameters.backend))
         })
     }
 }
 
 /// The mean of the members' probabilities, and their features for the likeliest cells.
-fn output(members: &[Member], batch: &Batch, device: Device) -> Output {
+fn output(members: &[Member], batch: &Batch, backend: Backend) -> Output {
     let mode = Mode::Evaluate;
-    let input = Input::new(batch, device);
+    let input = Input::new(batch, &Parcel::new(backend));
     let readings = Vec::from_iter(members.iter().map(|member| member.forward(&input, mode)));
     let each = Vec::from_iter(readings.iter().map(|reading| &reading.log_probabilities));
     let mean = Tensor::stack(&each, 0).exp().mean_dim(0, false, Kind::Float);
@@ -53,7 +55,7 @@ fn output(members: &[Member], batch: &Batch, device: Device) -> Output {
         let choices = batch.choices as i64;
         let (_, cells) = mean.view([-1, CELLS as i64]).topk(choices, 1, true, true);
         let cells = cells.view(-1);
-        let words = Tensor::arange(cells.size()[0], (Kind::Int64, device))
+        let words = Tensor::arange(cells.size()[0], (Kind::Int64, cells.device()))
             .divide_scalar_mode(choices, "floor");
         let layers = members.iter().flat_map(|member| &member.features);
         let (queries, tables): (Vec<_>, Vec<_>) = layers
@@ -71,38 +73,10 @@ fn output(members: &[Member], batch: &Batch, device: Device) -> Output {
     Output { probabilities: on_host(&mean), features }
 }
 
-/// The cross-entropy of the pair of lemma and tag, and of the features given that pair.
-fn member_loss(
-    member: &Member,
-    batch: &Batch,
-    targets: &Targets,
-    device: Device,
-    mode: Mode,
-) -> Tensor {
-    let input = Input::new(batch, device);
-    let reading = member.forward(&input, mode);
-    let tags =
-        upload(&targets.tags, device).view([-1, 1, 1]).expand([-1, CANDIDATES as i64, 1], false);
-    let with_tag = reading.log_probabilities.gather(2, &tags, false).squeeze_dim(2);
-    let of_pairs = (with_tag + matrix(&targets.slots, device)).logsumexp(1, false);
-    let features = &targets.features;
-    let Some(layers) = &member.features else { return -of_pairs.mean(Kind::Float) };
-    let mut sum = of_pairs.dot(&upload(&targets.weights, device));
-    if !features.words.is_empty() {
-        let choices = [&features.words, &features.cells].map(|list| upload(list, device));
-        let queries = layers.queries(&input, &reading, choices.each_ref(), mode);
-        let right = layers.log_probabilities(&queries, mode).gather(
-            1,
-            &matrix(&features.bundles, device),
-            false,
-        );
-        sum += (right + matrix(&features.padding, device)).logsumexp(1, false).sum(Kind::Float);
-    }
-    sum / -(targets.tags.len() as f64)
-}
-
 impl Trainable for Tagger<'_> {
     type Example = Example;
+    /// In training each member has its own, with other words hidden. Otherwise they share one.
+    type Batch = Vec<(Batch, Targets)>;
 
     fn parameters(&self) -> &Parameters {
         &self.model.parameters
@@ -136,22 +110,49 @@ impl Trainable for Tagger<'_> {
         example.words() / 4
     }
 
-    /// The mean over words and members.
-    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
-        let Model { description, parameters: Parameters { device, .. }, network } = self.model;
-        let labeller = &description.labeller;
-        let losses = network.0.iter().map(|member| {
-            let (batch, targets) = match mode {
-                Mode::Evaluate => labeller.evaluation_batch(examples),
-                Mode::Train(_) => {
-                    // The training loop seeds libtorch's generator, and this one follows from it.
-                    let seed =
-                        Tensor::randint(i64::MAX, [], (Kind::Int64, Device::Cpu)).int64_value(&[]);
-                    labeller.training_batch(examples, self.training, &mut stream(seed as u64, 0))
-                }
-            };
-            member_loss(member, &batch, &targets, *device, mode)
-        });
-        Tensor::stack(&Vec::from_iter(losses), 0).mean(Kind::Float)
+    fn seeds(&self, mode: Mode) -> Vec<u64> {
+        self.model.network.0.iter().filter(|_| mode != Mode::Evaluate).map(|_| seed()).collect()
     }
+
+    fn batcher(&self) -> impl Fn(&[&Example], &[u64]) -> Self::Batch + Sync {
+        let labeller = &self.model.description.labeller;
+        let training = self.training;
+        move |examples, seeds| match seeds {
+            [] => vec![labeller.evaluation_batch(examples)],
+            _ => seeds
+                .iter()
+                .map(|&seed| labeller.training_batch(examples, training, &mut stream(seed, 0)))
+                .collect(),
+        }
+    }
+
+    /// The mean over words and members.
+    fn batch_loss(&self, batches: &Self::Batch, mode: Mode) -> Tensor {
+        let parcel = Parcel::new(self.model.parameters.backend);
+        let batches = Vec::from_iter(batches.iter().map(|batch| Labelled::new(batch, &parcel)));
+        let members = self.model.network.0.iter().zip(batches.iter().cycle());
+        mean(members.map(|(member, batch)| batch.loss(member, mode)))
+    }
+
+    /// On a CPU, dropout draws from the generator that the seeds do, and a stored checkpoint goes on
+    /// as it would have only if the two take turns.
+    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
+        let batcher = self.batcher();
+        if mode == Mode::Evaluate {
+            return self.batch_loss(&batcher(examples, &[]), mode);
+        }
+        let parcel = Parcel::new(self.model.parameters.backend);
+        let loss =
+            |member| Labelled::new(&batcher(examples, &[seed()])[0], &parcel).loss(member, mode);
+        mean(self.model.network.0.iter().map(loss))
+    }
+}
+
+/// The training loop seeds libtorch's generator, and this follows from it.
+fn seed() -> u64 {
+    Tensor::randint(i64::MAX, [], (Kind::Int64, Device::Cpu)).int64_value(&[]) as u64
+}
+
+fn mean(losses: impl Iterator<Item = Tensor>) -> Tensor {
+    Tensor::stack(&Vec::from_iter(losses), 0).mean(Kind::Float)
 }

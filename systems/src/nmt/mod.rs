@@ -1,6 +1,7 @@
 //! The networks of Wu & Nicolai's NMT baseline, and its pieces. All else of it is in
 //! [`evalatin::architecture::nmt`].
 
+mod decoder;
 mod network;
 mod pieces;
 mod translator;

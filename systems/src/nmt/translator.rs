@@ -7,7 +7,8 @@ use evalatin::system::{System, SystemError};
 use tch::{Reduction, Tensor};
 
 use super::Model;
-use crate::nn::{Mode, NO_IGNORED_TARGET, Parameters, indices};
+use super::decoder::{Step, send};
+use crate::nn::{IGNORED_TARGET, Mode, Parameters, Parcel};
 use crate::train::Trainable;
 
 /// Some models as one system, and how widely they search. It is the first that is trained.
@@ -38,6 +39,7 @@ impl System for Translator<'_> {
 
 impl Trainable for Translator<'_> {
     type Example = Example;
+    type Batch = Batch;
 
     fn parameters(&self) -> &Parameters {
         &self.models[0].parameters
@@ -50,16 +52,35 @@ impl Trainable for Translator<'_> {
             .collect()
     }
 
+    fn batcher(&self) -> impl Fn(&[&Example], &[u64]) -> Batch + Sync {
+        let backend = self.parameters().backend;
+        move |examples, _| Batch::new(examples, backend)
+    }
+
     /// The loss of all targets, divided by the number of words.
-    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
-        let Model { network, parameters, .. } = &self.models[0];
-        let batch = Batch::new(examples);
-        let mut decoder = network.decoder(&batch.sources, mode);
-        let attentional: Vec<_> = batch.steps.iter().map(|moves| decoder.step(moves)).collect();
+    fn batch_loss(&self, batch: &Batch, mode: Mode) -> Tensor {
+        let network = &self.models[0].network;
+        let parcel = &Parcel::new(network.backend);
+        let mut before = None;
+        let steps = batch
+            .steps
+            .iter()
+            .map(|moves| Step::new(parcel, moves, before.replace(&moves.spans[..])));
+        let steps = Vec::from_iter(steps);
+        let written = send(parcel, &batch.written);
+        let targets =
+            batch.targets.iter().map(|target| target.map_or(IGNORED_TARGET, |it| it as i64));
+        let targets = parcel.list(&Vec::from_iter(targets));
+
+        let mut decoder = network.decoder(&batch.sources, parcel, mode);
+        let paths = Vec::from_iter(batch.steps.iter().map(|moves| moves.parents.len() as i64));
+        let shares = decoder.shares(&written).split_with_sizes(paths, 0);
+        let attentional = Vec::from_iter(
+            shares.iter().zip(&steps).map(|(shares, step)| decoder.step(shares, step)),
+        );
         let scores = decoder.choose(&Tensor::cat(&attentional, 0));
-        let targets = indices(&batch.targets, parameters.device);
-        let loss = scores.g_nll_loss(&targets, None::<Tensor>, Reduction::Sum, NO_IGNORED_TARGET);
-        loss / examples.len() as f64
+        let loss = scores.g_nll_loss(&targets, None::<Tensor>, Reduction::Sum, IGNORED_TARGET);
+        loss / batch.sources.spans.len() as f64
     }
 }
 

@@ -1,7 +1,6 @@
-use evalatin::architecture::network::spans;
 use tch::Tensor;
 
-use super::{BothWays, Mode, Parameters};
+use super::{BothWalks, BothWays, Mode, Parameters};
 
 /// A stack of bidirectional layers, with dropout between them.
 #[derive(Debug)]
@@ -26,14 +25,12 @@ impl BiLstm {
         Self { layers: (0..layers).map(layer).collect(), dropout }
     }
 
-    /// From `[items, input]` to `[items, 2 × hidden]`, for sequences that lie one after another.
-    pub fn forward(&self, items: &Tensor, lengths: &[usize], mode: Mode) -> Tensor {
-        let spans = spans(lengths.iter().copied()).into_iter();
-        let sequences: Vec<Vec<_>> = spans.map(|span| span.map(|row| [row]).collect()).collect();
+    /// From `[items, input]` to `[items, 2 × hidden]`, along walks [over](BothWalks::over) all items.
+    pub fn forward(&self, items: &Tensor, walks: &BothWalks, mode: Mode) -> Tensor {
         let mut items = items.shallow_clone();
         for (index, layer) in self.layers.iter().enumerate() {
             let input = if index == 0 { items } else { mode.dropout(&items, self.dropout) };
-            items = layer.read(&input, &sequences, |sequence| 0..lengths[sequence], mode);
+            items = layer.read(&input, walks, mode);
         }
         items
     }
@@ -45,6 +42,7 @@ mod tests {
     use tch::{Device, Kind};
 
     use super::*;
+    use crate::nn::Parcel;
 
     #[test]
     fn a_batch_equals_libtorchs_bilstm_on_each_sequence_alone() {
@@ -53,7 +51,11 @@ mod tests {
         let weights: Vec<_> =
             ours.layers.iter().flat_map(|layer| &layer.0).flat_map(|lstm| &lstm.weights).collect();
         let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));
-        let batched = ours.forward(&items, &[20, 2, 40, 1], Mode::Evaluate);
+        let batched = ours.forward(
+            &items,
+            &BothWalks::over(&Parcel::new(Backend::Cpu), &[20, 2, 40, 1]),
+            Mode::Evaluate,
+        );
 
         let zero = Tensor::zeros([4, 1, 4], (Kind::Float, Device::Cpu));
         let alone = items.split_with_sizes([20, 2, 40, 1], 0).into_iter().map(|sequence| {

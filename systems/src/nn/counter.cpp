@@ -19,3 +19,5 @@ extern "C" uint64_t evalatin_observe() noexcept {
 }
 
 extern "C" void evalatin_stop_observing(uint64_t observer) noexcept { at::removeCallback(observer); }
+
+extern "C" uint64_t evalatin_next_node() noexcept { return at::sequence_number::peek(); }

@@ -16,8 +16,8 @@ const FREE: &str = "_reshape_alias _unsafe_view alias as_strided chunk contiguou
 /// What some work asked of libtorch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
-    /// Calls that work on values, less those within another call. As in cuDNN, an LSTM is one call
-    /// forward and one backward.
+    /// Calls that work on values, less those within another call. As on a GPU, an LSTM or one of its
+    /// cells is one call forward and one backward.
     pub operations: u64,
     /// Copies from the host.
     pub uploads: u64,
@@ -28,9 +28,10 @@ pub struct Counts {
 #[derive(Default)]
 struct Observer {
     counts: Counts,
+    is_counting: bool,
     /// How many calls are under way, one within another.
     depth: usize,
-    /// The numbers of the autograd nodes that each LSTM has made.
+    /// The numbers of the autograd nodes that each LSTM or cell has made.
     lstms: Vec<Range<u64>>,
     /// Whether the node that autograd is working on is one of those.
     is_in_lstm: bool,
@@ -40,12 +41,13 @@ thread_local!(static OBSERVER: RefCell<Observer> = RefCell::default());
 
 unsafe extern "C" {
     safe fn evalatin_observe() -> u64;
+    safe fn evalatin_next_node() -> u64;
     safe fn evalatin_stop_observing(observer: u64);
 }
 
 /// Does some work on this thread and on the CPU, and counts.
 pub fn count(work: impl FnOnce()) -> Counts {
-    OBSERVER.take();
+    OBSERVER.set(Observer { is_counting: true, ..Observer::default() });
     let observer = evalatin_observe();
     work();
     evalatin_stop_observing(observer);
@@ -58,6 +60,20 @@ pub(super) fn upload<T>(copy: impl FnOnce() -> T) -> T {
 
 pub(super) fn wait<T>(copy: impl FnOnce() -> T) -> T {
     transfer(|counts| &mut counts.waits, copy)
+}
+
+/// Does on the CPU what a GPU does in one kernel, and counts it as that.
+pub(super) fn as_one_kernel<T>(work: impl FnOnce() -> T) -> T {
+    let first = evalatin_next_node();
+    let result = transfer(|counts| &mut counts.operations, work);
+    let nodes = first..evalatin_next_node();
+    OBSERVER.with_borrow_mut(|observer| {
+        if observer.is_counting && !nodes.is_empty() {
+            observer.counts.operations += 1;
+            observer.lstms.push(nodes);
+        }
+    });
+    result
 }
 
 fn transfer<T>(count: fn(&mut Counts) -> &mut u64, copy: impl FnOnce() -> T) -> T {

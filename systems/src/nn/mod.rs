@@ -4,21 +4,28 @@ mod attention;
 mod autograd;
 mod bilstm;
 mod counter;
-mod indices;
+mod embedding;
 mod linear;
 mod lstm;
 mod mode;
 mod parameters;
+mod parcel;
 mod product;
 mod reused;
+mod transfer;
 pub(crate) mod values;
 
-pub use attention::Memory;
+pub use attention::{Memory, Spans};
 pub use bilstm::BiLstm;
 pub use counter::{Counts, count};
-pub use indices::{NO_IGNORED_TARGET, embedded, indices, matrix, on_host, rows, upload};
+pub use embedding::embedded;
 pub use linear::Linear;
-pub use lstm::{BothWays, Lstm, States, Stepper};
+pub use lstm::{BothWalks, BothWays, Lstm, States, Stepper, Walk};
 pub use mode::Mode;
 pub use parameters::{Parameters, Tensors};
+pub use parcel::{Parcel, Sent};
 pub use reused::Reused;
+pub use transfer::{on_host, upload};
+
+/// For a loss's `ignore_index`: a target that does not count, whose number no other has.
+pub const IGNORED_TARGET: i64 = -100;

@@ -48,6 +48,13 @@ fn damaged(cause: impl ToString) -> io::Error {
     ))
 }
 
+pub(super) fn device_of(backend: Backend) -> Device {
+    match backend {
+        Backend::Cpu | Backend::Emulated => Device::Cpu,
+        Backend::Cuda(index) => Device::Cuda(index),
+    }
+}
+
 /// The weights of a network.
 #[derive(Debug)]
 pub struct Parameters {
@@ -62,10 +69,7 @@ pub struct Parameters {
 impl Parameters {
     /// No weights yet.
     pub fn new(backend: Backend) -> Self {
-        let device = match backend {
-            Backend::Cpu | Backend::Emulated => Device::Cpu,
-            Backend::Cuda(index) => Device::Cuda(index),
-        };
+        let device = device_of(backend);
         Self { tensors: Tensors::default(), device, backend }
     }
 

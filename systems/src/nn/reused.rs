@@ -13,7 +13,8 @@ use super::product::Factor;
 #[derive(Debug)]
 pub struct Reused {
     transposed: Factor,
-    /// Stands for the weight in the graph, so that autograd reaches it only after all steps.
+    bias: Option<Tensor>,
+    /// Stands for the weight and the bias in the graph, so that autograd reaches them only after all steps.
     stand_in: Tensor,
     backward: Arc<Mutex<Backward>>,
 }
@@ -28,39 +29,52 @@ struct Backward {
 
 impl Reused {
     /// Serves for one forward and one backward pass.
-    pub fn new(weight: &Tensor, mode: Mode) -> Self {
+    pub fn new(weight: &Tensor, bias: Option<Tensor>, mode: Mode) -> Self {
         let kind = mode.kind();
         let backward =
             Backward { weight: Factor::new(weight, kind), inputs: vec![], d_outputs: vec![] };
         let backward = Arc::new(Mutex::new(backward));
         let of_all_steps = Arc::clone(&backward);
-        let zero = Tensor::zeros([], (Kind::Float, weight.device()));
-        let stand_in = with_backward(&zero, &[weight], move |_| {
+        let has_bias = bias.is_some();
+        let parameters = Vec::from_iter([weight].into_iter().chain(&bias));
+        // Nothing reads its value.
+        let nothing = Tensor::empty([], (Kind::Float, weight.device()));
+        let stand_in = with_backward(&nothing, &parameters, move |_| {
             let Backward { inputs, d_outputs, .. } = &*of_all_steps.lock().expect("no step panics");
-            vec![
-                Factor::new(&Tensor::cat(inputs, 0), kind)
-                    .left_matmul(&Tensor::cat(d_outputs, 0).tr()),
-            ]
+            let d_outputs = Tensor::cat(d_outputs, 0);
+            let d_weight = Factor::new(&Tensor::cat(inputs, 0), kind).left_matmul(&d_outputs.tr());
+            let d_bias = has_bias.then(|| d_outputs.sum_dim_intlist(0, false, Kind::Float));
+            [d_weight].into_iter().chain(d_bias).collect()
         });
-        Self { transposed: Factor::new(&weight.tr(), kind), stand_in, backward }
+        Self { transposed: Factor::new(&weight.tr(), kind), bias, stand_in, backward }
     }
 
     /// From `[rows, input]` to `[rows, output]`.
     pub fn times(&self, rows: &Tensor) -> Tensor {
+        self.product(rows, None)
+    }
+
+    /// The same plus `[rows, output]`, for a weight without a bias.
+    pub fn times_plus(&self, rows: &Tensor, addend: &Tensor) -> Tensor {
+        assert!(self.bias.is_none(), "a product takes one addend");
+        self.product(rows, Some(addend))
+    }
+
+    fn product(&self, rows: &Tensor, addend: Option<&Tensor>) -> Tensor {
         let input = rows.detach();
-        let zero = self.stand_in.detach();
+        let output = self.transposed.left_matmul_plus(&input, addend.or(self.bias.as_ref()));
         let backward = Arc::clone(&self.backward);
-        with_backward(
-            &self.transposed.left_matmul(&input),
-            &[rows, &self.stand_in],
-            move |d_output| {
-                let Backward { weight, inputs, d_outputs } =
-                    &mut *backward.lock().expect("no step panics");
-                inputs.push(input.shallow_clone());
-                d_outputs.push(d_output.shallow_clone());
-                vec![weight.left_matmul(d_output), zero.shallow_clone()]
-            },
-        )
+        let has_addend = addend.is_some();
+        let terms = Vec::from_iter([rows, &self.stand_in].into_iter().chain(addend));
+        with_backward(&output, &terms, move |d_output| {
+            let Backward { weight, inputs, d_outputs } =
+                &mut *backward.lock().expect("no step panics");
+            inputs.push(input.shallow_clone());
+            d_outputs.push(d_output.shallow_clone());
+            // The stand-in needs its turn and no gradient, and an undefined one costs no addition.
+            let gradients = [weight.left_matmul(d_output), Tensor::new()];
+            gradients.into_iter().chain(has_addend.then(|| d_output.shallow_clone())).collect()
+        })
     }
 }
 
@@ -75,13 +89,16 @@ mod tests {
     fn the_gradients_through_a_loop_equal_autograds_own() {
         let mut parameters = Parameters::new(Backend::Cpu);
         let [weight, start] = ["weight", "start"].map(|name| parameters.uniform(name, &[4, 4], 1));
+        let bias = parameters.uniform("bias", &[4], 1);
         let gradients = |times: &dyn Fn(&Tensor) -> Tensor| {
             let step = |state: Tensor, rows| times(&state.narrow(0, 0, rows)).tanh();
             let loss = [4, 3, 1].into_iter().fold(start.shallow_clone(), step).sum(Kind::Float);
-            Tensor::cat(&Tensor::run_backward(&[loss], &[&weight, &start], false, false), 0)
+            Tensor::run_backward(&[loss], &[&weight, &start, &bias], false, false)
         };
-        let reused = Reused::new(&weight, Mode::Evaluate);
-        let theirs = gradients(&|rows| rows.mm(&weight.tr()));
-        assert!(gradients(&|rows| reused.times(rows)).allclose(&theirs, 1e-5, 1e-6, false));
+        let [plain, affine] =
+            [None, Some(bias.shallow_clone())].map(|it| Reused::new(&weight, it, Mode::Evaluate));
+        let ours = gradients(&|rows| plain.times_plus(&affine.times(rows), rows));
+        let theirs = gradients(&|rows| (rows.mm(&weight.tr()) + &bias).mm(&weight.tr()) + rows);
+        assert!(ours.iter().zip(theirs).all(|(a, b)| a.allclose(&b, 1e-4, 1e-5, false)));
     }
 }

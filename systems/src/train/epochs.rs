@@ -1,65 +1,27 @@
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Instant;
 
 use evalatin::architecture::network::{Schedule, Selection};
-use evalatin::corpus::{Sentence, TrainingData};
+use evalatin::corpus::TrainingData;
 use evalatin::random::stream;
 use evalatin::runtime::protocol::Event;
 use evalatin::score::Accuracy;
 use evalatin::storage::{At, checkpoint};
 use evalatin::submission::{Epoch, Training};
-use evalatin::system::{System, validate, validate_withheld};
+use evalatin::system::{validate, validate_withheld};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use tch::{Kind, Tensor};
 
 use super::checkpoint::Checkpoint;
 use super::optimiser::Update;
+use super::{Trainable, for_each_loss};
 use crate::Error;
 use crate::nn::{Mode, Parameters, on_host};
 
 /// Takes reports of progress. An error from it ends the work.
 pub type Report<'a> = &'a mut dyn FnMut(Event) -> Result<(), Error>;
-
-/// A system that learns by gradient descent.
-pub trait Trainable: System {
-    /// What a batch is made of.
-    type Example;
-
-    /// The weights.
-    fn parameters(&self) -> &Parameters;
-
-    /// The examples that some sentences give.
-    fn examples(&self, sentences: &[Sentence]) -> Vec<Self::Example>;
-
-    /// The examples to learn from, if they differ by corpus.
-    fn training_examples(&self, data: &TrainingData) -> Vec<Self::Example> {
-        self.examples(&data.train)
-    }
-
-    /// The probability that an epoch draws an example.
-    fn share(&self, _example: &Self::Example) -> f64 {
-        1.0
-    }
-
-    /// How much an example counts towards a batch's size, and in a mean loss.
-    fn size(_example: &Self::Example) -> usize {
-        1
-    }
-
-    /// Examples for one later epoch, if the system makes them anew from its present weights.
-    fn fresh_examples(&self, _sentences: &[Sentence]) -> Option<Vec<Self::Example>> {
-        None
-    }
-
-    /// A batch draws its examples from one bucket, or from two that adjoin.
-    fn bucket(_example: &Self::Example) -> usize {
-        0
-    }
-
-    /// The mean loss of a batch's examples.
-    fn loss(&self, batch: &[&Self::Example], mode: Mode) -> Tensor;
-}
 
 /// Trains until validation shows no more gain, and leaves the system with its best weights.
 ///
@@ -94,9 +56,13 @@ pub fn train<T: Trainable>(
         let total = batches.len() as u64;
         // Summed on the device, so that no step waits for the host.
         let mut loss_sum = Tensor::zeros([], (Kind::Double, *device));
-        for (done, batch) in (0..).zip(batches) {
-            report(Event::Progress { stage: format!("epoch {number}"), done, total })?;
-            let loss = system.loss(&batch, mode);
+        let mut done = 0;
+        let outcome = for_each_loss(system, &batches, mode, |loss| {
+            if let Err(error) =
+                report(Event::Progress { stage: format!("epoch {number}"), done, total })
+            {
+                return ControlFlow::Break(error);
+            }
             let epochs = (number - 1) as f64 + done as f64 / total as f64;
             let rate = schedule.rate(state.optimiser.steps + 1, epochs);
             state.optimiser.step(
@@ -105,7 +71,10 @@ pub fn train<T: Trainable>(
                 Update { kind: schedule.optimiser, rate, clip: schedule.clip },
             );
             loss_sum += loss.detach();
-        }
+            done += 1;
+            ControlFlow::Continue(())
+        });
+        outcome.break_value().map_or(Ok(()), Err)?;
         let train_loss = loss_sum.double_value(&[]) / total as f64;
         let validation_loss = mean_loss(system, &held_out, schedule);
         if !(train_loss + validation_loss).is_finite() {

@@ -2,8 +2,12 @@
 
 mod checkpoint;
 mod epochs;
+mod losses;
 mod optimiser;
 mod rule;
+mod trainable;
 
-pub use epochs::{Report, Trainable, batches, train};
+pub use epochs::{Report, batches, train};
+pub use losses::for_each_loss;
 pub use optimiser::{Optimiser, Update};
+pub use trainable::Trainable;

@@ -1,13 +1,14 @@
 use std::num::NonZeroUsize;
 
-use evalatin::architecture::transducer::{Context, Example, TASKS};
+use evalatin::architecture::transducer::{Batch, Context, Example, TASKS};
 use evalatin::corpus::{BlindText, Sentence, Task};
 use evalatin::submission::Predictions;
 use evalatin::system::{System, SystemError};
 use tch::Tensor;
 
 use super::Model;
-use crate::nn::{Mode, Parameters, indices};
+use super::input::{PathInput, WordInput};
+use crate::nn::{Mode, Parameters, Parcel};
 use crate::train::Trainable;
 
 /// A [`Model`], and how widely it searches.
@@ -36,6 +37,7 @@ impl System for Analyser<'_> {
 
 impl Trainable for Analyser<'_> {
     type Example = Example;
+    type Batch = Batch;
 
     fn parameters(&self) -> &Parameters {
         &self.model.parameters
@@ -65,16 +67,25 @@ impl Trainable for Analyser<'_> {
         example.length()
     }
 
+    fn batcher(&self) -> impl Fn(&[&Example], &[u64]) -> Batch + Sync {
+        let description = &self.model.description;
+        move |examples, _| description.batch(examples)
+    }
+
     /// The mean loss of all actions in the batch, plus in a dual model the mean loss of its tags.
-    fn loss(&self, examples: &[&Example], mode: Mode) -> Tensor {
-        let Model { description, parameters, network } = self.model;
-        let batch = &description.batch(examples);
-        let encoded = &network.encode_words(&batch.words, mode);
-        let loss = network
-            .follow(encoded, batch, mode)
-            .nll_loss(&indices(&batch.actions, parameters.device));
-        match network.tag(encoded, &batch.examples, mode) {
-            Some(tags) => loss + tags.nll_loss(&indices(&batch.tags, parameters.device)),
+    fn batch_loss(&self, batch: &Batch, mode: Mode) -> Tensor {
+        let network = &self.model.network;
+        let parcel = &Parcel::new(network.backend);
+        let words = WordInput::new(parcel, &batch.words);
+        let paths = PathInput::new(parcel, batch);
+        let tagged = network.tag_input(parcel, &batch.words, &batch.examples);
+        let actions = parcel.indices(&batch.actions);
+        let tags = parcel.indices(&batch.tags);
+
+        let encoded = &network.encode_words(&words, mode);
+        let loss = network.follow(encoded, &paths, mode).nll_loss(&actions);
+        match network.tag(encoded, tagged, mode) {
+            Some(scores) => loss + scores.nll_loss(&tags),
             None => loss,
         }
     }

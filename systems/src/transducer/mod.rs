@@ -2,6 +2,7 @@
 //! [`evalatin::architecture::transducer`].
 
 mod analyser;
+mod input;
 mod network;
 mod search;
 mod tag_decoder;

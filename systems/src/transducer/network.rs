@@ -1,9 +1,11 @@
-use evalatin::architecture::transducer::{Batch, Description, Words};
+use evalatin::architecture::transducer::{Description, Words};
+use evalatin::runtime::Backend;
 use tch::{Device, Kind, Tensor};
 
-use super::tag_decoder::{Encoded, TagDecoder};
+use super::input::{PathInput, WordInput};
+use super::tag_decoder::{Encoded, TagDecoder, TagInput};
 use crate::Network;
-use crate::nn::{BothWays, Linear, Lstm, Mode, Parameters, rows};
+use crate::nn::{BothWays, Linear, Lstm, Mode, Parameters, Parcel};
 
 /// Section 2.1 of the paper.
 #[derive(Debug)]
@@ -20,6 +22,7 @@ pub struct TransducerLayers {
     dropout: f64,
     /// `[2, actions]`: 0 for an action that is valid before or at the form's end, and else -∞.
     validity: Tensor,
+    pub(super) backend: Backend,
 }
 
 impl Network for TransducerLayers {
@@ -61,61 +64,71 @@ impl Network for TransducerLayers {
             }),
             dropout: settings.dropout.get(),
             validity: Tensor::from_slice2(&validity).to(parameters.device),
+            backend: parameters.backend,
         }
     }
 }
 
 impl TransducerLayers {
-    pub(super) fn encode_words<'a>(&self, words: &'a Words, mode: Mode) -> Encoded<'a> {
+    pub(super) fn encode_words(&self, words: &WordInput, mode: Mode) -> Encoded {
         // One table for all symbols: the characters, their mean for an unseen one, then the features.
         let mut table =
             vec![self.characters.shallow_clone(), self.characters.mean_dim(0, true, Kind::Float)];
         table.extend(
             self.feature_projection.iter().map(|widen| widen.forward(&self.features, mode)),
         );
-        let table = rows(&Tensor::cat(&table, 0), &words.symbols);
-        let wanted = |word: usize| words.skipped..words.skipped + words.spans[word].len();
-        let states = self.encoder.read(&table, &words.sequences, wanted, mode);
-        let features = rows(&self.features, &words.features.values);
-        Encoded {
-            states,
-            features: features.view([words.spans.len() as i64, -1]),
-            spans: &words.spans,
-        }
+        let table = Tensor::cat(&table, 0).index_select(0, &words.symbols);
+        let states = self.encoder.read(&table, &words.walks, mode);
+        let features = self.features.index_select(0, &words.features).view([words.count, -1]);
+        Encoded { states, features }
     }
 
     /// The log-probabilities `[actions taken, actions]` along a batch's known paths.
-    pub(super) fn follow(&self, encoded: &Encoded, batch: &Batch, mode: Mode) -> Tensor {
-        let inputs = [&batch.states, &batch.previous];
+    pub(super) fn follow(&self, encoded: &Encoded, paths: &PathInput, mode: Mode) -> Tensor {
         let mut parts = [
-            rows(&encoded.states, batch.states.iter().map(|(_, state)| state)),
-            rows(&self.actions, batch.previous.iter().map(|(_, action)| action)),
+            encoded.states.index_select(0, &paths.states),
+            self.actions.index_select(0, &paths.previous),
         ];
         if self.feature_projection.is_none() {
-            let words = batch.previous.iter().map(|&(example, _)| batch.examples[example]);
-            parts[1] = Tensor::cat(&[&parts[1], &rows(&encoded.features, words)], 1);
+            parts[1] =
+                Tensor::cat(&[&parts[1], &encoded.features.index_select(0, &paths.words)], 1);
         }
         if mode != Mode::Evaluate {
             let widths = parts.each_ref().map(|part| part.size()[1]);
-            let shape = [batch.examples.len() as i64, widths.iter().sum()];
+            let shape = [paths.example_count, widths.iter().sum()];
             let ones = Tensor::ones(shape, (Kind::Float, self.actions.device()));
             let masks = mode.dropout(&ones, self.dropout).split_with_sizes(widths, 1);
-            for ((part, masks), inputs) in parts.iter_mut().zip(masks).zip(inputs) {
-                *part = &*part * rows(&masks, inputs.iter().map(|(example, _)| example));
+            for ((part, masks), examples) in parts.iter_mut().zip(masks).zip(&paths.examples) {
+                *part = &*part * masks.index_select(0, examples);
             }
         }
-        let reading = self.decoder.read(parts.each_ref(), &batch.sequences, mode);
-        self.choose(&reading.hidden(|_, length| 0..length), &batch.at_end, mode)
+        let reading = self.decoder.read(parts.each_ref(), &paths.walk, mode);
+        self.choose(&reading.hidden(&paths.steps), &paths.at_end, mode)
     }
 
-    /// In a dual model, the log-probabilities of the tags for some words: `[words, tags]`.
-    pub(super) fn tag(&self, encoded: &Encoded, words: &[usize], mode: Mode) -> Option<Tensor> {
-        Some(self.tagger.as_ref()?.forward(encoded, words, self.dropout, mode))
+    /// In a dual model, what [`tag`](Self::tag) needs for the words at some indices.
+    pub(super) fn tag_input(
+        &self,
+        parcel: &Parcel,
+        all: &Words,
+        words: &[usize],
+    ) -> Option<TagInput> {
+        self.tagger.as_ref().map(|_| TagInput::new(parcel, all, words))
+    }
+
+    /// In a dual model, the log-probabilities of the tags: `[words, tags]`.
+    pub(super) fn tag(
+        &self,
+        encoded: &Encoded,
+        input: Option<TagInput>,
+        mode: Mode,
+    ) -> Option<Tensor> {
+        Some(self.tagger.as_ref()?.forward(encoded, &input?, self.dropout, mode))
     }
 
     /// The softmax runs over the valid actions only, in training too.
-    pub(super) fn choose(&self, hidden: &Tensor, at_end: &[usize], mode: Mode) -> Tensor {
-        let validity = rows(&self.validity, at_end);
+    pub(super) fn choose(&self, hidden: &Tensor, at_end: &Tensor, mode: Mode) -> Tensor {
+        let validity = self.validity.index_select(0, at_end);
         (self.classifier.forward(hidden, mode) + validity).log_softmax(1, Kind::Float)
     }
 }

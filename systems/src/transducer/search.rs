@@ -1,10 +1,12 @@
 //! The decoder a step at a time, as the beam search needs it.
 
 use evalatin::architecture::transducer::{Moves, Scorer, Search, Words};
+use evalatin::runtime::Backend;
 use tch::Tensor;
 
 use super::TransducerLayers;
-use crate::nn::{Mode, Stepper, on_host, rows};
+use super::input::WordInput;
+use crate::nn::{Mode, Parcel, Stepper, on_host};
 
 /// Each possible part of the decoder's input is multiplied by its weights once, and a step adds up
 /// those shares of the gates.
@@ -20,9 +22,15 @@ struct Decoding<'a> {
 }
 
 impl Scorer for TransducerLayers {
+    fn backend(&self) -> Backend {
+        self.backend
+    }
+
     fn encode(&self, words: &Words) -> impl Search {
-        let encoded = self.encode_words(words, Mode::Evaluate);
         let count = words.spans.len();
+        let parcel = &Parcel::new(self.backend);
+        let tagged = self.tag_input(parcel, words, &Vec::from_iter(0..count));
+        let encoded = self.encode_words(&WordInput::new(parcel, words), Mode::Evaluate);
         let reads_features = self.feature_projection.is_none();
         let features =
             if reads_features { &encoded.features } else { &encoded.features.narrow(1, 0, 0) };
@@ -34,7 +42,7 @@ impl Scorer for TransducerLayers {
             states,
             actions,
             features: reads_features.then_some(features),
-            tags: self.tag(&encoded, &Vec::from_iter(0..count), Mode::Evaluate),
+            tags: self.tag(&encoded, tagged, Mode::Evaluate),
             state: self.decoder.start(count as i64),
         }
     }
@@ -46,14 +54,17 @@ impl Search for Decoding<'_> {
     }
 
     fn advance(&mut self, parents: &[usize], moves: &Moves) -> Vec<f32> {
-        let mut gates = rows(&self.states, &moves.states);
-        gates += rows(&self.actions, &moves.previous);
+        let parcel = Parcel::new(self.network.backend);
+        let lists = [parents, &moves.states, &moves.previous, &moves.words, &moves.at_end];
+        let [parents, states, previous, words, at_end] = lists.map(|list| parcel.indices(list));
+        let mut gates = self.states.index_select(0, &states);
+        gates += self.actions.index_select(0, &previous);
         if let Some(features) = &self.features {
-            gates += rows(features, &moves.words);
+            gates += features.index_select(0, &words);
         }
-        self.state =
-            self.stepper.step(&gates, &self.state.each_ref().map(|part| rows(part, parents)));
-        on_host(&self.network.choose(&self.state[0], &moves.at_end, Mode::Evaluate))
+        let before = self.state.each_ref().map(|part| part.index_select(0, &parents));
+        self.state = self.stepper.step(&gates, &before);
+        on_host(&self.network.choose(&self.state[0], &at_end, Mode::Evaluate))
     }
 }
 
@@ -62,10 +73,10 @@ mod tests {
     use evalatin::architecture::transducer::{Description, FeatureSite};
     use evalatin::corpus::{LabelledWord, TrainingData, Upos};
     use evalatin::recipe::{Architecture, Recipe, Size};
-    use evalatin::runtime::Backend;
 
     use super::*;
     use crate::transducer::Model;
+    use crate::transducer::input::PathInput;
 
     /// The search and training compute the decoder in different ways, so this checks each by the other.
     #[test]
@@ -81,8 +92,11 @@ mod tests {
             let Model { description, network, .. } =
                 Model::new(Description::new(&settings.network, &data), 1, Backend::Cpu);
             let batch = description.batch(&[&description.examples(&data.train[0], &[])[0]]);
-            let encoded = network.encode_words(&batch.words, Mode::Evaluate);
-            let in_training = network.follow(&encoded, &batch, Mode::Evaluate).exp();
+            let parcel = &Parcel::new(Backend::Cpu);
+            let encoded =
+                network.encode_words(&WordInput::new(parcel, &batch.words), Mode::Evaluate);
+            let in_training =
+                network.follow(&encoded, &PathInput::new(parcel, &batch), Mode::Evaluate).exp();
 
             let mut search = network.encode(&batch.words);
             for (step, &[state, previous]) in batch.sequences[0].iter().enumerate() {

@@ -1,18 +1,38 @@
-use std::ops::Range;
-
+use evalatin::architecture::transducer::Words;
 use tch::{Kind, Tensor};
 
-use crate::nn::{Linear, Lstm, Memory, Mode, Parameters, Stepper, rows};
+use crate::nn::{Linear, Lstm, Memory, Mode, Parameters, Parcel, Sent, Spans, Stepper};
 
 /// Some words after the encoder.
 #[derive(Debug)]
-pub(super) struct Encoded<'a> {
+pub(super) struct Encoded {
     /// `[symbols, 2 × hidden]`, one word after another.
     pub(super) states: Tensor,
     /// `[words, features × width]`
     pub(super) features: Tensor,
-    /// Each word's rows of `states`.
-    pub(super) spans: &'a [Range<usize>],
+}
+
+/// The words that are to be tagged, on a device.
+#[derive(Debug)]
+pub(super) struct TagInput {
+    words: Sent,
+    /// The rows of each one's first and last state.
+    firsts: Sent,
+    lasts: Sent,
+    spans: Spans,
+}
+
+impl TagInput {
+    /// For the words at some indices.
+    pub(super) fn new(parcel: &Parcel, all: &Words, words: &[usize]) -> Self {
+        let spans = Vec::from_iter(words.iter().map(|&word| all.spans[word].clone()));
+        Self {
+            words: parcel.indices(words),
+            firsts: parcel.indices(spans.iter().map(|span| span.start)),
+            lasts: parcel.indices(spans.iter().map(|span| span.end - 1)),
+            spans: Spans::new(parcel, &spans),
+        }
+    }
 }
 
 /// The dual model's second decoder: one LSTM step, then Luong's general attention.
@@ -34,26 +54,25 @@ impl TagDecoder {
         }
     }
 
-    /// The log-probabilities of the tags for the words at some indices: `[words, tags]`.
+    /// The log-probabilities of the tags: `[words, tags]`.
     pub(super) fn forward(
         &self,
         encoded: &Encoded,
-        words: &[usize],
+        TagInput { words, firsts, lasts, spans }: &TagInput,
         dropout: f64,
         mode: Mode,
     ) -> Tensor {
         let states = &encoded.states;
         let hidden = states.size()[1] / 2;
-        let spans: Vec<_> = words.iter().map(|&word| encoded.spans[word].clone()).collect();
         let input = [
-            rows(&encoded.features, words),
-            rows(states, spans.iter().map(|span| span.end - 1)).narrow(1, 0, hidden),
-            rows(states, spans.iter().map(|span| span.start)).narrow(1, hidden, hidden),
+            encoded.features.index_select(0, words),
+            states.index_select(0, lasts).narrow(1, 0, hidden),
+            states.index_select(0, firsts).narrow(1, hidden, hidden),
         ];
         let [shares] = self.lstm.project([&mode.dropout(&Tensor::cat(&input, 1), dropout)], mode);
         let [query, _] = Stepper::new(&self.lstm, mode).step(&shares, &self.lstm.start(1)); // [words, hidden]
         let context =
-            Memory::new(states, &spans).attend(&mode.linear(&query, &self.attention.tr(), None));
+            Memory::new(states, spans).attend(&mode.linear(&query, &self.attention.tr(), None));
         let combined = self.combination.forward(&Tensor::cat(&[context, query], 1), mode).tanh();
         self.classifier.forward(&combined, mode).log_softmax(1, Kind::Float)
     }

@@ -7,7 +7,7 @@ use evalatin::architecture::command::{CommandSettings, Outside};
 use evalatin::architecture::ensemble::Ensemble;
 use evalatin::architecture::exported::Onnx;
 use evalatin::architecture::lookup::Lookup;
-use evalatin::corpus::BlindText;
+use evalatin::corpus::{BlindText, Task};
 use evalatin::onnx::ModelFile;
 use evalatin::recipe::{Architecture, Recipe, Size};
 use evalatin::submission::{Modality, Predictions};
@@ -91,7 +91,11 @@ fn every_system_keeps_the_contract() {
             kinds.push(kind);
             for mut system in systems_of(&settings.architecture) {
                 let declared = settings.architecture.design().tasks();
-                assert!(declared.is_none_or(|tasks| tasks == system.tasks()), "{recipe}");
+                // The sample has no features.
+                let is_as_declared = |tasks: &[Task]| {
+                    tasks.iter().filter(|task| Task::BASIC.contains(task)).eq(&system.tasks())
+                };
+                assert!(declared.is_none_or(is_as_declared), "{recipe}");
                 texts.iter().for_each(|text| assert_contract(&mut *system, text));
             }
         }

@@ -1,10 +1,12 @@
 use std::ops::Range;
 
+use evalatin::architecture::network::spans;
 use evalatin::runtime::Backend;
 use tch::Tensor;
 
+use super::walk::{Order, Walk};
 use super::{Lstm, packed};
-use crate::nn::{Mode, Parameters};
+use crate::nn::{Mode, Parameters, Parcel, Sent};
 
 /// One bidirectional layer.
 #[derive(Debug)]
@@ -14,24 +16,40 @@ impl BothWays {
     /// Adds the weights under `name`. `hidden` is the size of each direction.
     pub fn new(parameters: &mut Parameters, name: &str, input: i64, hidden: i64) -> Self {
         let ways = ["forward", "backward"]
-            .map(|way| Lstm::new(parameters, &format!("{name}.{way}"), input, hidden));
+            .map(|way| Lstm::unflattened(parameters, &format!("{name}.{way}"), input, hidden));
         packed::flatten(&ways.each_ref());
         Self(ways)
     }
 
-    /// Reads sequences of a table's rows, and gives the states `[positions, 2 × hidden]` at the
-    /// positions that `wanted` chooses from a sequence's index.
-    pub fn read(
-        &self,
-        table: &Tensor,
+    /// Reads sequences of a table's rows, and gives the wanted states: `[positions, 2 × hidden]`.
+    pub fn read(&self, table: &Tensor, BothWalks(walks): &BothWalks, mode: Mode) -> Tensor {
+        if let [(Walk { order: Order::Packed(packing), .. }, wanted)] = &walks[..] {
+            return packed::read(&self.0.each_ref(), [table], packing).hidden(wanted);
+        }
+        let ways = self.0.iter().zip(walks);
+        let ways = ways.map(|(lstm, (walk, wanted))| lstm.read([table], walk, mode).hidden(wanted));
+        Tensor::cat(&Vec::from_iter(ways), 1)
+    }
+}
+
+/// The walks of a [`BothWays`], each with the rows of its wanted states. libtorch takes both
+/// directions in one, and our own kernels have one for each.
+#[derive(Debug)]
+pub struct BothWalks(Vec<(Walk<1>, Sent)>);
+
+impl BothWalks {
+    /// `wanted` gives the positions whose states are wanted of the sequence at an index.
+    pub fn new(
+        parcel: &Parcel,
         sequences: &[Vec<[usize; 1]>],
         wanted: impl Fn(usize) -> Range<usize>,
-        mode: Mode,
-    ) -> Tensor {
-        let [forward, backward] = &self.0;
-        if forward.backend != Backend::Cpu {
-            let states = packed::read(&[forward, backward], [table], sequences);
-            return states.hidden(|sequence, _| wanted(sequence));
+    ) -> Self {
+        let in_order = |walk: Walk<1>| {
+            let rows = walk.hidden(parcel, |sequence, _| wanted(sequence));
+            (walk, rows)
+        };
+        if parcel.backend != Backend::Cpu {
+            return Self(vec![in_order(Walk::new(parcel, sequences))]);
         }
         // Neither direction need read past the last position that is wanted of it.
         let mut onward = Vec::new();
@@ -41,12 +59,16 @@ impl BothWays {
             onward.push(items[..end].to_vec());
             reversed.push(items[start..].iter().rev().copied().collect());
         }
-        let ways = [
-            forward.read([table], &onward, mode).hidden(|sequence, _| wanted(sequence)),
-            backward
-                .read([table], &reversed, mode)
-                .hidden(|sequence, length| (0..length).rev().take(wanted(sequence).len())),
-        ];
-        Tensor::cat(&ways, 1)
+        let back = Walk::new(parcel, &reversed);
+        let rows =
+            back.hidden(parcel, |sequence, length| (0..length).rev().take(wanted(sequence).len()));
+        Self(vec![in_order(Walk::new(parcel, &onward)), (back, rows)])
+    }
+
+    /// Those over all items of sequences that lie one after another.
+    pub fn over(parcel: &Parcel, lengths: &[usize]) -> Self {
+        let spans = spans(lengths.iter().copied()).into_iter();
+        let sequences = Vec::from_iter(spans.map(|span| Vec::from_iter(span.map(|row| [row]))));
+        Self::new(parcel, &sequences, |sequence| 0..lengths[sequence])
     }
 }

@@ -8,7 +8,7 @@ use evalatin::architecture::network::Numbering;
 /// One node for each prefix of some sequences, level by level: first the prefixes of length one.
 ///
 /// In each level the nodes of longer sequences come first, and so those that have children do.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Forest<const PARTS: usize> {
     pub(super) nodes: Vec<Node<PARTS>>,
     pub(super) levels: Vec<Level>,

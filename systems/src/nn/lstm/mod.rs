@@ -7,17 +7,18 @@ mod forest;
 mod packed;
 mod stepper;
 mod unroll;
+mod walk;
 
 use std::array;
 
-use evalatin::runtime::Backend;
 use tch::Tensor;
 
-pub use self::both_ways::BothWays;
-use self::forest::{Forest, Prefixes};
+pub use self::both_ways::{BothWalks, BothWays};
 pub use self::stepper::Stepper;
 use self::unroll::unroll;
-use super::{Mode, Parameters, rows};
+use self::walk::Order;
+pub use self::walk::Walk;
+use super::{Mode, Parameters};
 
 /// One layer in one direction.
 #[derive(Debug)]
@@ -25,7 +26,6 @@ pub struct Lstm {
     /// In libtorch's order: input weights, recurrent weights, and a bias for each.
     pub(super) weights: [Tensor; 4],
     hidden: i64,
-    backend: Backend,
 }
 
 /// An LSTM's states along some sequences.
@@ -35,15 +35,17 @@ pub struct States {
     states: Tensor,
     /// The cell states, if they are not among those.
     cells: Option<Tensor>,
-    /// For each sequence, the row of its hidden state after each item.
-    paths: Vec<Vec<usize>>,
-    /// For each sequence, the row of its last cell state.
-    last_cells: Vec<usize>,
 }
 
 impl Lstm {
     /// Adds the layer's weights under `name`.
     pub fn new(parameters: &mut Parameters, name: &str, input: i64, hidden: i64) -> Self {
+        let lstm = Self::unflattened(parameters, name, input, hidden);
+        packed::flatten(&[&lstm]);
+        lstm
+    }
+
+    fn unflattened(parameters: &mut Parameters, name: &str, input: i64, hidden: i64) -> Self {
         let gates = 4 * hidden;
         let shapes: [(_, &[i64]); 4] = [
             ("weight_ih", &[gates, input]),
@@ -53,29 +55,26 @@ impl Lstm {
         ];
         let weights = shapes
             .map(|(part, shape)| parameters.uniform(&format!("{name}.{part}"), shape, hidden));
-        let lstm = Self { weights, hidden, backend: parameters.backend };
-        packed::flatten(&[&lstm]);
-        lstm
+        Self { weights, hidden }
     }
 
-    /// Reads one or more sequences, none of them empty. An item names a row of each table, and its
-    /// input is those rows side by side.
-    ///
-    /// On a CPU, the cost grows with the tables' rows and with the sequences' distinct prefixes.
+    /// Reads a walk's sequences. An item's input is its rows of the tables side by side.
     pub fn read<const PARTS: usize>(
         &self,
         tables: [&Tensor; PARTS],
-        sequences: &[Vec<[usize; PARTS]>],
+        walk: &Walk<PARTS>,
         mode: Mode,
     ) -> States {
-        if self.backend != Backend::Cpu {
-            return packed::read(&[self], tables, sequences);
+        match &walk.order {
+            Order::Packed(packing) => packed::read(&[self], tables, packing),
+            Order::Forest(forest) => {
+                let shares = self.project(tables, mode);
+                States {
+                    states: unroll(forest.clone(), &shares, &self.weights[1], mode.kind()),
+                    cells: None,
+                }
+            }
         }
-        let (forest, paths) = Forest::new(sequences, Prefixes::Shared);
-        let last_cells =
-            paths.iter().map(|path| forest.nodes.len() + path[path.len() - 1]).collect();
-        let states = unroll(forest, &self.project(tables, mode), &self.weights[1], mode.kind());
-        States { states, cells: None, paths, last_cells }
     }
 
     /// For each part of the input, its rows' shares of the gates: `[rows, 4 × hidden]`. The first
@@ -105,37 +104,27 @@ impl Lstm {
 }
 
 impl States {
-    /// Hidden states, one sequence after another. `positions` chooses them from a sequence's index
-    /// and its length.
-    pub fn hidden<P: Iterator<Item = usize>>(
-        &self,
-        positions: impl Fn(usize, usize) -> P,
-    ) -> Tensor {
-        let paths = self.paths.iter().enumerate();
-        let chosen =
-            paths.flat_map(|(index, path)| positions(index, path.len()).map(|at| path[at]));
-        rows(&self.states, chosen)
+    /// The hidden states in some rows that its [`Walk`] gave.
+    pub fn hidden(&self, rows: &Tensor) -> Tensor {
+        self.states.index_select(0, rows)
     }
 
-    /// The hidden state after each sequence: `[sequences, hidden]`.
-    pub fn last_hidden(&self) -> Tensor {
-        self.hidden(|_, length| length - 1..length)
-    }
-
-    /// The cell state after each sequence: `[sequences, hidden]`.
-    pub fn last_cell(&self) -> Tensor {
-        rows(self.cells.as_ref().unwrap_or(&self.states), &self.last_cells)
+    /// The cell states in the rows that [`Walk::last_cells`] gave.
+    pub fn cells(&self, rows: &Tensor) -> Tensor {
+        self.cells.as_ref().unwrap_or(&self.states).index_select(0, rows)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use evalatin::runtime::Backend;
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
     use tch::Kind;
 
     use super::*;
+    use crate::nn::Parcel;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
@@ -149,15 +138,19 @@ mod tests {
             let lstm = Lstm::new(&mut parameters, "lstm", 5, 19);
             let tables = [("first", [3, 2]), ("second", [2, 3])]
                 .map(|(name, shape)| parameters.uniform(name, &shape, 1));
-            let outcome = |reading: States| {
-                let states = Tensor::cat(&[reading.hidden(|_, length| 0..length), reading.last_cell()], 0);
+            let outcome = |backend, mode| {
+                let parcel = &Parcel::new(backend);
+                let walk = Walk::new(parcel, &sequences);
+                let reading = lstm.read(tables.each_ref(), &walk, mode);
+                let states = [reading.hidden(&walk.all_hidden(parcel)), reading.cells(&walk.last_cells(parcel))];
+                let states = Tensor::cat(&states, 0);
                 let loss = (&states * 3.0).sin().sum(Kind::Float);
                 let weights: Vec<_> = parameters.tensors.0.values().collect();
                 Tensor::run_backward(&[loss], &weights, false, false).into_iter().chain([states])
             };
-            let theirs: Vec<_> = outcome(packed::read(&[&lstm], tables.each_ref(), &sequences)).collect();
+            let theirs: Vec<_> = outcome(Backend::Emulated, Mode::Evaluate).collect();
             for (kind, tolerance) in [(Kind::Float, 1e-5), (Kind::BFloat16, 3e-2)] {
-                let ours = outcome(lstm.read(tables.each_ref(), &sequences, Mode::Train(kind)));
+                let ours = outcome(Backend::Cpu, Mode::Train(kind));
                 for (ours, theirs) in ours.zip(&theirs) {
                     let scale = theirs.abs().max().double_value(&[]).max(1.0);
                     prop_assert!(ours.allclose(theirs, 0.0, tolerance * scale, false), "{kind:?}");

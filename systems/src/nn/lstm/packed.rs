@@ -2,10 +2,9 @@
 
 use tch::Tensor;
 
-use super::forest::{Forest, Prefixes};
+use super::walk::Packing;
 use super::{Lstm, States};
 use crate::nn::autograd::is_recording;
-use crate::nn::rows;
 
 const LAYERS: i64 = 1;
 
@@ -13,21 +12,19 @@ const LAYERS: i64 = 1;
 pub(super) fn read<const PARTS: usize>(
     directions: &[&Lstm],
     tables: [&Tensor; PARTS],
-    sequences: &[Vec<[usize; PARTS]>],
+    Packing { rows, batch_sizes }: &Packing<PARTS>,
 ) -> States {
-    let (Forest { nodes, levels }, paths) = Forest::new(sequences, Prefixes::Separate);
-    let part = |part: usize| rows(tables[part], nodes.iter().map(|node| node.rows[part]));
+    let part = |part: usize| tables[part].index_select(0, &rows[part]);
     let input =
         if PARTS == 1 { part(0) } else { Tensor::cat(&Vec::from_iter((0..PARTS).map(part)), 1) };
-    let batch_sizes = Vec::from_iter(levels.iter().map(|level| level.nodes.len() as i64));
-    let shape = [directions.len() as i64, sequences.len() as i64, directions[0].hidden];
+    let shape = [directions.len() as i64, batch_sizes[0], directions[0].hidden];
     let start = Tensor::zeros(shape, (input.kind(), input.device()));
     let has_biases = true;
     let dropout = 0.0;
     let (states, _, cells) = Tensor::lstm_data(
         &input,
         // libtorch reads these on the host.
-        &Tensor::from_slice(&batch_sizes),
+        &Tensor::from_slice(batch_sizes),
         &[&start, &start],
         &weights(directions),
         has_biases,
@@ -37,9 +34,7 @@ pub(super) fn read<const PARTS: usize>(
         is_recording(),
         directions.len() == 2,
     );
-    // The first level has a node for each sequence, in the order of the last cells.
-    let last_cells = paths.iter().map(|path| path[0]).collect();
-    States { states, cells: Some(cells.select(0, 0)), paths, last_cells }
+    States { states, cells: Some(cells.select(0, 0)) }
 }
 
 /// On a GPU, moves the weights that [`read`] will get into one storage, in cuDNN's order. Otherwise

@@ -51,6 +51,17 @@ impl Factor {
             Prepared::Packed(panels, columns) => packed::product(left, panels, *columns),
         }
     }
+
+    /// That product plus an addend, which in fp32 is one call.
+    pub(super) fn left_matmul_plus(&self, left: &Tensor, addend: Option<&Tensor>) -> Tensor {
+        match (&self.0, addend) {
+            (_, None) => self.left_matmul(left),
+            (Prepared::Cast(right), Some(addend)) if right.kind() == Kind::Float => {
+                addend.detach().addmm(&left.detach(), right)
+            }
+            (_, Some(addend)) => self.left_matmul(left) + addend.detach(),
+        }
+    }
 }
 
 #[cfg(target_arch = "x86_64")]
