@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times `evalatin tag` beside UDPipe 1 on one core, and measures its memory on a large input.
+# Times `evalatin tag` beside UDPipe 1, both with features, and on two cores, and measures its memory on a large input.
 # Needs GNU time, and Python with venv. UDPipe's model is kept in FOLDER.
 #
 # Usage: tag.sh EVALATIN FOLDER
@@ -10,13 +10,11 @@ work=$2
 adapter=("$work/venv/bin/python" "$(dirname "$0")/../examples/udpipe/adapter.py")
 "$evalatin" setup --onnx > /dev/null
 
-if [[ ! -f $work/latin.udpipe ]]; then
+if [[ ! -f $work/features.udpipe ]]; then
     python3 -m venv "$work/venv"
     "$work/venv/bin/pip" install --quiet "ufal.udpipe==1.4.0.1"
-    # UDPipe refuses the two sentences that the manifest has errata for.
-    "$evalatin" fetch --training | xargs -d '\n' cat |
-        awk -v RS= -v ORS='\n\n' -F '\n' '{ for (i = 1; i <= NF; i++) if ($i !~ /^#/ && split($i, _, "\t") != 10) next } 1' |
-        "${adapter[@]}" train "$work/latin.udpipe" 2> "$work/training.log"
+    "$evalatin" fetch --training --manifest evalatin-2022 | xargs -d '\n' cat |
+        "${adapter[@]}" train "$work/features.udpipe" 2> "$work/training.log"
 fi
 "$evalatin" fetch --blind | xargs -d '\n' cat > "$work/test.conllu"
 words=$(grep -c '^[0-9]' "$work/test.conllu")
@@ -28,7 +26,7 @@ rate() {
     done | sort -n | awk -v label="$1" -v words="$words" 'NR == 3 { printf "%-9s %6.0f tokens per CPU-second\n", label, words / $1 }'
 }
 rate evalatin "$evalatin" tag
-rate UDPipe "${adapter[@]}" tag "$work/latin.udpipe"
+rate UDPipe "${adapter[@]}" tag "$work/features.udpipe"
 
 echo 'Gallia est omnis divisa in partes tres.' |
     /usr/bin/time -f 'a first sentence: %e s' "$evalatin" tag > /dev/null
@@ -37,4 +35,9 @@ echo 'Gallia est omnis divisa in partes tres.' |
 cache=$(dirname "$("$evalatin" fetch --raw | head -n 1)")/../..
 find "$cache"/latin-library-* -name '*.txt' -print0 | sort -z | xargs -0 cat | tr -d '\0' |
     awk '(words += NF) <= 1e7' > "$work/large.txt"
-/usr/bin/time -f "$(wc -w < "$work/large.txt") words of text: %U CPU-s, %M kB" "$evalatin" tag "$work/large.txt" > /dev/null
+/usr/bin/time -f "$(wc -w < "$work/large.txt") words of text: %e s, %U CPU-s, %M kB" "$evalatin" tag "$work/large.txt" > /dev/null
+
+awk '(words += NF) <= 1e6' "$work/large.txt" > "$work/million.txt"
+for jobs in 1 2; do
+    /usr/bin/time -f "a million words, --jobs $jobs: %e s" "$evalatin" tag --jobs $jobs "$work/million.txt" | md5sum
+done

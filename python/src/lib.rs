@@ -6,6 +6,10 @@ mod arguments;
 mod results;
 mod work;
 
+/// As in the command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 pyo3::create_exception!(
     evalatin,
     Error,

@@ -1,5 +1,7 @@
-//! Takes out what numbers a text and is no part of it: verses, sections, and the marks of notes.
+//! Takes out what numbers a text and is no part of it: verses, sections, the marks of notes, and
+//! the names of speakers.
 
+use super::abbreviations::expansion;
 use super::token::{Gap, Token};
 use crate::text::{fold, is_roman_numeral};
 
@@ -61,6 +63,12 @@ impl Labels {
             "The" if starts_line && FOOTERS.contains(&[0, 1, 2].map(form)) => return 3,
             _ if first.is_number() => {}
             _ if self.is_unmarked
+                && (starts_line || starts_sentence)
+                && let Some(length) = speaker_length(rest) =>
+            {
+                return length;
+            }
+            _ if self.is_unmarked
                 && starts_line
                 && starts_sentence
                 && form(1) == "."
@@ -115,6 +123,22 @@ impl Labels {
         }
         0
     }
+}
+
+/// The tokens of a name such as `SOS.` before words that are not in capitals.
+fn speaker_length(tokens: &[Token]) -> Option<usize> {
+    let (name, length) = match tokens {
+        [name, stop, ..] if stop.form == "." && stop.gap == Gap::None => (&*name.form, 2),
+        _ => (tokens[0].form.strip_suffix('.')?, 1),
+    };
+    let is_name = name.len() > 1
+        && name.bytes().all(|byte| byte.is_ascii_uppercase())
+        && expansion(name).is_none()
+        && !is_roman_numeral(&fold(name));
+    let speech =
+        tokens[length..].iter().take_while(|_| is_name).take_while(|it| it.gap != Gap::Line);
+    let mut words = speech.filter(|token| token.is_word()).take(2);
+    words.any(|word| word.form.contains(char::is_lowercase)).then_some(length)
 }
 
 /// `C`, `D`, `L` and `M` alone are praenomina.

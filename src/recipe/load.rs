@@ -132,7 +132,12 @@ impl Recipe {
         for path in &mut portable.settings.data.extra {
             *path = path::absolute(self.folder.join(&path)).at(&path)?;
         }
-        Ok(portable.table()?.to_string())
+        let mut table = portable.table()?;
+        // An earlier release then reads the file, and a file that it wrote is recognised.
+        if let Some(data) = table["data"].as_table_mut() {
+            data.retain(|key, _| key != "kept_from" || !self.settings.data.kept_from.is_empty());
+        }
+        Ok(table.to_string())
     }
 
     fn table(&self) -> Result<Table, RecipeError> {

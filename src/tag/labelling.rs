@@ -88,7 +88,7 @@ fn fixed_labels(fixed: Fixed, form: &str, conventions: Conventions) -> Labels {
 }
 
 fn split_of(word: &str, labels: &Labels, tasks: &[Task]) -> Option<Split> {
-    let (host, enclitic) = Enclitic::on(word, labels.get(Task::Lemma)?)?;
+    let (host, enclitic) = Enclitic::on(word, labels)?;
     let labels = enclitic.labels()?.with(Task::Feats, BLANK).only(tasks);
     let forms = [host, &word[host.len()..]].map(String::from);
     Some(Split { enclitic, forms, hypotheses: vec![Hypothesis::certain(labels)] })

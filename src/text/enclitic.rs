@@ -1,5 +1,5 @@
 use super::fold;
-use crate::corpus::{Labels, Upos};
+use crate::corpus::{Labels, Task, Upos};
 
 /// The words that `cum` follows.
 const BEFORE_CUM: [&str; 9] = ["me", "te", "se", "nobis", "uobis", "quo", "qua", "qui", "quibus"];
@@ -33,8 +33,8 @@ impl Enclitic {
         Self::ALL.into_iter().find(|enclitic| enclitic.spelling() == folded)
     }
 
-    /// The host and the enclitic of a word with this lemma, if it has one. `st` is not looked for.
-    pub fn on<'a>(word: &'a str, lemma: &str) -> Option<(&'a str, Self)> {
+    /// The host and the enclitic of a word with these labels, if it has one. `st` is not looked for.
+    pub fn on<'a>(word: &'a str, labels: &Labels) -> Option<(&'a str, Self)> {
         if !word.ends_with(['e', 'E', 'm', 'M']) {
             return None;
         }
@@ -43,22 +43,15 @@ impl Enclitic {
             .into_iter()
             .find(|it| folded.ends_with(it.spelling()))?;
         let host = folded.strip_suffix(enclitic.spelling()).filter(|host| !host.is_empty())?;
-        let lemma = fold(lemma);
+        let lemma = fold(labels.get(Task::Lemma)?);
+        let is_noun = matches!(labels.upos(), Some(Upos::Noun | Upos::Propn));
         // `aeque` and `graue` have these letters in their lemmas, and so do `quisque` and `nonne`.
         let is_in_lemma =
             lemma.starts_with(&folded[..folded.len() - 1]) || lemma.ends_with(enclitic.spelling());
-        let is_nasal_stem = || {
-            host.ends_with(['i', 'o', 'e'])
-                && host != lemma
-                && lemma.ends_with(['o', 'n', 's'])
-                && lemma.len() <= host.len() + 2
-                && !["mihi", "tibi", "me", "te"].contains(&host)
-                && !host.ends_with("sti")
-        };
         let is_one = match enclitic {
             Self::Cum => BEFORE_CUM.contains(&host) && !lemma.contains("cu"),
             _ if is_in_lemma || OWN_ENDINGS.contains(&&*folded) || host.len() < 2 => false,
-            Self::Ne => !is_nasal_stem() && lemma != "bonus",
+            Self::Ne => !(is_noun && is_nasal_stem(host, &lemma)) && lemma != "bonus",
             _ => true,
         };
         let length = word.len().checked_sub(enclitic.spelling().len())?;
@@ -103,6 +96,17 @@ impl Enclitic {
     }
 }
 
+/// Whether what stands before `ne` is the start of a noun's ablative: `ratio-ne`, `homi-ne`, `nomi-ne`.
+fn is_nasal_stem(host: &str, lemma: &str) -> bool {
+    // The two may be spelt differently before that: `tegmine` is of `tegimen`.
+    let endings: &[_] = match host.chars().next_back() {
+        Some('o') => &["o", "on"],
+        Some('i') => &["o", "en", "guis"],
+        _ => &[],
+    };
+    endings.iter().any(|ending| lemma.ends_with(ending))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,14 +115,19 @@ mod tests {
     fn an_enclitic_is_what_the_lemma_does_not_account_for() {
         let host = |pair: &'static str| {
             let (word, lemma) = pair.split_once('/').unwrap();
-            Enclitic::on(word, lemma).map(|(host, _)| host)
+            let tag = match lemma {
+                "ego" => Upos::Pron,
+                "uideo" => Upos::Verb,
+                _ => Upos::Noun,
+            };
+            Enclitic::on(word, &Labels::new(lemma, tag)).map(|(host, _)| host)
         };
         let with = "populusque/populus equusque/equus plusve/multus tecum/tu videsne/uideo tune/tu \
                     egone/ego mihine/ego vidistine/uideo";
         let hosts = with.split(' ').filter_map(host);
         assert!(hosts.eq("populus equus plus te vides tu ego mihi vidisti".split(' ')));
         let without = "atque/atque quaeque/quisque aeque/aequus grave/grauis homine/homo nomine/nomen \
-                       ratione/ratio sanguine/sanguis fine/finis sine/sine bene/bene Iove/Iuppiter locum/locus";
+                       ratione/ratio solucione/solutio tegmine/tegimen sanguine/sanguis fine/finis sine/sine bene/bene Iove/Iuppiter locum/locus";
         assert_eq!(without.split(' ').find_map(host), None);
     }
 }

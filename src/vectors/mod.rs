@@ -11,4 +11,4 @@ mod word_map;
 pub use packed::PackedVectors;
 pub use pretrained::Vectors;
 pub use skipgram::{SkipGram, SkipGramError, Unit};
-pub use word_map::{Cursor, WordMap};
+pub use word_map::{Cursor, Near, WordMap};

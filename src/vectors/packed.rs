@@ -1,8 +1,11 @@
 use std::cmp::Reverse;
+use std::sync::OnceLock;
 
+use foldhash::HashMap;
+use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
-use super::vocabulary::ngrams_of;
+use super::vocabulary::each_ngram;
 use super::{Vectors, WordMap};
 
 /// [`Vectors`] at a byte for each value, for a model to carry.
@@ -17,6 +20,9 @@ pub struct PackedVectors {
     #[serde(with = "serde_bytes")]
     values: Vec<u8>,
     scales: Vec<f32>,
+    /// `ngrams` in a form that is several times faster to search, as a new word does some 25 times.
+    #[serde(skip)]
+    ngram_rows: OnceLock<HashMap<Vec<u8>, u64>>,
 }
 
 impl Vectors {
@@ -56,6 +62,7 @@ impl Vectors {
                 .collect(),
             values,
             scales,
+            ngram_rows: OnceLock::new(),
         }
     }
 }
@@ -68,20 +75,24 @@ impl PackedVectors {
 
     /// The vector of a word that was kept, or else the mean of those of its n-grams.
     pub fn vector(&self, word: &str) -> Vec<f32> {
-        let rows = match self.words.get(word) {
-            Some(row) => vec![row],
-            None => ngrams_of(word, &self.ngram_lengths)
-                .iter()
-                .filter_map(|ngram| self.ngrams.get(ngram))
-                .collect(),
-        };
-        let mut vector = vec![0.0; self.width];
-        for row in rows.iter().map(|&row| row as usize) {
-            let scale = self.scales[row] / rows.len() as f32;
-            for (sum, value) in vector.iter_mut().zip(&self.values[row * self.width..]) {
-                *sum += scale * f32::from(value.cast_signed());
-            }
+        let mut rows = Vec::with_capacity(self.ngram_lengths.len() * word.len());
+        rows.extend(self.words.get(word));
+        if rows.is_empty() {
+            let known = self.ngram_rows.get_or_init(|| self.ngrams.entries().into_iter().collect());
+            each_ngram(word, &self.ngram_lengths, |ngram| rows.extend(known.get(ngram.as_bytes())));
         }
-        vector
+        mean(&rows, &self.values, &self.scales, self.width)
     }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn mean(rows: &[u64], values: &[u8], scales: &[f32], width: usize) -> Vec<f32> {
+    let mut vector = vec![0.0; width];
+    for row in rows.iter().map(|&row| row as usize) {
+        let scale = scales[row] / rows.len() as f32;
+        for (sum, value) in vector.iter_mut().zip(&values[row * width..]) {
+            *sum += scale * f32::from(value.cast_signed());
+        }
+    }
+    vector
 }

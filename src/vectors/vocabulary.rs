@@ -1,5 +1,4 @@
 use std::collections::HashMap;
-use std::iter;
 
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +17,11 @@ impl Vocabulary {
     /// Numbers the words in the given order, and their n-grams after them.
     pub(super) fn new(words: &[&str], ngram_lengths: &[usize]) -> Self {
         let mut ngrams = HashMap::new();
-        for ngram in words.iter().flat_map(|word| ngrams_of(word, ngram_lengths)) {
+        let mut add = |ngram: &str| {
             let row = (words.len() + ngrams.len()) as u32;
-            ngrams.entry(ngram).or_insert(row);
-        }
+            ngrams.entry(ngram.to_owned()).or_insert(row);
+        };
+        words.iter().for_each(|word| each_ngram(word, ngram_lengths, &mut add));
         let words = words.iter().map(|&word| word.to_owned()).zip(0..).collect();
         Self { ngram_lengths: ngram_lengths.to_vec(), words, ngrams }
     }
@@ -46,13 +46,17 @@ impl Vocabulary {
 
     /// The rows whose mean is a word's vector: its own, if it has one, and its known n-grams'.
     pub(super) fn rows_of(&self, word: &str) -> Vec<u32> {
-        let ngrams = ngrams_of(word, &self.ngram_lengths);
-        let known = ngrams.iter().filter_map(|ngram| self.ngrams.get(ngram).copied());
-        self.index(word).into_iter().chain(known).collect()
+        let mut rows = Vec::from_iter(self.index(word));
+        each_ngram(word, &self.ngram_lengths, |ngram| rows.extend(self.ngrams.get(ngram)));
+        rows
     }
 }
 
-pub(super) fn ngrams_of(word: &str, lengths: &[usize]) -> Vec<String> {
-    let wrapped: Vec<char> = iter::once('<').chain(word.chars()).chain(['>']).collect();
-    lengths.iter().flat_map(|&length| wrapped.windows(length)).map(String::from_iter).collect()
+/// Hands `take` the n-grams of `<word>`, one length after another.
+pub(super) fn each_ngram(word: &str, lengths: &[usize], mut take: impl FnMut(&str)) {
+    let wrapped = ["<", word, ">"].concat();
+    let edges = || wrapped.char_indices().map(|(at, _)| at).chain([wrapped.len()]);
+    for &length in lengths {
+        edges().zip(edges().skip(length)).for_each(|(start, end)| take(&wrapped[start..end]));
+    }
 }

@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::iter;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::{ByteBuf, Bytes};
@@ -19,6 +20,42 @@ impl WordMap {
         Cursor { automaton, node: automaton.root(), sum: 0 }
     }
 
+    /// Makes ready for words that start as this one does.
+    pub fn near<'a>(&'a self, word: &'a str) -> Near<'a> {
+        let mut path = Vec::with_capacity(1 + word.len());
+        path.push(self.cursor());
+        for byte in word.bytes() {
+            let Some(next) = path[path.len() - 1].after_byte(byte) else { break };
+            path.push(next);
+        }
+        Near { word, path }
+    }
+
+    /// Each word with its number, in order.
+    pub fn entries(&self) -> Vec<(Vec<u8>, u64)> {
+        self.0.stream().into_byte_vec()
+    }
+
+    /// The words whose numbers pass a test.
+    pub fn filtered(&self, is_kept: impl Fn(u64) -> bool) -> Self {
+        self.entries().into_iter().filter(|&(_, number)| is_kept(number)).collect()
+    }
+}
+
+/// A [`WordMap`] in which one word has been followed, so that another is searched only from where
+/// the two part.
+pub struct Near<'a> {
+    word: &'a str,
+    /// The place after each of the word's starts, as far as they exist.
+    path: Vec<Cursor<'a>>,
+}
+
+impl<'a> Near<'a> {
+    /// A word's number.
+    pub fn get(&self, word: &str) -> Option<u64> {
+        self.after(word)?.number()
+    }
+
     /// The number of `stem` with each of the endings. What an ending shares with the one before is
     /// searched only once, so sorted ones are fastest.
     pub fn with_endings(
@@ -27,10 +64,12 @@ impl WordMap {
         endings: &[String],
     ) -> impl Iterator<Item = Option<u64>> {
         // The states after the stem and after each letter of the last ending, as far as they exist.
-        let mut path = Vec::from_iter(self.cursor().after(stem));
+        let mut path = Vec::with_capacity(8);
+        path.extend(self.after(stem));
         let mut last = "".as_bytes();
-        endings.iter().map(String::as_bytes).map(move |ending| {
-            let shared = ending.iter().zip(last).take_while(|(a, b)| a == b).count();
+        let searched = if path.is_empty() { &[] } else { endings };
+        let numbers = searched.iter().map(String::as_bytes).map(move |ending| {
+            let shared = shared_bytes(ending, last);
             last = ending;
             path.get(shared)?;
             path.truncate(shared + 1);
@@ -38,14 +77,19 @@ impl WordMap {
                 path.push(path.last()?.after_byte(byte)?);
             }
             path.last()?.number()
-        })
+        });
+        numbers.chain(iter::repeat_n(None, endings.len() - searched.len()))
     }
 
-    /// The words whose numbers pass a test.
-    pub fn filtered(&self, is_kept: impl Fn(u64) -> bool) -> Self {
-        let entries = self.0.stream().into_byte_vec().into_iter();
-        entries.filter(|&(_, number)| is_kept(number)).collect()
+    fn after(&self, letters: &str) -> Option<Cursor<'a>> {
+        let shared = shared_bytes(letters.as_bytes(), self.word.as_bytes());
+        let mut rest = letters.as_bytes()[shared..].iter();
+        rest.try_fold(*self.path.get(shared)?, |cursor, &byte| cursor.after_byte(byte))
     }
+}
+
+fn shared_bytes(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 /// The place in a [`WordMap`] after some letters that one of its words starts with.
@@ -106,7 +150,10 @@ mod tests {
         let endings = ["", "a", "ae", "am", "aru", "arum", "u", "um", "a"].map(String::from);
         for stem in ["ros", "ro", "uir"] {
             let whole = endings.iter().map(|ending| map.get(&format!("{stem}{ending}")));
-            assert!(map.with_endings(stem, &endings).eq(whole));
+            for near in ["", "rosarum", "rex"].map(|word| map.near(word)) {
+                assert!(near.with_endings(stem, &endings).eq(whole.clone()));
+                assert_eq!(near.get(stem), map.get(stem));
+            }
         }
     }
 }

@@ -4,11 +4,15 @@
 //! The network learns what they are worth, so a trained model depends on every one of them.
 
 use super::Ablation;
+use super::census::Attestation;
+use super::index::hash;
 use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
+use crate::dot::wide_dot;
 use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
+use crate::vectors::Near;
 
 /// The most lemmas that a form can choose from. Time grows with it, since each one is encoded.
 pub const CANDIDATES: usize = 16;
@@ -85,25 +89,37 @@ pub(super) struct Entries {
 #[derive(Debug, Default)]
 struct Lead {
     lemma: String,
+    hash: u64,
     base: usize,
     share: f32,
     kinship: f32,
     own: TagCounts,
     bases: TagCounts,
-    others: TagCounts,
     promise: f32,
-    is_listed: bool,
+    attested: Attestation,
+    /// Its classes in the lemma list.
+    classes: u64,
     entries: Entries,
 }
 
 impl Lexicon {
     pub(super) fn analyse(&self, form: &str) -> Analysis {
+        self.analyse_within(form, f32::INFINITY)
+    }
+
+    /// The same without the guesses whose promise is over `reach` below the best one's.
+    pub(super) fn analyse_within(&self, form: &str, reach: f32) -> Analysis {
         let bases = self.rules.bases(form);
+        let census = &self.census.near(form);
+        let listed = self.lemma_list.as_ref().map(|list| list.near(form));
         let mut leads = self.leads(form, &bases);
+        leads.iter_mut().for_each(|lead| self.weigh(lead, census, listed.as_ref()));
         let is_familiar = leads.iter().map(|lead| total(&lead.own)).sum::<u32>() >= FAMILIAR;
         // Guesses are ranked without the form's own counts, since in training those hold the answer.
         leads.sort_by(|a, b| b.promise.total_cmp(&a.promise));
-        let guesses = if is_familiar { GUESSES_IF_FAMILIAR } else { CANDIDATES };
+        let out_of_reach = leads.iter().filter(|lead| lead.promise < leads[0].promise - reach);
+        let most = if is_familiar { GUESSES_IF_FAMILIAR } else { CANDIDATES };
+        let guesses = most.min(leads.len() - out_of_reach.count());
         let mut ranked: Vec<_> = leads
             .into_iter()
             .enumerate()
@@ -124,14 +140,14 @@ impl Lexicon {
             Candidate {
                 symbols: self.symbols.of_candidate(&base.text, &lead.lemma),
                 paradigm,
-                facts: self.candidate_facts(&lead, base, &vector),
+                facts: self.candidate_facts(&lead, base, (form, &vector)),
+                others: self.others(&lead).collect(),
                 is_guessed: rank == 0 || (rank < guesses && lead.promise.is_finite()),
-                is_word: lead.is_listed || lead.entries.lemma.is_some(),
+                is_word: lead.classes != 0 || lead.entries.lemma.is_some(),
                 entries: lead.entries,
                 lemma: lead.lemma,
                 own: lead.own,
                 bases: lead.bases,
-                others: lead.others,
                 kinship: lead.kinship,
             }
         };
@@ -143,19 +159,20 @@ impl Lexicon {
             .filter(|_| self.without != Ablation::Paradigms)
         {
             row.iter_mut()
-                .zip(self.census.paradigm(stem, &self.endings))
-                .for_each(|(cell, frequency)| *cell = frequency / 4.0);
+                .zip(census.with_endings(stem, &self.endings))
+                .for_each(|(cell, code)| *cell = Attestation::of(code).frequency / 4.0);
         }
-        let facts = self.form_facts(form, &vector);
+        let facts = form_facts(form, Attestation::of(census.get(form)), &vector);
         Analysis { symbols: self.symbols.of_form(form), facts, is_familiar, candidates, paradigms }
     }
 
     /// The form itself is always among them.
     fn leads(&self, form: &str, bases: &[Base]) -> Vec<Lead> {
-        let mut leads = Vec::<Lead>::new();
+        let mut leads = Vec::<Lead>::with_capacity(2 * CANDIDATES);
         let mut follow = |lemma: &str, base: usize, note: &dyn Fn(&mut Lead)| {
-            let index = leads.iter().position(|lead| lead.lemma == lemma).unwrap_or_else(|| {
-                leads.push(Lead { lemma: lemma.to_owned(), base, ..Lead::default() });
+            let hash = hash(lemma);
+            let index = leads.iter().position(|lead| lead.hash == hash).unwrap_or_else(|| {
+                leads.push(Lead { lemma: lemma.to_owned(), hash, base, ..Lead::default() });
                 leads.len() - 1
             });
             note(&mut leads[index]);
@@ -168,7 +185,7 @@ impl Lexicon {
             }
         };
         follow(form, 0, &by_rule(0, MIN_SHARE));
-        if is_roman_numeral(form) && self.find_lemma(ROMAN_NUMERAL).is_some() {
+        if is_roman_numeral(form) && self.find_lemma(hash(ROMAN_NUMERAL)).is_some() {
             follow(ROMAN_NUMERAL, 0, &by_rule(0, 1.0));
         }
         let mut lemma = String::new();
@@ -176,24 +193,23 @@ impl Lexicon {
             for (parts, share) in self.rules.apply(&base.text) {
                 lemma.clear();
                 lemma.extend(parts);
-                if share * base.share >= MIN_SHARE || self.find_lemma(&lemma).is_some() {
+                if share * base.share >= MIN_SHARE || self.find_lemma(hash(&lemma)).is_some() {
                     follow(&lemma, index, &by_rule(index, share * base.share));
                 }
             }
-            let place = self.pairs.partition_point(|(other, ..)| *other < base.text);
-            let first = place.saturating_sub(NEIGHBOURS);
+            let first = self.pairs_before(&base.text).saturating_sub(NEIGHBOURS);
             let neighbours = (first as u32..).zip(&self.pairs[first..]).take(2 * NEIGHBOURS);
             for (pair, (other, lemma, counts)) in neighbours {
                 let lemma = &self.lemmas[*lemma as usize].0;
                 let shared = shared_start(other, &base.text);
                 // Kin may differ in an ending, but not in most of the word.
                 let unshared = (base.text.len() - shared).max(other.len() - shared);
-                if other == form {
+                if (index > 0 || unshared == 0) && other == form {
                     follow(lemma, index, &|lead| {
                         lead.own.clone_from(counts);
                         lead.entries.own = Some(pair);
                     });
-                } else if *other == base.text {
+                } else if unshared == 0 {
                     follow(lemma, index, &|lead| {
                         lead.bases.extend(counts);
                         lead.entries.base.get_or_insert(pair);
@@ -204,50 +220,43 @@ impl Lexicon {
                 }
             }
         }
-        leads.iter_mut().for_each(|lead| self.weigh(lead));
         leads
     }
 
-    /// Sets a lead's counts with other forms, and a rough score by which the best are kept.
-    fn weigh(&self, lead: &mut Lead) {
-        let own =
-            |column| lead.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count);
-        let index = self.find_lemma(&lead.lemma);
-        lead.entries.lemma = index.map(|index| index as u32);
-        let all = index.into_iter().flat_map(|index| &self.lemmas[index].1);
-        lead.others = all
-            .map(|&(column, count)| (column, count - own(column)))
-            .filter(|&(_, count)| count > 0)
-            .collect();
+    /// Looks a lead up, and gives it a rough score by which the best are kept.
+    fn weigh(&self, lead: &mut Lead, census: &Near, listed: Option<&Near>) {
+        lead.entries.lemma = self.find_lemma(lead.hash);
+        lead.attested = Attestation::of(census.get(&lead.lemma));
+        lead.classes = listed.and_then(|list| list.get(&lead.lemma)).unwrap_or(0);
         // The power makes distant kin count for next to nothing.
         let share =
             lead.share + KIN_SHARE * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
-        lead.is_listed =
-            self.lemma_list.as_ref().is_some_and(|list| list.classes(&lead.lemma) != 0);
+        let is_annotated = self.others(lead).next().is_some();
         lead.promise = share.ln()
-            + ANNOTATED_BONUS * f32::from(!lead.others.is_empty())
-            + LISTED_BONUS * f32::from(lead.is_listed)
-            + self.census.get(&lead.lemma).frequency.min(MAX_FREQUENCY_BONUS);
+            + ANNOTATED_BONUS * f32::from(is_annotated)
+            + LISTED_BONUS * f32::from(lead.classes != 0)
+            + lead.attested.frequency.min(MAX_FREQUENCY_BONUS);
     }
 
-    fn form_facts(&self, form: &str, vector: &[f32]) -> Vec<f32> {
-        let attested = self.census.get(form);
-        let facts: [f32; FORM_FACTS] = [
-            attested.frequency / 8.0,
-            attested.capitals,
-            form.len().min(16) as f32 / 8.0,
-            f32::from(form.ends_with("que")),
-            f32::from(form.ends_with('.')),
-            f32::from(is_roman_numeral(form)),
-        ];
-        // The vector has length 1; this gives its values the size of the other facts.
-        let scale = (vector.len() as f32).sqrt();
-        facts.into_iter().chain(vector.iter().map(|value| value * scale)).collect()
+    /// A lead's counts with other forms.
+    fn others(&self, lead: &Lead) -> impl Iterator<Item = (u8, u32)> {
+        let own =
+            |column| lead.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count);
+        let all = lead.entries.lemma.into_iter().flat_map(|index| &self.lemmas[index as usize].1);
+        all.map(move |&(column, count)| (column, count - own(column))).filter(|&(_, it)| it > 0)
     }
 
-    fn candidate_facts(&self, lead: &Lead, base: &Base, of_form: &[f32]) -> Vec<f32> {
-        let attested = self.census.get(&lead.lemma);
-        let cosine = || self.direction(&lead.lemma).iter().zip(of_form).map(|(a, b)| a * b).sum();
+    fn candidate_facts(
+        &self,
+        lead: &Lead,
+        base: &Base,
+        (form, of_form): (&str, &[f32]),
+    ) -> Vec<f32> {
+        let attested = lead.attested;
+        let cosine = || match lead.lemma == form {
+            true => wide_dot(of_form, of_form),
+            false => wide_dot(&self.direction(&lead.lemma), of_form),
+        };
         let facts: [f32; CANDIDATE_FACTS] = [
             f32::from(attested.frequency > 0.0),
             attested.frequency / 4.0,
@@ -261,20 +270,33 @@ impl Lexicon {
             f32::from(base.is_respelt),
             shared_start(&base.text, &lead.lemma).min(8) as f32 / 4.0,
         ];
-        let classes = self.lemma_list.iter().map(|list| list.classes(&lead.lemma));
-        let bits = classes
-            .flat_map(|classes| (0..CLASSES).map(move |class| (classes >> class & 1) as f32));
-        facts.into_iter().chain(bits).collect()
+        let classes = 0..self.lemma_list.as_ref().map_or(0, |_| CLASSES);
+        facts.into_iter().chain(classes.map(|class| (lead.classes >> class & 1) as f32)).collect()
     }
 
     /// A word's vector at length 1, or zeros.
     fn direction(&self, word: &str) -> Vec<f32> {
         let mut vector = self.vectors.vector(word);
-        let length = vector.iter().map(|value| value * value).sum::<f32>().sqrt();
+        let length = wide_dot(&vector, &vector).sqrt();
         let is_given = length > 0.0 && self.without != Ablation::Vectors;
-        vector.iter_mut().for_each(|value| *value *= if is_given { length.recip() } else { 0.0 });
+        let factor = if is_given { length.recip() } else { 0.0 };
+        vector.iter_mut().for_each(|value| *value *= factor);
         vector
     }
+}
+
+fn form_facts(form: &str, attested: Attestation, vector: &[f32]) -> Vec<f32> {
+    let facts: [f32; FORM_FACTS] = [
+        attested.frequency / 8.0,
+        attested.capitals,
+        form.len().min(16) as f32 / 8.0,
+        f32::from(form.ends_with("que")),
+        f32::from(form.ends_with('.')),
+        f32::from(is_roman_numeral(form)),
+    ];
+    // The vector has length 1; this gives its values the size of the other facts.
+    let scale = (vector.len() as f32).sqrt();
+    facts.into_iter().chain(vector.iter().map(|value| value * scale)).collect()
 }
 
 fn total(counts: &TagCounts) -> u32 {

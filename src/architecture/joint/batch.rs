@@ -145,6 +145,19 @@ impl Batch {
         }
     }
 
+    /// Makes room in the widest arrays for what so many words usually need, which saves copying them.
+    pub(super) fn reserve(&mut self, words: usize) {
+        let rows_of_a_word = [
+            (&mut self.form_facts, 1),
+            (&mut self.candidate_facts, 6),
+            (&mut self.paradigms, 4),
+            (&mut self.inflections, 3),
+        ];
+        for (rows, count) in rows_of_a_word {
+            rows.values.reserve(words * count * rows.width);
+        }
+    }
+
     /// Adds a form, and returns its row. Each candidate has the slot of its index.
     pub(super) fn add_form(
         &mut self,

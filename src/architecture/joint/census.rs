@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::storage::Format;
-use crate::vectors::{Cursor, WordMap};
+use crate::vectors::{Cursor, Near, WordMap};
 
 /// A count is stored as a level, with this many levels for each factor of e.
 const LEVELS_PER_E: f32 = 3.0;
@@ -63,9 +63,9 @@ impl Census {
         self.words.cursor()
     }
 
-    /// The frequency of a stem with each of the endings.
-    pub(super) fn paradigm(&self, stem: &str, endings: &[String]) -> impl Iterator<Item = f32> {
-        self.words.with_endings(stem, endings).map(|code| Attestation::of(code).frequency)
+    /// For many words that start as this one does. Its numbers too are for [`Attestation::of`].
+    pub(super) fn near<'a>(&'a self, word: &'a str) -> Near<'a> {
+        self.words.near(word)
     }
 }
 

@@ -295,6 +295,7 @@ mod tests {
     /// model's do for a new word.
     fn without(lexicon: &Lexicon, form: &str) -> Lexicon {
         let mut lexicon = lexicon.clone();
+        lexicon.index.take();
         for (_, lemma, counts) in lexicon.pairs.extract_if(.., |(other, ..)| other == form) {
             for (column, total) in &mut lexicon.lemmas[lemma as usize].1 {
                 *total -= counts.iter().find(|(of, _)| of == column).map_or(0, |&(_, count)| count);

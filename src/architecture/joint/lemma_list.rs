@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::storage::Format;
 use crate::text::fold;
-use crate::vectors::WordMap;
+use crate::vectors::{Near, WordMap};
 
 const LILA: &str = "http://lila-erc.eu/ontologies/lila/";
 const SPELLING: &str = "http://www.w3.org/ns/lemon/ontolex#writtenRep";
@@ -67,8 +67,9 @@ impl LemmaList {
         Ok(Self { format: Format, lemmas: lemmas.into_iter().collect() })
     }
 
-    pub(super) fn classes(&self, lemma: &str) -> u64 {
-        self.lemmas.get(lemma).unwrap_or(0)
+    /// For the classes of lemmas that start as a form does.
+    pub(super) fn near<'a>(&'a self, form: &'a str) -> Near<'a> {
+        self.lemmas.near(form)
     }
 }
 
@@ -85,7 +86,7 @@ mod tests {
         );
         let list = LemmaList::read(turtle.as_bytes()).unwrap();
         assert_eq!(
-            ["uictus", "uictum", "uinco"].map(|lemma| list.classes(lemma)),
+            ["uictus", "uictum", "uinco"].map(|lemma| list.near("").get(lemma).unwrap_or(0)),
             [0b1_0000_0001, 1, 0]
         );
     }

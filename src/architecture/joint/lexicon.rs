@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::index::Index;
 use super::morphology::Morphology;
 use super::rules::{Rules, host};
 use super::symbols::Symbols;
@@ -65,7 +66,7 @@ pub struct Lexicon {
     /// Sorted.
     pub(super) lemmas: Vec<(String, TagCounts)>,
     #[serde(skip)]
-    lemma_indices: OnceLock<HashMap<String, usize>>,
+    pub(super) index: OnceLock<Index>,
     /// Each form with the index of one of its lemmas, sorted.
     pub(super) pairs: Vec<(String, u32, TagCounts)>,
     /// The lemmas that the task spells otherwise than [`usual_spelling`] would.
@@ -150,7 +151,7 @@ impl Lexicon {
             endings: common_endings(&distinct),
             pairs,
             lemmas,
-            lemma_indices: OnceLock::new(),
+            index: OnceLock::new(),
             spellings: unusual_spellings(&own_words, conventions),
             census: evidence.census.at_least(settings.min_count),
             vectors: evidence.vectors.packed(settings.vectors.get(), VECTOR_LEVELS),
@@ -189,18 +190,6 @@ impl Lexicon {
         scheme: Scheme,
     ) -> Option<(Cow<'a, str>, Upos)> {
         by_rule(self.guidelines, form, scheme)
-    }
-
-    /// How often a folded form was annotated.
-    pub(super) fn occurrences(&self, form: &str) -> u32 {
-        let first = self.pairs.partition_point(|(other, ..)| **other < *form);
-        let pairs = self.pairs[first..].iter().take_while(|(other, ..)| other == form);
-        pairs.flat_map(|(.., counts)| counts).map(|(_, count)| count).sum()
-    }
-
-    pub(super) fn find_lemma(&self, lemma: &str) -> Option<usize> {
-        let indexed = || self.lemmas.iter().map(|(lemma, _)| lemma.clone()).zip(0..).collect();
-        self.lemma_indices.get_or_init(indexed).get(lemma).copied()
     }
 
     /// How some conventions write the folded lemma of a form.

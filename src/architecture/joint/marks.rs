@@ -1,36 +1,33 @@
-//! What a written `v` or a macron says of a word. Folding takes both away before the network sees it.
+//! What a written `v`, a macron or a name's shape says of a word, and the network cannot know.
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::analysis::Analysis;
-use crate::corpus::features;
+use crate::corpus::{Labels, Upos, features};
 use crate::text::{fold, with_v};
 
 const MACRON: char = '\u{304}';
 
 /// Beginnings with a long vowel, and the lemmas of homographs in which that vowel is always short.
-const LONG_STEMS: [(&str, &[&str]); 33] = [
-    ("anūs", &["annus"]),
+const LONG_STEMS: &[(&str, &[&str])] = &[
     ("ār", &["aro"]),
     ("cān", &["cano", "canis"]),
     ("cār", &["caro", "careo"]),
     ("cecīd", &["cado"]),
     ("cōm", &["coma", "comes"]),
-    ("concīd", &["concido"]),
     ("dūc", &["dux"]),
+    ("ēst", &["sum"]),
     ("fīd", &["fides"]),
     ("frēt", &["fretum"]),
     ("lāb", &["labo", "laboro"]),
-    ("lātu", &["lateo"]),
-    ("lēu", &["leuo"]),
-    ("līber", &["libet"]),
-    ("lūt", &["lutum"]),
     ("māl", &["male"]),
     ("māla", &["malus"]),
     ("māli", &["malus"]),
     ("mālo", &["malus"]),
     ("mālum", &["malus"]),
-    ("mān", &["maneo"]),
+    ("māne", &["maneo"]),
+    ("māni", &["manus"]),
+    ("mēt", &["meto", "metus"]),
     ("mōr", &["mora", "morior", "moror"]),
     ("nīt", &["niteo"]),
     ("nōt", &["nota", "noto"]),
@@ -38,12 +35,44 @@ const LONG_STEMS: [(&str, &[&str]); 33] = [
     ("plāc", &["placeo"]),
     ("pōt", &["possum", "potis"]),
     ("rēg", &["rego"]),
-    ("sēr", &["sero"]),
     ("sōl", &["soleo"]),
+    ("uād", &["uadum", "uas"]),
     ("uīr", &["uir", "uireo"]),
     ("uōc", &["uoco"]),
     ("uēr", &["uereor"]),
 ];
+
+/// What Germanic names end in before their `-us`. Classical text would suggest `-o` or `-ius`.
+const NAME_STEMS: &str = "ald ard bert brand elm frid fred mund old pert prand rad ulf";
+
+/// The Hebrew and Greek cries of the liturgy, which no annotated text has.
+const ACCLAMATIONS: [(&str, &str); 8] = [
+    ("alleluia", "alleluia"),
+    ("amen", "amen"),
+    ("eleison", "eleison"),
+    ("halleluia", "alleluia"),
+    ("hosanna", "hosanna"),
+    ("kyrie", "kyrie"),
+    ("maranatha", "maranatha"),
+    ("osanna", "hosanna"),
+];
+
+/// The labels of a folded word that is one of those.
+pub(super) fn acclamation(word: &str) -> Option<Labels> {
+    let (_, lemma) = ACCLAMATIONS.iter().find(|(form, _)| *form == word)?;
+    Some(Labels::new(*lemma, Upos::Intj))
+}
+
+/// The lemma of a name that classical text would mislead about, such as `Gerardo`.
+fn later_name(form: &str) -> Option<String> {
+    if ["iesu", "jesu"].iter().any(|it| form.eq_ignore_ascii_case(it)) {
+        return Some("iesus".into());
+    }
+    let stem = ["i", "o", "um"].iter().find_map(|ending| form.strip_suffix(ending))?;
+    let is_second_part = |part| stem.strip_suffix(part).is_some_and(|first| first.len() > 1);
+    (form.starts_with(char::is_uppercase) && NAME_STEMS.split(' ').any(is_second_part))
+        .then(|| fold(stem) + "us")
+}
 
 /// Whether a form shows that its edition tells the consonant `v` from the vowel `u`.
 pub(super) fn shows_v(form: &str) -> bool {
@@ -52,7 +81,9 @@ pub(super) fn shows_v(form: &str) -> bool {
 
 /// Whether a form's marks might rule a lemma out, in an edition that writes `v` or in any other.
 pub(super) fn may_decide(form: &str) -> bool {
-    !form.is_ascii() || ["lv", "rv", "lu", "ru"].iter().any(|pair| form.contains(pair))
+    !form.is_ascii()
+        || ["lv", "rv", "lu", "ru"].iter().any(|pair| form.contains(pair))
+        || (form.starts_with(char::is_uppercase) && later_name(form).is_some())
 }
 
 /// For each candidate, whether the form's marks rule it out. They never rule out all.
@@ -61,8 +92,13 @@ pub(super) fn ruled_out(form: &str, writes_v: bool, analysis: &Analysis) -> Vec<
     let plain = lowered.replace('v', "u");
     let short = LONG_STEMS.iter().filter(|(stem, _)| plain.starts_with(stem));
     let short = Vec::from_iter(short.flat_map(|(_, lemmas)| lemmas.iter().copied()));
-    let is_ruled_out =
-        |lemma: &str| short.contains(&lemma) || (writes_v && contradicts_v(&lowered, lemma));
+    let is_new = analysis.candidates.iter().all(|it| it.own.is_empty());
+    let name = later_name(form).filter(|_| is_new);
+    let is_ruled_out = |lemma: &str| {
+        short.contains(&lemma)
+            || (writes_v && contradicts_v(&lowered, lemma))
+            || name.as_ref().is_some_and(|name| name != lemma)
+    };
     let mut all = Vec::from_iter(analysis.candidates.iter().map(|it| is_ruled_out(&it.lemma)));
     if !all.contains(&false) {
         all.clear();
@@ -126,6 +162,12 @@ mod tests {
             assert!(!contradicts_v(form, right) && contradicts_v(form, wrong), "{form}");
         }
         assert!(!contradicts_v("amavit", "amo") && !contradicts_v("terve", "ter"));
+    }
+
+    #[test]
+    fn a_later_name_is_of_the_second_declension() {
+        assert_eq!(later_name("Godefridi").as_deref(), Some("godefridus"));
+        assert_eq!(["Catoni", "Mundo", "retardo"].map(later_name), [None, None, None]);
     }
 
     #[test]

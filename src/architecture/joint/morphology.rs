@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::architecture::network::Rows;
 use crate::corpus::{BLANK, LabelledWord, Task, TrainingData, Upos, features};
-use crate::dot::dot;
+use crate::dot::wide_dot;
 
 /// The commonest so many cover over 99.5% of LASLA, and a softmax over all its 3,000 is slow.
 const MAX_BUNDLES: usize = 1536;
@@ -215,7 +215,7 @@ impl Morphology {
 fn highest(bundles: &[u16], query: &[f32], table: &[f32]) -> Option<u16> {
     let mut best = (None, f32::NEG_INFINITY);
     for &bundle in bundles {
-        let score = dot::<_, 8>(query, &table[usize::from(bundle) * query.len()..][..query.len()]);
+        let score = wide_dot(query, &table[usize::from(bundle) * query.len()..][..query.len()]);
         if score > best.1 {
             best = (Some(bundle), score);
         }

@@ -14,6 +14,7 @@ use crate::onnx::element::{FLOAT, INT64};
 use crate::onnx::{
     Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Session, Weight, Weights,
 };
+use crate::runtime::Backend;
 use crate::runtime::protocol::Folders;
 use crate::storage::{FileError, read_binary};
 use crate::submission::Predictions;
@@ -54,7 +55,7 @@ impl Front for Labeller {
         n_best: NonZeroUsize,
         conventions: Conventions,
     ) -> Result<Predictions, OnnxError> {
-        self.label(text, n_best, conventions, |batch| {
+        self.label(text, n_best, conventions, Backend::Cpu, |batch| {
             let outputs = session.run(feed(batch))?;
             let features = self.lexicon.morphology().map(|_| {
                 Ok::<_, OnnxError>(FeatureOutput {
@@ -201,8 +202,10 @@ fn member(
     let styles = g.weight(&name("styles"))?;
     let gather = |g: &mut Graph, table: &str, rows: &str| g.op("Gather", &[table, rows]);
     let embedded = |g: &mut Graph, rows: &str| {
-        let each = gather(g, &symbols, rows);
-        g.sum(&each, 1)
+        // A sum over the first axis is the faster one.
+        let columns = g.op("Transpose", &[rows]);
+        let each = gather(g, &symbols, &columns);
+        g.sum(&each, 0)
     };
     let activated = |g: &mut Graph, part: &str, rows: &str| {
         g.linear(&name(part), rows).map(|sums| g.op("Relu", &[&sums]))

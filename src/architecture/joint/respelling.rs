@@ -22,11 +22,11 @@ use Place::{Anywhere, BeforeVowel, End, Start};
 
 /// What is written, what it may stand for, where, and a cost in nats. The free ones are the norm in
 /// manuscripts; the dear ones are slips of late Latin speech.
-const RULES: [(&str, &str, Place, f32); 44] = [
+const RULES: &[(&str, &str, Place, f32)] = &[
     ("e", "ae", Anywhere, 0.0),
     ("e", "oe", Anywhere, 0.0),
     ("ci", "ti", BeforeVowel, 0.0),
-    ("ch", "h", Anywhere, 0.0),
+    ("ich", "ih", Anywhere, 0.0),
     ("mpn", "mn", Anywhere, 0.0),
     ("i", "y", Anywhere, 0.0),
     ("y", "i", Anywhere, 0.0),
@@ -39,6 +39,9 @@ const RULES: [(&str, &str, Place, f32); 44] = [
     ("nm", "mm", Anywhere, 0.5),
     ("nq", "mq", Anywhere, 0.5),
     ("mq", "nq", Anywhere, 0.5),
+    ("dq", "tq", Anywhere, 0.5),
+    ("xs", "x", Anywhere, 0.5),
+    ("x", "xs", Anywhere, 0.5),
     ("oe", "ae", Anywhere, 0.5),
     ("oe", "e", Anywhere, 1.0),
     ("ae", "oe", Anywhere, 1.0),
@@ -55,6 +58,7 @@ const RULES: [(&str, &str, Place, f32); 44] = [
     ("h", "", Start, 1.5),
     ("t", "d", End, 2.0),
     ("d", "t", End, 2.0),
+    ("u", "um", End, 2.0),
     ("b", "u", BeforeVowel, 2.0),
     ("u", "b", BeforeVowel, 2.5),
     ("pt", "bt", Anywhere, 1.5),
@@ -71,10 +75,38 @@ const RULES: [(&str, &str, Place, f32); 44] = [
 /// A consonant that is doubled, or single for double.
 const DOUBLING: f32 = 2.0;
 const MAX_COST: f32 = 4.5;
-/// A name that no corpus has would be changed into one that some corpus does.
-const MAX_COST_IN_NAME: f32 = 1.0;
+/// Changes that cost more are slips. They are not looked for in an annotated word, nor in a name,
+/// since one that no corpus has would be changed into one that some corpus does.
+const MAX_USUAL_COST: f32 = 1.0;
 /// No Latin word is longer, and the search grows with the length.
 const MAX_BYTES: usize = 30;
+
+// Leads and scores are in nats. These were chosen on the validation sentences of 2020, as they are
+// and respelt, and on the development files of LLCT and PROIEL.
+/// No reading that is worth a search scores more.
+const TOP_SCORE: f32 = 8.0;
+/// A word that was never annotated is the likelier to be misspelt.
+const NEW_WORD_BONUS: f32 = 1.5;
+/// A lead from which a word marks its sentence as medieval.
+const TELLING_LEAD: f32 = 2.2;
+/// What a slip lacks of its lead, outside a sentence that is known to be medieval.
+const SLIP_DOUBT: f32 = 2.5;
+/// The lead of a reading that only its prefix or suffix speaks for.
+const UNATTESTED_LEAD: f32 = 2.1;
+/// Beside another word in `-ae`, with which it may agree, an `-e` needs so much less.
+const AGREEMENT_BONUS: f32 = 3.0;
+/// A word takes `-que` if that form is rarer than the word by less than this.
+const MAX_QUE_RARITY: f32 = 5.5;
+
+/// Words that start with `pre` in classical spelling too.
+const WITH_PRE: [&str; 6] = ["prec", "preh", "prem", "pren", "pres", "pret"];
+const SUFFIXES: [(&str, &str); 5] = [
+    ("acio", "atio"),
+    ("ancia", "antia"),
+    ("anciu", "antiu"),
+    ("enci", "enti"),
+    ("taciu", "tatiu"),
+];
 
 /// What a sentence shows of its spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,7 +118,7 @@ pub(super) enum Period {
 
 impl Period {
     /// That of a sentence, from the signs in its words.
-    pub(super) fn of(signs: impl Iterator<Item = Self>) -> Self {
+    fn of(signs: impl Iterator<Item = Self>) -> Self {
         let vote = |sign| i64::from(sign == Self::Medieval) - i64::from(sign == Self::Classical);
         match signs.map(vote).sum() {
             ..0 => Self::Classical,
@@ -99,8 +131,8 @@ impl Period {
     fn margin(self) -> f32 {
         match self {
             Self::Classical => 6.0,
-            Self::Unknown => 2.5,
-            Self::Medieval => 0.0,
+            Self::Unknown => 2.0,
+            Self::Medieval => 1.0,
         }
     }
 }
@@ -108,11 +140,24 @@ impl Period {
 /// A folded word, and the best other reading of it.
 #[derive(Debug)]
 pub(super) struct Spelling {
-    folded: String,
-    /// With its lead over the word as it stands.
-    other: Option<(String, f32)>,
+    pub(super) folded: String,
+    other: Option<Other>,
     /// What the word says of its sentence.
-    pub(super) sign: Period,
+    sign: Period,
+}
+
+#[derive(Debug)]
+struct Other {
+    reading: String,
+    /// Over the word as it stands.
+    lead: f32,
+    is_slip: bool,
+}
+
+impl Other {
+    fn lead_in(&self, period: Period) -> f32 {
+        self.lead - if self.is_slip && period != Period::Medieval { SLIP_DOUBT } else { 0.0 }
+    }
 }
 
 impl Spelling {
@@ -121,10 +166,25 @@ impl Spelling {
         Self { folded, other: None, sign: Period::Unknown }
     }
 
-    pub(super) fn reading(&self, period: Period) -> &str {
-        let other = self.other.as_ref().filter(|(_, lead)| *lead > period.margin());
-        other.map_or(&self.folded, |(reading, _)| reading)
+    fn reading(&self, period: Period, bonus: f32) -> &str {
+        let is_ahead = |other: &&Other| other.lead_in(period) + bonus > period.margin();
+        self.other.as_ref().filter(is_ahead).map_or(&self.folded, |other| &other.reading)
     }
+}
+
+/// The period of a sentence, and what each of its words is read as.
+pub(super) fn readings<'a>(words: &[&'a Spelling]) -> (Period, Vec<&'a str>) {
+    let period = Period::of(words.iter().map(|word| word.sign));
+    let mut readings = Vec::from_iter(words.iter().map(|word| word.reading(period, 0.0)));
+    let may_agree = |word: &str| word.ends_with("ae") && word != "quae";
+    for (index, word) in words.iter().enumerate().filter(|_| period == Period::Medieval) {
+        let neighbours = [index.wrapping_sub(1), index + 1].map(|at| readings.get(at).copied());
+        let bolder = word.reading(period, AGREEMENT_BONUS);
+        if may_agree(bolder) && neighbours.into_iter().flatten().any(may_agree) {
+            readings[index] = bolder;
+        }
+    }
+    (period, readings)
 }
 
 impl Lexicon {
@@ -140,35 +200,48 @@ impl Lexicon {
         folded
     }
 
+    /// Whether a bare `que` after a folded word is its enclitic, and not `quae`.
+    pub(super) fn takes_que(&self, host: &str, period: Period) -> bool {
+        let frequency = |word: &str| self.census.get(word).frequency;
+        let rarity = || frequency(host) - frequency(&[host, Enclitic::Que.spelling()].concat());
+        period == Period::Classical || (period == Period::Unknown && rarity() < MAX_QUE_RARITY)
+    }
+
     pub(super) fn spelling(&self, folded: String, is_name: bool) -> Spelling {
-        let budget = if is_name { MAX_COST_IN_NAME } else { MAX_COST };
         let que = Enclitic::Que.spelling();
-        let host = folded
-            .strip_suffix(que)
-            .filter(|host| host.len() > 2 && self.occurrences(&folded) == 0);
-        let other = match host {
-            Some(host) => self.other_reading(host, budget).map(|(it, lead)| (it + que, lead)),
-            None => self.other_reading(&folded, budget),
-        };
+        let is_new = self.occurrences(&folded) == 0;
+        let of_host = folded.strip_suffix(que).filter(|host| is_new && host.len() > 2);
+        let of_host = of_host.and_then(|host| self.attested_reading(host, is_name));
+        let others = [
+            self.attested_reading(&folded, is_name),
+            of_host.map(|other| Other { reading: other.reading + que, ..other }),
+            unattested_reading(&folded).filter(|_| is_new),
+        ];
+        let other = others.into_iter().flatten().max_by(|a, b| a.lead.total_cmp(&b.lead));
+        let is_telling = |other: &Other| other.lead_in(Period::Unknown) > TELLING_LEAD;
         // `que` is as often an enclitic that a treebank has split off.
-        let sign = match &other {
-            Some((_, lead)) if *lead > 2.5 && folded != que => Period::Medieval,
-            _ if folded.contains("ae") => Period::Classical,
-            _ => Period::Unknown,
+        let sign = match other.as_ref().is_some_and(is_telling) && folded != que {
+            true => Period::Medieval,
+            false if folded.contains("ae") => Period::Classical,
+            false => Period::Unknown,
         };
         Spelling { folded, other, sign }
     }
 
-    fn other_reading(&self, word: &str, budget: f32) -> Option<(String, f32)> {
+    fn attested_reading(&self, word: &str, is_name: bool) -> Option<Other> {
         if word.len() > MAX_BYTES || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
             return None;
         }
-        let own = self.classical_frequency(word, self.census.get(word));
-        // Nothing is frequent enough to pay for more.
-        let budget = budget.min(8.0_f32 - own).max(0.0);
-        let mut search = Search { lexicon: self, word, budget, reading: String::new(), best: None };
+        let raw = self.census.get(word);
+        let own = self.classical_frequency(word, raw);
+        let is_new = self.occurrences(word) == 0;
+        let most = if is_new && !is_name { MAX_COST } else { MAX_USUAL_COST };
+        let budget = (TOP_SCORE - own).clamp(0.0, most);
+        let mut search =
+            Search { lexicon: self, word, raw, budget, reading: String::new(), best: None };
         search.extend(self.census.cursor(), 0, 0.0);
-        search.best.map(|(reading, score)| (reading, score - own))
+        let bonus = if is_new { NEW_WORD_BONUS } else { 0.0 };
+        search.best.map(|best| Other { lead: best.lead - own + bonus, ..best })
     }
 
     /// Roughly the logarithm of a word's count in classical spelling. The raw text has medieval works
@@ -179,14 +252,28 @@ impl Lexicon {
     }
 }
 
+/// The reading of a rare word with a common prefix or suffix, which no corpus need have.
+fn unattested_reading(word: &str) -> Option<Other> {
+    let rest = word.strip_prefix("pre").filter(|_| !WITH_PRE.iter().any(|it| word.starts_with(it)));
+    let mut reading = rest.map_or(word.to_owned(), |rest| ["prae", rest].concat());
+    for (written, classical) in SUFFIXES {
+        if let Some(at) = reading.rfind(written).filter(|&at| at > 2) {
+            reading.replace_range(at..at + written.len(), classical);
+        }
+    }
+    (reading != word).then_some(Other { reading, lead: UNATTESTED_LEAD, is_slip: false })
+}
+
 /// Follows a word through the census, and each rule that applies on the way.
 struct Search<'a> {
     lexicon: &'a Lexicon,
     word: &'a str,
+    raw: Attestation,
     budget: f32,
     /// What the word's start has been read as.
     reading: String,
-    best: Option<(String, f32)>,
+    /// Its lead is still over nothing.
+    best: Option<Other>,
 }
 
 impl Search<'_> {
@@ -195,8 +282,12 @@ impl Search<'_> {
         let rest = &word[at..];
         let Some(letter) = rest.get(..1) else { return self.finish(cursor, cost) };
         self.take(cursor, letter, at + 1, cost);
-        for (written, classical, place, price) in RULES {
-            let Some(after) = rest.strip_prefix(written) else { continue };
+        for &(written, classical, place, price) in RULES {
+            // `strip_prefix` calls libc, which for a letter or two costs more than all the rest.
+            if !written.bytes().eq(rest.bytes().take(written.len())) {
+                continue;
+            }
+            let after = &rest[written.len()..];
             let applies = match place {
                 Anywhere => true,
                 Start => at == 0 && self.reading.is_empty(),
@@ -228,10 +319,13 @@ impl Search<'_> {
 
     fn finish(&mut self, cursor: Cursor, cost: f32) {
         let Some(code) = cursor.number().filter(|_| self.reading != self.word) else { return };
-        let score =
-            self.lexicon.classical_frequency(&self.reading, Attestation::of(Some(code))) - cost;
-        if self.best.as_ref().is_none_or(|(_, best)| score > *best) {
-            self.best = Some((self.reading.clone(), score));
+        let raw = Attestation::of(Some(code));
+        // Most editions normalise, so a word that outnumbers its reading is one of its own: `domine`.
+        let doubt = 2.0 * (self.raw.frequency - raw.frequency).max(0.0);
+        let lead = self.lexicon.classical_frequency(&self.reading, raw) - cost - doubt;
+        if self.best.as_ref().is_none_or(|best| lead > best.lead) {
+            let reading = self.reading.clone();
+            self.best = Some(Other { reading, lead, is_slip: cost > MAX_USUAL_COST });
         }
     }
 }

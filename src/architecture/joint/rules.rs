@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::text::Enclitic;
@@ -20,8 +22,8 @@ const LETTERS: usize = 27;
 pub(super) struct Rules {
     /// Beginnings, and how lemmas respell them, as `adf` and `aff`.
     prefixes: Vec<(String, String)>,
-    /// For each ending that can be cut, what can take its place.
-    suffixes: BTreeMap<String, Vec<Suffix>>,
+    /// For each ending that can be cut, what can take its place. They are sorted.
+    suffixes: IndexMap<String, Vec<Suffix>, RandomState>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -83,7 +85,7 @@ impl Rules {
             }
         }
         let prefixes = respellings.into_keys().map(|(old, new)| (old.to_owned(), new.to_owned()));
-        Self { prefixes: prefixes.collect(), suffixes }
+        Self { prefixes: prefixes.collect(), suffixes: suffixes.into_iter().collect() }
     }
 
     /// The form itself comes first.
@@ -98,7 +100,8 @@ impl Rules {
         let mut bases = Vec::new();
         for (text, enclitic, share) in [(form, None, 1.0)].into_iter().chain(clitic) {
             bases.push(Base { text: text.to_owned(), enclitic, is_respelt: false, share });
-            bases.extend(self.prefixes.iter().filter_map(|(old, new)| {
+            let may_apply = |(old, _): &&(String, _)| old.bytes().next() == text.bytes().next();
+            bases.extend(self.prefixes.iter().filter(may_apply).filter_map(|(old, new)| {
                 let text = [new, text.strip_prefix(old)?].concat();
                 Some(Base { text, enclitic, is_respelt: true, share: share * RESPELT })
             }));
@@ -110,7 +113,8 @@ impl Rules {
     pub(super) fn apply<'a>(&'a self, text: &'a str) -> impl Iterator<Item = ([&'a str; 2], f32)> {
         splits(text).flat_map(|(stem, ending)| {
             let rules = self.suffixes.get(ending).into_iter().flatten();
-            rules.map(move |rule| ([stem, &*rule.added], rule.shares[last_letter(stem)]))
+            let letter = last_letter(stem);
+            rules.map(move |rule| ([stem, &*rule.added], rule.shares[letter]))
         })
     }
 }
@@ -124,7 +128,7 @@ pub(super) fn host<'a>(form: &'a str, lemma: &str) -> &'a str {
 
 /// The bytes of the characters that two words start with.
 pub(super) fn shared_start(a: &str, b: &str) -> usize {
-    a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    a.floor_char_boundary(a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count())
 }
 
 /// The ways to cut an ending, which may be empty, off a stem, which may not.

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
+use foldhash::quality::FixedState;
 use serde::{Deserialize, Serialize};
 
 use super::rules::{host, shared_start};
@@ -49,7 +50,7 @@ pub(super) struct Symbols {
     all: Vec<(Kind, String, String)>,
     /// The row for each symbol's hash, which can be looked up without copying the symbol's text.
     #[serde(skip)]
-    rows: OnceLock<HashMap<u64, i64>>,
+    rows: OnceLock<foldhash::HashMap<u64, i64>>,
 }
 
 impl Symbols {
@@ -89,7 +90,7 @@ impl Symbols {
     }
 
     fn row(&self, symbol: Symbol) -> i64 {
-        let hash = |symbol: Symbol| BuildHasherDefault::<DefaultHasher>::new().hash_one(symbol);
+        let hash = |symbol: Symbol| FixedState::default().hash_one(symbol);
         let hashes = self.all.iter().map(|(kind, a, b)| hash((*kind, a, b)));
         let rows = self.rows.get_or_init(|| hashes.zip(UNKNOWN + 1..).collect());
         rows.get(&hash(symbol)).copied().unwrap_or(UNKNOWN)
