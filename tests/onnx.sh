@@ -9,7 +9,7 @@ export EVALATIN_CACHE
 trap 'rm -rf "$EVALATIN_CACHE"' EXIT
 
 for recipe in joint-closed bacon; do
-    for weights in fp32 fp16; do
+    for weights in fp32 fp16 int8; do
         file=$EVALATIN_CACHE/$recipe-$weights.onnx
         log=$("$1" export-model "$recipe" --quick --manifest sample --weights "$weights" --out "$file" 2>&1) || { echo "$log" >&2 && exit 1; }
     done

@@ -89,7 +89,7 @@ fn what_the_organisers_do_not_accept_gives_the_clean_result_and_one_line() {
         (clean.replace("\n3", "\n# checked\n3").into(), "comment inside", REFUSE),
         (
             clean.replace("\tuir\tNOUN", "\t uir\tNOUN ").into(),
-            "space around a lemma or tag (line 2)",
+            "space around a label (line 2)",
             MISCOUNT,
         ),
         (clean.replace("NOUN", "noun").into(), "lower case", MISCOUNT),

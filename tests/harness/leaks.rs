@@ -157,6 +157,6 @@ fn withheld_files_are_scored_apart_and_neither_they_nor_their_copies_are_learnt(
     );
     desk.on_sample("train lookup --set data.withheld=['Ovid']")
         .fails_saying(&["withholds \"Ovid\""]);
-    desk.on_sample("train lookup --set data.corpora=['lasla']")
-        .fails_saying(&["the source \"lasla\""]);
+    desk.on_sample("train lookup --set data.corpora=['proiel']")
+        .fails_saying(&["the source \"proiel\""]);
 }

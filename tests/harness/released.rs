@@ -41,7 +41,10 @@ fn a_sweep_is_shown_and_is_what_the_same_command_gives_today() {
 #[test]
 fn a_finished_training_is_found_again_and_its_run_is_replaced_by_an_equal_one() {
     let desk = desk();
-    let labels = || fs::read(desk.path("submissions/sample/lookup/predictions.tsv.gz")).unwrap();
+    let labels = || {
+        let file = fs::File::open(desk.path("submissions/sample/lookup/predictions.tsv.gz"));
+        std::io::read_to_string(flate2::read::GzDecoder::new(file.unwrap())).unwrap()
+    };
     let before = labels();
     desk.on_sample("reproduce lookup").succeeds().says(&["training lookup: reused"]);
     assert!(labels() == before);

@@ -54,23 +54,28 @@ fn tagged(input: impl AsRef<[u8]>) -> String {
     out
 }
 
+/// Offsets count the characters that the file has.
+fn without_offsets(input: impl AsRef<[u8]>) -> Vec<String> {
+    let line = |line: &str| line.split("TokenRange=").next().unwrap().to_owned();
+    tagged(input).lines().map(line).collect()
+}
+
 #[test]
 fn text_becomes_clean_conllu_with_its_forms_as_typed() {
-    let out = tagged("Canō, ait.\n1\tLux");
-    let first =
-        "1\tCanō\tCANŌ\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No\n2\t,\t,\tPUNCT\t_\t_\t_\t_\t_\t_\n";
-    assert!(out.starts_with(&format!("# sent_id = 1\n# text = Canō, ait.\n{first}")), "{out}");
-    assert!(out.ends_with(&format!(
-        "# sent_id = 2\n# text = 1 Lux\n{}",
-        sentence("1 1 1 NOUN, 2 Lux LUX NOUN")
-    )));
+    let out = tagged("Canō, ait.\n\n1\tLux");
+    let expected = "# newdoc id = in\n# newpar\n# sent_id = 1\n# text = Canō, ait.\n\
+                    1\tCanō\tCANŌ\tNOUN\t_\t_\t_\t_\t_\tSpaceAfter=No|TokenRange=0:4\n\
+                    2\t,\t,\tPUNCT\t_\t_\t_\t_\t_\tTokenRange=4:5\n";
+    assert!(out.starts_with(expected), "{out}");
+    let last = "# newpar\n# sent_id = 2\n# text = Lux\n1\tLux\tLUX\tNOUN\t_\t_\t_\t_\t_\tTokenRange=14:17\n\n";
+    assert!(out.ends_with(last), "{out}");
     assert!(Document::read("out", out.as_bytes()).unwrap().1.is_empty());
 }
 
 #[test]
 fn numbered_verse_and_a_heading_are_text() {
     for text in ["1\tArma uirumque cano\n", "# Liber primus\nArma\n", "1-2 Arma\n"] {
-        assert!(tagged(text).starts_with("# sent_id = 1\n# text = "), "{text}");
+        assert!(tagged(text).contains("# sent_id = 1\n# text = "), "{text}");
     }
 }
 
@@ -108,7 +113,7 @@ fn files_as_they_are_really_saved_give_the_clean_result() {
             clean.replace("\t_\t_\t_\t_\t_\t_\n", "\n").into(),
         ];
         for bytes in saved {
-            assert_eq!(tagged(&bytes), tagged(clean), "{bytes:?}");
+            assert_eq!(without_offsets(&bytes), without_offsets(clean), "{bytes:?}");
         }
     }
 }
@@ -132,7 +137,7 @@ fn a_fault_names_its_line_and_what_came_before_it_is_written() {
 fn each_format_gives_confidences_and_alternatives_and_keeps_text_as_text() {
     let written = |format| run(b"lux =", format, EVERYTHING).0;
     let conllu = written(TagFormat::Conllu);
-    assert!(conllu.contains("\tConfidence=0.75|Alternatives=lux/VERB/0.25\n"));
+    assert!(conllu.contains("|Confidence=0.75|Alternatives=lux/VERB/0.25\n"));
     assert_eq!(
         run(conllu.as_bytes(), TagFormat::Conllu, EVERYTHING).0,
         conllu,
@@ -140,7 +145,8 @@ fn each_format_gives_confidences_and_alternatives_and_keeps_text_as_text() {
     );
     assert_eq!(
         written(TagFormat::Csv),
-        "file,sentence,id,form,lemma,upos,confidence,alternatives\nin,1,1,lux,LUX,NOUN,0.75,lux/VERB/0.25\nin,1,2,'=,'=,PUNCT,1,\n"
+        "file,sentence,id,form,lemma,upos,confidence,alternatives,feats,citation,start,end,enclitic\n\
+         in,1,1,lux,LUX,NOUN,0.75,lux/VERB/0.25,_,,0,3,\nin,1,2,'=,'=,PUNCT,1,,_,,4,5,\n"
     );
     let line: serde_json::Value = written(TagFormat::Jsonl).parse().unwrap();
     let alternatives = serde_json::json!([{ "lemma": "lux", "upos": "VERB", "confidence": 0.25 }]);
@@ -206,7 +212,7 @@ fn a_missing_blank_line_is_put_before_the_next_sentences_comments() {
 
 #[test]
 fn text_comes_back_in_nfc_and_conllu_keeps_its_forms() {
-    assert_eq!(tagged("cano\u{304}."), tagged("canō."));
+    assert_eq!(without_offsets("cano\u{304}."), without_offsets("canō."));
     assert!(tagged(sentence("1 cano\u{304} _ _")).starts_with("1\tcano\u{304}\t"));
 }
 
@@ -226,4 +232,44 @@ fn a_very_long_sentence_is_labelled_in_parts_up_to_a_limit() {
 #[test]
 fn alternatives_have_a_limit() {
     assert_eq!(Desk::new().run("tag --alternatives 101").says(&["0..=100"]).code, Some(2));
+}
+
+#[test]
+fn a_files_start_tells_what_it_holds() {
+    for input in [
+        "<?xml version='1.0'?>\n<!-- a -->\n<TEI><teiHeader>A</teiHeader><text><p>lux</p></text></TEI>",
+        "<!DOCTYPE html>\n<title>A</title><p>lux",
+        "<gen. 1.3>\tlux",
+    ] {
+        assert!(tagged(input).contains("# text = lux\n"), "{input}");
+    }
+    for (input, name) in [("<book><p>lux</p></book>", "<book>"), ("%PDF-1.4\n", "PDF")] {
+        let refusal = run(input.as_bytes(), TagFormat::Csv, Detail::default()).1.unwrap_err();
+        assert!(refusal.to_string().contains(name), "{refusal}");
+    }
+}
+
+#[test]
+fn a_frequency_list_has_the_commonest_first_and_no_punctuation() {
+    let mut system = Shouter::default();
+    let mut out = Vec::new();
+    let mut tagger = Tagger::new(&mut system, &mut out, TagFormat::Lemmas, Detail::default());
+    for input in ["nox, lux.", "Nox et"] {
+        tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap();
+    }
+    tagger.finish().unwrap();
+    assert_eq!(out, b"lemma,upos,count\nNOX,NOUN,2\nET,NOUN,1\nLUX,NOUN,1\n");
+}
+
+#[test]
+fn threads_share_the_work_and_keep_the_order() {
+    let input: String = (0..60_000).map(|it| format!("{}. ", "ae".repeat(1 + it % 7))).collect();
+    let mut systems: [Shouter; 3] = Default::default();
+    let [first, copies @ ..] = &mut systems;
+    let mut out = Vec::new();
+    let mut tagger =
+        Tagger::new(first, &mut out, TagFormat::Conllu, Detail::default()).with_copies(copies);
+    tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap();
+    assert!(out == tagged(input).as_bytes());
+    assert!(systems.iter().filter(|system| system.longest_text > 0).count() > 1);
 }

@@ -23,7 +23,7 @@ struct OfficialRow {
     aligned: Option<u64>,
 }
 
-fn rows<T: serde::de::DeserializeOwned>(file: &str) -> Vec<T> {
+pub fn rows<T: serde::de::DeserializeOwned>(file: &str) -> Vec<T> {
     let rows: Vec<T> = csv::Reader::from_path(reference().join(file))
         .unwrap()
         .deserialize()
@@ -35,7 +35,7 @@ fn rows<T: serde::de::DeserializeOwned>(file: &str) -> Vec<T> {
 
 pub fn unpacked() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for set in ["retokenised", "udpipe1-a", "udpipe1-b"] {
+    for set in ["retokenised", "udpipe1-a", "udpipe1-b", "udpipe1-2022"] {
         let archive = File::open(reference().join(format!("{set}.tar.gz"))).unwrap();
         tar::Archive::new(GzDecoder::new(archive)).unpack(&folder).unwrap();
     }

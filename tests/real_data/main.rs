@@ -7,6 +7,8 @@ mod analysis;
 mod browser;
 mod conformance;
 mod docs;
+mod editions;
+mod features;
 mod latex;
 #[path = "../harness/pages.rs"]
 mod pages;
@@ -31,14 +33,22 @@ fn reference() -> PathBuf {
     env::var_os("EVALATIN_REFERENCE").map_or(shared("reference"), PathBuf::from)
 }
 
+/// The built-in tasks with real data.
+const TASKS: [&str; 4] =
+    [Manifest::EVALATIN_2020, "evalatin-2022", "ud-latin-perseus", "ud-latin-udante"];
+
 fn dataset() -> Dataset {
-    let mut fetcher = Fetcher::from_env(Cache::from_env().unwrap(), Progress::silent());
-    fetcher.mirror = fetcher.mirror.or(Some(shared("mirror")).filter(|mirror| mirror.is_dir()));
-    Dataset { manifest: Manifest::find(Manifest::EVALATIN_2020.as_ref()).unwrap(), fetcher }
+    dataset_of(Manifest::EVALATIN_2020)
 }
 
-fn has_data() -> bool {
-    let Dataset { manifest, fetcher } = dataset();
+fn dataset_of(task: &str) -> Dataset {
+    let mut fetcher = Fetcher::from_env(Cache::from_env().unwrap(), Progress::silent());
+    fetcher.mirror = fetcher.mirror.or(Some(shared("mirror")).filter(|mirror| mirror.is_dir()));
+    Dataset { manifest: Manifest::find(task.as_ref()).unwrap(), fetcher }
+}
+
+fn has_data(task: &str) -> bool {
+    let Dataset { manifest, fetcher } = dataset_of(task);
     let checksums = manifest.checksums(&manifest.annotated).unwrap().unwrap();
     fetcher.mirror.is_some() || fetcher.folder(&manifest.annotated, &checksums).is_dir()
 }
@@ -73,7 +83,8 @@ macro_rules! trials {
 }
 
 fn main() -> ExitCode {
-    let data = has_data();
+    let data = has_data(Manifest::EVALATIN_2020);
+    let all_data = TASKS.into_iter().all(has_data);
     let reference = reference().is_dir();
     let mirror = analysis::treebanks().is_some();
     let onnx = shipped::runtime().is_some();
@@ -82,6 +93,9 @@ fn main() -> ExitCode {
         reference => conformance::published_figures_are_the_reference_ones,
         reference && data => conformance::counts_are_the_organisers,
         reference && data => conformance::a_folder_gets_the_organisers_counts,
+        reference && all_data => features::counts_and_output_are_those_of_the_scorer_of_2022,
+        all_data => features::the_data_of_2022_has_its_published_size,
+        all_data => features::leaks_are_found_across_tasks,
         reference && data => analysis::the_walkthrough_runs_as_written,
         data => analysis::every_claim_about_runs_is_computed_once_they_exist,
         data => analysis::accuracies_are_counted_alike_with_and_without_the_data,
@@ -97,12 +111,17 @@ fn main() -> ExitCode {
         latex::pdflatex().is_some() && data => latex::every_commands_tables_compile_and_fit,
         latex::pdflatex().is_some() => latex::bibtex_takes_the_citations,
         true => shipped::it_is_small_and_its_sources_allow_its_licence,
-        onnx && data => shipped::it_scores_as_its_stored_run,
+        onnx && all_data => shipped::it_scores_as_its_stored_runs,
         onnx => shipped::spelling_does_not_change_the_labels,
         onnx => shipped::abbreviations_and_false_enclitics_stay_whole,
         onnx => shipped::odd_input_gets_an_answer,
+        onnx => editions::each_kind_of_edition_gets_the_right_lemmas,
+        onnx && editions::cases().is_dir() => editions::the_reported_cases_get_their_labels,
+        onnx => editions::medieval_spelling_gets_the_labels_of_the_classical,
+        onnx => editions::words_have_features_and_given_ones_are_kept,
+        onnx => editions::conventions_and_enclitics_are_as_asked,
         data => stored::the_data_has_its_published_size,
-        data => stored::scores_recomputed_from_predictions_are_pinned,
+        all_data => stored::scores_recomputed_from_predictions_are_pinned,
         data => stored::lookup_trains_to_its_stored_predictions,
         data => stored::ensembles_are_rebuilt_exactly_from_their_members,
         true => stored::sweeps_are_complete_and_of_todays_recipes,

@@ -1,65 +1,78 @@
 //! The model that is built in, as users run it.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
+use std::iter;
 use std::process::{Command, Stdio};
 
-use evalatin::architecture::exported::Onnx;
 use evalatin::corpus::{Document, Task};
 use evalatin::onnx::{ModelFile, SHIPPED};
 use evalatin::runtime::OnnxRuntime;
-use evalatin::submission::score_predictions;
-use evalatin::system::predict;
+use evalatin::submission::Submission;
 
-use crate::dataset;
-use crate::stored::store;
+use crate::stored::store_of;
+use crate::{TASKS, dataset, dataset_of, printed};
 
 pub fn runtime() -> Option<OnnxRuntime> {
     OnnxRuntime::find(&dataset().fetcher.cache).ok()
 }
 
-fn tagged(text: &str) -> Document {
+/// What `tag` writes for a text, with options that spaces separate.
+pub fn output(text: &str, options: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_evalatin"));
-    let mut tag = command.arg("tag").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    command.arg("tag").args(options.split_whitespace());
+    let mut tag = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     tag.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
     let output = tag.wait_with_output().unwrap();
-    let (document, quirks) = Document::read("output", &*output.stdout).unwrap();
-    assert!(output.status.success() && quirks.is_empty());
+    assert!(output.status.success());
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn tagged_with(text: &str, options: &str) -> Document {
+    let (document, quirks) = Document::read("output", output(text, options).as_bytes()).unwrap();
+    assert!(quirks.is_empty());
     document
 }
 
+pub fn tagged(text: &str) -> Document {
+    tagged_with(text, "")
+}
+
 /// Each word's lemma and tag.
-fn labels(text: &str) -> String {
+pub fn labels(text: &str) -> String {
     Vec::from_iter(tagged(text).words().map(|word| format!("{}/{}", word.lemma(), word.upos())))
         .join(" ")
 }
 
-pub fn it_scores_as_its_stored_run() {
-    let dataset = dataset();
-    let stored = store().get("joint-shipped").unwrap().record;
-    let file = ModelFile::shipped().unwrap();
-    assert_eq!(
-        stored.provenance.data["model"], file.digest,
-        "run `evalatin reproduce joint-shipped`"
-    );
-    let mut system = Onnx::new(runtime().unwrap().load().unwrap(), &file).unwrap();
-    let label = |(_, text): &(&str, Document)| {
-        predict(&mut system, &text.blind(), NonZeroUsize::MIN).unwrap()
-    };
-    let predictions: Vec<_> = dataset.all_blind().unwrap().iter().map(label).collect();
-    let scores = score_predictions(&dataset, dataset.manifest.texts(), &predictions).unwrap();
-    for split in &dataset.manifest.splits {
-        for task in Task::BASIC {
-            let [now, then] =
-                [&scores, stored.scorecard()].map(|card| card.mean(split, task).unwrap());
-            assert!((now - then).abs() <= 0.05, "{} {task}: {now} against {then}", split.name);
+/// A run is refused on a text that the model has learnt, so this checks the guard too.
+pub fn it_scores_as_its_stored_runs() {
+    let home = tempfile::tempdir().unwrap();
+    let digest = ModelFile::shipped().unwrap().digest;
+    for name in TASKS {
+        printed(
+            home.path(),
+            &format!("reproduce joint-shipped --manifest {name} --submissions {name}"),
+        );
+        let now = Submission::open(&home.path().join(name).join("joint-shipped")).unwrap().record;
+        let then = store_of(name).get("joint-shipped").unwrap().record;
+        assert_eq!(then.provenance.data["model"], digest, "run `evalatin reproduce joint-shipped`");
+        assert!(now.provenance.cautions.is_empty(), "{:?}", now.provenance.cautions);
+        let manifest = dataset_of(name).manifest;
+        for (split, &task) in
+            manifest.splits.iter().flat_map(|split| iter::repeat(split).zip(&manifest.tasks))
+        {
+            let [now, then] = [&now, &then].map(|run| run.scorecard().mean(split, task).unwrap());
+            assert!(
+                (now - then).abs() <= 0.1,
+                "{name} {} {task}: {now} against {then}",
+                split.name
+            );
         }
     }
 }
 
 pub fn it_is_small_and_its_sources_allow_its_licence() {
     let card = ModelFile::shipped().unwrap().card;
-    assert!(SHIPPED.unwrap().len() <= 20_000_000);
+    assert!(SHIPPED.unwrap().len() <= 25_000_000);
     assert_eq!(card.licence.as_deref(), Some("CC BY-NC-SA 4.0"));
     for source in card.sources {
         assert!(

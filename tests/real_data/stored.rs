@@ -15,11 +15,15 @@ use evalatin::runtime::DeviceChoice;
 use evalatin::submission::{Run, Store, Submission, export};
 use evalatin::system::predict;
 
-use crate::dataset;
+use crate::{TASKS, dataset, dataset_of};
 
 /// The runs in `submissions/` as they were built in, without a developer's reruns.
 pub fn store() -> Store {
-    Store::new(Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-runs"), Manifest::EVALATIN_2020)
+    store_of(Manifest::EVALATIN_2020)
+}
+
+pub fn store_of(task: &str) -> Store {
+    Store::new(Path::new(env!("CARGO_TARGET_TMPDIR")).join("no-runs"), task)
 }
 
 pub fn the_data_has_its_published_size() {
@@ -42,8 +46,13 @@ pub fn the_data_has_its_published_size() {
 }
 
 pub fn scores_recomputed_from_predictions_are_pinned() {
-    let dataset = dataset();
-    let submissions = store().list().unwrap();
+    TASKS.into_iter().for_each(assert_pinned);
+}
+
+fn assert_pinned(task: &str) {
+    let dataset = dataset_of(task);
+    let prefix = if task == Manifest::EVALATIN_2020 { String::new() } else { format!("{task}.") };
+    let submissions = store_of(task).list().unwrap();
     assert!(!submissions.is_empty());
     for submission in submissions {
         let mut pinned = format!("gold {}\n", dataset.manifest.gold_digest().unwrap());
@@ -67,7 +76,7 @@ pub fn scores_recomputed_from_predictions_are_pinned() {
                 }
             }
         }
-        insta::assert_snapshot!(submission.name, pinned);
+        insta::assert_snapshot!(prefix.clone() + &submission.name, pinned);
     }
 }
 
