@@ -8,6 +8,8 @@ use crate::submission::Record;
 
 /// In a provenance's `data`, the task's training files.
 pub(super) const TRAINING: &str = "training";
+/// In a provenance's `data`, an exported model's file.
+const MODEL: &str = "model";
 /// In a provenance's `data`, all annotated sentences together.
 const SENTENCES: &str = "sentences";
 
@@ -20,7 +22,26 @@ pub fn cautions<'a>(
     let own = runs.iter().flat_map(|(name, record)| {
         record.provenance.cautions.iter().map(move |caution| format!("{name}: {caution}"))
     });
-    own.chain(training_files(manifest, &runs)).chain(other_inputs(manifest, &runs)).collect()
+    let mut of_this_task = Vec::new();
+    let mut visitors = Vec::new();
+    for &(name, record) in &runs {
+        match other_task(manifest, record) {
+            Some(task) => visitors
+                .push(format!("{name} was trained for {task}, whose conventions may differ.")),
+            None => of_this_task.push((name, record)),
+        }
+    }
+    let trained = training_files(manifest, &of_this_task);
+    own.chain(visitors).chain(trained).chain(other_inputs(manifest, &runs)).collect()
+}
+
+/// The title of another built-in task that an exported model has learnt.
+fn other_task(manifest: &Manifest, record: &Record) -> Option<String> {
+    let provenance = &record.provenance;
+    let learnt = provenance.data.get(TRAINING).filter(|_| provenance.data.contains_key(MODEL))?;
+    let is_learnt = |task: &Manifest| task.training_digest().is_ok_and(|digest| digest == *learnt);
+    let built_in = Manifest::BUILT_IN.iter().flat_map(|name| Manifest::find(name.as_ref()));
+    built_in.take_while(|_| !is_learnt(manifest)).find(is_learnt).map(|task| task.title)
 }
 
 /// The names of runs, by the digest of one of their inputs.

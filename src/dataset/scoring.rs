@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::features::{self, UNALIGNED};
@@ -52,11 +53,15 @@ impl Scoring {
 
     /// For each word of a document, whether it counts.
     pub fn kept_words(&self, document: &Document) -> Vec<bool> {
+        let skipped = HashSet::from_iter(self.skipped_forms.iter().map(String::as_str));
         let mut lowered = String::new();
         let mut is_kept = |form: &str| {
+            if form.bytes().all(|byte| byte.is_ascii_lowercase()) {
+                return !skipped.contains(form);
+            }
             lowered.clear();
             lowered.extend(form.chars().flat_map(char::to_lowercase));
-            !self.skipped_forms.contains(&lowered)
+            !skipped.contains(&*lowered)
         };
         let mut kept = Vec::with_capacity(document.words().len());
         for token in document.all_tokens() {

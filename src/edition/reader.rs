@@ -101,33 +101,48 @@ impl Reader<'_> {
                 Ok(Some(piece)) => piece,
                 end => return Ok(end.map(drop).map_err(EditionError::from)),
             };
-            let mut text = &*piece;
-            if self.layout == Layout::Tesserae
-                && starts_line
-                && text.trim_start().starts_with('<')
-                && let Some((citation, rest)) = split_citation(text)
-            {
-                scanner.citation = Some(citation.trim().into());
-                offset += text[..text.len() - rest.len()].chars().count() as u64;
-                text = rest;
-            }
-            if let Some(markup) = stray_markup(text).filter(|_| self.layout != Layout::Tesserae) {
-                return Ok(Err(EditionError::InText { line, markup: markup.to_owned() }));
-            }
-            offset = scanner.text(text, offset);
-            line_has_text |= !text.trim().is_empty();
-            starts_line = text.ends_with('\n');
-            if starts_line {
-                scanner.widen(Gap::Line);
-                if !std::mem::take(&mut line_has_text) && self.layout != Layout::Tesserae {
-                    scanner.end_paragraph();
-                } else if self.layout == Layout::Lines || (self.is_typed && scanner.has_stopped()) {
-                    scanner.end_sentence();
+            for mut text in lines(&piece) {
+                if self.layout == Layout::Tesserae
+                    && starts_line
+                    && text.trim_start().starts_with('<')
+                    && let Some((citation, rest)) = split_citation(text)
+                {
+                    scanner.citation = Some(citation.trim().into());
+                    offset += text[..text.len() - rest.len()].chars().count() as u64;
+                    text = rest;
+                }
+                if let Some(markup) = stray_markup(text).filter(|_| self.layout != Layout::Tesserae)
+                {
+                    return Ok(Err(EditionError::InText { line, markup: markup.to_owned() }));
+                }
+                offset = scanner.text(text, offset);
+                line_has_text |= !text.trim().is_empty();
+                starts_line = text.ends_with(['\n', '\r']);
+                if starts_line {
+                    self.end_line(scanner, std::mem::take(&mut line_has_text));
                 }
             }
             scanner.take(self.is_typed).try_for_each(&mut *take)?;
         }
     }
+
+    fn end_line(self, scanner: &mut Scanner, has_text: bool) {
+        scanner.widen(Gap::Line);
+        if !has_text && self.layout != Layout::Tesserae {
+            scanner.end_paragraph();
+        } else if self.layout == Layout::Lines || (self.is_typed && scanner.has_stopped()) {
+            scanner.end_sentence();
+        }
+    }
+}
+
+/// A piece has one line feed at most, but carriage returns alone end the lines of some files.
+fn lines(piece: &str) -> impl Iterator<Item = &str> {
+    let ending = piece.len() - piece.trim_end_matches(['\r', '\n']).len();
+    let has_line_feed = piece.ends_with('\n');
+    let searched = &piece[..piece.len() - if has_line_feed { ending } else { 0 }];
+    let (earlier, last) = piece.split_at(searched.rfind('\r').map_or(0, |at| at + 1));
+    earlier.split_inclusive('\r').chain(Some(last).filter(|last| !last.is_empty()))
 }
 
 /// As [`Reader::lines`].

@@ -66,3 +66,10 @@ fn the_remedy_for_an_import_works_after_a_correction_of_the_gold() {
     }
     desk.run("table --manifest . --format csv").succeeds().prints(&["pos,mine,99.00"]);
 }
+
+#[test]
+fn a_model_of_another_task_is_named_as_such() {
+    let table = Desk::new().run("table --manifest evalatin-2022").succeeds();
+    let table = table.prints(&["joint-shipped was trained for EvaLatin 2020"]);
+    assert!(!table.stdout.contains("different training data"));
+}

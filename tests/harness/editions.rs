@@ -168,3 +168,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn lines_may_end_in_any_way() {
+    for (layout, text) in [
+        (Layout::Tesserae, "<a. 1>\tRex\n<a. 2>\tvenit\n"),
+        (Layout::Lines, "Rex\nvenit\n"),
+        (Layout::Text, "Rex\nve-\nnit\n\nTum"),
+    ] {
+        for ending in ["\r", "\r\n", "\r\r\n"] {
+            assert_eq!(
+                shown(layout, &text.replace('\n', ending)),
+                shown(layout, text),
+                "{ending:?}"
+            );
+        }
+    }
+}
