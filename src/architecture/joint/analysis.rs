@@ -4,13 +4,13 @@
 //! The network learns what they are worth, so a trained model depends on every one of them.
 
 use super::Ablation;
-use super::census::Attestation;
+use super::census::{Attestation, Level};
 use super::index::hash;
 use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
-use crate::dot::wide_dot;
+use crate::dot::dot;
 use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
 use crate::vectors::Near;
 
@@ -37,6 +37,8 @@ const LISTED_BONUS: f32 = 2.5;
 /// Raw text cannot tell a lemma from an inflected form, so its frequency counts no more than the list.
 const MAX_FREQUENCY_BONUS: f32 = LISTED_BONUS;
 
+const LANES: usize = 8;
+
 pub(super) const FORM_FACTS: usize = 6;
 pub(super) const CANDIDATE_FACTS: usize = 10;
 
@@ -50,7 +52,7 @@ pub(super) struct Analysis {
     /// At most [`CANDIDATES`], and one of them is guessed.
     pub(super) candidates: Vec<Candidate>,
     /// For each distinct stem of the candidates, its frequency with each of [`ENDINGS`] endings.
-    pub(super) paradigms: Vec<f32>,
+    pub(super) paradigms: Vec<Level>,
 }
 
 #[derive(Debug)]
@@ -151,8 +153,10 @@ impl Lexicon {
                 kinship: lead.kinship,
             }
         };
-        let candidates = ranked.into_iter().map(candidate).collect();
-        let mut paradigms = vec![0.0; stems.len() * ENDINGS];
+        let mut candidates = Vec::from_iter(ranked.into_iter().map(candidate));
+        // It may have taken over the memory of all the leads.
+        candidates.shrink_to_fit();
+        let mut paradigms = vec![Level::of(None); stems.len() * ENDINGS];
         for (stem, row) in stems
             .iter()
             .zip(paradigms.chunks_mut(ENDINGS))
@@ -160,7 +164,7 @@ impl Lexicon {
         {
             row.iter_mut()
                 .zip(census.with_endings(stem, &self.endings))
-                .for_each(|(cell, code)| *cell = Attestation::of(code).frequency / 4.0);
+                .for_each(|(cell, code)| *cell = Level::of(code));
         }
         let facts = form_facts(form, Attestation::of(census.get(form)), &vector);
         Analysis { symbols: self.symbols.of_form(form), facts, is_familiar, candidates, paradigms }
@@ -254,8 +258,8 @@ impl Lexicon {
     ) -> Vec<f32> {
         let attested = lead.attested;
         let cosine = || match lead.lemma == form {
-            true => wide_dot(of_form, of_form),
-            false => wide_dot(&self.direction(&lead.lemma), of_form),
+            true => dot::<_, LANES>(of_form, of_form),
+            false => dot::<_, LANES>(&self.direction(&lead.lemma), of_form),
         };
         let facts: [f32; CANDIDATE_FACTS] = [
             f32::from(attested.frequency > 0.0),
@@ -277,7 +281,7 @@ impl Lexicon {
     /// A word's vector at length 1, or zeros.
     fn direction(&self, word: &str) -> Vec<f32> {
         let mut vector = self.vectors.vector(word);
-        let length = wide_dot(&vector, &vector).sqrt();
+        let length = dot::<_, LANES>(&vector, &vector).sqrt();
         let is_given = length > 0.0 && self.without != Ablation::Vectors;
         let factor = if is_given { length.recip() } else { 0.0 };
         vector.iter_mut().for_each(|value| *value *= factor);

@@ -172,7 +172,7 @@ impl Batch {
         self.form_symbols.values.extend(symbols);
         self.form_facts.values.extend(&analysis.facts);
         let first_paradigm = self.paradigms.count();
-        self.paradigms.values.extend(&analysis.paradigms);
+        self.paradigms.values.extend(analysis.paradigms.iter().map(|it| it.frequency() / 4.0));
         for slot in 0..CANDIDATES {
             let candidate = analysis.candidates.get(slot);
             let is_shown = candidate

@@ -73,11 +73,27 @@ fn level(count: u64) -> u64 {
     ((count as f32).ln() * LEVELS_PER_E).round() as u64
 }
 
+/// A word's frequency in a byte: 0 if it is absent, and else one more than its level.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Level(u8);
+
+impl Level {
+    /// That in the census's number for a word.
+    pub(super) fn of(code: Option<u64>) -> Self {
+        Self(code.map_or(0, |code| (1 + code / SHARES) as u8))
+    }
+
+    /// As [`Attestation::frequency`].
+    pub(super) fn frequency(self) -> f32 {
+        if self.0 > 0 { 1.0 + f32::from(self.0 - 1) / LEVELS_PER_E } else { 0.0 }
+    }
+}
+
 impl Attestation {
     /// What the census's number for a word means.
     pub(super) fn of(code: Option<u64>) -> Self {
         code.map_or(Self::default(), |code| Self {
-            frequency: 1.0 + (code / SHARES) as f32 / LEVELS_PER_E,
+            frequency: Level::of(Some(code)).frequency(),
             capitals: (code % SHARES) as f32 / (SHARES - 1) as f32,
         })
     }

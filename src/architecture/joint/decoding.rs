@@ -1,8 +1,10 @@
 //! From the network's output to hypotheses.
 
+use std::cell::OnceCell;
 use std::num::NonZeroUsize;
 
 use super::analysis::{Analysis, CANDIDATES};
+use super::bundle_table::BundleTable;
 use super::lexicon::{Lexicon, TAGS};
 use super::marks;
 use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
@@ -33,13 +35,24 @@ pub struct FeatureOutput {
 
 /// Reads the output for one batch.
 pub(super) struct Decoder<'a> {
-    pub(super) lexicon: &'a Lexicon,
-    pub(super) conventions: Conventions,
-    pub(super) output: &'a Output,
-    pub(super) n_best: NonZeroUsize,
+    lexicon: &'a Lexicon,
+    conventions: Conventions,
+    output: &'a Output,
+    n_best: NonZeroUsize,
+    /// One for each tag, made when a word first has it.
+    tables: [OnceCell<BundleTable<'a>>; TAGS],
 }
 
-impl Decoder<'_> {
+impl<'a> Decoder<'a> {
+    pub(super) fn new(
+        lexicon: &'a Lexicon,
+        conventions: Conventions,
+        output: &'a Output,
+        n_best: NonZeroUsize,
+    ) -> Self {
+        Self { lexicon, conventions, output, n_best, tables: Default::default() }
+    }
+
     /// The hypotheses for the word at an index of the batch, which was typed as `form`.
     pub(super) fn hypotheses(
         &self,
@@ -95,7 +108,11 @@ impl Decoder<'_> {
         };
         let width = queries.len() / cells.len();
         let query = &queries[(word * self.choices(cells) + rank) * width..][..width];
-        let is_possible = marks::features_allowed_by(form).filter(|_| self.lexicon.respells());
-        Some(morphology.best(tag, query, table, is_possible))
+        let table = self.tables[tag as usize]
+            .get_or_init(|| BundleTable::new(morphology.of_tag(tag), table, width));
+        let test = marks::features_allowed_by(form).filter(|_| self.lexicon.respells());
+        let allowed = test.and_then(|test| table.best(query, |it| test(morphology.text(it))));
+        let best = allowed.or_else(|| table.best(query, |_| true));
+        Some(best.map_or(BLANK, |bundle| morphology.text(bundle)))
     }
 }

@@ -92,7 +92,7 @@ impl Labeller {
             batch.choices = n_best.get().min(MAX_CHOICES);
             let rows = batch.forms.clone();
             let output = &network(batch)?;
-            let decoder = Decoder { lexicon: &self.lexicon, conventions, output, n_best };
+            let decoder = Decoder::new(&self.lexicon, conventions, output, n_best);
             let words = group.iter().flat_map(|sentence| &sentence.words);
             for (word, (Word { index, form, .. }, row)) in words.zip(rows).enumerate() {
                 labels[*index] = decoder.hypotheses(word, form, analyses[row as usize]);

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-/// After this many forms, whose analyses take about 300 MB, a memory starts afresh.
+/// After this many forms, whose analyses take about 200 MB, a memory starts afresh.
 const REMEMBERED_FORMS: usize = 60_000;
 
 /// Threads may share one.

@@ -4,6 +4,7 @@
 
 mod analysis;
 mod batch;
+mod bundle_table;
 mod census;
 mod decoding;
 mod example;

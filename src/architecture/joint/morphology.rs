@@ -8,12 +8,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::iter;
 
-use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
 
 use crate::architecture::network::Rows;
-use crate::corpus::{BLANK, LabelledWord, Task, TrainingData, Upos, features};
-use crate::dot::wide_dot;
+use crate::corpus::{LabelledWord, Task, TrainingData, Upos, features};
 
 /// The commonest so many cover over 99.5% of LASLA, and a softmax over all its 3,000 is slow.
 const MAX_BUNDLES: usize = 1536;
@@ -187,20 +185,14 @@ impl Morphology {
         left.take_while(|&atoms| atoms != 0).map(|atoms| atoms.trailing_zeros() as usize)
     }
 
-    /// The bundle of a tag whose row of `table` scores highest with `query`, of those that pass a test.
-    pub(super) fn best(
-        &self,
-        tag: Upos,
-        query: &[f32],
-        table: &[f32],
-        is_possible: Option<impl Fn(&str) -> bool>,
-    ) -> &str {
-        let text = |bundle: u16| &*self.bundles[usize::from(bundle)].0;
-        let all = &self.by_tag[tag as usize];
-        let possible = is_possible
-            .map(|test| Vec::from_iter(all.iter().copied().filter(|&it| test(text(it)))))
-            .filter(|possible| !possible.is_empty());
-        highest(possible.as_ref().unwrap_or(all), query, table).map_or(BLANK, text)
+    /// The bundles that go with a tag, the commonest first.
+    pub(super) fn of_tag(&self, tag: Upos) -> &[u16] {
+        &self.by_tag[tag as usize]
+    }
+
+    /// A bundle as CoNLL-U writes it.
+    pub(super) fn text(&self, bundle: u16) -> &str {
+        &self.bundles[usize::from(bundle)].0
     }
 
     fn bits(&self, bundle: &str) -> Atoms {
@@ -209,18 +201,6 @@ impl Morphology {
         };
         atoms_of(bundle).filter_map(position).fold(0, |atoms, bit| atoms | 1 << bit)
     }
-}
-
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn highest(bundles: &[u16], query: &[f32], table: &[f32]) -> Option<u16> {
-    let mut best = (None, f32::NEG_INFINITY);
-    for &bundle in bundles {
-        let score = wide_dot(query, &table[usize::from(bundle) * query.len()..][..query.len()]);
-        if score > best.1 {
-            best = (Some(bundle), score);
-        }
-    }
-    best.0
 }
 
 fn has_features(word: &LabelledWord) -> bool {

@@ -83,11 +83,11 @@ impl<'a> Decoder<'a> {
             Some(parents) => tensor.index_select(0, parents),
             None => tensor.shallow_clone(),
         };
-        let mut shares = match &self.attentional {
-            Some(attentional) => self.feeding.times_plus(&of_parents(attentional), shares),
-            // A model of single targets takes no other step, and each weight needs a gradient.
-            None => shares + self.feeding.times(&self.encoded.narrow(0, 0, 1).zeros_like()),
+        let fed = match &self.attentional {
+            Some(attentional) => of_parents(attentional),
+            None => shares.narrow(1, 0, self.encoded.size()[1]).zeros_like(),
         };
+        let mut shares = self.feeding.times_plus(&fed, shares);
         let mut states = Vec::<[Tensor; 2]>::new();
         for (layer, before) in self.layers.iter().zip(&self.states) {
             if let Some([below, _]) = states.last() {

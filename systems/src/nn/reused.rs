@@ -41,8 +41,8 @@ impl Reused {
         let nothing = Tensor::empty([], (Kind::Float, weight.device()));
         let stand_in = with_backward(&nothing, &parameters, move |_| {
             let Backward { inputs, d_outputs, .. } = &*of_all_steps.lock().expect("no step panics");
-            let d_outputs = Tensor::cat(d_outputs, 0);
-            let d_weight = Factor::new(&Tensor::cat(inputs, 0), kind).left_matmul(&d_outputs.tr());
+            let [inputs, d_outputs] = [inputs, d_outputs].map(|steps| joined(steps));
+            let d_weight = Factor::new(&inputs, kind).left_matmul(&d_outputs.tr());
             let d_bias = has_bias.then(|| d_outputs.sum_dim_intlist(0, false, Kind::Float));
             [d_weight].into_iter().chain(d_bias).collect()
         });
@@ -65,6 +65,7 @@ impl Reused {
         let output = self.transposed.left_matmul_plus(&input, addend.or(self.bias.as_ref()));
         let backward = Arc::clone(&self.backward);
         let has_addend = addend.is_some();
+        let needs_d_rows = rows.requires_grad();
         let terms = Vec::from_iter([rows, &self.stand_in].into_iter().chain(addend));
         with_backward(&output, &terms, move |d_output| {
             let Backward { weight, inputs, d_outputs } =
@@ -72,9 +73,17 @@ impl Reused {
             inputs.push(input.shallow_clone());
             d_outputs.push(d_output.shallow_clone());
             // The stand-in needs its turn and no gradient, and an undefined one costs no addition.
-            let gradients = [weight.left_matmul(d_output), Tensor::new()];
+            let d_rows = if needs_d_rows { weight.left_matmul(d_output) } else { Tensor::new() };
+            let gradients = [d_rows, Tensor::new()];
             gradients.into_iter().chain(has_addend.then(|| d_output.shallow_clone())).collect()
         })
+    }
+}
+
+fn joined(steps: &[Tensor]) -> Tensor {
+    match steps {
+        [only] => only.shallow_clone(),
+        _ => Tensor::cat(steps, 0),
     }
 }
 
