@@ -27,12 +27,12 @@ done
 
 cat > "$work/verse.tess" << 'END'
 <verg. aen. 1.1>	Arma virumque canō, Troiae qui primus ab oris
-<verg. aen. 1.2>	Italiam venit. "Tecum factumst," ait M'. Curius a. d. IV Kal. Mai. (λόγος) 1492.
+<verg. aen. 1.2>	Italiam venit. Tum "tecum factumst," ait M'. Curius a. d. IV Kal. Mai. (λόγος) 1492.
 END
 for options in '' '--conventions ud --confidence --alternatives 2'; do
     # The validator wants a tree, so each word is given the first as its head.
     # shellcheck disable=SC2086
     "$evalatin" tag "$work/verse.tess" "$(dirname "$0")"/../sample/raw/*.txt $options |
-        awk 'BEGIN { FS = OFS = "\t" } $1 ~ /^[0-9]+$/ { $7 = ($1 == 1 ? 0 : 1); $8 = ($1 == 1 ? "root" : "dep") } 1' |
-        "$2/udvalidate" --lang la --level 2
+        awk 'BEGIN { FS = OFS = "\t" } $1 ~ /^[0-9]+$/ { $7 = ($1 == 1 ? 0 : 1); $8 = ($1 == 1 ? "root" : $4 == "PUNCT" ? "punct" : "dep") } 1' |
+        "$2/udvalidate" --lang la
 done

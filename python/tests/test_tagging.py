@@ -14,6 +14,14 @@ import evalatin
 TEXT = "Gallia est omnis divisa in partes tres. Arma virumque canō."
 
 
+def given(word):
+    return {key: value for key, value in word._asdict().items() if value is not None}
+
+
+def labels(tagged):
+    return [[word[:4] for word in sentence] for sentence in tagged]
+
+
 def test_words_and_conllu_are_the_commands(tagger, command):
     tagged = tagger.tag(TEXT, confidence=True, alternatives=2)
     flags = ["tag", "--confidence", "--alternatives=2"]
@@ -22,7 +30,7 @@ def test_words_and_conllu_are_the_commands(tagger, command):
     expected = [json.loads(line)["words"] for line in lines]
     for word in (word for sentence in expected for word in sentence):
         word["alternatives"] = [tuple(one.values()) for one in word["alternatives"]]
-    assert [[word._asdict() for word in sentence] for sentence in tagged] == expected
+    assert [[given(word) for word in sentence] for sentence in tagged] == expected
 
 
 def test_a_file_conllu_and_forms_get_the_labels_of_their_text(tagger):
@@ -30,7 +38,18 @@ def test_a_file_conllu_and_forms_get_the_labels_of_their_text(tagger):
     Path("text.gz").write_bytes(gzip.compress(TEXT.encode()))
     forms = ([word.form for word in sentence] for sentence in tagged)
     for other in Path("text.gz"), tagged.to_conllu(), forms:
-        assert list(tagger.tag(other)) == list(tagged)
+        assert labels(tagger.tag(other)) == labels(tagged)
+
+
+def test_an_edition_keeps_its_places_and_takes_the_commands_options(tagger):
+    text = "<aen. 1.1>\tArma virumque canō."
+    (words,) = tagger.tag(text, enclitics="split", lemmas="v")
+    assert [word.lemma for word in words] == ["arma", "vir", "que", "cano", "."]
+    assert (words[3].citation, text[words[3].start : words[3].end]) == (
+        "aen. 1.1",
+        "canō",
+    )
+    assert "Person=1" in words[3].feats
 
 
 def test_tagged_sentences_can_be_scored(tagger):
@@ -42,7 +61,7 @@ def test_tagged_sentences_can_be_scored(tagger):
 def test_a_data_frame_has_all_words_and_a_preview_the_first(tagger):
     tagged = pickle.loads(pickle.dumps(tagger.tag([["<i>", "cano"]] * 30)))
     frame = tagged.to_pandas()
-    assert frame.iloc[-1].to_dict() == {
+    assert frame.iloc[-1].iloc[:5].to_dict() == {
         "sentence": 30,
         "id": 2,
         "form": "cano",

@@ -11,6 +11,11 @@ pub trait System {
     /// The tasks that it attempts.
     fn tasks(&self) -> Vec<Task>;
 
+    /// Whether it has learnt enclitics as words of their own, and so should be shown them.
+    fn knows_enclitics(&self) -> bool {
+        false
+    }
+
     /// For each word, from one to `n_best` hypotheses, the best first, with labels only in
     /// the attempted tasks. A sentence's labels do not depend on the other sentences.
     fn predict(

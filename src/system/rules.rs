@@ -41,17 +41,19 @@ impl TreebankText {
     }
 }
 
-/// As [`predict`], but punctuation and enclitics are labelled by rule. The task has neither as words,
-/// so the system is not shown them.
+/// As [`predict`], but punctuation and enclitics are labelled by rule. The task of 2020 has neither
+/// as words, so its systems are not shown them.
 pub fn predict_with_rules(
     system: &mut dyn System,
     text: &TreebankText,
     n_best: NonZeroUsize,
 ) -> Result<Predictions, SystemError> {
+    let knows_enclitics = system.knows_enclitics();
     let mut ruled = Vec::new();
     let mut sentences = Vec::new();
     for words in &text.0 {
-        let unruled = words.iter().filter(|word| ruled.push_mut(by_rule(word)).is_none());
+        let unruled =
+            words.iter().filter(|word| ruled.push_mut(by_rule(word, knows_enclitics)).is_none());
         let forms: Vec<_> = unruled.map(|word| word.form.clone()).collect();
         sentences.extend(forms.chunks(WINDOW_WORDS).map(<[String]>::to_vec));
     }
@@ -66,12 +68,15 @@ pub fn predict_with_rules(
     Ok(Predictions(ruled.into_iter().flat_map(of_word).collect()))
 }
 
-fn by_rule(TreebankWord { form, is_attached }: &TreebankWord) -> Option<Labels> {
+fn by_rule(
+    TreebankWord { form, is_attached }: &TreebankWord,
+    knows_enclitics: bool,
+) -> Option<Labels> {
     if !form.contains(char::is_alphanumeric) {
         return Some(Labels::new(form, Upos::Punct));
     }
     // Alone, `que` and `ue` may be medieval spellings of `quae` and `uae`.
-    if !is_attached && !form.starts_with('-') {
+    if knows_enclitics || !(*is_attached || form.starts_with('-')) {
         return None;
     }
     // Some treebanks split `nec` into `ne` and `c`.

@@ -18,7 +18,9 @@ fn every_built_in_recipe_has_a_smaller_quick_form() {
     for name in Recipe::built_in() {
         let [full, quick] = [Size::Full, Size::Quick].map(|size| Recipe::find(name, size).unwrap());
         assert_eq!(quick.name, format!("{name}+quick"));
-        let is_smaller = quick.settings.data.share.get() < full.settings.data.share.get();
+        let epochs = |recipe: &Recipe| recipe.settings.to_json()["schedule"]["max_epochs"].as_u64();
+        let is_smaller = quick.settings.data.share.get() < full.settings.data.share.get()
+            || epochs(&quick) < epochs(&full);
         let trains = !matches!(
             full.settings.architecture,
             Architecture::Ensemble(_) | Architecture::Onnx(_)

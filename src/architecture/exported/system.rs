@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use crate::architecture::{bacon, joint};
-use crate::corpus::{BlindText, Conventions, Task};
+use crate::corpus::{BlindText, Conventions, Scheme, Task};
 use crate::onnx::{Engine, Front, ModelFile, OnnxError, Session};
 use crate::submission::Predictions;
 use crate::system::{System, SystemError};
@@ -65,6 +65,10 @@ impl Clone for Onnx {
 impl System for Onnx {
     fn tasks(&self) -> Vec<Task> {
         self.front.tasks().to_vec()
+    }
+
+    fn knows_enclitics(&self) -> bool {
+        self.own_conventions().scheme == Scheme::Ud
     }
 
     fn predict(

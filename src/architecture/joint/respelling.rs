@@ -30,6 +30,7 @@ const RULES: &[(&str, &str, Place, f32)] = &[
     ("mpn", "mn", Anywhere, 0.0),
     ("i", "y", Anywhere, 0.0),
     ("y", "i", Anywhere, 0.0),
+    ("y", "hy", Start, 0.5),
     ("k", "c", Anywhere, 0.0),
     ("w", "u", Anywhere, 0.5),
     ("mt", "mpt", Anywhere, 0.0),

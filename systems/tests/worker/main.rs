@@ -3,6 +3,7 @@
 mod bacon;
 mod commands;
 mod contract;
+mod features;
 mod gpu;
 mod joint;
 mod nmt;
