@@ -12,6 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
+# Enough that a run is not over before its second kill arrives.
+EPOCHS = 12
+
 MANIFEST = """\
 format = 1
 name = "check"
@@ -101,7 +104,9 @@ def life_cycle(
 
     def reproduce(device: str, *, kill: bool = False) -> str:
         flags = [f"--manifest={task}", f"--device={device}"]
-        epochs = ["--set=schedule.max_epochs=5", "--set=schedule.patience=5"]
+        epochs = [
+            f"--set=schedule.{key}={EPOCHS}" for key in ("max_epochs", "patience")
+        ]
         return harness.run(home, ["reproduce", recipe, *flags, *epochs], kill=kill)
 
     def take_labels() -> list[tuple[object, object]]:

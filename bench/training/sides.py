@@ -69,6 +69,8 @@ class Ours:
             env=environment,
         )
         report = json.loads(output)
+        # Those are for operations.sh.
+        report.pop("counts", None)
         return Run(folder, timing=Timing(**report.pop("timing")), **report)
 
 

@@ -25,7 +25,8 @@ def labels(tagged):
 def test_words_and_conllu_are_the_commands(tagger, command):
     tagged = tagger.tag(TEXT, confidence=True, alternatives=2)
     flags = ["tag", "--confidence", "--alternatives=2"]
-    assert tagged.to_conllu() == command(*flags, stdin=TEXT).stdout
+    conllu = command(*flags, stdin=TEXT).stdout
+    assert tagged.to_conllu() == conllu.replace("id = stdin", "id = the_text")
     lines = command(*flags, "--format=jsonl", stdin=TEXT).stdout.splitlines()
     expected = [json.loads(line)["words"] for line in lines]
     for word in (word for sentence in expected for word in sentence):

@@ -12,12 +12,12 @@ use crate::tag::{
     Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, Style, TagError, TagFormat, Tagger,
 };
 use clap::Args;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::RangedI64ValueParser;
 
 use super::{Context, Result, choices};
 
 /// Far more than any machine has cores; each thread takes some 60 MB.
-const MAX_JOBS: u64 = 1024;
+const MAX_JOBS: i64 = 1024;
 
 #[derive(Debug, Args)]
 pub struct Tag {
@@ -37,7 +37,7 @@ pub struct Tag {
     options: TagOptions,
 
     /// How many threads label, up to 1024 [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
+    #[arg(long, short, value_name = "N", value_parser = RangedI64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
     jobs: Option<usize>,
 }
 
@@ -73,8 +73,8 @@ pub struct TagOptions {
     alternatives: usize,
 }
 
-fn alternatives() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(0..=MAX_ALTERNATIVES as u64)
+fn alternatives() -> RangedI64ValueParser<usize> {
+    RangedI64ValueParser::new().range(0..=MAX_ALTERNATIVES as i64)
 }
 
 impl TagOptions {
