@@ -190,6 +190,8 @@ impl Document {
         word: impl Fn(usize) -> Option<Word<'a>>,
     ) -> Self {
         let mut copy = Self::new(&self.name);
+        copy.strings.reserve(self.strings.len());
+        copy.words.reserve(self.words.len());
         for sentence in sentences {
             let words_before = copy.words.len();
             for token in self.tokens(sentence) {
