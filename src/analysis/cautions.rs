@@ -40,8 +40,11 @@ fn other_task(manifest: &Manifest, record: &Record) -> Option<String> {
     let provenance = &record.provenance;
     let learnt = provenance.data.get(TRAINING).filter(|_| provenance.data.contains_key(MODEL))?;
     let is_learnt = |task: &Manifest| task.training_digest().is_ok_and(|digest| digest == *learnt);
-    let built_in = Manifest::BUILT_IN.iter().flat_map(|name| Manifest::find(name.as_ref()));
-    built_in.take_while(|_| !is_learnt(manifest)).find(is_learnt).map(|task| task.title)
+    if is_learnt(manifest) {
+        return None;
+    }
+    let mut built_in = Manifest::BUILT_IN.iter().flat_map(|name| Manifest::find(name.as_ref()));
+    built_in.find(is_learnt).map(|task| task.title)
 }
 
 /// The names of runs, by the digest of one of their inputs.

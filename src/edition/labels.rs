@@ -135,8 +135,10 @@ fn speaker_length(tokens: &[Token]) -> Option<usize> {
         && name.bytes().all(|byte| byte.is_ascii_uppercase())
         && expansion(name).is_none()
         && !is_roman_numeral(&fold(name));
-    let speech =
-        tokens[length..].iter().take_while(|_| is_name).take_while(|it| it.gap != Gap::Line);
+    if !is_name {
+        return None;
+    }
+    let speech = tokens[length..].iter().take_while(|it| it.gap != Gap::Line);
     let mut words = speech.filter(|token| token.is_word()).take(2);
     words.any(|word| word.form.contains(char::is_lowercase)).then_some(length)
 }

@@ -12,3 +12,5 @@ pub use packed::PackedVectors;
 pub use pretrained::Vectors;
 pub use skipgram::{SkipGram, SkipGramError, Unit};
 pub use word_map::{Cursor, Near, WordMap};
+
+pub(crate) use word_map::shared_bytes;

@@ -210,11 +210,13 @@ impl Lexicon {
 
     pub(super) fn spelling(&self, folded: String, is_name: bool) -> Spelling {
         let que = Enclitic::Que.spelling();
-        let is_new = self.occurrences(&folded) == 0;
+        let count = self.occurrences(&folded);
+        let is_new = count == 0;
         let of_host = folded.strip_suffix(que).filter(|host| is_new && host.len() > 2);
-        let of_host = of_host.and_then(|host| self.attested_reading(host, is_name));
+        let of_host =
+            of_host.and_then(|host| self.attested_reading(host, self.occurrences(host), is_name));
         let others = [
-            self.attested_reading(&folded, is_name),
+            self.attested_reading(&folded, count, is_name),
             of_host.map(|other| Other { reading: other.reading + que, ..other }),
             unattested_reading(&folded).filter(|_| is_new),
         ];
@@ -229,13 +231,14 @@ impl Lexicon {
         Spelling { folded, other, sign }
     }
 
-    fn attested_reading(&self, word: &str, is_name: bool) -> Option<Other> {
+    /// For a word that was annotated `count` times.
+    fn attested_reading(&self, word: &str, count: u32, is_name: bool) -> Option<Other> {
         if word.len() > MAX_BYTES || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
             return None;
         }
         let raw = self.census.get(word);
-        let own = self.classical_frequency(word, raw);
-        let is_new = self.occurrences(word) == 0;
+        let own = classical_frequency(count, raw);
+        let is_new = count == 0;
         let most = if is_new && !is_name { MAX_COST } else { MAX_USUAL_COST };
         let budget = (TOP_SCORE - own).clamp(0.0, most);
         let mut search =
@@ -244,13 +247,13 @@ impl Lexicon {
         let bonus = if is_new { NEW_WORD_BONUS } else { 0.0 };
         search.best.map(|best| Other { lead: best.lead - own + bonus, ..best })
     }
+}
 
-    /// Roughly the logarithm of a word's count in classical spelling. The raw text has medieval works
-    /// too, so it counts for much less than the annotated text.
-    fn classical_frequency(&self, word: &str, raw: Attestation) -> f32 {
-        let of_raw = 0.05 * (0.6 * raw.frequency).exp();
-        (self.occurrences(word) as f32 + of_raw).ln()
-    }
+/// Roughly the logarithm of a word's count in classical spelling. The raw text has medieval works
+/// too, so it counts for much less than the annotated text.
+fn classical_frequency(annotated: u32, raw: Attestation) -> f32 {
+    let of_raw = 0.05 * (0.6 * raw.frequency).exp();
+    (annotated as f32 + of_raw).ln()
 }
 
 /// The reading of a rare word with a common prefix or suffix, which no corpus need have.
@@ -323,7 +326,7 @@ impl Search<'_> {
         let raw = Attestation::of(Some(code));
         // Most editions normalise, so a word that outnumbers its reading is one of its own: `domine`.
         let doubt = 2.0 * (self.raw.frequency - raw.frequency).max(0.0);
-        let lead = self.lexicon.classical_frequency(&self.reading, raw) - cost - doubt;
+        let lead = classical_frequency(self.lexicon.occurrences(&self.reading), raw) - cost - doubt;
         if self.best.as_ref().is_none_or(|best| lead > best.lead) {
             let reading = self.reading.clone();
             self.best = Some(Other { reading, lead, is_slip: cost > MAX_USUAL_COST });

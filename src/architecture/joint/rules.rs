@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::text::Enclitic;
+use crate::vectors::shared_bytes;
 
 /// Each with a guess at how often a word that ends so has the enclitic. The network learns better.
 const ENCLITIC_SHARES: [(Enclitic, f32); 3] =
@@ -128,7 +129,7 @@ pub(super) fn host<'a>(form: &'a str, lemma: &str) -> &'a str {
 
 /// The bytes of the characters that two words start with.
 pub(super) fn shared_start(a: &str, b: &str) -> usize {
-    a.floor_char_boundary(a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count())
+    a.floor_char_boundary(shared_bytes(a.as_bytes(), b.as_bytes()))
 }
 
 /// The ways to cut an ending, which may be empty, off a stem, which may not.
