@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Cell, Table};
 use crate::analysis::claims::{Assessment, Finding, Kind, Verdict};
 
-pub(super) const RULE: &str = "A figure holds if it is as expected, and a comparison if it is significant in each cell, after Holm's correction.";
+pub(super) const RULE: &str = "A figure holds if it is as expected under each seed, and a comparison if it is significant in each cell, after Holm's correction.";
 pub(super) const NO_REFUTATION: &str = "\"Not reproduced\" says that our rebuilt systems do not show a claim. It does not say that the authors' did not.";
 
 /// One line for each paper: whether its accuracies are matched, and how its conclusions fare.
@@ -16,8 +16,9 @@ pub fn answers(assessment: &Assessment) -> Table {
             accuracies.retain(|finding| finding.verdict.is_reached());
         }
         // What was found opens with the count of matching figures.
-        let answers = accuracies.iter().map(|Finding { verdict, found, .. }| {
-            format!("{verdict}: {}", found.split(';').next().unwrap_or(found))
+        let answers = accuracies.iter().map(|Finding { says, verdict, found, .. }| {
+            let answer = format!("{verdict}: {}", found.split(';').next().unwrap_or(found));
+            if accuracies.len() > 1 { format!("{answer} ({says})") } else { answer }
         });
         let answers = Vec::from_iter(answers.collect::<BTreeSet<_>>());
         let conclusions = by_verdict(&of_kind(assessment, paper, Kind::Conclusion));

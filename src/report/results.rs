@@ -118,7 +118,10 @@ impl<'a> Results<'a> {
                 let seeds = groups.iter().find(|runs| runs.iter().any(|(name, _)| name == system));
                 let seeds = seeds.map_or(&[][..], Vec::as_slice);
                 let records = seeds.iter().map(|(_, record)| record).collect();
-                let line = Line { system, records, published: self.manifest.published_for(system) };
+                // A variant, such as another reading of the paper, has no figures in its own name.
+                let of_original = || self.published_beside(self.run(system)?);
+                let published = self.manifest.published_for(system).or_else(of_original);
+                let line = Line { system, records, published };
                 cells.extend(self.compare(&line, task, on));
                 shown.insert(system, seeds);
             }

@@ -112,6 +112,9 @@ fn the_tables_need_no_data_and_no_checkout() {
         "Table 4: Cross-Time",
         "94.32",
     ]);
+    // Both of our readings of his system stand beside his one figure.
+    let bacon = desk.run("table --paper bacon --format csv").succeeds().stdout;
+    assert_eq!(bacon.matches(",93.08,").count(), 2, "{bacon}");
     assert!(!desk.path("cache").exists());
 }
 

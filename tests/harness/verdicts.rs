@@ -120,6 +120,45 @@ fn a_gap_that_sentences_bear_out_can_drown_in_the_spread_between_seeds() {
 }
 
 #[test]
+fn a_figure_fails_only_beyond_the_spread_between_seeds() {
+    let above_80 = |system| {
+        let measure = format!("of.top_accuracy = {{ system = '{system}', on = 'test', n = 1 }}");
+        desk(&format!("figure = {{ {measure}, is.above = 80 }}"))
+    };
+    let desk = above_80("a");
+    for (wrong, finding) in [
+        ([5, 10, 15], "holds,above 80,90 (seeds from 85.0 to 95.0)"),
+        ([5, 10, 30], "within noise,above 80,85 (seeds from 70.0 to 95.0)"),
+        ([10, 35, 45], "within noise,above 80,70 (seeds from 55.0 to 90.0)"),
+        ([29, 30, 31], "not reproduced,above 80,70 (seeds from 69.0 to 71.0)"),
+    ] {
+        store(&desk, "a", &wrong);
+        assert_finds(&desk, &[finding]);
+    }
+
+    let desk = above_80("b");
+    store(&desk, "b", &[30]);
+    store(&desk, "a", &[10]);
+    assert_finds(&desk, &["no verdict", "needs a under a second seed"]);
+    store(&desk, "a", &[5, 10, 15]);
+    assert_finds(&desk, &["within noise", "70; one seed, which borrows the spread of a (SD 5.0)"]);
+    store(&desk, "a", &[9, 10, 11]);
+    assert_finds(&desk, &["not reproduced", "(SD 1.0)"]);
+}
+
+#[test]
+fn the_brief_answer_tells_several_tables_of_one_paper_apart() {
+    let accuracies =
+        |system| format!("accuracies = {{ systems = ['{system}'], within.test = 2.5 }}");
+    let desk = desk(&["a", "b"].map(accuracies).join("\n"));
+    desk.write("claims.toml", desk.read("claims.toml").replacen("'S'", "'Plain'", 1));
+    store(&desk, "a", &[1]);
+    store(&desk, "b", &[9]);
+    desk.run("claims --brief --manifest . --format csv")
+        .prints(&["holds: 1 of 1 within (Plain); not reproduced: 0 of 1 within (S)"]);
+}
+
+#[test]
 fn an_ensemble_counts_only_while_it_is_made_of_runs_that_count() {
     let measure = "of.top_accuracy = { system = 'both', on = 'test', n = 1 }";
     let desk = desk(&format!("figure = {{ {measure}, is.at_most = 100 }}"));

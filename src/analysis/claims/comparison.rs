@@ -15,6 +15,7 @@ use super::selection::Selection;
 use crate::analysis::significance::{student, two_sided_p};
 use crate::analysis::{Estimate, Resampling, Sentences, Test, holm, shown_p};
 use crate::corpus::Task;
+use crate::score::Spread;
 
 /// The customary level of significance.
 pub(super) const LEVEL: f64 = 0.05;
@@ -82,7 +83,7 @@ pub(super) fn borrowing(
     selection: &Selection,
     systems: &[&str],
 ) -> Result<Option<String>, Lacking> {
-    let Some(lender) = selection.paper.and_then(|paper| paper.seed_spread.as_ref()) else {
+    let Some(lender) = selection.lender() else {
         return Ok(None);
     };
     let mut borrowers = BTreeSet::new();
@@ -154,21 +155,32 @@ fn seed_variances(
     on: &str,
     task: Task,
 ) -> Result<Vec<Variance>, Lacking> {
-    let Some(paper) = selection.paper else { return Ok(Vec::new()) };
+    if selection.paper.is_none() {
+        return Ok(Vec::new());
+    }
     // Two systems that lean on one lender share an estimate, and so its degrees of freedom.
     let mut by_owner = BTreeMap::<_, Variance>::new();
     for system in pair {
         let seeds = selection.runs(system)?.len();
-        let owner = paper.seed_spread.as_ref().filter(|_| seeds == 1).unwrap_or(system);
+        let owner = selection.lender().filter(|_| seeds == 1).unwrap_or(system);
         let spread = selection.accuracy(owner, on, task)?;
-        let deviation = spread.deviation.ok_or_else(|| {
-            Lacking::because(format!("needs {owner} under a second seed, to know the spread"))
-        })?;
         let term = by_owner.entry(owner).or_default();
-        term.value += deviation.powi(2) / seeds as f64;
+        term.value += deviation(owner, spread)?.powi(2) / seeds as f64;
         term.degrees_of_freedom = (spread.count - 1) as f64;
     }
     Ok(by_owner.into_values().collect())
+}
+
+/// The standard deviation between a system's seeds.
+pub(super) fn deviation(system: &str, spread: Spread) -> Result<f64, Lacking> {
+    spread.deviation.ok_or_else(|| {
+        Lacking::because(format!("needs {system} under a second seed, to know the spread"))
+    })
+}
+
+/// Half the width of the 95% interval around an estimate with this variance.
+pub(super) fn margin(variance: f64, degrees_of_freedom: f64) -> f64 {
+    variance.sqrt() * student(degrees_of_freedom).inverse_cdf(1.0 - LEVEL / 2.0)
 }
 
 fn welch(gain: f64, terms: &[Variance]) -> Difference {
@@ -180,7 +192,7 @@ fn welch(gain: f64, terms: &[Variance]) -> Difference {
     let weights =
         terms.iter().map(|term| (term.value / variance).powi(2) / term.degrees_of_freedom);
     let degrees_of_freedom = weights.sum::<f64>().recip();
-    let margin = variance.sqrt() * student(degrees_of_freedom).inverse_cdf(1.0 - LEVEL / 2.0);
+    let margin = margin(variance, degrees_of_freedom);
     Difference {
         gain: Estimate { value: gain, low: gain - margin, high: gain + margin },
         p: two_sided_p(gain / variance.sqrt(), degrees_of_freedom),

@@ -1,12 +1,11 @@
 //! From numbers to verdicts.
 
-use super::check::{Check, Expectation};
+use super::check::Check;
 use super::finding::Lacking;
-use super::measure::Measure;
 use super::selection::Selection;
 use super::{Assessment, Claim, Claims, Evidence, Finding, Kind, Reading, Verdict};
-use super::{accuracies, comparison};
-use crate::analysis::{Estimate, cautions};
+use super::{accuracies, comparison, figure};
+use crate::analysis::cautions;
 use crate::submission::ScoringError;
 
 impl Claims {
@@ -77,16 +76,7 @@ fn apply(check: &Check, selection: &Selection) -> Result<(String, Verdict), Lack
         Check::Search(search) => search.judge(selection)?,
         Check::Better(cells) => comparison::better(selection, cells)?,
         Check::Level(cells) => comparison::level(selection, cells)?,
-        Check::Figure { of: Measure::ErrorReduction { systems, on, task }, is }
-            if selection.paper.is_some() =>
-        {
-            judge_effect(comparison::error_reduction(selection, systems, on, *task)?, *is)
-        }
-        Check::Figure { of, is } => {
-            let figure = of.compute(selection)?;
-            let decimals = if figure.fract() == 0.0 { 0 } else { 2 };
-            (format!("{figure:.decimals$}"), Verdict::holds_if(is.is_met_by(figure)))
-        }
+        Check::Figure { of, is } => figure::judge(selection, of, *is)?,
     };
     for system in &systems {
         let seeds = selection.runs(system)?.len();
@@ -98,19 +88,4 @@ fn apply(check: &Check, selection: &Selection) -> Result<(String, Verdict), Lack
         found.extend(comparison::borrowing(selection, &systems)?.map(|line| format!("; {line}")));
     }
     Ok((found, verdict))
-}
-
-/// The size of an effect holds only if the effect can be told from none, and fails only if its
-/// whole interval misses what was published.
-fn judge_effect(effect: Estimate, expected: Expectation) -> (String, Verdict) {
-    let Estimate { value, low, high } = effect;
-    let is_established = low > 0.0 || high < 0.0 || expected.is_met_by(0.0);
-    let verdict = if expected.is_met_by(value) && is_established {
-        Verdict::Holds
-    } else if expected.is_met_between(low, high) {
-        Verdict::WithinNoise
-    } else {
-        Verdict::DoesNotHold
-    };
-    (format!("{value:.2} (95% interval {low:.1} to {high:.1})"), verdict)
 }

@@ -10,7 +10,10 @@ use super::finding::Lacking;
 use super::selection::Selection;
 use crate::analysis::{Confusion, Judged};
 use crate::corpus::{Task, Upos};
-use crate::score::Accuracy;
+use crate::score::{Accuracy, Spread};
+
+/// A figure of one run's words.
+type OfWords<'a> = &'a dyn Fn(Vec<Judged>) -> Result<f64, Lacking>;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -97,7 +100,12 @@ impl Measure {
         self.systems().is_empty() || matches!(self, Self::RawWords(_))
     }
 
-    pub(super) fn compute(&self, selection: &Selection) -> Result<f64, Lacking> {
+    /// Its figure, or for a system's labels one for each seed. `stand_in` takes that system's place.
+    pub(super) fn compute(
+        &self,
+        selection: &Selection,
+        stand_in: Option<&str>,
+    ) -> Result<Spread, Lacking> {
         let data = || selection.evidence.data();
         let sentences = || data().map(|data| &data.training);
         let words = || sentences().map(|sentences| sentences.iter().flatten());
@@ -105,7 +113,10 @@ impl Measure {
         let characters = || words().map(|words| words.flat_map(|word| word.form.chars()));
         let latin = || characters().map(|all| all.filter(char::is_ascii_alphabetic));
         let count = |count: usize| Ok(count as f64);
-        match self {
+        let over_seeds = |system: &str, on: &str, task, measure: OfWords| {
+            selection.over_seeds(stand_in.unwrap_or(system), on, task, measure)
+        };
+        let figure = match self {
             Self::Sentences => count(sentences()?.len()),
             Self::Tokens => count(words()?.count()),
             Self::Forms => count(counts()?.count()),
@@ -130,40 +141,43 @@ impl Measure {
                 let tags = test.texts(&scope).flat_map(|(_, gold)| gold.labels(Task::Pos));
                 count(tags.filter(|&gold| gold == tag.name()).count())
             }
-            Self::TopAccuracy { system, on, n } => {
-                selection
-                    .mean_over_seeds(system, on, Task::Pos, |words| top_accuracy(system, words, *n))
-            }
-            Self::ShareOfTagErrors { system, on, confusions, among } => {
-                selection.mean_over_seeds(system, on, Task::Pos, |words| {
-                    share_of_tag_errors(&Confusion::from_iter(words), confusions, among.as_deref())
-                })
-            }
-            Self::ShareOfLemmaErrors { system, on, tags, beside } => {
-                selection.mean_over_seeds(system, on, Task::Lemma, |words| {
-                    let errors =
-                        words.iter().filter(|word| !word.is_right() && !has_tag(word, beside));
-                    share(errors.map(|word| has_tag(word, tags)))
-                })
-            }
             Self::ErrorReduction { systems, on, task } => {
                 comparison::error_reduction(selection, systems, on, *task).map(|share| share.value)
             }
+            Self::TopAccuracy { system, on, n } => {
+                let measured = stand_in.unwrap_or(system);
+                return over_seeds(system, on, Task::Pos, &|words| {
+                    top_accuracy(measured, words, *n)
+                });
+            }
+            Self::ShareOfTagErrors { system, on, confusions, among } => {
+                return over_seeds(system, on, Task::Pos, &|words| {
+                    share_of_tag_errors(&Confusion::from_iter(words), confusions, among.as_deref())
+                });
+            }
+            Self::ShareOfLemmaErrors { system, on, tags, beside } => {
+                return over_seeds(system, on, Task::Lemma, &|words| {
+                    let errors =
+                        words.iter().filter(|word| !word.is_right() && !has_tag(word, beside));
+                    share(errors.map(|word| has_tag(word, tags)))
+                });
+            }
             Self::MatrixGap { system, on, columns, rows } => {
-                selection.mean_over_seeds(system, on, Task::Pos, |words| {
+                return over_seeds(system, on, Task::Pos, &|words| {
                     matrix_gap(&Confusion::from_iter(words), columns, rows)
-                })
+                });
             }
             Self::LemmaRate { system, on, form, lemma, gold } => {
-                selection.mean_over_seeds(system, on, Task::Lemma, |words| {
+                return over_seeds(system, on, Task::Lemma, &|words| {
                     let is_chosen = |word: &&Judged| {
                         word.gold.form == form
                             && gold.as_ref().is_none_or(|gold| gold == word.expected())
                     };
                     share(words.iter().filter(is_chosen).map(|word| word.given() == lemma))
-                })
+                });
             }
-        }
+        };
+        Ok(Spread::of(&[figure?]).expect("there is a figure"))
     }
 }
 

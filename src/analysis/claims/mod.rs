@@ -19,6 +19,7 @@ mod accuracies;
 mod check;
 mod comparison;
 mod evidence;
+mod figure;
 mod file;
 mod finding;
 mod judge;

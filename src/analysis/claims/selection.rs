@@ -57,15 +57,20 @@ impl<'a> Selection<'a> {
         Spread::of(&figures).ok_or_else(lacking)
     }
 
-    /// The mean of a measure of a system's words. Seeds that cannot give it are left out, as runs
+    /// The system whose spread between seeds stands in for that of a system with one seed.
+    pub(super) fn lender(&self) -> Option<&'a str> {
+        self.paper?.seed_spread.as_deref()
+    }
+
+    /// A measure of a system's words over its seeds. Those that cannot give it are left out, as runs
     /// without lists are from top-3 accuracy.
-    pub(super) fn mean_over_seeds(
+    pub(super) fn over_seeds(
         &self,
         system: &str,
         on: &str,
         task: Task,
         measure: impl Fn(Vec<Judged>) -> Result<f64, Lacking>,
-    ) -> Result<f64, Lacking> {
+    ) -> Result<Spread, Lacking> {
         let test = self.evidence.data()?.test;
         let scope = test.scope(on)?;
         let mut figures = Vec::new();
@@ -79,7 +84,7 @@ impl<'a> Selection<'a> {
                 }
             }
         }
-        Spread::of(&figures).map(|spread| spread.mean).ok_or(lacking)
+        Spread::of(&figures).ok_or(lacking)
     }
 
     fn needs(&self, by_cause: &BTreeMap<String, Vec<&str>>) -> String {
