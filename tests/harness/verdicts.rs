@@ -141,7 +141,10 @@ fn a_figure_fails_only_beyond_the_spread_between_seeds() {
     store(&desk, "a", &[10]);
     assert_finds(&desk, &["no verdict", "needs a under a second seed"]);
     store(&desk, "a", &[5, 10, 15]);
-    assert_finds(&desk, &["within noise", "70; one seed, which borrows the spread of a (SD 5.0)"]);
+    assert_finds(
+        &desk,
+        &["within noise", "70; b has one seed and borrows the spread of a (SD 5.0)"],
+    );
     store(&desk, "a", &[9, 10, 11]);
     assert_finds(&desk, &["not reproduced", "(SD 1.0)"]);
 }

@@ -92,10 +92,14 @@ pub(super) fn borrowing(
             borrowers.insert(system);
         }
     }
-    let borrow =
-        if borrowers.len() == 1 { "has one seed and borrows" } else { "have one seed and borrow" };
-    let names = Vec::from_iter(borrowers).join(", ");
-    Ok((!names.is_empty()).then(|| format!("{names} {borrow} the spread of {lender}")))
+    Ok((!borrowers.is_empty()).then(|| borrow(&Vec::from_iter(borrowers), lender)))
+}
+
+/// Says that these systems borrow a spread.
+pub(super) fn borrow(systems: &[&str], lender: &str) -> String {
+    let verbs =
+        if systems.len() == 1 { "has one seed and borrows" } else { "have one seed and borrow" };
+    format!("{} {verbs} the spread of {lender}", systems.join(", "))
 }
 
 /// Each cell's difference, with its p-value after Holm's correction over the claim.

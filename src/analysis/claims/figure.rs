@@ -4,8 +4,9 @@ use super::Verdict;
 use super::check::Expectation;
 use super::comparison;
 use super::finding::Lacking;
-use super::measure::Measure;
+use super::measure::{Figure, Measure};
 use super::selection::Selection;
+use super::words::OfWords;
 use crate::analysis::Estimate;
 use crate::score::Spread;
 
@@ -14,11 +15,13 @@ pub(super) fn judge(
     measure: &Measure,
     expected: Expectation,
 ) -> Result<(String, Verdict), Lacking> {
-    match measure {
-        Measure::ErrorReduction { systems, on, task } if selection.paper.is_some() => {
-            Ok(of_effect(comparison::error_reduction(selection, systems, on, *task)?, expected))
+    match measure.figure(selection)? {
+        Figure::Effect(effect) if selection.paper.is_some() => Ok(of_effect(effect, expected)),
+        // Runs that are not rebuilt from a paper are the very outputs in question.
+        Figure::Fixed(value) | Figure::Effect(Estimate { value, .. }) => {
+            Ok((shown(value), Verdict::holds_if(expected.is_met_by(value))))
         }
-        _ => of_seeds(selection, measure, expected),
+        Figure::OfRuns { system, measure } => of_runs(selection, system, &measure, expected),
     }
 }
 
@@ -35,17 +38,17 @@ fn of_effect(effect: Estimate, expected: Expectation) -> (String, Verdict) {
     (format!("{value:.2} (95% interval {low:.1} to {high:.1})"), verdict)
 }
 
-/// Any other figure holds if every seed gives it, and fails only if the whole interval of their
-/// mean misses it. Where no spread is to be had, as for the data itself, that is the figure alone.
-fn of_seeds(
+/// A run's figure holds if every seed gives it, and fails only if the whole interval of their mean
+/// misses it. Where no spread is to be had, that is the figure alone.
+fn of_runs(
     selection: &Selection,
-    measure: &Measure,
+    system: &str,
+    measure: &OfWords,
     expected: Expectation,
 ) -> Result<(String, Verdict), Lacking> {
-    let own = measure.compute(selection, None)?;
+    let own = selection.over_seeds(system, measure)?;
     let Spread { count, lowest, mean, highest, .. } = own;
-    let decimals = if mean.fract() == 0.0 { 0 } else { 2 };
-    let mut found = format!("{mean:.decimals$}");
+    let mut found = shown(mean);
     if count > 1 {
         found += &format!(" (seeds from {lowest:.1} to {highest:.1})");
     }
@@ -54,10 +57,10 @@ fn of_seeds(
     }
 
     let mut spread = own;
-    if let Some(lender) = selection.lender().filter(|_| count == 1 && !measure.is_of_corpus()) {
-        spread = measure.compute(selection, Some(lender))?;
+    if let Some(lender) = selection.lender().filter(|_| count == 1) {
+        spread = selection.over_seeds(lender, measure)?;
         let deviation = comparison::deviation(lender, spread)?;
-        found += &format!("; one seed, which borrows the spread of {lender} (SD {deviation:.1})");
+        found += &format!("; {} (SD {deviation:.1})", comparison::borrow(&[system], lender));
     }
     let margin = spread.deviation.map_or(0.0, |deviation| {
         comparison::margin(deviation.powi(2) / count as f64, (spread.count - 1) as f64)
@@ -67,4 +70,10 @@ fn of_seeds(
 
 fn short_of_holding(expected: Expectation, low: f64, high: f64) -> Verdict {
     if expected.is_met_between(low, high) { Verdict::WithinNoise } else { Verdict::DoesNotHold }
+}
+
+/// A count has no decimals.
+fn shown(value: f64) -> String {
+    let decimals = if value.fract() == 0.0 { 0 } else { 2 };
+    format!("{value:.decimals$}")
 }

@@ -8,12 +8,20 @@ use serde::Deserialize;
 use super::comparison;
 use super::finding::Lacking;
 use super::selection::Selection;
-use crate::analysis::{Confusion, Judged};
+use super::words::{self, OfWords};
+use crate::analysis::{Estimate, Judged};
 use crate::corpus::{Task, Upos};
-use crate::score::{Accuracy, Spread};
+use crate::score::Accuracy;
 
-/// A figure of one run's words.
-type OfWords<'a> = &'a dyn Fn(Vec<Judged>) -> Result<f64, Lacking>;
+/// What a measure comes to, by the kind of chance that is in it.
+pub(super) enum Figure<'a> {
+    /// A fact of the data, which has none.
+    Fixed(f64),
+    /// A difference between two systems, with its interval.
+    Effect(Estimate),
+    /// A figure that each run of `system` has for itself.
+    OfRuns { system: &'a str, measure: OfWords<'a> },
+}
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -100,36 +108,30 @@ impl Measure {
         self.systems().is_empty() || matches!(self, Self::RawWords(_))
     }
 
-    /// Its figure, or for a system's labels one for each seed. `stand_in` takes that system's place.
-    pub(super) fn compute(
-        &self,
-        selection: &Selection,
-        stand_in: Option<&str>,
-    ) -> Result<Spread, Lacking> {
+    pub(super) fn figure(&self, selection: &Selection) -> Result<Figure<'_>, Lacking> {
         let data = || selection.evidence.data();
         let sentences = || data().map(|data| &data.training);
-        let words = || sentences().map(|sentences| sentences.iter().flatten());
+        let tokens = || sentences().map(|sentences| sentences.iter().flatten());
         let counts = || data().map(|data| data.lexicon.counts().map(|(_, count)| count));
-        let characters = || words().map(|words| words.flat_map(|word| word.form.chars()));
+        let characters = || tokens().map(|words| words.flat_map(|word| word.form.chars()));
         let latin = || characters().map(|all| all.filter(char::is_ascii_alphabetic));
-        let count = |count: usize| Ok(count as f64);
-        let over_seeds = |system: &str, on: &str, task, measure: OfWords| {
-            selection.over_seeds(stand_in.unwrap_or(system), on, task, measure)
-        };
-        let figure = match self {
+        let count = |count: usize| Figure::Fixed(count as f64);
+        Ok(match self {
             Self::Sentences => count(sentences()?.len()),
-            Self::Tokens => count(words()?.count()),
+            Self::Tokens => count(tokens()?.count()),
             Self::Forms => count(counts()?.count()),
             Self::Hapaxes => count(counts()?.filter(|&count| count == 1).count()),
             Self::Characters => count(characters()?.collect::<BTreeSet<_>>().len()),
             Self::LatinLetters => count(latin()?.collect::<BTreeSet<_>>().len()),
-            Self::LowerCaseShare => share(latin()?.map(|letter| letter.is_ascii_lowercase())),
-            Self::MeanSentenceLength => Ok(words()?.count() as f64 / sentences()?.len() as f64),
-            Self::ShareOfFormsUpTo(most) => share(counts()?.map(|count| count <= *most)),
-            Self::ShareOfSentencesUpTo(most) => {
-                share(sentences()?.iter().map(|sentence| sentence.len() <= *most))
+            Self::LowerCaseShare => share(latin()?.map(|letter| letter.is_ascii_lowercase()))?,
+            Self::MeanSentenceLength => {
+                Figure::Fixed(tokens()?.count() as f64 / sentences()?.len() as f64)
             }
-            Self::ShareOfTag(tag) => share(words()?.map(|word| word.upos() == *tag)),
+            Self::ShareOfFormsUpTo(most) => share(counts()?.map(|count| count <= *most))?,
+            Self::ShareOfSentencesUpTo(most) => {
+                share(sentences()?.iter().map(|sentence| sentence.len() <= *most))?
+            }
+            Self::ShareOfTag(tag) => share(tokens()?.map(|word| word.upos() == *tag))?,
             Self::RawWords(system) => {
                 let steps = &selection.runs(system)?[0].record().provenance.steps;
                 let words = steps.iter().find_map(|step| step.words);
@@ -142,88 +144,46 @@ impl Measure {
                 count(tags.filter(|&gold| gold == tag.name()).count())
             }
             Self::ErrorReduction { systems, on, task } => {
-                comparison::error_reduction(selection, systems, on, *task).map(|share| share.value)
+                Figure::Effect(comparison::error_reduction(selection, systems, on, *task)?)
             }
             Self::TopAccuracy { system, on, n } => {
-                let measured = stand_in.unwrap_or(system);
-                return over_seeds(system, on, Task::Pos, &|words| {
-                    top_accuracy(measured, words, *n)
-                });
+                of_runs(system, on, Task::Pos, |all| words::top_accuracy(all, *n))
             }
             Self::ShareOfTagErrors { system, on, confusions, among } => {
-                return over_seeds(system, on, Task::Pos, &|words| {
-                    share_of_tag_errors(&Confusion::from_iter(words), confusions, among.as_deref())
-                });
+                of_runs(system, on, Task::Pos, |all| {
+                    words::share_of_tag_errors(all, confusions, among.as_deref())
+                })
             }
             Self::ShareOfLemmaErrors { system, on, tags, beside } => {
-                return over_seeds(system, on, Task::Lemma, &|words| {
-                    let errors =
-                        words.iter().filter(|word| !word.is_right() && !has_tag(word, beside));
-                    share(errors.map(|word| has_tag(word, tags)))
-                });
+                of_runs(system, on, Task::Lemma, |all| {
+                    words::share_of_lemma_errors(all, tags, beside)
+                })
             }
             Self::MatrixGap { system, on, columns, rows } => {
-                return over_seeds(system, on, Task::Pos, &|words| {
-                    matrix_gap(&Confusion::from_iter(words), columns, rows)
-                });
+                of_runs(system, on, Task::Pos, |all| words::matrix_gap(all, columns, rows))
             }
             Self::LemmaRate { system, on, form, lemma, gold } => {
-                return over_seeds(system, on, Task::Lemma, &|words| {
-                    let is_chosen = |word: &&Judged| {
-                        word.gold.form == form
-                            && gold.as_ref().is_none_or(|gold| gold == word.expected())
-                    };
-                    share(words.iter().filter(is_chosen).map(|word| word.given() == lemma))
-                });
+                of_runs(system, on, Task::Lemma, |all| {
+                    words::lemma_rate(all, form, lemma, gold.as_deref())
+                })
             }
-        };
-        Ok(Spread::of(&[figure?]).expect("there is a figure"))
+        })
     }
 }
 
-fn share(verdicts: impl Iterator<Item = bool>) -> Result<f64, Lacking> {
-    ratio(verdicts.collect())
-}
-
-fn ratio(part: Accuracy) -> Result<f64, Lacking> {
-    if part.total == 0 { Err(Lacking::because("no such words")) } else { Ok(part.percent()) }
-}
-
-fn has_tag(word: &Judged, tags: &[Upos]) -> bool {
-    tags.iter().any(|tag| tag.name() == word.gold.upos())
-}
-
-fn top_accuracy(system: &str, words: Vec<Judged>, n: usize) -> Result<f64, Lacking> {
-    if words.iter().all(|word| word.hypotheses.len() < n) {
-        return Err(Lacking::because(format!("{system} stores fewer than {n} tags a word")));
+fn share(verdicts: impl Iterator<Item = bool>) -> Result<Figure<'static>, Lacking> {
+    let part: Accuracy = verdicts.collect();
+    if part.total == 0 {
+        return Err(Lacking::because("no such words"));
     }
-    share(words.iter().map(|word| word.hypotheses.iter().take(n).any(|one| word.accepts(one))))
+    Ok(Figure::Fixed(part.percent()))
 }
 
-fn share_of_tag_errors(
-    matrix: &Confusion,
-    confusions: &[[Upos; 2]],
-    among: Option<&[Upos]>,
-) -> Result<f64, Lacking> {
-    let counts =
-        |tag: Option<Upos>| among.is_none_or(|among| tag.is_some_and(|tag| among.contains(&tag)));
-    ratio(Accuracy {
-        correct: confusions.iter().map(|&[gold, given]| matrix.count(gold, given)).sum(),
-        total: matrix.sum(|gold, given| Some(gold) != given && counts(Some(gold)) && counts(given)),
-    })
-}
-
-fn matrix_gap(
-    matrix: &Confusion,
-    columns: &[Upos],
-    rows: &BTreeMap<Upos, Vec<u64>>,
-) -> Result<f64, Lacking> {
-    let mut gap = Accuracy::default();
-    for (&gold, row) in rows {
-        for (&given, &published) in columns.iter().zip(row).filter(|(given, _)| **given != gold) {
-            gap.correct = gap.correct.saturating_add(published.abs_diff(matrix.count(gold, given)));
-            gap.total = gap.total.saturating_add(published);
-        }
-    }
-    ratio(gap)
+fn of_runs<'a>(
+    system: &'a str,
+    on: &'a str,
+    task: Task,
+    compute: impl Fn(Vec<Judged>) -> Result<f64, String> + 'a,
+) -> Figure<'a> {
+    Figure::OfRuns { system, measure: OfWords { on, task, compute: Box::new(compute) } }
 }

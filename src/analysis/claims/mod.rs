@@ -27,6 +27,7 @@ mod measure;
 mod paper;
 mod search;
 mod selection;
+mod words;
 
 pub use accuracies::shown_gap;
 pub use evidence::Evidence;

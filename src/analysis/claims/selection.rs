@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Paper;
 use super::evidence::{Evidence, Run};
 use super::finding::Lacking;
-use crate::analysis::Judged;
+use super::words::OfWords;
 use crate::analysis::cautions::TRAINING;
 use crate::analysis::seeds::{experiment, seed};
 use crate::corpus::Task;
@@ -64,27 +64,22 @@ impl<'a> Selection<'a> {
 
     /// A measure of a system's words over its seeds. Those that cannot give it are left out, as runs
     /// without lists are from top-3 accuracy.
-    pub(super) fn over_seeds(
-        &self,
-        system: &str,
-        on: &str,
-        task: Task,
-        measure: impl Fn(Vec<Judged>) -> Result<f64, Lacking>,
-    ) -> Result<Spread, Lacking> {
+    pub(super) fn over_seeds(&self, system: &str, measure: &OfWords) -> Result<Spread, Lacking> {
+        let OfWords { on, task, ref compute } = *measure;
         let test = self.evidence.data()?.test;
         let scope = test.scope(on)?;
         let mut figures = Vec::new();
-        let mut lacking = Lacking::because(format!("{system} has no {task} figure on {on}"));
+        let mut cause = format!("has no {task} figure on {on}");
         for run in self.runs(system)? {
             let output = self.evidence.output(run)?;
             if output.covers(&scope, task) {
-                match measure(output.words(test, &scope, task).collect()) {
+                match compute(output.words(test, &scope, task).collect()) {
                     Ok(figure) => figures.push(figure),
-                    Err(cause) => lacking = cause,
+                    Err(why) => cause = why,
                 }
             }
         }
-        Spread::of(&figures).ok_or(lacking)
+        Spread::of(&figures).ok_or_else(|| Lacking::because(format!("{system} {cause}")))
     }
 
     fn needs(&self, by_cause: &BTreeMap<String, Vec<&str>>) -> String {
