@@ -6,6 +6,7 @@ use toml::{Table, Value};
 
 use super::overrides::{keys, merge};
 use super::{Architecture, Override, Settings, SweepSettings};
+use crate::architecture::network::Schedule;
 use crate::storage::{At, FileError, Folder};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/recipes");
@@ -86,21 +87,18 @@ impl Recipe {
         overrides: &[Override],
     ) -> Result<Vec<Self>, RecipeError> {
         let mut tables = recipes.iter().map(Self::table).collect::<Result<Vec<_>, _>>()?;
-        let known: BTreeSet<_> = tables.iter().flat_map(keys).collect();
-        if let Some(Override { key, .. }) =
-            overrides.iter().find(|change| !known.contains(&change.key))
-        {
-            return Err(RecipeError::UnknownKey {
-                key: key.clone(),
-                known: known.into_iter().collect(),
-            });
-        }
         // The last of several values for a key wins, and the order of keys does not change the name.
+        // In this order a whole schedule is replaced before its keys are set.
         let overrides: BTreeMap<_, _> =
             overrides.iter().map(|change| (&change.key, change)).collect();
         let mut changed = vec![BTreeSet::new(); recipes.len()];
-        for ((recipe, table), changed) in recipes.iter().zip(&mut tables).zip(&mut changed) {
-            for (&key, change) in &overrides {
+        for (&key, change) in &overrides {
+            let known: BTreeSet<_> = tables.iter().flat_map(keys).collect();
+            if !known.contains(key) {
+                let known = known.into_iter().collect();
+                return Err(RecipeError::UnknownKey { key: key.clone(), known });
+            }
+            for ((recipe, table), changed) in recipes.iter().zip(&mut tables).zip(&mut changed) {
                 if let Some(value) = change.target(table).filter(|value| change.differs_from(value))
                 {
                     if key == "seed" && !recipe.settings.architecture.design().takes_seed() {
@@ -224,7 +222,11 @@ fn expand_schedule(table: &mut Table) -> Result<bool, String> {
     let text = text.map_err(|_| {
         format!("no schedule is called {name:?}; use one of: {}", built_in("schedules").join(", "))
     })?;
-    let mut schedule: Table = text.parse().map_err(|cause| format!("schedule {name}: {cause}"))?;
+    // Passing through the type adds the keys that the file leaves at their defaults, so that `--set`
+    // finds them.
+    let schedule: Schedule =
+        toml::from_str(&text).map_err(|cause| format!("schedule {name}: {cause}"))?;
+    let mut schedule = Table::try_from(schedule).map_err(|cause| cause.to_string())?;
     merge(&mut schedule, changes);
     table.insert("schedule".into(), schedule.into());
     Ok(true)

@@ -136,3 +136,17 @@ fn a_missing_worker_or_runtime_names_the_command_that_installs_it() {
     std::fs::write(folder.path().join("evalatin-worker"), "").unwrap();
     train(&["bacon"]).fails_saying(&["runtime is not installed", "evalatin setup"]);
 }
+
+#[test]
+fn a_key_of_a_schedule_is_set_after_the_schedule_is_replaced_or_else_refused() {
+    let set = |overrides: [&str; 2]| {
+        let overrides = overrides.map(|assignment| assignment.parse().unwrap());
+        Recipe::with_overrides(&[Recipe::find("nmt", Size::Full).unwrap()], &overrides)
+    };
+    let recipe = set(["schedule.precision=bf16", "schedule=nmt-fast"]).unwrap().remove(0);
+    assert_eq!(recipe.name, "nmt+schedule=nmt-fast+schedule.precision=bf16");
+    assert_eq!(recipe.settings.to_json()["schedule"]["precision"], "bf16");
+
+    let error = set(["schedule=nmt-fast", "schedule.halving.start=5"]).unwrap_err();
+    assert!(error.to_string().contains("no setting \"schedule.halving.start\""), "{error}");
+}
