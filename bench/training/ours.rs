@@ -17,6 +17,7 @@ use evalatin::architecture;
 use evalatin::architecture::bacon::graphemes;
 use evalatin::architecture::joint::{Census, Lexicon, Resources};
 use evalatin::architecture::network::Schedule;
+use evalatin::architecture::nmt::Pieces;
 use evalatin::corpus::TrainingData;
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
@@ -88,7 +89,9 @@ fn main() -> Result {
             bench.measure(transducer::Analyser { model, beam: 1.try_into()? }, &settings.schedule)
         }
         Architecture::Nmt(settings) => {
-            let pieces = nmt::UnigramPieces::learn(&data.train, settings.network.pieces)?;
+            // `pieces.py` and `opennmt.py` give the same sentences to the programs that we rebuild.
+            write_json(&folder.join("data.json"), data)?;
+            let pieces = Pieces::learn(&data.train, settings.network.pieces.get());
             let description =
                 architecture::nmt::Description::of_lemmas(&settings.network, pieces, &data.train);
             let model = &nmt::Model::new(description, 1, backend);
@@ -147,8 +150,7 @@ impl Bench<'_> {
 
         let mut optimiser = Optimiser::new(system.parameters());
         let mode = Mode::training(schedule.precision, *backend);
-        let update =
-            Update { kind: schedule.optimiser, rate: schedule.rate(1, 0.0), clip: schedule.clip };
+        let update = Update::of(schedule, 1, 0.0);
         // Returns how many steps it took before the time was up.
         let mut train = |batches: &[Vec<_>]| {
             let started = Instant::now();

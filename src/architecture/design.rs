@@ -24,6 +24,12 @@ pub trait Design {
     /// Whether another seed can give another result.
     fn takes_seed(&self) -> bool;
 
+    /// The revision of its training step. A run of an earlier one is another experiment, though its
+    /// settings are the same. A design that raises its revision must give it here too.
+    fn training_revision(&self) -> u32 {
+        1
+    }
+
     /// What is wrong with settings that are each valid, if anything.
     fn fault(&self) -> Option<String>;
 

@@ -52,6 +52,18 @@ impl Planner<'_> {
         learner: impl Learner + 'static,
         prepared: Inputs,
     ) -> Result<Route, PlanError> {
+        self.learn_in_steps(request, learner, prepared, Plan::add)
+    }
+
+    /// The same, where `add_training` may put several steps in the place of the one that trains. It
+    /// returns the step that holds the model.
+    pub(super) fn learn_in_steps(
+        &mut self,
+        request: &Request,
+        learner: impl Learner + 'static,
+        prepared: Inputs,
+        add_training: impl FnOnce(&mut Plan, Train) -> StepId,
+    ) -> Result<Route, PlanError> {
         let set = self.training_set(request)?;
         // A network's epoch is chosen on them.
         let needs_validation = request.goal == Goal::Validation || learner.place() == Place::Worker;
@@ -60,7 +72,8 @@ impl Planner<'_> {
         }
         let shared =
             Arc::new(Shared { request: request.clone(), learner: Box::new(learner), prepared });
-        let model = self.plan.add(Train { shared: Arc::clone(&shared), set: Arc::clone(&set) });
+        let train = Train { shared: Arc::clone(&shared), set: Arc::clone(&set) };
+        let model = add_training(&mut self.plan, train);
         let texts = match request.goal {
             Goal::Model => None,
             Goal::Validation => Some(Arc::from([BlindText::of(&set.data.validation)])),
@@ -78,10 +91,20 @@ struct Shared {
     prepared: Inputs,
 }
 
-#[derive(Debug)]
-struct Train {
+#[derive(Clone, Debug)]
+pub(super) struct Train {
     shared: Arc<Shared>,
     set: Arc<TrainingSet>,
+}
+
+impl Train {
+    pub(super) fn request(&self) -> &Request {
+        &self.shared.request
+    }
+
+    pub(super) fn data(&self) -> &TrainingData {
+        &self.set.data
+    }
 }
 
 impl Step for Train {

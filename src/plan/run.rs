@@ -72,6 +72,7 @@ impl Plan {
         let site = Site { folder, inputs: self.input_folders(id), dataset, bar, worker, lock };
         let measured = node.step.run(&site)?;
         let record = StepRecord {
+            revision: Some(node.key.revision).filter(|&revision| revision > 1),
             commit: worker.map_or(crate::COMMIT, Seat::commit).to_owned(),
             device: match node.step.place() {
                 Place::Outside => "unknown".to_owned(),

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Backend;
-use crate::corpus::{BlindText, TrainingData};
+use crate::corpus::{BlindText, Task, TrainingData};
 use crate::storage::{At, FileError, Format};
 
 /// The file that holds a [`Job`].
@@ -27,7 +27,7 @@ pub const MODEL: &str = "model";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Identity {
     /// The version of this protocol.
-    pub protocol: Format<2>,
+    pub protocol: Format<3>,
     /// The release that it was built from.
     pub version: String,
     /// The commit that it was built from.
@@ -74,11 +74,13 @@ impl Folders {
     }
 }
 
-/// What a worker can do. Neither kind of job holds a test text's gold labels.
+/// What a worker can do. No kind of job holds a test text's gold labels.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Work {
     /// Train a model, or go on from the checkpoint in the job's folder.
     Train(TrainingData),
+    /// The same for one task, in a system that has a model for each.
+    TrainTask(Task, TrainingData),
     /// Label texts, with the input [`MODEL`].
     Predict(Vec<BlindText>),
 }

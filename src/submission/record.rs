@@ -179,6 +179,12 @@ impl Provenance {
         Self { recipe: recipe.to_owned(), settings, ..Self::default() }
     }
 
+    /// The revision of the code that trained the model; 1 for a run that trained none.
+    pub fn training_revision(&self) -> u32 {
+        let training = self.steps.iter().find(|step| step.step == "training");
+        training.and_then(|step| step.revision).unwrap_or(1)
+    }
+
     /// The name of the schedule that trained the network, if there is one.
     pub fn schedule(&self) -> Option<&str> {
         self.settings["schedule"]["name"].as_str()
@@ -190,6 +196,9 @@ impl Provenance {
 pub struct StepRecord {
     /// What it made.
     pub step: String,
+    /// The revision of its code, where that is not the first. Another revision gives another result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
     /// The commit of the code that ran it, with `-dirty` if that had uncommitted changes.
     pub commit: String,
     /// Where it ran: `cpu` or `cuda:N`.

@@ -15,8 +15,6 @@ pub enum Error {
     Abandoned(io::Error),
     #[error("the loss is not finite in epoch {0}; lower `schedule.learning_rate`")]
     Diverged(usize),
-    #[error("no pieces could be learnt ({0}); raise `network.pieces`")]
-    Pieces(tokenizers::Error),
     #[error("the job is not one for this worker; install evalatin and its worker from one commit")]
     UnknownJob,
 }

@@ -13,11 +13,18 @@ use crate::train::Report;
 pub fn run_job(job: &Job, folder: &Path, report: Report) -> Result<(), Error> {
     let settings = Settings::deserialize(&job.settings).map_err(|_| Error::UnknownJob)?;
     let neural = neural(&settings.architecture).ok_or(Error::UnknownJob)?;
-    let backend = job.backend;
-    let assignment =
-        &mut Assignment { seed: settings.seed, backend, inputs: &job.inputs, folder, report };
+    let assignment = &mut Assignment {
+        seed: settings.seed,
+        task: if let Work::TrainTask(task, _) = job.work { Some(task) } else { None },
+        backend: job.backend,
+        inputs: &job.inputs,
+        folder,
+        report,
+    };
     Ok(match &job.work {
-        Work::Train(data) => write_json(&folder.join(TRAINING), &neural.train(data, assignment)?),
+        Work::Train(data) | Work::TrainTask(_, data) => {
+            write_json(&folder.join(TRAINING), &neural.train(data, assignment)?)
+        }
         Work::Predict(texts) => {
             write_json(&folder.join(PREDICTIONS), &neural.predict(texts, assignment)?)
         }

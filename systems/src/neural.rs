@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use evalatin::architecture::network::Schedule;
-use evalatin::corpus::{BlindText, TrainingData};
+use evalatin::corpus::{BlindText, Task, TrainingData};
 use evalatin::runtime::Backend;
 use evalatin::runtime::protocol::{Event, Folders};
 use evalatin::submission::{Predictions, Training};
@@ -29,6 +29,8 @@ pub(crate) trait Neural {
 /// What a job has to hand.
 pub(crate) struct Assignment<'a> {
     pub(crate) seed: u64,
+    /// In a system with a model for each task, the task whose model is to be trained.
+    pub(crate) task: Option<Task>,
     pub(crate) backend: Backend,
     pub(crate) inputs: &'a Folders,
     pub(crate) folder: &'a Path,

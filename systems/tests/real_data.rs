@@ -2,7 +2,9 @@
 
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
+use evalatin::architecture::nmt::Pieces;
 use evalatin::architecture::transducer::{Tape, oracle};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
@@ -19,6 +21,16 @@ fn oracle_actions_rebuild_every_training_lemma(dataset: &Dataset) {
     }
 }
 
+/// Table 1 of Wu & Nicolai 2020. SentencePiece gives it for the first 90% of each training file.
+fn pieces_cut_the_papers_example_as_it_is_printed(dataset: &Dataset) {
+    let mut documents = dataset.training().unwrap();
+    documents.iter_mut().for_each(|sentences| sentences.truncate(sentences.len() * 9 / 10));
+    let pieces = Pieces::learn(&documents.concat(), 8000);
+    let cut = ["cum", "dolore", "infidelitatis"].into_iter().flat_map(|word| pieces.cut(word));
+    let cut = Vec::from_iter(cut.map(|piece| pieces.text(piece)));
+    assert_eq!(cut.join(" "), "▁cum ▁dolore ▁in f i d e l it at is");
+}
+
 fn main() -> ExitCode {
     let mut fetcher = Fetcher::from_env(Cache::from_env().unwrap(), Progress::silent());
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/mirror");
@@ -27,10 +39,24 @@ fn main() -> ExitCode {
     let checksums = manifest.checksums(&manifest.annotated).unwrap().unwrap();
     let has_data =
         fetcher.mirror.is_some() || fetcher.folder(&manifest.annotated, &checksums).is_dir();
-    let trial = Trial::test("oracle_actions_rebuild_every_training_lemma", move || {
-        oracle_actions_rebuild_every_training_lemma(&Dataset { manifest, fetcher });
-        Ok(())
-    });
-    libtest_mimic::run(&Arguments::from_args(), vec![trial.with_ignored_flag(!has_data)])
-        .exit_code()
+    let dataset = Arc::new(Dataset { manifest, fetcher });
+    let trial = |name: &str, test: fn(&Dataset)| {
+        let dataset = Arc::clone(&dataset);
+        let run = move || {
+            test(&dataset);
+            Ok(())
+        };
+        Trial::test(name, run).with_ignored_flag(!has_data)
+    };
+    let trials = vec![
+        trial(
+            "oracle_actions_rebuild_every_training_lemma",
+            oracle_actions_rebuild_every_training_lemma,
+        ),
+        trial(
+            "pieces_cut_the_papers_example_as_it_is_printed",
+            pieces_cut_the_papers_example_as_it_is_printed,
+        ),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -14,6 +14,9 @@ pub struct Schedule {
     pub optimiser: OptimiserKind,
     /// Its rate. AdaDelta as published has none, which is a rate of 1.
     pub learning_rate: Fraction,
+    /// What the optimiser adds to a denominator. By default 1e-8 for Adam, and 1e-6 for AdaDelta.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epsilon: Option<f64>,
     /// The share of `max_epochs`, at their end, over which the rate falls linearly to zero.
     pub decay: Fraction,
     /// The steps at which the rate is halved, if there are any.
@@ -42,9 +45,19 @@ impl Schedule {
             Some("`schedule.learning_rate` must be above 0")
         } else if self.clip.is_some_and(|clip| !(clip.is_finite() && clip > 0.0)) {
             Some("`schedule.clip` must be a number above 0; for no clipping, give a large one")
+        } else if self.epsilon.is_some_and(|epsilon| !(1e-20..=1.0).contains(&epsilon)) {
+            Some("`schedule.epsilon` must be between 1e-20 and 1")
         } else {
             None
         }
+    }
+
+    /// The optimiser's epsilon: the recipe's, or else PyTorch's for Adam and Zeiler's for AdaDelta.
+    pub fn epsilon(&self) -> f64 {
+        self.epsilon.unwrap_or(match self.optimiser {
+            OptimiserKind::Adam => 1e-8,
+            OptimiserKind::Adadelta => 1e-6,
+        })
     }
 
     /// The rate for the step with this number, from 1, which comes after so many epochs. Those

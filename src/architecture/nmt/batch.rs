@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::Description;
 use super::description::END;
-use super::{Description, Pieces};
 use crate::architecture::network::{Numbering, distinct, spans};
 use crate::corpus::Sentence;
 use crate::runtime::Backend;
@@ -115,7 +115,7 @@ impl Batch {
     }
 }
 
-impl<P: Pieces> Description<P> {
+impl Description {
     /// The words of a sentence.
     pub fn examples(&self, sentence: &Sentence) -> Vec<Example> {
         let sources = self.sources(sentence.iter().map(|word| &*word.form)).into_iter();

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::NmtNetwork;
+use super::{NmtNetwork, Pieces};
 use crate::corpus::{LabelledWord, Sentence, Task, Upos};
 use crate::storage::Format;
 
@@ -12,18 +12,6 @@ pub(super) const END: usize = 0;
 pub(super) const UNSEEN: usize = 1;
 /// The first of the targets that stand for a piece or a tag.
 pub(super) const FIRST_LABEL: usize = 2;
-
-/// Cuts words into numbered pieces. The worker has the model that does, which is a large dependency.
-pub trait Pieces {
-    /// How many there are.
-    fn count(&self) -> usize;
-
-    /// The numbers of a word's pieces.
-    fn cut(&self, word: &str) -> Vec<usize>;
-
-    /// The word that some pieces spell.
-    fn join(&self, pieces: &[usize]) -> String;
-}
 
 /// What a model writes. Each list is sorted.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,24 +24,24 @@ pub(super) enum Targets {
 
 /// What the trained network for one task is built from.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Description<P> {
+pub struct Description {
     format: Format<1>,
     /// Its sizes.
     pub network: NmtNetwork,
     pub(super) targets: Targets,
-    pub(super) pieces: P,
+    pub(super) pieces: Pieces,
 }
 
-impl<P: Pieces> Description<P> {
+impl Description {
     /// That of a network that writes the lemmas of some sentences.
-    pub fn of_lemmas(network: &NmtNetwork, pieces: P, sentences: &[Sentence]) -> Self {
+    pub fn of_lemmas(network: &NmtNetwork, pieces: Pieces, sentences: &[Sentence]) -> Self {
         let used = sentences.iter().flatten().flat_map(|word| pieces.cut(word.lemma()));
         let targets = Targets::Pieces(sorted(used));
         Self { format: Format, network: network.clone(), targets, pieces }
     }
 
     /// That of a network that writes their tags.
-    pub fn of_tags(network: &NmtNetwork, pieces: P, sentences: &[Sentence]) -> Self {
+    pub fn of_tags(network: &NmtNetwork, pieces: Pieces, sentences: &[Sentence]) -> Self {
         let targets = Targets::Tags(sorted(sentences.iter().flatten().map(|word| word.upos())));
         Self { format: Format, network: network.clone(), targets, pieces }
     }

@@ -6,11 +6,14 @@
 
 mod batch;
 mod description;
+mod pieces;
 mod search;
 mod settings;
+mod steps;
 
 pub use self::batch::{Batch, Example, Moves, Sources, Written};
-pub use self::description::{Description, Pieces};
+pub use self::description::Description;
+pub use self::pieces::Pieces;
 pub use self::search::{Scorer, Search, Translation, label};
 pub use self::settings::{Nmt, NmtNetwork, NmtTags};
 use super::learner::Revisions;
@@ -21,10 +24,10 @@ use crate::dataset::DataSettings;
 use crate::plan::Inputs;
 use crate::submission::Modality;
 
-/// It has a model for each, trained in this order.
+/// It has a model for each.
 pub const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
 
-const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
+const REVISIONS: Revisions = Revisions { training: 2, prediction: 1 };
 
 impl Design for Nmt {
     fn tasks(&self) -> Option<&[Task]> {
@@ -39,12 +42,16 @@ impl Design for Nmt {
         true
     }
 
+    fn training_revision(&self) -> u32 {
+        REVISIONS.training
+    }
+
     fn fault(&self) -> Option<String> {
         self.learner().fault()
     }
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
-        planner.learn(request, self.learner(), Inputs::new())
+        planner.learn_in_steps(request, self.learner(), Inputs::new(), steps::add)
     }
 
     fn export(&self) -> Option<&dyn Export> {

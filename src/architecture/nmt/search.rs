@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
 use super::description::{END, FIRST_LABEL, Targets, UNSEEN};
-use super::{Description, Moves, Pieces, Sources, Written};
+use super::{Description, Moves, Sources, Written};
 use crate::architecture::network::Rows;
 use crate::architecture::network::beam::{self, Extension, Path, lemma_or_form, words_per_search};
 use crate::corpus::{BlindText, Labels, Task};
@@ -36,7 +36,7 @@ pub struct Translation {
     probability: f64,
 }
 
-impl<P: Pieces> Description<P> {
+impl Description {
     /// The translations of each word of a text, the likeliest first.
     pub fn translate(
         &self,

@@ -28,8 +28,6 @@ use crate::submission::Modality;
 /// It writes a lemma, and gives a tag with it.
 pub const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
 
-const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
-
 impl Design for Transducer {
     fn tasks(&self) -> Option<&[Task]> {
         Some(&TASKS)
@@ -41,6 +39,14 @@ impl Design for Transducer {
 
     fn takes_seed(&self) -> bool {
         true
+    }
+
+    /// A change to one kind of decoder should not cost users their models of the other.
+    fn training_revision(&self) -> u32 {
+        match self.network.decoders {
+            Decoders::Single => 1,
+            Decoders::Dual => 2,
+        }
     }
 
     fn fault(&self) -> Option<String> {
@@ -58,7 +64,8 @@ impl Design for Transducer {
 
 impl Transducer {
     fn learner(&self) -> InWorker {
-        InWorker { revisions: REVISIONS, cost: self.cost(), schedule: self.schedule.clone() }
+        let revisions = Revisions { training: self.training_revision(), prediction: 1 };
+        InWorker { revisions, cost: self.cost(), schedule: self.schedule.clone() }
     }
 
     fn cost(&self) -> Cost {

@@ -1,53 +1,40 @@
-//! The networks of Wu & Nicolai's NMT baseline, and its pieces. All else of it is in
-//! [`evalatin::architecture::nmt`].
+//! The networks of Wu & Nicolai's NMT baseline. All else of it is in [`evalatin::architecture::nmt`].
 
 mod decoder;
 mod network;
-mod pieces;
 mod translator;
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::num::NonZeroUsize;
 use std::slice;
 
-use evalatin::architecture::nmt::{Description, Nmt, TASKS};
-use evalatin::corpus::{BlindText, TrainingData};
-use evalatin::runtime::protocol::{Event, MODEL};
-use evalatin::storage::At;
+use evalatin::architecture::nmt::{Description, Nmt, Pieces, TASKS};
+use evalatin::corpus::{BlindText, Task, TrainingData};
+use evalatin::runtime::protocol::MODEL;
 use evalatin::submission::{Predictions, Training};
 
 pub use self::network::NmtLayers;
-pub use self::pieces::UnigramPieces;
 pub use self::translator::Translator;
 use crate::Error;
 use crate::neural::{Assignment, Neural};
-use crate::train::train;
 
 /// The network for one task, with its pieces and its targets. Its folder is named after the task.
 pub type Model = crate::Model<NmtLayers>;
 
 impl Neural for Nmt {
     fn train(&self, data: &TrainingData, assignment: &mut Assignment) -> Result<Training, Error> {
-        let Assignment { seed, backend, folder, report, .. } = assignment;
-        let pieces = UnigramPieces::learn(&data.train, self.network.pieces)?;
-        let mut trainings = BTreeMap::new();
-        for describe in [Description::of_lemmas, Description::of_tags] {
-            let model =
-                Model::new(describe(&self.network, pieces.clone(), &data.train), *seed, *backend);
-            let task = model.description.task();
-            let folder = &folder.join(task.to_string());
-            fs::create_dir_all(folder).at(folder)?;
-            report(Event::Note(format!("starting on the {task} model")))?;
-            let greedy =
-                &mut Translator { models: slice::from_ref(&model), beam: NonZeroUsize::MIN };
-            trainings.insert(
-                task,
-                train(greedy, data, &self.schedule_for(task), *seed, folder, *report)?,
-            );
-            model.save(folder)?;
-        }
-        Ok(Training::of_models(trainings))
+        let task = assignment.task.ok_or(Error::UnknownJob)?;
+        // Each task's job learns the same pieces, which takes seconds.
+        let pieces = Pieces::learn(&data.train, self.network.pieces.get());
+        let description = match task {
+            Task::Lemma => Description::of_lemmas(&self.network, pieces, &data.train),
+            Task::Pos => Description::of_tags(&self.network, pieces, &data.train),
+            _ => return Err(Error::UnknownJob),
+        };
+        let model = Model::new(description, assignment.seed, assignment.backend);
+        let greedy = &mut Translator { models: slice::from_ref(&model), beam: NonZeroUsize::MIN };
+        let training = assignment.fit(greedy, data, &self.schedule_for(task))?;
+        model.save(assignment.folder)?;
+        Ok(training)
     }
 
     fn predict(

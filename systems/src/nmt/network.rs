@@ -2,7 +2,6 @@ use evalatin::architecture::nmt::{Description, Scorer, Search, Sources};
 use evalatin::runtime::Backend;
 use tch::Tensor;
 
-use super::UnigramPieces;
 use super::decoder::Decoder;
 use crate::Network;
 use crate::nn::{Linear, Lstm, Mode, Parameters, Parcel, Walk, embedded};
@@ -27,7 +26,7 @@ pub struct NmtLayers {
 }
 
 impl Network for NmtLayers {
-    type Description = Description<UnigramPieces>;
+    type Description = Description;
 
     fn new(description: &Self::Description, parameters: &mut Parameters) -> Self {
         let settings = &description.network;

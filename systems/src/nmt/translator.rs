@@ -88,14 +88,13 @@ impl Trainable for Translator<'_> {
 mod tests {
     use std::slice;
 
-    use evalatin::architecture::nmt::Description;
+    use evalatin::architecture::nmt::{Description, Pieces};
     use evalatin::corpus::{LabelledWord, Upos};
     use evalatin::recipe::{Architecture, Recipe, Size};
     use evalatin::runtime::Backend;
     use evalatin::submission::Probability;
 
     use super::*;
-    use crate::nmt::UnigramPieces;
 
     /// The search and training call the decoder in different ways, so this checks each by the other.
     #[test]
@@ -104,7 +103,7 @@ mod tests {
         let sentences = [Upos::Noun, Upos::Verb, Upos::Adj].map(|upos| vec![word(upos)]);
         let recipe = Recipe::find("nmt", Size::Quick).unwrap();
         let Architecture::Nmt(settings) = recipe.settings.architecture else { unreachable!() };
-        let pieces = UnigramPieces::learn(&sentences, settings.network.pieces).unwrap();
+        let pieces = Pieces::learn(&sentences, settings.network.pieces.get());
         let model = Model::new(
             Description::of_tags(&settings.network, pieces, &sentences),
             1,

@@ -64,12 +64,8 @@ pub fn train<T: Trainable>(
                 return ControlFlow::Break(error);
             }
             let epochs = (number - 1) as f64 + done as f64 / total as f64;
-            let rate = schedule.rate(state.optimiser.steps + 1, epochs);
-            state.optimiser.step(
-                weights,
-                &loss,
-                Update { kind: schedule.optimiser, rate, clip: schedule.clip },
-            );
+            let update = Update::of(schedule, state.optimiser.steps + 1, epochs);
+            state.optimiser.step(weights, &loss, update);
             loss_sum += loss.detach();
             done += 1;
             ControlFlow::Continue(())

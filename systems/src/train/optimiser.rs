@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use evalatin::architecture::network::OptimiserKind;
+use evalatin::architecture::network::{OptimiserKind, Schedule};
 use evalatin::runtime::Backend;
 use tch::{Kind, Tensor};
 
@@ -17,8 +17,22 @@ pub struct Update {
     pub kind: OptimiserKind,
     /// The learning rate.
     pub rate: f64,
+    /// What the rule adds to a denominator.
+    pub epsilon: f64,
     /// The limit on the gradients' joint norm.
     pub clip: Option<f64>,
+}
+
+impl Update {
+    /// A schedule's update for the step with this number, from 1, which comes after so many epochs.
+    pub fn of(schedule: &Schedule, step: u64, epochs: f64) -> Self {
+        Self {
+            kind: schedule.optimiser,
+            rate: schedule.rate(step, epochs),
+            epsilon: schedule.epsilon(),
+            clip: schedule.clip,
+        }
+    }
 }
 
 /// Two running averages for each weight. Every value is updated at every step, also in rows that a
@@ -50,7 +64,8 @@ impl Optimiser {
 
     /// Moves the weights against the gradient of `loss`. It is zero for those that `loss` does not
     /// depend on, such as the features' in a batch without any.
-    pub fn step(&mut self, weights: &Tensors, loss: &Tensor, Update { kind, rate, clip }: Update) {
+    pub fn step(&mut self, weights: &Tensors, loss: &Tensor, update: Update) {
+        let Update { kind, rate, epsilon, clip } = update;
         let weights: Vec<_> = weights.0.values().collect();
         let gradients: Vec<_> = Tensor::run_backward(&[loss], &weights, false, false)
             .into_iter()
@@ -64,8 +79,8 @@ impl Optimiser {
             .collect();
         self.steps += 1;
         let rule = match kind {
-            OptimiserKind::Adam => Rule::adam(rate, self.steps),
-            OptimiserKind::Adadelta => Rule::Adadelta { rate },
+            OptimiserKind::Adam => Rule::adam(rate, epsilon, self.steps),
+            OptimiserKind::Adadelta => Rule::Adadelta { rate, epsilon },
         };
         if let Some(buffers) = &mut self.buffers {
             return update_as_one(rule, &weights, buffers, &gradients, clip);
@@ -157,7 +172,8 @@ mod tests {
         let mut gradients = 0.0_f64;
         let mut steps = 0.0_f64;
         for _ in 0..5 {
-            let update = Update { kind: OptimiserKind::Adadelta, rate: 1.0, clip: None };
+            let update =
+                Update { kind: OptimiserKind::Adadelta, rate: 1.0, epsilon: 1e-6, clip: None };
             optimiser.step(&parameters.tensors, &weight.square().sum(Kind::Float), update);
             gradients = 0.95 * gradients + 0.05 * (2.0 * expected).powi(2);
             let step = 2.0 * expected * (steps + 1e-6).sqrt() / (gradients + 1e-6).sqrt();
@@ -187,7 +203,8 @@ mod tests {
             let mut parameters = Parameters::new(backend);
             let table = parameters.add("table", start.copy());
             let mut ours = Optimiser::new(&parameters);
-            let update = Update { kind: OptimiserKind::Adam, rate: 0.01, clip: Some(10.0) };
+            let update =
+                Update { kind: OptimiserKind::Adam, rate: 0.01, epsilon: 1e-8, clip: Some(10.0) };
             (0..20).for_each(|step| {
                 ours.step(&parameters.tensors, &loss(&table, step, sparse), update)
             });

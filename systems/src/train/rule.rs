@@ -6,11 +6,9 @@ use tch::Tensor;
 // PyTorch's defaults for Adam.
 const BETA_1: f64 = 0.9;
 const BETA_2: f64 = 0.999;
-const ADAM_EPSILON: f64 = 1e-8;
 
-// Zeiler's values for AdaDelta.
+// Zeiler's value for AdaDelta.
 const RHO: f64 = 0.95;
-const ADADELTA_EPSILON: f64 = 1e-6;
 
 /// The averages of an unused embedding row decay for ever, and subnormal numbers are slow on a CPU.
 const FLOOR: f32 = 1e-30;
@@ -25,6 +23,7 @@ pub(super) enum Rule {
     },
     Adadelta {
         rate: f64,
+        epsilon: f64,
     },
 }
 
@@ -39,10 +38,10 @@ pub(super) struct Slot<T> {
 
 impl Rule {
     /// Adam, for the step with this number, from 1.
-    pub(super) fn adam(rate: f64, step: u64) -> Self {
+    pub(super) fn adam(rate: f64, epsilon: f64, step: u64) -> Self {
         let [mean_bias, square_bias] = [BETA_1, BETA_2].map(|beta| 1.0 - beta.powf(step as f64));
         let root = square_bias.sqrt();
-        Self::Adam { rate: rate * root / mean_bias, epsilon: ADAM_EPSILON * root }
+        Self::Adam { rate: rate * root / mean_bias, epsilon: epsilon * root }
     }
 
     /// Works on any device.
@@ -57,9 +56,9 @@ impl Rule {
                 let _ = square.lerp_(&gradient.square(), 1.0 - BETA_2);
                 let _ = weight.addcdiv_(memory, &((square.sqrt() + epsilon) / -rate));
             }
-            Self::Adadelta { rate } => {
+            Self::Adadelta { rate, epsilon } => {
                 let _ = square.lerp_(&gradient.square(), 1.0 - RHO);
-                let ratio = (&*memory + ADADELTA_EPSILON) / (&*square + ADADELTA_EPSILON);
+                let ratio = (&*memory + epsilon) / (&*square + epsilon);
                 let step = gradient * ratio.sqrt();
                 let _ = memory.lerp_(&step.square(), 1.0 - RHO);
                 *weight -= step * rate;
@@ -81,10 +80,10 @@ pub(super) fn apply_fused(rule: Rule, slot: Slot<&mut [f32]>, gradient: &[f32], 
                 *weight -= rate as f32 * *mean / (square.sqrt() + epsilon as f32);
             }
         }
-        Rule::Adadelta { rate } => {
+        Rule::Adadelta { rate, epsilon } => {
             for (((weight, steps), square), gradient) in values {
                 let gradient = gradient * scale;
-                let epsilon = ADADELTA_EPSILON as f32;
+                let epsilon = epsilon as f32;
                 average(square, gradient * gradient, RHO);
                 let step = gradient * ((*steps + epsilon) / (*square + epsilon)).sqrt();
                 average(steps, step * step, RHO);
@@ -106,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_rule_does_the_same_to_tensors_as_to_slices() {
-        for rule in [Rule::adam(0.01, 3), Rule::Adadelta { rate: 1.0 }] {
+        for rule in [Rule::adam(0.01, 1e-8, 3), Rule::Adadelta { rate: 1.0, epsilon: 1e-6 }] {
             let mut slices = [[1.0, -2.0, 0.5], [0.0; 3], [0.0; 3]];
             let mut tensors = slices.map(|values| Tensor::from_slice(&values));
             for gradient in [[0.3_f32, 0.0, -4.0], [0.1, 0.0, 2.0], [0.0, 1e-3, 2.0]] {

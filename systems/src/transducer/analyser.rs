@@ -72,7 +72,8 @@ impl Trainable for Analyser<'_> {
         move |examples, _| description.batch(examples)
     }
 
-    /// The mean loss of all actions in the batch, plus in a dual model the mean loss of its tags.
+    /// The mean loss of all actions in the batch. In a dual model each tag counts as one more action,
+    /// as the end action that gives the tag does in a single one.
     fn batch_loss(&self, batch: &Batch, mode: Mode) -> Tensor {
         let network = &self.model.network;
         let parcel = &Parcel::new(network.backend);
@@ -83,10 +84,9 @@ impl Trainable for Analyser<'_> {
         let tags = parcel.indices(&batch.tags);
 
         let encoded = &network.encode_words(&words, mode);
-        let loss = network.follow(encoded, &paths, mode).nll_loss(&actions);
-        match network.tag(encoded, tagged, mode) {
-            Some(scores) => loss + scores.nll_loss(&tags),
-            None => loss,
-        }
+        let action_loss = network.follow(encoded, &paths, mode).nll_loss(&actions);
+        let Some(tag_scores) = network.tag(encoded, tagged, mode) else { return action_loss };
+        let tag_share = batch.tags.len() as f64 / (batch.actions.len() + batch.tags.len()) as f64;
+        action_loss.lerp(&tag_scores.nll_loss(&tags), tag_share)
     }
 }

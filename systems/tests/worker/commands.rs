@@ -115,7 +115,7 @@ fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
     let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let [first, second] = homes.each_ref().map(|home| {
         succeeded(evalatin(home.path(), arguments).output());
-        fs::read(steps(home.path(), "training")[0].join("lemma/model.safetensors")).unwrap()
+        fs::read(steps(home.path(), "models")[0].join("lemma/model.safetensors")).unwrap()
     });
     assert!(first == second);
     let [runs, _] = succeeded(evalatin(homes[0].path(), "table --runs --format csv").output());
@@ -128,16 +128,22 @@ fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
 fn a_failed_trial_stops_no_other_and_alone_runs_again() {
     let home = tempfile::tempdir().unwrap();
     let sweep =
-        "sweep nmt --quick --set schedule.max_epochs=1 --grid network.pieces=2,100 --format csv";
-    let [first, second] = [(); 2].map(|()| evalatin(home.path(), sweep).output().unwrap());
+        "sweep sdnc --quick --set schedule.max_epochs=1 --format csv --grid network.hidden=";
+    let run = |sizes: &str| evalatin(home.path(), &format!("{sweep}{sizes}")).output();
+    // A folder in the place of its log stops the trial of this size.
+    succeeded(run("2"));
+    let folder = &steps(home.path(), "training")[0];
+    for file in ["done.json", "worker.log"] {
+        fs::remove_file(folder.join(file)).unwrap();
+    }
+    fs::create_dir(folder.join("worker.log")).unwrap();
+
+    let [first, second] = [(); 2].map(|()| run("2,4").unwrap());
     assert_eq!((first.status.code(), &first.stdout), (Some(1), &second.stdout));
     let [table, log] =
         [second.stdout, second.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    assert!(table.contains(",1,100,1,") && table.ends_with(",2,,,,,1,1\n"), "{table}");
-    assert!(
-        log.contains("raise `network.pieces`") && log.contains("1 of 2 trials failed"),
-        "{log}"
-    );
+    assert!(table.contains(",1,4,1,") && table.ends_with(",2,,,,,1,1\n"), "{table}");
+    assert!(log.contains("worker.log") && log.contains("1 of 2 trials failed"), "{log}");
     assert!(log.matches("reused").count() == 2 && !log.contains("done in"), "{log}");
 }
 

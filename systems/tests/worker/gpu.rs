@@ -14,7 +14,9 @@ use evalatin_systems::train::Trainable;
 use evalatin_systems::{Model, Network};
 use tch::Tensor;
 
-use crate::released::{TRAINED, assert_as_released, home, run};
+use crate::released::{
+    TRAINED, assert_as_released, home, home_with_all_models, home_with_checkpoint, run,
+};
 use crate::support::{evalatin, sample, sole_use_of_libtorch, steps, succeeded};
 use crate::{bacon, joint, nmt, transducer};
 
@@ -71,7 +73,7 @@ fn losses_and_gradients_equal_those_of_the_cpus_own_code() {
 
 #[test]
 fn models_of_the_cpu_predict_the_same() {
-    let home = home(Some("cache"));
+    let home = home_with_all_models();
     run(&home, &format!("reproduce {TRAINED} --submissions new --device emulated"));
     assert_as_released(&home, &["bacon", "transducer", "nmt", "joint"]);
 }
@@ -86,7 +88,7 @@ fn every_architecture_trains_as_on_the_cpu_and_without_a_warning() {
         home
     });
     let folders = steps(homes[1].path(), "training");
-    assert_eq!(folders.len(), 5);
+    assert_eq!(folders.len(), 6);
     for folder in folders {
         let on_cpu = homes[0].path().join("steps").join(folder.file_name().unwrap());
         let [ours, theirs] = [&folder, &on_cpu].map(|folder| read_training(folder).unwrap());
@@ -104,10 +106,10 @@ fn every_architecture_trains_as_on_the_cpu_and_without_a_warning() {
 #[test]
 fn a_checkpoint_of_the_cpu_resumes() {
     let [own, emulated] = ["cpu", "emulated"].map(|device| {
-        let home = home(Some("killed"));
+        let (home, folder) = home_with_checkpoint();
         let log = run(&home, &format!("train transducer.toml --device {device}"));
         assert!(log.contains("resuming after epoch 2"), "{log}");
-        read_training(&steps(home.path(), "training")[0]).unwrap().epochs.pop().unwrap()
+        read_training(&folder).unwrap().epochs.pop().unwrap()
     });
     assert!((own.validation_loss / emulated.validation_loss - 1.0).abs() < 1e-3);
 }

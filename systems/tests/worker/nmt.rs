@@ -1,12 +1,12 @@
 use std::num::NonZeroUsize;
 use std::slice;
 
-use evalatin::architecture::nmt::{Description, TASKS};
+use evalatin::architecture::nmt::{Description, Pieces, TASKS};
 use evalatin::corpus::{Sentence, TrainingData};
 use evalatin::recipe::Architecture;
 use evalatin::runtime::Backend;
 use evalatin::system::validate;
-use evalatin_systems::nmt::{Model, Translator, UnigramPieces};
+use evalatin_systems::nmt::{Model, Translator};
 use evalatin_systems::train::train;
 
 use crate::support::{
@@ -14,7 +14,7 @@ use crate::support::{
 };
 
 const TINY: &str = "network.pieces=60 network.embeddings=32 network.hidden=32 network.dropout=0 \
-                    schedule=nmt-fast schedule.learning_rate=0.015 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
+                    schedule=nmt-fast schedule.learning_rate=0.01 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
 
 /// A tiny model for each task after saving and loading, and the three sentences that they were trained on.
 pub fn trained() -> ([Model; 2], Vec<Sentence>) {
@@ -23,7 +23,7 @@ pub fn trained() -> ([Model; 2], Vec<Sentence>) {
     let data =
         TrainingData { train: sentences.clone(), validation: sentences, ..TrainingData::default() };
     let Architecture::Nmt(settings) = architecture("nmt", TINY) else { unreachable!() };
-    let pieces = UnigramPieces::learn(&data.train, settings.network.pieces).unwrap();
+    let pieces = Pieces::learn(&data.train, settings.network.pieces.get());
 
     let _turn = sole_use_of_libtorch();
     let models = [Description::of_lemmas, Description::of_tags].map(|describe| {

@@ -1,12 +1,14 @@
 use std::num::NonZeroUsize;
 
 use evalatin::architecture::transducer::Description;
-use evalatin::corpus::{Sentence, Task, TrainingData};
+use evalatin::corpus::{LabelledWord, Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
 use evalatin::runtime::Backend;
 use evalatin::system::validate;
-use evalatin_systems::train::train;
+use evalatin_systems::nn::Mode;
+use evalatin_systems::train::{Trainable, train};
 use evalatin_systems::transducer::{Analyser, Model};
+use tch::Tensor;
 
 use crate::support::{
     architecture, assert_a_batch_equals_its_sentences_alone, best, sample, sole_use_of_libtorch,
@@ -61,6 +63,27 @@ fn each_kind_fits_a_few_sentences_and_a_batch_equals_its_sentences_alone() {
             assert_a_batch_equals_its_sentences_alone(analyser);
         }
     }
+}
+
+#[test]
+fn a_dual_decoders_tag_weighs_as_much_as_one_action() {
+    let sentences =
+        vec![[Upos::Noun, Upos::Verb].map(|upos| LabelledWord::new("arma", "arma", upos)).into()];
+    let data = TrainingData { train: sentences, ..TrainingData::default() };
+    let Architecture::Transducer(settings) = architecture("ddnc", TINY) else { unreachable!() };
+    let _turn = sole_use_of_libtorch();
+    let model = Model::new(Description::new(&settings.network, &data), 1, Backend::Cpu);
+    let analyser = greedy(&model);
+    let examples = analyser.examples(&data.train);
+    let loss_with_biases = |biases: [f32; 2]| {
+        let weights = &model.parameters.tensors.0;
+        let _ = weights["tagger.classifier.weight"].detach().zero_();
+        weights["tagger.classifier.bias"].detach().copy_(&Tensor::from_slice(&biases));
+        analyser.loss(&[&examples[0]], Mode::Evaluate).double_value(&[])
+    };
+    // The tag's loss falls from ln 2 to 0. Beside it stand four copies and the end action.
+    let saved = loss_with_biases([0.0, 0.0]) - loss_with_biases([100.0, 0.0]);
+    assert!((saved - 2.0_f64.ln() / 6.0).abs() < 1e-6, "{saved}");
 }
 
 #[test]
