@@ -1,5 +1,9 @@
 //! The place in a work, from the numbers in its markup.
 
+/// The longest citation. Each word is written with its citation, so a long one would multiply the
+/// size of the output. A CTS URN with its passage has under 100 bytes.
+pub const MAX_CITATION_BYTES: usize = 200;
+
 /// The numbers of the open divisions, of the milestones since the last of them, and of the line.
 #[derive(Debug, Default)]
 pub(super) struct Citation {

@@ -30,6 +30,8 @@ mod tei;
 mod token;
 mod words;
 
+pub use citation::MAX_CITATION_BYTES;
 pub use reader::{EditionError, Layout, MAX_MARKUP_BYTES, NameTest, Reader};
 pub use reading::{Fixed, Reading};
+pub use tei::MAX_TEI_DEPTH;
 pub use token::{Sentence, Token};

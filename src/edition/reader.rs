@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Read};
 
+use super::citation::MAX_CITATION_BYTES;
 use super::html::Html;
 use super::markup::{Dialect, Walk};
 use super::scanner::Scanner;
@@ -44,6 +45,10 @@ pub enum EditionError {
     InText { line: u64, markup: String },
     #[error("line {line}: {cause}; correct the markup, or save the text as plain text")]
     Markup { line: u64, cause: String },
+    #[error(
+        "line {line}: the label in angle brackets is longer than the limit of {MAX_CITATION_BYTES} bytes; shorten it"
+    )]
+    LongCitation { line: u64 },
     #[error("it is XML or HTML of over {} MiB; split it", MAX_MARKUP_BYTES >> 20)]
     TooLarge,
 }
@@ -107,6 +112,9 @@ impl Reader<'_> {
                     && text.trim_start().starts_with('<')
                     && let Some((citation, rest)) = split_citation(text)
                 {
+                    if citation.trim().len() > MAX_CITATION_BYTES {
+                        return Ok(Err(EditionError::LongCitation { line }));
+                    }
                     scanner.citation = Some(citation.trim().into());
                     offset += text[..text.len() - rest.len()].chars().count() as u64;
                     text = rest;

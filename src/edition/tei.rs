@@ -1,11 +1,15 @@
 //! The author's text in TEI, P4 or P5, and in EpiDoc.
 
-use super::citation::Citation;
+use super::citation::{Citation, MAX_CITATION_BYTES};
 use super::html::is_among;
 use super::markup::Dialect;
 use super::scanner::Scanner;
 use super::token::Gap;
 use crate::text::{Element, Syntax};
+
+/// How deeply elements may nest. Each element looks through those around it, so the time grows with
+/// the square of the depth.
+pub const MAX_TEI_DEPTH: usize = 100;
 
 /// Elements whose content is not the author's running text, and stands between words.
 const APPARATUS: &str = "argument back bibl biblstruct byline castlist certainty desc docauthor \
@@ -70,8 +74,17 @@ impl Dialect for Tei {
             scanner.end_word();
             return Ok(false);
         }
+        if self.open.len() == MAX_TEI_DEPTH {
+            return Err(format!("elements are nested deeper than the limit of {MAX_TEI_DEPTH}"));
+        }
         self.cite(element, &kind);
-        scanner.citation = self.citation.text().map(Into::into);
+        let citation = self.citation.text();
+        if citation.as_ref().is_some_and(|citation| citation.len() > MAX_CITATION_BYTES) {
+            return Err(format!(
+                "the `n` attributes make a citation longer than the limit of {MAX_CITATION_BYTES} bytes"
+            ));
+        }
+        scanner.citation = citation.map(Into::into);
         let goes_on =
             element.attribute("break").is_some_and(|value| value == "no") || kind == "worddiv";
         match name {

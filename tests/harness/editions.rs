@@ -185,3 +185,27 @@ fn lines_may_end_in_any_way() {
         }
     }
 }
+
+#[test]
+fn nesting_and_citations_have_limits() {
+    let nested = |name: &str, depth| {
+        tei(&format!(
+            "{}lux{}",
+            format!("<{name}>").repeat(depth),
+            format!("</{name}>").repeat(depth)
+        ))
+    };
+    let long = "1".repeat(1_000_000);
+    let many = "<div n='123456789'>".repeat(30) + "lux" + &"</div>".repeat(30);
+    for (layout, text, limit) in [
+        (Layout::Tei, nested("div", 40_000), "limit of 100"),
+        (Layout::Tei, nested("hi", 40_000), "limit of 100"),
+        (Layout::Tei, tei(&format!("<l n='{long}'>lux</l>")), "limit of 200 bytes"),
+        (Layout::Tei, tei(&many), "limit of 200 bytes"),
+        (Layout::Tesserae, format!("<a. {}> lux", &long[..1000]), "limit of 200 bytes"),
+    ] {
+        let refusal = read(layout, &text).unwrap_err().to_string();
+        assert!(refusal.contains(limit), "{refusal}");
+    }
+    assert_eq!(shown(Layout::Tei, &nested("div", 97)), "lux");
+}
