@@ -19,7 +19,7 @@ for task in ud-latin-perseus ud-latin-udante; do
         continue
     fi
     while read -r gold; do
-        "$evalatin" tag "$gold" --conventions ud --replace-features > "$work/tagged.conllu"
+        "$evalatin" tag "$gold" --manifest "$task" > "$work/tagged.conllu"
         "$evalatin" score "$gold" "$work/tagged.conllu" --counts --quiet --manifest "$task" | counts > "$work/ours"
         "$2/udeval" --counts "$gold" "$work/tagged.conllu" | counts | diff - "$work/ours"
     done < "$work/gold.txt"

@@ -36,17 +36,22 @@ def score(
     system: Path | Sentences,
     *,
     gold: Path | Sentences | None = None,
-    name: str = "labels",
+    name: str | None = None,
     manifest: Path = EVALATIN_2020,
     submissions: Path | None = None,
 ) -> Scores:
     """Scores a stored system, a folder, archive or file, or sentences in memory.
 
-    Sentences are lists of `(form, lemma, upos)` or `(form, lemma, upos, feats)`, and
-    tables call them `name`. Without `gold`, they must be whole test texts. With it, the
-    two are scored against each other, and the accuracy is under the name `all`.
+    Sentences are lists of `(form, lemma, upos)` or `(form, lemma, upos, feats)`, where
+    `feats` is a string such as `"Case=Nom"` or a dict such as `{"Case": "Nom"}`. Tables
+    call them `name`, by default `labels`. Without `gold`, they must be whole test texts.
+    With it, the two are scored against each other, and the accuracy is under `all`.
     """
-    rendered, accuracy = _native.score(system, gold, name, (manifest, submissions))
+    if name is not None and isinstance(system, str | os.PathLike):
+        message = "a stored system or a path has its own name; leave out `name`"
+        raise _native.Error(message)
+    options = (manifest, submissions)
+    rendered, accuracy = _native.score(system, gold, name or "labels", options)
     return Scores(rendered, {task: dict(figures) for task, figures in accuracy})
 
 
@@ -79,6 +84,10 @@ def blind_texts(*, manifest: Path = EVALATIN_2020) -> dict[str, list[list[str]]]
 
 def training_sentences(
     *, manifest: Path = EVALATIN_2020
-) -> list[list[tuple[str, str, str]]]:
-    """The task's training files, with their errata applied, as `(form, lemma, upos)`."""
+) -> list[list[tuple[str, ...]]]:
+    """The task's training files, with their errata applied.
+
+    A word is `(form, lemma, upos)`, or in a task that scores features
+    `(form, lemma, upos, feats)`.
+    """
     return _native.training_sentences((manifest, None))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from os import PathLike
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from . import _host, _native
@@ -95,28 +95,34 @@ class Tagger:
         text: str | PathLike[str] | Iterable[Iterable[str]],
         *,
         layout: str = "auto",
+        manifest: str | PathLike[str] | None = None,
         conventions: str | None = None,
         enclitics: str | None = None,
         lemmas: str | None = None,
-        replace_features: bool = False,
+        keep: str | Iterable[str] = (),
+        replace_features: bool = True,
         confidence: bool = False,
         alternatives: int = 0,
     ) -> Tagged:
         """Labels an edition or CoNLL-U, a file of either, or sentences of forms.
 
         A `str` is always the text itself, so name a file with a `pathlib.Path`.
-        The other arguments are the command's flags; `layout` is `--from`.
+        The other arguments are the command's flags; `layout` is `--from`, and
+        `replace_features=False` is `--keep feats`.
         """
         values = {
             "from": layout,
+            "manifest": None if manifest is None else fspath(manifest),
             "conventions": conventions,
             "enclitics": enclitics,
             "lemmas": lemmas,
             "alternatives": alternatives,
         }
-        switches = {"replace-features": replace_features, "confidence": confidence}
+        kept = [keep] if isinstance(keep, str) else list(keep)
+        kept += [] if replace_features else ["feats"]
         flags = [f"--{name}={it}" for name, it in values.items() if it is not None]
-        flags += [f"--{name}" for name, is_on in switches.items() if is_on]
+        flags += [f"--keep={label}" for label in kept]
+        flags += ["--confidence"] if confidence else []
         preview, sentences, conllu = self._model.tag(text, flags)
         words = [list(map(Word._make, sentence)) for sentence in sentences]
         details = {"confidence": confidence, "alternatives": alternatives}

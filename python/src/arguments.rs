@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use evalatin::cli::embedded::{self, Untagged, Words};
-use evalatin::corpus::{HeldText, HeldWord};
+use evalatin::corpus::{HeldText, HeldWord, features};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
@@ -14,7 +14,7 @@ pub struct Options(PathBuf, Option<PathBuf>);
 
 impl From<Options> for embedded::Options {
     fn from(Options(manifest, submissions): Options) -> Self {
-        Self { manifest, submissions }
+        Self { manifest: Some(manifest), submissions }
     }
 }
 
@@ -26,14 +26,26 @@ pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
     let word = |word: &Bound<'_, PyAny>| {
         let mut fields = items(word)?;
         let mut field = || fields.next()?.ok()?.extract::<Option<String>>().ok();
-        Some(HeldWord {
-            form: field()??,
-            lemma: field()?,
-            upos: field()?,
-            feats: field().flatten(),
-        })
+        let form = field()??;
+        let lemma = field()?;
+        let upos = field()?;
+        let feats = match fields.next() {
+            Some(value) => features_column(&value.ok()?)?,
+            None => None,
+        };
+        Some(HeldWord { form, lemma, upos, feats })
     };
-    sentences(value, name, "(form, lemma, upos)", word).map(Words::Held)
+    let shape = "(form, lemma, upos), which features may follow as a str or a dict of str";
+    sentences(value, name, shape, word).map(Words::Held)
+}
+
+/// The FEATS column for a string, a mapping from names to values, or `None`. The outer `None` means
+/// a value of any other type.
+fn features_column(value: &Bound<'_, PyAny>) -> Option<Option<String>> {
+    let Ok(mapping) = value.cast::<PyMapping>() else { return value.extract().ok() };
+    let pairs: Vec<(String, String)> = mapping.items().ok()?.extract().ok()?;
+    let items = Vec::from_iter(pairs.iter().map(|(name, value)| format!("{name}={value}")));
+    Some(Some(features::joined(items.iter().map(String::as_str))))
 }
 
 /// Text, a path, or sentences of forms.

@@ -88,11 +88,12 @@ mod _native {
     fn training_sentences(
         py: Python<'_>,
         options: Options,
-    ) -> PyResult<results::Sentences<(String, String, String)>> {
+    ) -> PyResult<results::Sentences<results::TrainingWord>> {
         interruptibly(py, || {
-            let files = embedded::Options::from(options).dataset()?.training()?;
-            let sentences = files.into_iter().flatten();
-            Ok(sentences.map(|words| words.into_iter().map(results::triple).collect()).collect())
+            let dataset = embedded::Options::from(options).dataset()?;
+            let word = |word| results::TrainingWord::of(word, &dataset.manifest.tasks);
+            let sentences = dataset.training()?.into_iter().flatten();
+            Ok(sentences.map(|words| words.into_iter().map(word).collect()).collect())
         })
     }
 

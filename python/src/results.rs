@@ -80,6 +80,22 @@ impl From<embedded::Tagged> for Tagged {
     }
 }
 
-pub fn triple(LabelledWord { form, labels }: LabelledWord) -> (String, String, String) {
-    (form, labels.column(Task::Lemma).to_owned(), labels.column(Task::Pos).to_owned())
+/// A word of the training set. It becomes a tuple.
+#[derive(IntoPyObject)]
+pub enum TrainingWord {
+    Plain(String, String, String),
+    WithFeatures(String, String, String, String),
+}
+
+impl TrainingWord {
+    /// A word with its features if the task scores them.
+    pub fn of(LabelledWord { form, labels }: LabelledWord, tasks: &[Task]) -> Self {
+        let label = |task| labels.column(task).to_owned();
+        match tasks.contains(&Task::Feats) {
+            true => {
+                Self::WithFeatures(form, label(Task::Lemma), label(Task::Pos), label(Task::Feats))
+            }
+            false => Self::Plain(form, label(Task::Lemma), label(Task::Pos)),
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! The names by which flags take the library's enums, so that the library need not know clap.
 
 use crate::analysis::Method;
-use crate::corpus::Conventions;
+use crate::corpus::{Conventions, Task};
 use crate::edition::Layout;
 use crate::onnx::Numbers;
 use crate::report::{OutputFormat, Section};
 use crate::submission::Modality;
-use crate::tag::{InputFormat, TagFormat};
+use crate::tag::{Enclitics, InputFormat, TagFormat};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// A parser that takes the listed names, and shows them in the help and in completions.
@@ -112,11 +112,21 @@ pub fn conventions() -> impl TypedValueParser<Value = Conventions> {
     ])
 }
 
-/// Whether enclitics are split off.
-pub fn splitting() -> impl TypedValueParser<Value = bool> {
+pub fn task() -> impl TypedValueParser<Value = Task> {
     one_of([
-        (false, named("keep", "One word with its host's labels, and a note of the enclitic")),
-        (true, named("split", "A multiword token")),
+        (Task::Lemma, named("lemma", "The column LEMMA")),
+        (Task::Pos, named("pos", "The column UPOS")),
+        (Task::Feats, named("feats", "The column FEATS")),
+    ])
+}
+
+pub fn enclitics() -> impl TypedValueParser<Value = Enclitics> {
+    one_of([
+        (
+            Enclitics::Keep,
+            named("keep", "One word with its host's labels, and a note of the enclitic"),
+        ),
+        (Enclitics::Split, named("split", "A multiword token")),
     ])
 }
 

@@ -19,8 +19,9 @@ use super::answer::Answer;
 /// What the global options and the environment give every command.
 pub struct Context {
     pub manifest: Manifest,
-    /// The value of `--manifest`.
+    /// The value of `--manifest`, or its default.
     pub manifest_reference: PathBuf,
+    is_task_named: bool,
     pub store: Store,
     pub progress: Progress,
     /// If there is one, it takes the tables and notes, and they are not printed.
@@ -57,7 +58,9 @@ impl System {
 }
 
 impl Context {
-    pub fn new(manifest_reference: PathBuf, submissions: Option<PathBuf>) -> Result<Self> {
+    pub fn new(task: Option<PathBuf>, submissions: Option<PathBuf>) -> Result<Self> {
+        let is_task_named = task.is_some();
+        let manifest_reference = task.unwrap_or(Manifest::EVALATIN_2020.into());
         let manifest = Manifest::find(&manifest_reference)?;
         let folder = submissions.unwrap_or_else(|| match manifest.name.as_str() {
             Manifest::EVALATIN_2020 => "submissions".into(),
@@ -67,11 +70,17 @@ impl Context {
         Ok(Self {
             manifest,
             manifest_reference,
+            is_task_named,
             store,
             progress: Progress::stderr(),
             answer: None,
             is_quiet: false,
         })
+    }
+
+    /// The manifest, unless it is only the default.
+    pub fn named_task(&self) -> Option<&Manifest> {
+        self.is_task_named.then_some(&self.manifest)
     }
 
     pub fn take_answer(&self) -> Answer {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use crate::architecture::exported::Onnx;
 use crate::corpus::{Document, HeldText, Quirks, Task};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Manifest};
 use crate::report::{self, Table};
 use crate::score::score_document;
 use crate::storage::{input_name, open_input_within};
@@ -19,13 +19,13 @@ use clap::Parser;
 pub use super::answer::Answer;
 use super::tag::TagOptions;
 pub use super::tag::{load_engine, load_model};
-use super::{Cli, Context, Result, score, tag};
+use super::{Cli, Context, NO_STORE, Result, score, tag};
 
 /// The global options.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `--manifest`
-    pub manifest: PathBuf,
+    pub manifest: Option<PathBuf>,
     /// `--submissions`
     pub submissions: Option<PathBuf>,
 }
@@ -76,8 +76,9 @@ impl Options {
     }
 
     fn context(self) -> Result<Context> {
-        let context = Context::new(self.manifest, self.submissions)?;
-        Ok(Context { answer: Some(RefCell::default()), ..context })
+        let mut context = Context::new(self.manifest, self.submissions)?;
+        context.answer = Some(RefCell::default());
+        Ok(context)
     }
 }
 
@@ -98,6 +99,9 @@ fn complaint(error: clap::Error) -> String {
 
 /// `evalatin score SUBMISSION`. Sentences in memory are paired with the test texts as a file's are.
 pub fn score(system: Words, options: Options) -> Result<Scores> {
+    if options.submissions.is_some() && matches!(system, Words::Held(_)) {
+        return Err(NO_STORE.into());
+    }
     let context = options.context()?;
     let (scorecard, table) = match &system {
         Words::At(reference) => score::submission(reference, &context)?,
@@ -127,6 +131,9 @@ pub fn score(system: Words, options: Options) -> Result<Scores> {
 
 /// `evalatin score GOLD SYSTEM --format table`
 pub fn score_against(gold: Words, system: Words, options: Options) -> Result<Scores> {
+    if options.submissions.is_some() {
+        return Err(NO_STORE.into());
+    }
     let context = options.context()?;
     let gold_document = score::noting_quirks(gold.read()?, &context);
     let document = score::noting_quirks(system.read()?, &context);
@@ -145,10 +152,13 @@ pub fn tag(model: &mut Onnx, input: Untagged, flags: Vec<OsString>) -> Result<Ta
     struct Flags {
         #[command(flatten)]
         options: TagOptions,
+        #[arg(long)]
+        manifest: Option<PathBuf>,
     }
-    let options = Flags::try_parse_from(flags).map_err(complaint)?.options;
+    let Flags { options, manifest } = Flags::try_parse_from(flags).map_err(complaint)?;
+    let task = manifest.as_deref().map(Manifest::find).transpose()?;
     let detail = options.detail();
-    let style = options.apply_to(model);
+    let style = options.apply_to(model, task.as_ref())?;
     let names = model.clone();
     let is_name = |word: &str| names.is_name(word);
     let mut conllu = Vec::new();

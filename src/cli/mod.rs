@@ -35,13 +35,14 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::dataset::Manifest;
 use clap::{Parser, Subcommand};
 
 use context::Context;
 
 /// A command's outcome. An error's message is for the user.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const NO_STORE: &str = "no run is read or stored here; leave out --submissions";
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -73,11 +74,11 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The task: `evalatin-2020`, `evalatin-2022`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder
-    #[arg(long, global = true, value_name = "TASK", default_value = Manifest::EVALATIN_2020, display_order = 100)]
-    manifest: PathBuf,
+    /// The task: `evalatin-2020`, `evalatin-2022`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
+    #[arg(long, global = true, value_name = "TASK", display_order = 100)]
+    manifest: Option<PathBuf>,
 
-    /// The folder of stored runs [default: submissions, or submissions/TASK for another task]
+    /// The folder of stored runs, for the commands that read or store them [default: submissions, or submissions/TASK for another task]
     #[arg(long, global = true, value_name = "DIR", display_order = 101)]
     submissions: Option<PathBuf>,
 
@@ -149,13 +150,51 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 impl Cli {
     fn run(self) -> Result {
-        let context =
-            Context { is_quiet: self.quiet, ..Context::new(self.manifest, self.submissions)? };
+        if self.manifest.is_some() && !self.command.uses_task() {
+            return Err("this command is the same for every task; leave out --manifest".into());
+        }
+        if self.submissions.is_some() && !self.command.uses_store() {
+            return Err(NO_STORE.into());
+        }
+        let mut context = Context::new(self.manifest, self.submissions)?;
+        context.is_quiet = self.quiet;
         self.command.run(&context)
     }
 }
 
 impl Command {
+    /// Whether `--manifest` has an effect. A global flag that has none is refused.
+    fn uses_task(&self) -> bool {
+        !matches!(self, Command::Setup(_) | Command::Completions(_))
+    }
+
+    /// Whether `--submissions` has an effect.
+    fn uses_store(&self) -> bool {
+        match self {
+            Command::Score(command) => command.uses_store(),
+            Command::Table(_)
+            | Command::Cite(_)
+            | Command::Compare(_)
+            | Command::Errors(_)
+            | Command::Claims(_)
+            | Command::Report(_)
+            | Command::Check(_)
+            | Command::Import(_)
+            | Command::Reproduce(_)
+            | Command::Sweep(_)
+            | Command::Export(_) => true,
+            Command::Tag(_)
+            | Command::Validate(_)
+            | Command::Leaks(_)
+            | Command::Train(_)
+            | Command::Step(_)
+            | Command::ExportModel(_)
+            | Command::Fetch(_)
+            | Command::Setup(_)
+            | Command::Completions(_) => false,
+        }
+    }
+
     fn run(self, context: &Context) -> Result {
         match self {
             Command::Score(command) => command.run(context),

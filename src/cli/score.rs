@@ -31,6 +31,11 @@ pub struct Score {
 }
 
 impl Score {
+    /// Two files and stdin are never looked up among the stored runs.
+    pub fn uses_store(&self) -> bool {
+        self.system.is_none() && !is_stdin(&self.first)
+    }
+
     pub fn run(self, context: &Context) -> Result {
         let (_, table) = match &self.system {
             Some(system) => return self.two_files(system, context),

@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 use std::thread;
 
 use crate::architecture::exported::Onnx;
-use crate::corpus::{Conventions, Scheme};
+use crate::corpus::{ByTask, Conventions, Scheme, Task};
+use crate::dataset::Manifest;
 use crate::onnx::{Engine, ModelFile};
 use crate::runtime::OnnxRuntime;
 use crate::storage::{At, Cache, input_name, is_stdin, open_input_within};
+use crate::system::System;
 use crate::tag::{
-    Detail, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, Style, TagError, TagFormat, Tagger,
+    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, Style, TagError, TagFormat,
+    Tagger,
 };
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
@@ -48,20 +51,24 @@ pub struct TagOptions {
     #[arg(long, value_parser = choices::input_format(), default_value = "auto")]
     pub from: InputFormat,
 
-    /// Whose labels to give [default: the model's own, which for the built-in one are 2020's]
+    /// Whose labels to give [default: those of --manifest, or else the model's own, which for the built-in one are 2020's]
     #[arg(long, value_parser = choices::conventions())]
     conventions: Option<Conventions>,
 
-    /// What becomes of -que and its like [default: split for `ud`, and else keep]
-    #[arg(long, value_parser = choices::splitting())]
-    enclitics: Option<bool>,
+    /// What becomes of -que and its like [default: split in running text under `ud`, and else keep]
+    #[arg(long, value_parser = choices::enclitics())]
+    enclitics: Option<Enclitics>,
 
     /// How lemmas spell the consonant [default: as the conventions do]
     #[arg(long, value_parser = choices::consonant(), value_name = "LETTER")]
     lemmas: Option<bool>,
 
-    /// Replace the features that CoNLL-U already has
-    #[arg(long)]
+    /// Keep these labels where CoNLL-U already has them [default: all are replaced]
+    #[arg(long, value_delimiter = ',', value_name = "LABEL", value_parser = choices::task())]
+    keep: Vec<Task>,
+
+    /// Replace the features that CoNLL-U already has, as is done by default
+    #[arg(long, hide = true, conflicts_with = "keep")]
     replace_features: bool,
 
     /// Give the probability of each word's lemma and tag together
@@ -83,23 +90,47 @@ impl TagOptions {
     }
 
     /// Sets a model to the conventions that are asked for, and returns the style that goes with them.
-    pub fn apply_to(&self, model: &mut Onnx) -> Style {
-        let chosen = self.conventions.unwrap_or(model.own_conventions());
-        model.conventions = Conventions { v: self.lemmas.unwrap_or(chosen.v), ..chosen };
-        Style {
-            conventions: model.conventions,
-            splits_enclitics: self.enclitics.unwrap_or(chosen.scheme == Scheme::Ud),
-            replaces_features: self.replace_features,
+    /// `task` is the manifest, if the user named one.
+    pub fn apply_to(&self, model: &mut Onnx, task: Option<&Manifest>) -> Result<Style> {
+        let chosen = match (self.conventions, task) {
+            (Some(_), Some(_)) => {
+                return Err(
+                    "--manifest and --conventions both choose the conventions; give only one"
+                        .into(),
+                );
+            }
+            (Some(conventions), None) => conventions,
+            (None, Some(task)) => task.conventions,
+            (None, None) => model.own_conventions(),
+        };
+        if self.lemmas.is_some() {
+            check_gives_lemmas(model, "--lemmas")?;
         }
+        model.conventions = Conventions { v: self.lemmas.unwrap_or(chosen.v), ..chosen };
+        let usual = match chosen.scheme {
+            Scheme::Ud => Enclitics::SplitInEditions,
+            Scheme::Evalatin2020 => Enclitics::Keep,
+        };
+        Ok(Style {
+            conventions: model.conventions,
+            enclitics: self.enclitics.unwrap_or(usual),
+            keeps: ByTask::from_fn(|task| self.keep.contains(&task)),
+        })
     }
 }
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result {
+        if self.format == TagFormat::Lemmas && self.options.detail() != Detail::default() {
+            return Err("`--format lemmas` has no place for --confidence or --alternatives; leave them out, or choose another format".into());
+        }
         // A slip in the last name should not show only after hours.
         self.files.iter().try_for_each(|path| check_file(path))?;
         let mut model = load_model(load_engine()?, self.model.as_deref())?;
-        let style = self.options.apply_to(&mut model);
+        if self.format == TagFormat::Lemmas {
+            check_gives_lemmas(&model, "`--format lemmas`")?;
+        }
+        let style = self.options.apply_to(&mut model, context.named_task())?;
         let jobs = self
             .jobs
             .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
@@ -130,6 +161,13 @@ impl Tag {
         }
         Ok(())
     }
+}
+
+fn check_gives_lemmas(model: &Onnx, flag: &str) -> Result {
+    if !model.tasks().contains(&Task::Lemma) {
+        return Err(format!("this model gives no lemmas; leave out {flag}, or use another").into());
+    }
+    Ok(())
 }
 
 /// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 use std::io::{self, ErrorKind};
-use std::path::Path;
 
 use super::{MAX_LINE_BYTES, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES};
+use crate::storage::extension;
 
 /// A file that cannot be read as CoNLL-U.
 #[derive(Debug, thiserror::Error)]
@@ -114,9 +114,7 @@ impl From<io::Error> for Fault {
 
 /// Whether a file's name ends in `.conllu`, `.conllup` or the like, perhaps before `.gz`.
 pub fn has_conllu_extension(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let extension = Path::new(name.trim_end_matches(".gz")).extension();
-    extension.is_some_and(|extension| extension.as_encoded_bytes().starts_with(b"conll"))
+    extension(name).is_some_and(|extension| extension.starts_with("conll"))
 }
 
 /// As much of a text as a message should quote.

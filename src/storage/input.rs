@@ -37,6 +37,13 @@ pub fn input_name(path: &Path) -> String {
     if is_stdin(path) { "stdin".to_owned() } else { path.display().to_string() }
 }
 
+/// A file's own extension in lower case, whatever its folders are called. That of `a.tess.gz` is `tess`.
+pub fn extension(name: &str) -> Option<String> {
+    let name = name.to_lowercase();
+    let unpacked = Path::new(name.strip_suffix(".gz").unwrap_or(&name));
+    Some(unpacked.extension()?.to_string_lossy().into_owned())
+}
+
 /// Opens a file, or stdin for `-`, that holds up to [`MAX_INPUT_BYTES`]. gzip is known by its first
 /// bytes, whatever the name.
 pub fn open_input(path: &Path) -> Result<Input<'static>, FileError> {

@@ -23,7 +23,9 @@ pub use file::{
 };
 pub use folder::{Folder, MAX_SOURCE_FILE_BYTES};
 pub use format::{Format, Formats};
-pub use input::{Input, MAX_INPUT_BYTES, input_name, is_stdin, open_input, open_input_within};
+pub use input::{
+    Input, MAX_INPUT_BYTES, extension, input_name, is_stdin, open_input, open_input_within,
+};
 pub use limit::{Bounded, read_bounded};
 pub use lock::Lock;
 

@@ -8,6 +8,7 @@ use super::TagError;
 use super::unit::Unit;
 use crate::corpus::{MAX_LINE_BYTES, Passages, has_conllu_extension};
 use crate::edition::{EditionError, Layout, Reader};
+use crate::storage::extension;
 use crate::text::{TextError, sealed_format, split_citation};
 
 /// Comments that only CoNLL-U starts with.
@@ -94,7 +95,7 @@ fn layout(
             && citation.contains([' ', '.'])
             && !citation.contains(['=', '"', '!', '?'])
     };
-    if name.to_lowercase().contains(".tess")
+    if extension(name).is_some_and(|it| it == "tess" || it == "tesserae")
         || (opening.starts_with('<') && split_citation(&opening).is_some_and(is_citation))
     {
         return Ok(Some(Layout::Tesserae));

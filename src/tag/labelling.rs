@@ -2,9 +2,9 @@
 
 use std::num::NonZeroUsize;
 
-use super::Style;
 use super::splitting::{Split, split_enclitics};
 use super::unit::{Labelled, Unit};
+use super::{Enclitics, Style};
 use crate::corpus::{BLANK, Conventions, Labels, Line, Passage, Role, Task, Upos};
 use crate::edition::{Fixed, Reading};
 use crate::submission::Hypothesis;
@@ -51,7 +51,12 @@ pub(super) fn label(
             });
             splits.push(split);
         }
-        if style.splits_enclitics {
+        let is_split = match style.enclitics {
+            Enclitics::Keep => false,
+            Enclitics::SplitInEditions => readings.is_some(),
+            Enclitics::Split => true,
+        };
+        if is_split {
             split_enclitics(passage, words, splits);
         }
         fill_in(passage, words, style);
@@ -94,18 +99,24 @@ fn split_of(word: &str, labels: &Labels, tasks: &[Task]) -> Option<Split> {
     Some(Split { enclitic, forms, hypotheses: vec![Hypothesis::certain(labels)] })
 }
 
-/// A label that the best hypothesis lacks stays as it was.
+/// Replaces every label that is not to be kept. One that the system does not give becomes `_`, since
+/// a gold label that stayed would be scored as the system's.
 fn fill_in(passage: &mut Passage, words: &[Labelled], style: Style) {
     let mut columns = passage.columns.labels;
     // Where one word has features, another's `_` says that it has none.
     let is_filled = |column: &usize| passage.words().any(|line| line.fields[*column] != BLANK);
-    columns[Task::Feats].take_if(|column| !style.replaces_features && is_filled(column));
+    columns[Task::Feats].take_if(|column| style.keeps[Task::Feats] && is_filled(column));
     let lines = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
     for (line, word) in lines.zip(words) {
         for (task, column) in columns {
-            if let Some((column, label)) = column.zip(word.hypotheses[0].labels.get(task)) {
-                line.fields[column] = label.to_owned().into();
+            let Some(field) = column.map(|column| &mut line.fields[column]) else { continue };
+            if style.keeps[task] && *field != BLANK {
+                continue;
             }
+            *field = match word.hypotheses[0].labels.get(task) {
+                Some(label) => label.to_owned().into(),
+                None => BLANK.into(),
+            };
         }
     }
 }

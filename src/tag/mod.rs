@@ -12,6 +12,6 @@ mod unit;
 mod words;
 
 pub use input::InputFormat;
-pub use options::{Detail, MAX_ALTERNATIVES, Style, TagFormat};
+pub use options::{Detail, Enclitics, MAX_ALTERNATIVES, Style, TagFormat};
 pub use tagger::{MAX_TAGGED_BYTES, TagError, Tagger};
 pub use words::TaggedWord;

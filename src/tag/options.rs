@@ -1,6 +1,6 @@
 //! What a user chooses of the output.
 
-use crate::corpus::Conventions;
+use crate::corpus::{ByTask, Conventions};
 
 /// The most other analyses of a word that can be asked for. None under 0.001 is given, which leaves
 /// a word far fewer.
@@ -34,8 +34,20 @@ pub struct Detail {
 pub struct Style {
     /// Those that the system labels in. The labels that rules give follow them too.
     pub conventions: Conventions,
-    /// Whether a word with an enclitic becomes a multiword token.
-    pub splits_enclitics: bool,
-    /// Whether the features that CoNLL-U already has give way.
-    pub replaces_features: bool,
+    /// Which words with an enclitic become multiword tokens.
+    pub enclitics: Enclitics,
+    /// For each task, whether the labels that CoNLL-U already has are kept.
+    pub keeps: ByTask<bool>,
+}
+
+/// Where a word with an enclitic, such as `populusque`, becomes a multiword token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Enclitics {
+    /// Nowhere.
+    #[default]
+    Keep,
+    /// In running text. CoNLL-U keeps its words, so that they still align with those of its gold file.
+    SplitInEditions,
+    /// In CoNLL-U too. A sentence with a dependency tree is then refused.
+    Split,
 }

@@ -16,23 +16,30 @@ pub(super) struct Split {
     pub(super) hypotheses: Vec<Hypothesis>,
 }
 
-/// Splits each word that has a [`Split`], and numbers the lines anew. A sentence with a tree or with
-/// empty nodes stays as it is, since those point to its numbers.
+/// Whether a sentence has a dependency tree or empty nodes, which refer to its words by their IDs.
+pub(super) fn refers_to_ids(passage: &Passage) -> bool {
+    let rows = || passage.lines.iter().filter(|line| !line.is_comment());
+    let has_heads = |head: usize| passage.words().any(|line| line.fields[head] != BLANK);
+    let has_empty_nodes = |id: usize| rows().any(|line| line.fields[id].contains('.'));
+    column(passage, "HEAD").is_some_and(has_heads)
+        || column(passage, "ID").is_some_and(has_empty_nodes)
+}
+
+fn column(passage: &Passage, name: &str) -> Option<usize> {
+    passage.columns.names.iter().position(|other| other == name)
+}
+
+/// Splits each word that has a [`Split`], and numbers the lines anew. Nothing in the sentence may
+/// [refer to the old IDs](refers_to_ids).
 pub(super) fn split_enclitics(
     passage: &mut Passage,
     words: &mut Vec<Labelled>,
     splits: Vec<Option<Split>>,
 ) {
-    let columns = &passage.columns;
-    let position = |name| columns.names.iter().position(|other| other == name);
-    let Some(id) = position("ID").filter(|_| splits.iter().any(Option::is_some)) else { return };
-    let has_tree =
-        position("HEAD").is_some_and(|head| passage.words().any(|line| line.fields[head] != BLANK));
-    if has_tree
-        || passage.lines.iter().any(|line| !line.is_comment() && line.fields[id].contains('.'))
-    {
+    let Some(id) = column(passage, "ID").filter(|_| splits.iter().any(Option::is_some)) else {
         return;
-    }
+    };
+    let columns = &passage.columns;
     let mut old_words = mem::take(words).into_iter().zip(splits);
     for mut line in mem::take(&mut passage.lines) {
         let number = words.len() + 1;

@@ -8,9 +8,11 @@ use std::{mem, thread};
 use super::crew::{Crew, Worker};
 use super::merge::{Merger, NoRoom};
 use super::output::Writer;
+use super::splitting::refers_to_ids;
 use super::unit::Unit;
 use super::{
-    Detail, InputFormat, MAX_ALTERNATIVES, Style, TagFormat, TaggedWord, input, labelling,
+    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, Style, TagFormat, TaggedWord, input,
+    labelling,
 };
 use crate::corpus::{Columns, ConlluError};
 use crate::edition::{EditionError, Layout, NameTest, Reader};
@@ -43,6 +45,10 @@ pub enum TagError {
         "{0} changes its columns, and the first have no room for the later ones; give its parts as separate files"
     )]
     OtherColumns(String),
+    #[error(
+        "{0} has a dependency tree or empty nodes, which splitting its words would break; leave out `--enclitics split`"
+    )]
+    HasTree(String),
     #[error(transparent)]
     System(#[from] SystemError),
     #[error("the output: {0}")]
@@ -158,6 +164,9 @@ impl<'a, W: Write> Tagger<'a, W> {
                 let file: Arc<str> = name.as_str().into();
                 let before = *sentences;
                 input::read(&name, input, (format, *reader), before, |unit| {
+                    if style.enclitics == Enclitics::Split && refers_to_ids(&unit.passage) {
+                        return Err(TagError::HasTree(name.clone()));
+                    }
                     *sentences += u64::from(unit.passage.words().next().is_some());
                     conveyor.add(Unit { file: Arc::clone(&file), ..unit })
                 })?;

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use evalatin::corpus::{BlindText, Document, Labels, MAX_PASSAGE_LINES, Task, Upos};
+use evalatin::corpus::{BlindText, ByTask, Document, Labels, MAX_PASSAGE_LINES, Task, Upos};
 use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
-use evalatin::tag::{Detail, InputFormat, TagError, TagFormat, Tagger};
+use evalatin::tag::{Detail, Enclitics, InputFormat, Style, TagError, TagFormat, Tagger};
 
 use crate::support::{Desk, sentence};
 
@@ -80,20 +80,63 @@ fn numbered_verse_and_a_heading_are_text() {
 }
 
 #[test]
-fn conllu_keeps_all_but_its_lemmas_and_tags() {
-    let file = |[uirum, que, stop]: [&str; 3]| {
+fn conllu_keeps_all_but_its_labels() {
+    let file = |[uirum, case, que, stop]: [&str; 4]| {
         format!(
             "# newdoc\n# note = a\tb\n1-2\tuirumque\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No\n\
-             1\tuirum\t{uirum}\tn\tCase=Acc\t0\troot\t0:root\tRef=1 1\n2\tque\t{que}\tc\t_\t1\tcc\t_\t_\n\
+             1\tuirum\t{uirum}\tn\t{case}\t0\troot\t0:root\tRef=1 1\n2\tque\t{que}\tc\t_\t1\tcc\t_\t_\n\
              2.1\tcano\tcano\tVERB\t_\t_\t_\t_\t1:x\t_\n3\t.\t{stop}\t_\t_\t1\tpunct\t_\t_\n\n# end\n"
         )
     };
     assert_eq!(
-        tagged(file(["uir\tADJ", "_\t_", "_\t_"])),
-        file(["UIRUM\tNOUN", "que\tCCONJ", ".\tPUNCT"])
+        tagged(file(["uir\tADJ", "Case=Acc", "_\t_", "_\t_"])),
+        file(["UIRUM\tNOUN", "_", "que\tCCONJ", ".\tPUNCT"])
     );
     let plus = |row| format!("# global.columns = ID UPOS FORM LEMMA MINE\n{row}\n\n");
     assert_eq!(tagged(plus("1\t_\tlux\t_\tx")), plus("1\tNOUN\tlux\tLUX\tx"));
+}
+
+fn tagged_in(style: Style, name: &str, input: &str) -> Result<String, TagError> {
+    let mut out = Vec::new();
+    Tagger::new(&mut Shouter::default(), &mut out, TagFormat::Conllu, Detail::default())
+        .in_style(style)
+        .tag(name, input.as_bytes(), InputFormat::Auto)?;
+    Ok(String::from_utf8(out).unwrap())
+}
+
+#[test]
+fn only_the_labels_that_are_asked_for_are_kept() {
+    let row = |labels| format!("1\trosam\t{labels}\t_\t_\t_\t_\n\n");
+    for (kept, expected) in [
+        (Task::Lemma, "rosa\tNOUN\t_\t_"),
+        (Task::Pos, "ROSAM\tADJ\t_\t_"),
+        (Task::Feats, "ROSAM\tNOUN\t_\tCase=Acc"),
+    ] {
+        let style = Style { keeps: ByTask::from_fn(|task| task == kept), ..Style::default() };
+        assert_eq!(tagged_in(style, "in", &row("rosa\tADJ\t_\tCase=Acc")).unwrap(), row(expected));
+    }
+    let style = Style { keeps: ByTask::from_fn(|_| true), ..Style::default() };
+    assert_eq!(tagged_in(style, "in", &row("_\tADJ\t_\t_")).unwrap(), row("ROSAM\tADJ\t_\t_"));
+}
+
+#[test]
+fn splitting_the_words_of_a_tree_is_refused() {
+    let tree = "1\tuirumque\t_\t_\t_\t_\t0\troot\t_\t_\n\n";
+    let tag = |enclitics| tagged_in(Style { enclitics, ..Style::default() }, "in", tree);
+    assert!(tag(Enclitics::Split).unwrap_err().to_string().contains("has a dependency tree"));
+    assert!(tag(Enclitics::SplitInEditions).unwrap().starts_with("1\tuirumque\t"));
+}
+
+#[test]
+fn only_a_files_own_extension_tells_what_it_holds() {
+    let tag = |name, input| tagged_in(Style::default(), name, input).unwrap();
+    for name in ["my.tesserae/aeneid.xml", "a.tess/b", "a.tess.xml", "a.conllu/b.xml"] {
+        let out = tag(name, "<TEI><text><p>lux</p></text></TEI>");
+        assert!(out.contains("# text = lux\n"), "{name}: {out}");
+    }
+    for name in ["a.tess", "b.xml/A.TESS.gz"] {
+        assert!(tag(name, "<praef> lux").contains("Ref=praef"), "{name}");
+    }
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub fn medieval_spelling_gets_the_labels_of_the_classical() {
     assert_eq!(labels(&medieval), labels(classical));
 }
 
-pub fn words_have_features_and_given_ones_are_kept() {
+pub fn words_have_features_and_given_ones_are_kept_on_request() {
     let features = |document: Document| document.word(0).label(Task::Feats).to_owned();
     let of_text = features(tagged("Puellam amat."));
     assert!(
@@ -89,7 +89,8 @@ pub fn words_have_features_and_given_ones_are_kept() {
     assert!(features(tagged("Puellā laetatur.")).contains("Case=Abl"));
 
     let given = "1\tPuellam\t_\t_\t_\tCase=Voc\t_\t_\t_\t_\n2\tamat\t_\t_\t_\t_\t_\t_\t_\t_\n\n";
-    assert_eq!(features(tagged(given)), "Case=Voc");
+    assert_eq!(features(tagged(given)), of_text);
+    assert_eq!(features(tagged_with(given, "--keep feats")), "Case=Voc");
     assert_eq!(features(tagged_with(given, "--replace-features")), of_text);
     for format in ["csv", "jsonl"] {
         assert!(output("Puellam amat.", &format!("--format {format}")).contains(&of_text));
@@ -110,6 +111,11 @@ pub fn conventions_and_enclitics_are_as_asked() {
         assert_eq!(lemmas(&tagged_with(text, options)), expected);
     }
     assert_eq!(tagged_with(text, "--conventions ud").word(3).upos(), "AUX");
+    let in_perseus = lemmas(&tagged_with(text, "--manifest ud-latin-perseus"));
+    assert!(in_perseus.starts_with("Servius tu cum "), "{in_perseus}");
+    let words = "1\tfiliusque\t_\t_\n\n";
+    assert_eq!(lemmas(&tagged_with(words, "--conventions ud")), "filius");
+    assert_eq!(lemmas(&tagged_with(words, "--enclitics split")), "filius que");
     assert!(output(text, "").contains("Enclitic=que"));
     assert!(output(text, "--enclitics split").contains("\n5-6\tfiliusque\t_\t"));
 }

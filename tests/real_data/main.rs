@@ -13,6 +13,7 @@ mod latex;
 #[path = "../harness/pages.rs"]
 mod pages;
 mod references;
+mod routes;
 mod shipped;
 mod stored;
 
@@ -112,13 +113,14 @@ fn main() -> ExitCode {
         latex::pdflatex().is_some() => latex::bibtex_takes_the_citations,
         true => shipped::it_is_small_and_its_sources_allow_its_licence,
         onnx && all_data => shipped::it_scores_as_its_stored_runs,
+        onnx && all_data => routes::the_built_in_model_gets_one_figure_by_every_route,
         onnx => shipped::spelling_does_not_change_the_labels,
         onnx => shipped::abbreviations_and_false_enclitics_stay_whole,
         onnx => shipped::odd_input_gets_an_answer,
         onnx => editions::each_kind_of_edition_gets_the_right_lemmas,
         onnx && editions::cases().is_dir() => editions::the_reported_cases_get_their_labels,
         onnx => editions::medieval_spelling_gets_the_labels_of_the_classical,
-        onnx => editions::words_have_features_and_given_ones_are_kept,
+        onnx => editions::words_have_features_and_given_ones_are_kept_on_request,
         onnx => editions::conventions_and_enclitics_are_as_asked,
         data => stored::the_data_has_its_published_size,
         all_data => stored::scores_recomputed_from_predictions_are_pinned,
