@@ -21,9 +21,9 @@ pub struct ExportModel {
     #[arg(long)]
     replace: bool,
 
-    /// The numbers in which the file holds the weights
-    #[arg(long, value_parser = super::choices::numbers(), default_value = "fp32")]
-    weights: Numbers,
+    /// The numbers in which the file holds the weights [default: fp32]
+    #[arg(long, value_parser = super::choices::numbers())]
+    weights: Option<Numbers>,
 
     /// The licence that the model should state
     #[arg(long)]
@@ -36,6 +36,9 @@ pub struct ExportModel {
 impl ExportModel {
     pub fn run(self, context: &Context) -> Result {
         let recipe = self.options.apply_to(&[self.options.find(&self.recipe)?])?.remove(0);
+        if is_built_in(&recipe) && (self.weights.is_some() || self.licence.is_some()) {
+            return Err("the built-in model is written as it is; leave out --weights and --licence, or export `joint-small`".into());
+        }
         let training = context.manifest.training_digest()?;
         let out = &self.out;
         let is_replaceable = |path: &Path| {
@@ -48,16 +51,21 @@ impl ExportModel {
         };
         let destination = Destination::claim(out, kind, is_replaceable)?;
         let dataset = context.dataset()?;
-        let bytes = self.options.runner(&dataset).export(&recipe, self.licence, self.weights)?;
+        let weights = self.weights.unwrap_or(Numbers::Fp32);
+        let bytes = self.options.runner(&dataset).export(&recipe, self.licence, weights)?;
         destination.write(&bytes)?;
         context.note(format!("wrote {} ({:.1} MB)", out.display(), bytes.len() as f64 / 1e6));
         Ok(())
     }
 }
 
+fn is_built_in(recipe: &Recipe) -> bool {
+    matches!(&recipe.settings.architecture, Architecture::Onnx(it) if it.onnx.model.is_none())
+}
+
 /// Whether a model is what a recipe gives on the training set with this digest.
 fn is_of(model: &ModelFile, recipe: &Recipe, training: &Digest) -> bool {
-    if matches!(&recipe.settings.architecture, Architecture::Onnx(it) if it.onnx.model.is_none()) {
+    if is_built_in(recipe) {
         return ModelFile::shipped().is_ok_and(|shipped| shipped.digest == model.digest);
     }
     let provenance = &model.card.provenance;

@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 
 use crate::pipeline::{Runner, preview};
 use crate::recipe::{Override, Recipe};
-use crate::report::{self, render};
+use crate::report;
 use crate::storage::Digest;
 use clap::Args;
 use toml::Value;
@@ -54,12 +54,12 @@ impl Sweep {
                 (others > 0)
                     .then(|| format!("The best setting then runs on {others} more fold(s).")),
             );
-            return context.print(&render(&[table], self.options.format));
+            return context.print_tables(&[table], self.options.format);
         }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
         let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
         let record = runner.sweep(&recipe, (!self.options.quick).then_some(&context.store))?;
-        context.print(&render(&report::sweep(&record), self.options.format))?;
+        context.print_tables(&report::sweep(&record), self.options.format)?;
         match record.trials.iter().filter(|trial| trial.result.is_none()).count() {
             0 => Ok(()),
             failed => Err(format!(
