@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::dataset::Manifest;
+use indexmap::IndexMap;
+
+use crate::dataset::{Manifest, Removal, SharedText};
 use crate::storage::Digest;
-use crate::submission::Record;
+use crate::submission::{Provenance, Record};
 
 /// In a provenance's `data`, the task's training files.
 pub(super) const TRAINING: &str = "training";
@@ -32,7 +34,57 @@ pub fn cautions<'a>(
         }
     }
     let trained = training_files(manifest, &of_this_task);
-    own.chain(visitors).chain(trained).chain(other_inputs(manifest, &runs)).collect()
+    let of_inputs = trained.into_iter().chain(other_inputs(manifest, &runs));
+    own.chain(of_the_guard(&runs)).chain(visitors).chain(of_inputs).collect()
+}
+
+/// What the guard found in a run's annotated data: what it left out, could not check, or let stand.
+pub fn guard_findings(provenance: &Provenance) -> Vec<String> {
+    /// More files or texts than these are counted, and not named.
+    const NAMED: usize = 3;
+    let Provenance { removed, unchecked, overlap, .. } = provenance;
+    let mut findings = Vec::new();
+    if !overlap.is_empty() {
+        let share = |it: &SharedText| {
+            format!("{:.2}% of {} ({} of {} words)", it.percent(), it.text, it.shared, it.of)
+        };
+        let shares = Vec::from_iter(overlap.iter().map(share)).join(", ");
+        findings.push(format!("the task's own training set, which is used whole, holds {shares}."));
+    }
+    if !removed.is_empty() {
+        let part = |Removal { file, removed, of }: &Removal| {
+            format!("{removed} of the {of} sentences of {file}")
+        };
+        let parts = if removed.len() <= NAMED {
+            Vec::from_iter(removed.iter().map(part)).join(" and ")
+        } else {
+            let sentences: usize = removed.iter().map(|removal| removal.removed).sum();
+            format!("{sentences} sentences of {} files", removed.len())
+        };
+        findings
+            .push(format!("the guard left out {parts} for overlap with test or training text."));
+    }
+    if let Some(first) = unchecked.first() {
+        let files = match unchecked.len() {
+            ..=NAMED => unchecked.join(", "),
+            count => format!("{first} and {} more files", count - 1),
+        };
+        findings.push(format!(
+            "not checked for test text, since a list of words has no passages to compare: {files}."
+        ));
+    }
+    findings
+}
+
+/// Each of the [`guard_findings`] once, after the names of the runs that have it.
+fn of_the_guard(runs: &[(&str, &Record)]) -> Vec<String> {
+    let mut findings = IndexMap::<_, Vec<_>>::new();
+    for (name, record) in runs {
+        for finding in guard_findings(&record.provenance) {
+            findings.entry(finding).or_default().push(*name);
+        }
+    }
+    findings.iter().map(|(finding, names)| format!("{}: {finding}", names.join(", "))).collect()
 }
 
 /// The title of another built-in task that an exported model has learnt.

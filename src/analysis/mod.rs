@@ -19,7 +19,7 @@ mod standings;
 mod tally;
 
 pub use breakdown::{ConventionLosses, Familiarity, TrainingForms};
-pub use cautions::cautions;
+pub use cautions::{cautions, guard_findings};
 pub use confusion::{Confusion, OPEN_CLASSES};
 pub use description::{Description, PUBLISHED};
 pub use features::FeatureConfusion;

@@ -146,6 +146,8 @@ impl Step for Train {
     fn describe(&self, folder: &Path, history: &mut History) -> Result<(), FileError> {
         history.training = read_training(folder)?;
         history.provenance.removed.clone_from(&self.set.removed);
+        history.provenance.unchecked.clone_from(&self.set.unchecked);
+        history.provenance.overlap.clone_from(&self.set.overlap);
         Ok(())
     }
 }

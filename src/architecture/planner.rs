@@ -4,7 +4,8 @@ use std::sync::Arc;
 use super::{Goal, Request};
 use crate::corpus::BlindText;
 use crate::dataset::{
-    DataError, DataSettings, Dataset, GuardedDocuments, Removal, TrainingSet, TrainingSetError,
+    DataError, DataSettings, Dataset, GuardedDocuments, Manifest, Removal, TrainingSet,
+    TrainingSetError,
 };
 use crate::onnx::{ModelFile, OnnxError};
 use crate::plan::{Plan, StepError};
@@ -21,11 +22,40 @@ pub enum PlanError {
     NotTrainable(&'static str),
     #[error("it needs raw text, and the manifest lists none; add a `raw` corpus to it")]
     NoRawText,
+    #[error(
+        "it needs raw text in the treebank's language, and the built-in corpora are Latin; to give it some, write a manifest.toml with a `raw` corpus into the treebank's folder, as docs/manifests.md shows"
+    )]
+    NotLatin,
+    #[error("it needs training data, and {0}")]
+    NoTrainingFile(String),
     #[error("it attempts none of the manifest's `tasks`")]
     NoTask,
     /// A reason that only one architecture has.
     #[error(transparent)]
     Refused(StepError),
+}
+
+impl PlanError {
+    pub(super) fn no_raw_text(manifest: &Manifest) -> Self {
+        match manifest.treebank {
+            Some(_) if !manifest.is_latin() => Self::NotLatin,
+            _ => Self::NoRawText,
+        }
+    }
+
+    fn no_training_file(manifest: &Manifest) -> Self {
+        Self::NoTrainingFile(match &manifest.treebank {
+            Some(folder) => {
+                format!("{} has no file {}-ud-train.conllu", folder.display(), manifest.name)
+            }
+            None => "the manifest lists no `training` file".to_owned(),
+        })
+    }
+
+    /// Whether the task lacks a kind of data that the recipe needs. Other recipes may still run.
+    pub fn is_lack_of_data(&self) -> bool {
+        matches!(self, Self::NoRawText | Self::NotLatin | Self::NoTrainingFile(_) | Self::NoTask)
+    }
 }
 
 /// A plan in the making, with the data that its recipes share.
@@ -76,6 +106,14 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The task's own training documents, which are read once.
+    pub(super) fn own_documents(&mut self) -> Result<&GuardedDocuments, TrainingSetError> {
+        Ok(match &mut self.documents {
+            Some(documents) => documents,
+            unread => unread.insert(GuardedDocuments::read(self.dataset)?),
+        })
+    }
+
     /// A recipe's annotated data, past the guard. No step gets labels in any other way.
     pub(super) fn training_set(
         &mut self,
@@ -85,14 +123,16 @@ impl<'a> Planner<'a> {
         if let Some((_, set)) = self.sets.iter().find(|(other, _)| *other == key) {
             return Ok(Arc::clone(set));
         }
-        let documents = match &mut self.documents {
-            Some(documents) => documents,
-            unread => unread.insert(GuardedDocuments::read(self.dataset)?),
-        };
-        let set = TrainingSet::assemble(&request.data, &request.folder, self.dataset, documents)?;
+        let dataset = self.dataset;
+        let DataSettings { extra, corpora, .. } = &request.data;
+        if dataset.manifest.training.is_empty() && extra.is_empty() && corpora.is_empty() {
+            return Err(PlanError::no_training_file(&dataset.manifest));
+        }
+        let set =
+            TrainingSet::assemble(&request.data, &request.folder, dataset, self.own_documents()?)?;
         for Removal { file, removed, of } in &set.removed {
             self.dataset.fetcher.progress.say(format!(
-                "{}: left out {removed} of the {of} sentences of {file}, which overlaps test or validation text",
+                "{}: left out {removed} of the {of} sentences of {file}, which overlap test or training text",
                 request.name
             ));
         }

@@ -29,7 +29,7 @@ pub fn format() -> impl TypedValueParser<Value = OutputFormat> {
     one_of([
         (Table, named("table", "Aligned columns, for a terminal")),
         (Markdown, named("markdown", "GitHub-flavoured Markdown")),
-        (Csv, named("csv", "One header and the rows; cautions go to stderr")),
+        (Csv, named("csv", "One header and the rows; any cautions are in a last column")),
         (Json, named("json", "An array of tables, each with `title`, `rows` and `notes`")),
         (Latex, named("latex", "Tables that fit a page; they need booktabs and longtable")),
     ])

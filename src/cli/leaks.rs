@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use crate::analysis::LeakSearch;
-use crate::report::{self, OutputFormat, render};
+use crate::report::{self, OutputFormat};
 use crate::storage::visible_files;
 use clap::Args;
 
@@ -36,13 +36,15 @@ impl Leaks {
         let mut leaks = search.finish();
         // A row of zeros would vouch for the files that were not searched.
         leaks.retain(|leak| failures.is_empty() || !leak.files.is_empty());
-        if !leaks.is_empty() {
-            context.print(&render(&[report::leaks(&leaks)], self.format))?;
+        let table = report::leaks(&leaks).with_cautions(&failures);
+        if leaks.is_empty() {
+            failures.iter().for_each(|failure| context.progress.say(failure.to_string()));
+        } else {
+            context.print_tables(&[table], self.format)?;
         }
-        failures.iter().for_each(|failure| context.note(failure.to_string()));
         match failures.len() {
             0 => Ok(()),
-            count => Err(format!("{count} of {} files could not be searched", files.len()).into()),
+            count => Err(format!("{count} of {} files could not be checked", files.len()).into()),
         }
     }
 }

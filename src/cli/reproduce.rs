@@ -4,7 +4,7 @@ use crate::dataset::Fraction;
 use crate::dataset::{Dataset, Manifest};
 use crate::pipeline::{RunError, Runner, Slurm};
 use crate::recipe::Recipe;
-use crate::report::{self, OutputFormat, Rerun, Results, Table};
+use crate::report::{self, OutputFormat, Rerun, Results, Table, merge_notes};
 use crate::submission::{Modality, Record};
 use clap::Args;
 
@@ -15,7 +15,7 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Reproduce {
-    /// Built-in recipes' names or paths of .toml files [default: every closed-modality recipe]
+    /// Built-in recipes' names or paths of .toml files [default: every closed-modality recipe that the task has data for]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<String>,
 
@@ -32,8 +32,13 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn run(self, context: &Context) -> Result {
-        let recipes = self.recipes()?;
+        let recipes = self.recipes(&context.manifest)?;
         let mut dataset = context.dataset()?;
+        let (recipes, unable) = self.options.runner(&dataset).runnable(recipes);
+        let unable = merge_notes(&Vec::from_iter(unable.iter().map(RunError::to_string)));
+        if recipes.is_empty() {
+            return Err(unable.join("\n").into());
+        }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
         let full_runs =
             || -> Result<_> { Ok(context.stored_results()?.overview(&full_title(context))) };
@@ -59,16 +64,26 @@ impl Reproduce {
             }
         }
         tables.retain(|table| !table.rows.is_empty());
-        context.print_tables(&tables, self.options.format)
+        context.print_tables(&tables, self.options.format)?;
+        // A system that was asked for by name and did not run is a failure.
+        if !self.systems.is_empty() && !unable.is_empty() {
+            return Err(unable.join("\n").into());
+        }
+        unable.iter().for_each(|reason| context.note(format!("not run: {reason}")));
+        Ok(())
     }
 
-    fn recipes(&self) -> Result<Vec<Recipe>> {
+    fn recipes(&self, manifest: &Manifest) -> Result<Vec<Recipe>> {
         let find = |reference: &str| self.options.find(reference);
         let mut recipes: Vec<_> =
             self.systems.iter().map(|system| find(system)).collect::<Result<_>>()?;
         if recipes.is_empty() {
             recipes = Recipe::built_in().into_iter().map(find).collect::<Result<_>>()?;
             recipes.retain(|recipe| recipe.settings.modality() == Modality::Closed);
+            // With nothing to train on, only the built-in model can run.
+            if manifest.training.is_empty() && manifest.is_latin() {
+                recipes.push(find("joint-shipped")?);
+            }
         }
         // Quick runs are not stored, so an ensemble's members must run with it.
         let members: Vec<_> = recipes.iter().flat_map(Recipe::members).cloned().collect();

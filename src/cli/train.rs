@@ -1,5 +1,6 @@
+use crate::analysis::guard_findings;
 use crate::pipeline::Trained;
-use crate::report::{self, render};
+use crate::report;
 use clap::Args;
 
 use super::training_options::TrainingOptions;
@@ -17,7 +18,7 @@ pub struct Train {
 impl Train {
     pub fn run(self, context: &Context) -> Result {
         let recipe = self.options.apply_to(&[self.options.find(&self.recipe)?])?.remove(0);
-        let Trained { folder, training } =
+        let Trained { folder, training, provenance } =
             self.options.runner(&context.dataset()?).train(&recipe)?;
         context.note(format!(
             "the model is in {}; `evalatin reproduce` with the same arguments scores it on the test texts",
@@ -27,9 +28,10 @@ impl Train {
         let models = training.by_model(&recipe.name).into_iter();
         let mut tables: Vec<_> =
             models.map(|(name, model)| report::learning_curve(&title(&name), model)).collect();
-        tables.push(report::validation(&title(&recipe.name), &training));
+        let validation = report::validation(&title(&recipe.name), &training);
+        tables.push(validation.with_cautions(guard_findings(&provenance)));
         tables.push(report::withheld(&title(&recipe.name), &training));
         tables.retain(|table| !table.rows.is_empty());
-        context.print(&render(&tables, self.options.format))
+        context.print_tables(&tables, self.options.format)
     }
 }

@@ -69,6 +69,9 @@ pub struct Manifest {
     pub cite: Vec<String>,
     /// The file of the papers' claims, relative to the manifest.
     pub claims: Option<String>,
+    /// The folder of the treebank that it was made from, if it has no file.
+    #[serde(skip)]
+    pub treebank: Option<PathBuf>,
     /// The folder that the manifest's own paths start from.
     #[serde(skip, default = "unplaced")]
     home: Folder,
@@ -147,6 +150,11 @@ pub enum ManifestError {
     File(#[from] FileError),
     #[error("{}: {cause}", path.display())]
     Invalid { path: PathBuf, cause: String },
+    #[error(
+        "no built-in task, manifest or folder is called {0:?}; the built-in tasks are: {tasks}",
+        tasks = Manifest::BUILT_IN.join(", ")
+    )]
+    Unknown(PathBuf),
 }
 
 impl Manifest {
@@ -160,6 +168,9 @@ impl Manifest {
             }
             return Ok(manifest);
         }
+        if matches!(name_or_path.try_exists(), Ok(false)) {
+            return Err(ManifestError::Unknown(name_or_path.to_owned()));
+        }
         if !name_or_path.is_dir() {
             return Self::load(
                 Folder::Disk(name_or_path.parent().unwrap_or(name_or_path).into()),
@@ -167,12 +178,12 @@ impl Manifest {
             );
         }
         let home = Folder::Disk(name_or_path.into());
-        if !name_or_path.join(FILE).exists()
-            && let Some(table) = treebank::manifest(name_or_path)?
-        {
-            return Self::settle(table.try_into(), home, name_or_path);
+        if name_or_path.join(FILE).exists() {
+            return Self::load(home, FILE);
         }
-        Self::load(home, FILE)
+        let manifest =
+            Self::settle(treebank::manifest(name_or_path)?.try_into(), home, name_or_path)?;
+        Ok(Self { treebank: Some(name_or_path.to_owned()), ..manifest })
     }
 
     fn load(home: Folder, file: &str) -> Result<Self, ManifestError> {
@@ -259,6 +270,11 @@ impl Manifest {
             }
         }
         Ok(())
+    }
+
+    /// Whether its texts are Latin. Only a treebank's name can say that they are not.
+    pub fn is_latin(&self) -> bool {
+        self.treebank.is_none() || treebank::is_latin(&self.name)
     }
 
     /// All test texts, split by split.

@@ -13,9 +13,11 @@ mod handout;
 mod manifest;
 mod modality;
 mod other_corpora;
+mod own_training;
 mod published;
 mod retry;
 mod scoring;
+mod screening;
 mod source;
 mod training_set;
 mod treebank;
@@ -30,11 +32,13 @@ pub use files::{DataError, Dataset, SourceFiles};
 pub use manifest::{Erratum, Manifest, ManifestError, RawCorpus, Split, Text, TrainingFile};
 pub use modality::Modality;
 pub use other_corpora::TrainingSetError;
+pub use own_training::{GuardedDocuments, SharedText};
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
 pub use retry::Patience;
 pub use scoring::Scoring;
+pub use screening::Removal;
 pub use source::{Origin, Source};
-pub use training_set::{GuardedDocuments, Removal, TrainingSet};
+pub use training_set::TrainingSet;
 
 pub(crate) use other_corpora::other_files;
 

@@ -29,9 +29,21 @@ pub enum TrainingSetError {
     #[error("it is left with no {0} sentences; change `data.share` or `data.validation`")]
     NoSentences(&'static str),
     #[error(
-        "it is left with no training sentences, since {0} holds test text; `evalatin leaks` shows which, to be taken out of that file"
+        "it is left with no training sentences, since {0} holds test text of another task; take that task out of `data.kept_from`"
     )]
     AllOverlaps(String),
+    #[error(
+        "the training files hold {percent:.0}% of the test text {text}, the most in {file}, so a score would mean nothing; take that text out of them, or out of the test set"
+    )]
+    HoldsTestText { file: String, text: String, percent: f64 },
+    #[error(
+        "the words of {file} are drawn from the test text {text}, so a score would mean nothing; train without that file"
+    )]
+    DrawnFromTest { file: String, text: String },
+    #[error(
+        "{}: nothing of it is left to learn from, since it has no sentence beside test text and the task's own training text; take it out of `data.extra`", .0.display()
+    )]
+    NothingLeft(PathBuf),
 }
 
 impl Dataset {
@@ -55,6 +67,8 @@ pub(crate) struct AnnotatedFile {
     pub(crate) name: String,
     /// As [`TrainingData::by_corpus`](crate::corpus::TrainingData::by_corpus) counts.
     pub(super) corpus: usize,
+    /// The index of its path in `data.extra`, unless it is of a corpus.
+    pub(super) entry: Option<usize>,
     pub(crate) sentences: Vec<Sentence>,
 }
 
@@ -67,10 +81,11 @@ pub(crate) fn other_files(
     let mut files = Vec::new();
     // Features help with the other labels, so they are read for a task without them too.
     let tasks = [&dataset.manifest.tasks[..], &[Task::Feats]].concat();
-    for path in &settings.extra {
+    for (entry, path) in settings.extra.iter().enumerate() {
         for path in conllu_files(&folder.join(path))? {
             let sentences = Document::open(&path)?.0.labelled(&tasks)?;
-            files.push(AnnotatedFile { name: file_name(&path), corpus: 0, sentences });
+            let name = file_name(&path);
+            files.push(AnnotatedFile { name, corpus: 0, entry: Some(entry), sentences });
         }
     }
     for (corpus, source) in (1..).zip(&settings.corpora) {
@@ -83,7 +98,8 @@ pub(crate) fn other_files(
             if let Some(fault) = salvage.faults.pop().filter(|_| sentences.is_empty()) {
                 return Err(fault.into());
             }
-            files.push(AnnotatedFile { name: file_name(file.as_ref()), corpus, sentences });
+            let name = file_name(file.as_ref());
+            files.push(AnnotatedFile { name, corpus, entry: None, sentences });
         }
     }
     files.iter_mut().for_each(|file| dataset.drop_uncounted_features(&mut file.sentences));

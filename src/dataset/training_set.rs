@@ -5,46 +5,14 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
-
-use super::guard::{Fingerprint, Guard, Words};
+use super::guard::{Fingerprint, Guard, RUN_WORDS, Words};
 use super::other_corpora::{AnnotatedFile, file_name, other_files};
-use super::{DataSettings, Dataset, Manifest, TrainingSetError};
+use super::screening::{Screening, TestGuard};
+use super::{
+    DataSettings, Dataset, GuardedDocuments, Manifest, Removal, SharedText, TrainingSetError,
+};
 use crate::corpus::{Sentence, Task, TrainingData};
 use crate::storage::Digest;
-
-/// Sentences that were kept out of training because they overlap test or validation text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Removal {
-    /// The file's name.
-    pub file: String,
-    /// How many sentences were left out.
-    pub removed: usize,
-    /// How many it has.
-    pub of: usize,
-}
-
-/// The task's own training documents, past the guard of its test texts.
-#[derive(Debug)]
-pub struct GuardedDocuments {
-    documents: Vec<Vec<Sentence>>,
-    guard: Guard,
-    removed: Vec<Removal>,
-}
-
-impl GuardedDocuments {
-    /// Of the test texts, only the forms are read.
-    pub fn read(dataset: &Dataset) -> Result<Self, TrainingSetError> {
-        let mut guard = Guard::default();
-        protect_test_texts(&mut guard, dataset)?;
-        let mut documents = Vec::new();
-        let mut removed = Vec::new();
-        for (entry, sentences) in dataset.manifest.training.iter().zip(dataset.training()?) {
-            documents.push(admit(&guard, &entry.file, sentences, &mut removed));
-        }
-        Ok(Self { documents, guard, removed })
-    }
-}
 
 /// All the labels that a model gets.
 #[derive(Debug)]
@@ -55,6 +23,12 @@ pub struct TrainingSet {
     pub digests: BTreeMap<String, Digest>,
     /// What the guard took out.
     pub removed: Vec<Removal>,
+    /// The files that the guard could not check, since they hold lists of words.
+    pub unchecked: Vec<String>,
+    /// The test texts that the task's own training files overlap.
+    pub overlap: Vec<SharedText>,
+    /// The task's short sentences in their order, which the division into two parts has broken up.
+    short_sentences: Vec<Sentence>,
 }
 
 impl TrainingSet {
@@ -67,24 +41,28 @@ impl TrainingSet {
     ) -> Result<Self, TrainingSetError> {
         let mut digests = dataset.source_digests(&settings.corpora)?;
         let mut files = other_files(settings, folder, dataset)?;
-        let mut removed = own.removed.clone();
-        let mut guard = Cow::Borrowed(&own.guard);
-        let mut of_other_tasks = Guard::default();
-        for name in &settings.kept_from {
-            let is_built_in = Manifest::BUILT_IN.contains(&&**name);
-            let path = if is_built_in { name.into() } else { folder.join(name) };
-            let other =
-                Dataset { manifest: Manifest::find(&path)?, fetcher: dataset.fetcher.clone() };
-            protect_test_texts(&mut of_other_tasks, &other)?;
-            protect_test_texts(guard.to_mut(), &other)?;
+        let mut tests = Cow::Borrowed(&own.guard);
+        let mut other_tests = TestGuard::default();
+        for other in other_tasks(settings, folder, dataset)? {
+            let texts = other.all_blind()?;
+            other_tests.protect(&texts);
+            tests.to_mut().protect(&texts);
         }
         // Validation sentences are scattered, and many are shorter than a run. So other data is
         // checked against the whole documents that they come from.
+        let mut training = Guard::default();
         for sentences in own.documents.iter().filter(|_| !files.is_empty()) {
-            guard.to_mut().protect(&Words::of_sentences(sentences));
+            training.protect(&Words::of_sentences(sentences));
         }
-        let mut take_admitted = |file: &mut AnnotatedFile, guard: &Guard| {
-            admit(guard, &file.name, mem::take(&mut file.sentences), &mut removed)
+        let mut screening = Screening::default();
+        let mut admitted_by_entry = vec![0; settings.extra.len()];
+        let mut take_admitted = |file: &mut AnnotatedFile, training: &Guard| {
+            let sentences = mem::take(&mut file.sentences);
+            let admitted = screening.admit(&file.name, sentences, &tests, training)?;
+            if let Some(entry) = file.entry {
+                admitted_by_entry[entry] += admitted.len();
+            }
+            Ok::<_, TrainingSetError>(admitted)
         };
 
         let group_of =
@@ -98,24 +76,31 @@ impl TrainingSet {
         }
         for file in &mut files {
             if let Some(group) = group_of(&file.name) {
-                withheld.entry(group).or_default().extend(take_admitted(file, &guard));
+                withheld.entry(group).or_default().extend(take_admitted(file, &training)?);
             }
         }
         for group in &settings.withheld {
             let sentences = withheld.get(group).filter(|sentences| !sentences.is_empty());
             let sentences =
                 sentences.ok_or_else(|| TrainingSetError::NothingWithheld(group.clone()))?;
-            guard.to_mut().protect(&Words::of_sentences(sentences));
+            training.protect(&Words::of_sentences(sentences));
         }
 
         let mut overlapping = Vec::new();
-        let mut of_own = Vec::new();
+        let mut of_own = Screening::default();
         for (entry, sentences) in dataset.manifest.training.iter().zip(&documents) {
             if !settings.kept_from.is_empty() {
-                let admitted = admit(&of_other_tasks, &entry.file, sentences.clone(), &mut of_own);
+                let admitted = of_own.admit(
+                    &entry.file,
+                    sentences.clone(),
+                    &other_tests,
+                    &Guard::default(),
+                )?;
                 overlapping.extend(left_out(sentences, &admitted).cloned());
             }
         }
+        let is_short = |it: &&Sentence| it.len() < RUN_WORDS && !overlapping.contains(it);
+        let short_sentences = documents.iter().flatten().filter(is_short).cloned().collect();
         let conventions = dataset.manifest.conventions;
         let mut data = TrainingData { withheld, conventions, ..settings.divide(documents) };
         // They go only now, so that the others are divided as for any other recipe.
@@ -124,57 +109,64 @@ impl TrainingSet {
         }
         for file in &mut files {
             data.corpora.resize(file.corpus, data.train.len());
-            data.train.extend(take_admitted(file, &guard));
+            data.train.extend(take_admitted(file, &training)?);
         }
-        removed.extend(of_own);
+        if let Some(entry) = admitted_by_entry.iter().position(|&admitted| admitted == 0) {
+            return Err(TrainingSetError::NothingLeft(settings.extra[entry].clone()));
+        }
         if data.train.is_empty() {
-            return Err(match removed.pop() {
+            return Err(match of_own.removed.pop() {
                 Some(Removal { file, .. }) => TrainingSetError::AllOverlaps(file),
                 None => TrainingSetError::NoSentences("training"),
             });
         }
+
+        let removed = [screening.removed, of_own.removed].concat();
+        let unchecked = [screening.unchecked, of_own.unchecked].concat();
         digests.insert("training".to_owned(), dataset.manifest.training_digest()?);
         // The files' digests tell neither which features count nor what the conventions are.
         let is_plain = conventions.is_default() && !dataset.manifest.tasks.contains(&Task::Feats);
         if !files.is_empty() || !removed.is_empty() || !is_plain {
             digests.insert("sentences".to_owned(), Digest::of_json(&data));
         }
-        Ok(Self { data, digests, removed })
+        Ok(Self {
+            data,
+            digests,
+            removed,
+            unchecked,
+            overlap: own.overlap.clone(),
+            short_sentences,
+        })
     }
 
     /// The fingerprint of the sentences that a model learns from or is selected on.
     pub fn fingerprint(&self) -> Fingerprint {
-        Fingerprint::of(&Words::of_sentences(self.data.train.iter().chain(&self.data.validation)))
+        let TrainingData { train, validation, .. } = &self.data;
+        let mut fingerprint = Fingerprint::of(&Words::of_sentences(train.iter().chain(validation)));
+        fingerprint.add_short_sentences(&Words::of_sentences(&self.short_sentences));
+        fingerprint
     }
 }
 
-/// The sentences of a file that pass the guard. `removed` notes how many did not.
-fn admit(
-    guard: &Guard,
-    file: &str,
-    mut sentences: Vec<Sentence>,
-    removed: &mut Vec<Removal>,
-) -> Vec<Sentence> {
-    let of = sentences.len();
-    let mut is_admitted = guard.admit(&Words::of_sentences(&sentences)).into_iter();
-    sentences.retain(|_| is_admitted.next() == Some(true));
-    if sentences.len() < of {
-        removed.push(Removal { file: file.to_owned(), removed: of - sentences.len(), of });
+/// The tasks of `data.kept_from`, other than the one that the model is trained for.
+fn other_tasks(
+    settings: &DataSettings,
+    folder: &Path,
+    dataset: &Dataset,
+) -> Result<Vec<Dataset>, TrainingSetError> {
+    let mut tasks = Vec::new();
+    for name in &settings.kept_from {
+        let is_built_in = Manifest::BUILT_IN.contains(&&**name);
+        let manifest = Manifest::find(&if is_built_in { name.into() } else { folder.join(name) })?;
+        if manifest.gold_digest()? != dataset.manifest.gold_digest()? {
+            tasks.push(Dataset { manifest, fetcher: dataset.fetcher.clone() });
+        }
     }
-    sentences
+    Ok(tasks)
 }
 
 /// The sentences of `all` that a part of it, in the same order, lacks.
 fn left_out<'a>(all: &'a [Sentence], part: &[Sentence]) -> impl Iterator<Item = &'a Sentence> {
     let mut part = part.iter().peekable();
     all.iter().filter(move |sentence| part.next_if_eq(sentence).is_none())
-}
-
-fn protect_test_texts(guard: &mut Guard, dataset: &Dataset) -> Result<(), TrainingSetError> {
-    for (_, text) in dataset.all_blind()? {
-        guard.protect(&Words::of_document(&text));
-        // The words of a multiword token need not spell it, and they are what a model learns.
-        guard.protect(&Words::of(&text.blind().sentences));
-    }
-    Ok(())
 }

@@ -61,6 +61,8 @@ pub enum MemberError {
     System(#[from] SystemError),
     #[error("needs a run of {0}, and none is stored; name its recipe in this command too")]
     Missing(String),
+    #[error("needs {0}, which cannot run on this task")]
+    CannotRun(String),
     #[error("has the ensemble {0} as a member; store that in a command of its own first")]
     Nested(String),
     #[error("would have one run as both {0} and {1}; give its members different seeds or settings")]

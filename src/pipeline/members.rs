@@ -96,6 +96,9 @@ pub(super) fn combine(
         provenance
             .cautions
             .extend(cautions.map(|caution| format!("in its member {name}, {caution}")));
+        add_new(&mut provenance.removed, &record.provenance.removed);
+        add_new(&mut provenance.unchecked, &record.provenance.unchecked);
+        add_new(&mut provenance.overlap, &record.provenance.overlap);
         provenance.members.insert(name.clone(), Digest::of_json(&draws[0]));
     }
 
@@ -108,4 +111,13 @@ pub(super) fn combine(
     let draw = draw.collect::<Result<_, _>>()?;
     provenance.steps.push(StepRecord::of("ensemble", started.elapsed().as_secs_f64()));
     Ok(draw)
+}
+
+/// Members mostly share their data, and so what the guard found in it.
+fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
+    for item in more {
+        if !all.contains(item) {
+            all.push(item.clone());
+        }
+    }
 }

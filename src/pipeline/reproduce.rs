@@ -11,7 +11,9 @@ use super::recipe_plan::{RecipePlan, blank_history};
 use super::runner::Need;
 use super::{MemberError, RunError, Runner};
 use crate::architecture::{Goal, read_draws};
+use crate::corpus::Task;
 use crate::plan::StepId;
+use crate::progress::Progress;
 use crate::recipe::{Architecture, Recipe, Settings};
 use crate::submission::{Record, Store};
 
@@ -33,6 +35,42 @@ impl Maker {
 }
 
 impl Runner<'_> {
+    /// Sorts out the recipes for which the task lacks a kind of data, such as raw text, and the
+    /// ensembles of those. Returns the others, and why each of these cannot run.
+    pub fn runnable(&self, recipes: Vec<Recipe>) -> (Vec<Recipe>, Vec<RunError>) {
+        let manifest = &self.dataset.manifest;
+        // Planning reads all the data, which is wasted on a task that has every kind.
+        let has_all = !manifest.training.is_empty()
+            && !manifest.raw.is_empty()
+            && manifest.tasks.contains(&Task::Pos);
+        if has_all {
+            return (recipes, Vec::new());
+        }
+        // The plan that runs says what the guard found, and this one would say it too.
+        let mut dataset = self.dataset.clone();
+        dataset.fetcher.progress = Progress::silent();
+        let mut plan = RecipePlan::new(&dataset);
+        let mut lacking = Vec::new();
+        let mut reasons = Vec::new();
+        for recipe in recipes.iter().filter(|recipe| recipe.members().is_empty()) {
+            // Any other fault is reported when the recipe runs.
+            if let Err(RunError::Plan { recipe: name, cause }) = plan.reach(recipe, Goal::Test)
+                && cause.is_lack_of_data()
+            {
+                lacking.push(recipe.clone());
+                reasons.push(RunError::Plan { recipe: name, cause });
+            }
+        }
+        for ensemble in &recipes {
+            let lacks = |member: &&String| lacking.iter().any(|it| it.is_variant_of(member));
+            if let Some(member) = ensemble.members().iter().find(lacks) {
+                reasons.push(of(ensemble)(MemberError::CannotRun(member.clone())));
+                lacking.push(ensemble.clone());
+            }
+        }
+        (recipes.into_iter().filter(|recipe| !lacking.contains(recipe)).collect(), reasons)
+    }
+
     /// Trains each recipe, labels the test texts and scores them. Returns a record for each recipe.
     ///
     /// With a store, each submission is saved as soon as it is scored, and an ensemble's members

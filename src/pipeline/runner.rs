@@ -2,16 +2,16 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use super::RunError;
-use super::recipe_plan::RecipePlan;
+use super::recipe_plan::{RecipePlan, blank_history};
 use super::scheduler::run_graph;
 use super::slurm::{self, Slurm};
-use crate::architecture::{Goal, read_training};
+use crate::architecture::Goal;
 use crate::dataset::{DataError, Dataset};
 use crate::plan::{Node, Place, Plan, StepError, StepId};
 use crate::recipe::Recipe;
 use crate::runtime::{DeviceChoice, Worker};
 use crate::storage::check_writable;
-use crate::submission::Training;
+use crate::submission::{Provenance, Training};
 
 /// Trains and scores recipes on one task.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,8 @@ pub struct Trained {
     pub folder: PathBuf,
     /// The course of its training.
     pub training: Training,
+    /// What it was trained on.
+    pub provenance: Provenance,
 }
 
 /// What one result of a run waits for.
@@ -50,7 +52,9 @@ impl Runner<'_> {
         let model = plan.reach(recipe, Goal::Model)?.end;
         self.complete(&plan)?;
         let folder = plan.steps().nodes()[model].folder.clone();
-        Ok(Trained { training: read_training(&folder)?, folder })
+        let mut history = blank_history(recipe);
+        plan.steps().describe(model, &mut history)?;
+        Ok(Trained { folder, training: history.training, provenance: history.provenance })
     }
 
     /// Runs all steps of a plan.

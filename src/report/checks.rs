@@ -18,7 +18,7 @@ pub fn leaks(leaks: &[Leak]) -> Table {
         ]
     };
     Table::new("Test text in the corpus", &["Text", "Covered", "Total", "Percent", "Files", "Most in"], leaks.iter().map(row))
-        .with_note(format!("A token is covered if it lies in a run of {RUN_WORDS} words that the corpus has too, spelling and punctuation aside."))
+        .with_note(format!("A token is covered if it lies in a run of {RUN_WORDS} words that the corpus has too, spelling and punctuation aside, or if a list that is drawn from its text has it."))
 }
 
 /// A submission's problems.

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::{Cell, Column, Table};
 use crate::storage::spreadsheet_text;
 
-/// Several tables share one header, and a first column gives each row's table.
+/// Several tables share one header, and a first column gives each row's table. If any has cautions,
+/// a last column holds them.
 pub(super) fn csv(tables: &[Table]) -> String {
     let mut keys = Vec::new();
     for column in tables.iter().flat_map(|table| &table.columns) {
@@ -20,14 +21,17 @@ pub(super) fn csv(tables: &[Table]) -> String {
         let first = (tables.len() > 1).then(|| spreadsheet_text(table));
         writer.write_record(first.into_iter().chain(fields)).expect("the records are equally long");
     };
-    write("table", keys.iter().map(|key| spreadsheet_text(key)).collect());
+    let has_cautions = tables.iter().any(|table| table.cautions().next().is_some());
+    let header = keys.iter().map(|key| spreadsheet_text(key));
+    write("table", header.chain(has_cautions.then(|| "caution".to_owned())).collect());
     for table in tables {
         let position = |key: &&String| table.columns.iter().position(|column| column.key == **key);
         let positions: Vec<_> = keys.iter().map(position).collect();
-        for row in &table.rows {
+        for (row, cautions) in table.rows.iter().zip(table.cautions_by_row()) {
             let fields =
                 positions.iter().map(|position| position.and_then(|at| csv_field(&row[at])));
-            write(&table.title, fields.map(Option::unwrap_or_default).collect());
+            let cautions = has_cautions.then(|| spreadsheet_text(&cautions.join(" ")));
+            write(&table.title, fields.map(Option::unwrap_or_default).chain(cautions).collect());
         }
     }
     let bytes = writer.into_inner().expect("memory takes any write");

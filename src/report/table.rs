@@ -80,6 +80,26 @@ impl Table {
     pub fn cautions(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str).filter(|note| note.starts_with(CAUTION))
     }
+
+    /// For each row, the cautions that name its system, as `a, b: it has learnt…` does. A caution
+    /// that names no row's system goes to the first row.
+    pub(super) fn cautions_by_row(&self) -> Vec<Vec<&str>> {
+        let mut by_row = vec![Vec::new(); self.rows.len()];
+        for caution in self.notes.iter().filter_map(|note| note.strip_prefix(CAUTION)) {
+            let runs = caution.split(' ').take_while(|word| word.ends_with(','));
+            let runs = Vec::from_iter(caution.split(' ').take(runs.count() + 1));
+            let is_named = |system: &str| {
+                let mut rests = runs.iter().filter_map(|run| run.strip_prefix(system));
+                rests.any(|rest| matches!(rest, "" | "," | ":") || rest.starts_with("+seed="))
+            };
+            let names_row =
+                |&row: &usize| self.rows[row].iter().filter_map(Cell::as_text).any(is_named);
+            let mut rows = Vec::from_iter((0..self.rows.len()).filter(names_row));
+            rows.extend((rows.is_empty() && !by_row.is_empty()).then_some(0));
+            rows.into_iter().for_each(|row| by_row[row].push(caution));
+        }
+        by_row
+    }
 }
 
 /// A column of a table.

@@ -6,7 +6,7 @@ use std::ops::Not;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
-use crate::dataset::{Manifest, Modality, Removal};
+use crate::dataset::{Manifest, Modality, Removal, SharedText};
 use crate::score::{Scorecard, TextScores};
 use crate::storage::{Digest, Formats};
 
@@ -162,6 +162,12 @@ pub struct Provenance {
     /// The annotated inputs that lost sentences to the leak check.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub removed: Vec<Removal>,
+    /// Those that it could not check, since they hold lists of words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<String>,
+    /// The test texts that the task's own training files overlap.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overlap: Vec<SharedText>,
     /// For an ensemble, the digest of each member's predictions.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub members: BTreeMap<String, Digest>,

@@ -16,6 +16,7 @@ use super::contents::{RECORD, carry_over_litter, holds_only_a_run, labels_file};
 use super::{Predictions, Record, StoreError, Submission, labels};
 use crate::corpus::BlindText;
 use crate::dataset::{Manifest, is_plain_name};
+use crate::progress::Progress;
 use crate::storage::{At, Folder, Lock, check_writable, publish_folder, staging_folder};
 
 #[cfg(feature = "stored-runs")]
@@ -32,12 +33,18 @@ pub struct Store {
     pub(super) folder: PathBuf,
     pub(super) manifest: String,
     replaces_references: bool,
+    progress: Progress,
 }
 
 impl Store {
     /// The submissions in `folder` to the task with this manifest name, and the built-in ones.
     pub fn new(folder: impl Into<PathBuf>, manifest: &str) -> Self {
-        Self { folder: folder.into(), manifest: manifest.to_owned(), replaces_references: false }
+        Self {
+            folder: folder.into(),
+            manifest: manifest.to_owned(),
+            replaces_references: false,
+            progress: Progress::stderr(),
+        }
     }
 
     /// The same store for a maintainer: a saved run takes the place of the reference of its name.
@@ -122,7 +129,8 @@ impl Store {
 
     /// Stores a submission atomically, and returns its folder.
     ///
-    /// `draws` holds, for each draw, the predictions for each of `texts`.
+    /// `draws` holds, for each draw, the predictions for each of `texts`. A run of that name on other
+    /// gold files is moved aside, and stderr says so.
     pub fn save(
         &self,
         name: &str,
@@ -141,6 +149,7 @@ impl Store {
         for (draw, predictions) in draws.iter().enumerate() {
             write_labels(&staged.path().join(labels_file(draw)), texts, predictions).at(&folder)?;
         }
+        self.keep_if_of_other_gold(&folder, record)?;
         if folder.exists() {
             carry_over_litter(&folder, staged.path())?;
         }
@@ -151,6 +160,31 @@ impl Store {
             fs::remove_dir_all(&rerun).at(&rerun)?;
         }
         Ok(folder)
+    }
+
+    /// The gold may have changed by mistake, and then the earlier run is the right one.
+    fn keep_if_of_other_gold(&self, folder: &Path, new: &Record) -> Result<(), StoreError> {
+        if !Submission::is_in(folder) {
+            return Ok(());
+        }
+        let Submission { name, record: old, .. } = Submission::open(folder)?;
+        if old.gold == new.gold {
+            return Ok(());
+        }
+        let superseded = self.beside("-superseded");
+        fs::create_dir_all(&superseded).at(&superseded)?;
+        let kept = superseded.join(format!("{name}-{}", old.gold.short()));
+        if kept.exists() {
+            fs::remove_dir_all(&kept).at(&kept)?;
+        }
+        fs::rename(folder, &kept).at(&kept)?;
+        self.progress.say(format!(
+            "the gold files have changed since {name} was stored ({}, now {}), so its figures do not compare; that run is kept in {}",
+            old.gold.short(),
+            new.gold.short(),
+            kept.display()
+        ));
+        Ok(())
     }
 
     /// The built-in runs of its task. Those of 2020 are at the top, and each other task has a folder.
@@ -164,13 +198,18 @@ impl Store {
     /// Where runs go whose names the references have taken. It lies beside the store's folder,
     /// because all that is inside a checkout's is compiled into the next binary.
     fn reruns(&self) -> PathBuf {
+        self.beside("-reruns")
+    }
+
+    /// The folder whose name is that of the store's folder with a suffix.
+    fn beside(&self, suffix: &str) -> PathBuf {
         // `.` and `..` have a name only once they are resolved.
         let folder = match self.folder.file_name() {
             Some(_) => self.folder.clone(),
             None => self.folder.canonicalize().unwrap_or_default(),
         };
         let mut name = folder.file_name().unwrap_or_default().to_owned();
-        name.push("-reruns");
+        name.push(suffix);
         folder.with_file_name(name)
     }
 

@@ -11,7 +11,9 @@ fn assert_every_table_says(desk: &Desk, phrases: &[&str]) {
         ["table", "table --runs", "compare", "compare a b --pairs", "score a", "errors a"]
     {
         desk.run(&format!("{command} --manifest .")).succeeds().prints(phrases);
-        desk.run(&format!("{command} --manifest . --format csv")).succeeds().says(phrases);
+        desk.run(&format!("{command} --manifest . --format csv")).succeeds().says(phrases).prints(
+            &Vec::from_iter(phrases.iter().map(|phrase| phrase.trim_start_matches("Caution: "))),
+        );
     }
     desk.run("check a --update --manifest .").succeeds().says(phrases);
     desk.run("report --out page.html --manifest .").succeeds();

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use evalatin::analysis::find_leaks;
-use evalatin::corpus::Document;
-use evalatin::dataset::guard::{Fingerprint, Guard, Words};
+use evalatin::corpus::{BlindText, Document};
+use evalatin::dataset::guard::{Fingerprint, Guard, TestVocabulary, Words};
 use evalatin::random::stream;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -147,7 +147,14 @@ proptest! {
         prop_assert_eq!(found(written(&unrelated, format, rng), folder.path()), 0);
 
         let guard = guard_of(&Words::of_document(&document("nepos")));
-        prop_assert!(!guard.admit(&Words::of(&quoting)).contains(&true));
+        let passage = &(9..9 + passage.len());
+        let mut words = 0;
+        for (sentence, is_admitted) in quoting.iter().zip(guard.admit(&Words::of(&quoting))) {
+            // A split enclitic is no word of its own here.
+            let start = words;
+            words += sentence.iter().filter(|word| *word != "que").count();
+            prop_assert_eq!(is_admitted, words <= passage.start || start >= passage.end);
+        }
         prop_assert!(!guard.admit(&Words::of(&unrelated)).contains(&false));
     }
 
@@ -204,4 +211,97 @@ fn a_variant_reading_saves_no_sentence_of_a_passage_in_a_large_file() {
     let file = [invented(2, [20; 200].into_iter()), edition].concat();
     let admitted = guard_of(&Words::of(&test)).admit(&Words::of(&file));
     assert_eq!(admitted, [vec![true; 200], vec![false; 3]].concat());
+}
+
+/// Running text in which, as in a language, a few words are common and most are rare. All such
+/// texts share the common words, and `seed` chooses among the others.
+pub fn prose(seed: u64, sentences: usize) -> Vec<Vec<String>> {
+    let rng = &mut stream(seed, 5);
+    let mut sentence = || {
+        let length = rng.random_range(12..24);
+        // The ranks follow Zipf's law.
+        let ranks = (0..length).map(|_| 1e6_f64.powf(rng.random()) as usize);
+        let spell = |rank: usize| {
+            // Multiplying scatters the ranks, so that common words do not sort first.
+            let digits = format!("{:07}", rank * 7_654_321 % 10_000_000).into_bytes();
+            digits.iter().map(|digit| b"bdfglrsuei"[usize::from(digit - b'0')] as char).collect()
+        };
+        ranks.map(spell).collect()
+    };
+    (0..sentences).map(|_| sentence()).collect()
+}
+
+/// Some words in one of the shapes that a list has.
+fn listed(mut words: Vec<String>, shape: usize, rng: &mut impl Rng) -> Vec<Vec<String>> {
+    words.sort();
+    words.dedup();
+    if shape % 2 == 1 {
+        words.shuffle(rng);
+    }
+    words.chunks([1, 3, 25][shape / 2]).map(<[String]>::to_vec).collect()
+}
+
+const SHAPES: usize = 6;
+
+fn vocabulary_of(text: &[Vec<String>]) -> TestVocabulary {
+    TestVocabulary::of(&[("Text", BlindText { sentences: text.to_vec() }.document("Text"))])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn just_the_overlapping_sentences_go_whatever_their_share_order_and_readings(
+        seed: u64, taken in 4..100_usize, others in 1..150_usize, is_shuffled: bool,
+    ) {
+        let rng = &mut stream(seed, 0);
+        let test = prose(seed, 100);
+        let mut edition = test[..taken].to_vec();
+        // The first sentences stay as they are, and show the edition for what it is.
+        for sentence in &mut edition[3..] {
+            sentence.iter_mut().skip(3).step_by(5).for_each(|word| word.push('x'));
+        }
+        let mut file = prose(seed.wrapping_add(1), others);
+        let at = rng.random_range(0..=others);
+        file.splice(at..at, edition.clone());
+        // In any order, variant readings are sought only in a file with 2% of shared words.
+        if is_shuffled && others < 40 {
+            file.shuffle(rng);
+        }
+        let admitted = guard_of(&Words::of(&test)).admit(&Words::of(&file));
+        prop_assert_eq!(admitted, Vec::from_iter(file.iter().map(|it| !edition.contains(it))));
+    }
+
+    #[test]
+    fn a_list_is_traced_to_a_text_only_if_it_is_drawn_from_it(
+        seed: u64, shape in 0..SHAPES, taken in 50..=100_usize,
+    ) {
+        let rng = &mut stream(seed, 0);
+        let test = prose(seed, 100);
+        let other = prose(seed.wrapping_add(1), 100);
+        let vocabulary = vocabulary_of(&test);
+        for (words, is_drawn) in [
+            (test[..taken].concat(), true),
+            ([test.concat(), other.concat()].concat(), true),
+            (other.concat(), false),
+        ] {
+            let list = Words::of(listed(words, shape, rng));
+            prop_assert_eq!(list.listed_count(), list.count());
+            prop_assert_eq!(vocabulary.sources_of(&list.distinct_listed()).len(), usize::from(is_drawn));
+            let [of_model, _] = Fingerprint::of(&list).vocabularies();
+            prop_assert_eq!(vocabulary.sources_of(&of_model).len(), usize::from(is_drawn));
+        }
+        let other = Words::of(&other);
+        prop_assert_eq!(other.listed_count(), 0);
+        prop_assert!(vocabulary.sources_of(&other.distinct()).is_empty());
+    }
+
+    #[test]
+    fn a_fingerprint_knows_its_text_in_sentences_of_any_length(seed: u64, length in 1..6_usize) {
+        let text = prose(seed, 20);
+        let fingerprint = Fingerprint::of(&Words::of(text.concat().chunks(length)));
+        let known = fingerprint.search(&Words::of(&text));
+        prop_assert!(10 * known.iter().filter(|&&is_known| is_known).count() > 7 * known.len());
+        prop_assert!(!fingerprint.search(&Words::of(prose(seed.wrapping_add(1), 20))).contains(&true));
+    }
 }

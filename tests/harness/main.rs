@@ -32,5 +32,6 @@ mod support;
 mod sweeps;
 mod tables;
 mod tag;
+mod treebanks;
 mod validate;
 mod verdicts;

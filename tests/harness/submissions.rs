@@ -106,7 +106,7 @@ fn an_unknown_name_lists_the_known_ones() {
 fn the_tables_need_no_data_and_no_checkout() {
     let desk = Desk::new();
     desk.run("table --all --format csv")
-        .prints(&["\npos,bacon,", "\npos,udpipe2,,96.73,,,90.47,,,87.58,,open\n"]);
+        .prints(&["\npos,bacon,", "\npos,udpipe2,,96.73,,,90.47,,,87.58,,open,\n"]);
     desk.run("table --paper wu-nicolai").prints(&[
         "Table 2: Classical",
         "Table 4: Cross-Time",

@@ -8,7 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::corpus::Document;
-use crate::dataset::guard::{Guard, Words};
+use crate::dataset::guard::{Guard, Overlap, TestVocabulary, WordSet, Words};
 use crate::score::Accuracy;
 use crate::storage::{At, FileError, open_input};
 
@@ -34,12 +34,17 @@ pub enum LeakError {
     File(#[from] FileError),
     #[error("{} was not searched: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: Unreadable },
+    #[error(
+        "{} was not checked: it holds a list of words, which has no passages to compare; search the texts that the list was made from", .0.display()
+    )]
+    List(PathBuf),
 }
 
 /// A search of files, one after another, for some texts.
 #[derive(Debug)]
 pub struct LeakSearch {
     guard: Guard,
+    vocabulary: TestVocabulary,
     texts: Vec<Sought>,
 }
 
@@ -62,26 +67,55 @@ impl LeakSearch {
             let covered = vec![false; words.count()];
             Sought { name: name.to_string(), words, covered, files: Vec::new() }
         };
+        let vocabulary = TestVocabulary::of(texts);
         let texts = texts.iter().map(sought).collect();
-        Self { guard, texts }
+        Self { guard, vocabulary, texts }
     }
 
-    /// Searches a file, or stdin for `-`. A file that is not understood is an error.
+    /// Searches a file, or stdin for `-`. A file that is not understood is an error. So is a list
+    /// of words in which nothing is found, since that does not show it to be free of test text.
     pub fn search(&mut self, path: &Path) -> Result<(), LeakError> {
         let unreadable = |cause| LeakError::Unreadable { path: path.to_owned(), cause };
         let mut bytes = Vec::new();
         open_input(path)?.read_to_end(&mut bytes).at(path)?;
         let readings = readings::of(path, &bytes).map_err(unreadable)?;
-        let mut overlaps: Vec<_> = readings.iter().map(|words| self.guard.search(words)).collect();
-        overlaps.retain(|overlap| !overlap.is_empty());
-        for text in self.texts.iter_mut().filter(|_| !overlaps.is_empty()) {
+        let mut overlaps = Vec::new();
+        let mut lists = Vec::new();
+        for words in &readings.all {
+            let overlap = self.guard.search(words);
+            // The words of a shared passage are accounted for, and are not a list of their own.
+            let rest = if overlap.is_empty() { words } else { &words.without(&overlap.covered) };
+            for list in [rest.distinct_listed(), rest.distinct()] {
+                let sources = self.vocabulary.sources_of(&list);
+                lists.extend((!sources.is_empty()).then_some((list, sources)));
+            }
+            overlaps.extend((!overlap.is_empty()).then_some(overlap));
+        }
+        for text in self.texts.iter_mut().filter(|_| !overlaps.is_empty() || !lists.is_empty()) {
             let mut here = vec![false; text.words.count()];
             overlaps.iter().for_each(|overlap| overlap.mark_protected(&text.words, &mut here));
+            // A few words beside long passages are an edition's variant readings, and no list.
+            let in_passages = here.iter().filter(|&&is_covered| is_covered).count();
+            let is_of_text = |(list, sources): &&(WordSet, Vec<&str>)| {
+                sources.contains(&&*text.name) && list.len() > in_passages
+            };
+            for (list, _) in lists.iter().filter(is_of_text) {
+                let listed = text.words.found_in(list);
+                here.iter_mut().zip(listed).for_each(|(here, listed)| *here |= listed);
+            }
             if here.contains(&true) {
                 let tokens = Accuracy::from_iter(text.words.by_token(&here)).correct;
                 text.files.push((path.to_owned(), tokens));
                 text.covered.iter_mut().zip(here).for_each(|(covered, here)| *covered |= here);
             }
+        }
+        // Passages of a list show that it is running text after all, as with a word to each line.
+        let is_found = |overlap: &Overlap| {
+            2 * overlap.covered.iter().filter(|&&is_covered| is_covered).count()
+                > overlap.covered.len()
+        };
+        if readings.has_list && lists.is_empty() && !overlaps.iter().any(is_found) {
+            return Err(LeakError::List(path.to_owned()));
         }
         Ok(())
     }

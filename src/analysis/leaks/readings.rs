@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::fields;
 use crate::corpus::Document;
 use crate::dataset::guard::{RUN_WORDS, Words};
+use crate::storage::extension;
 use crate::text::{RawFormat, Sentences, TextError, plain_text, sealed_format};
 
 /// Characters that programs write among words, and authors hardly ever.
@@ -36,8 +37,15 @@ pub enum Unreadable {
     Unknown,
 }
 
+/// The readings of a file.
+pub(super) struct Readings {
+    pub(super) all: Vec<Words>,
+    /// Whether some or all of its forms stand in a list, and not in running text.
+    pub(super) has_list: bool,
+}
+
 /// The readings of a file with these contents.
-pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
+pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Readings, Unreadable> {
     if let Some(format) = sealed_format(bytes) {
         return Err(Unreadable::Sealed(format));
     }
@@ -45,17 +53,19 @@ pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
     let contents = io::read_to_string(decoder).ok().filter(|text| !text.contains('\0'));
     let contents = contents.ok_or(Unreadable::NotText)?.replace("\r\n", "\n").replace('\r', "\n");
 
+    let extension = extension(&path.to_string_lossy());
+
     // Only forms matter here, so a treebank's faulty lines do not stop the search.
     let conllu = Document::salvage_from("", contents.as_bytes());
     let mut readings = vec![Words::of_document(&conllu.document)];
     // A table may start its rows with numbers too, and have the forms in another column.
-    let is_conllu = path.to_string_lossy().to_lowercase().contains(".conllu")
+    let is_conllu = matches!(extension.as_deref(), Some("conllu" | "conllup"))
         && conllu.faults.len() < conllu.document.sentences().count();
     if is_conllu {
-        return Ok(readings);
+        return Ok(Readings { has_list: readings[0].listed_count() > 0, all: readings });
     }
 
-    let streams = streams(path, &contents)?;
+    let streams = streams(extension.as_deref(), &contents)?;
     let streams: Vec<_> = streams.iter().flat_map(|stream| fields::untagged(stream)).collect();
     let words_in = |text: &str| {
         text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
@@ -72,14 +82,28 @@ pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Vec<Words>, Unreadable> {
             readings.push(words(&text)?);
         }
     }
-    Ok(readings)
+    Ok(Readings { has_list: is_bare_list(&contents) || forms_are_listed(&readings), all: readings })
+}
+
+/// Whether a file has one word on each line, and nothing that ends a sentence.
+fn is_bare_list(contents: &str) -> bool {
+    let is_word = |line: &str| !line.is_empty() && line.trim().chars().all(char::is_alphabetic);
+    contents.trim().lines().nth(1).is_some() && contents.trim().lines().all(is_word)
+}
+
+/// Whether a reading that may be the forms has a list. The forms are among the most varied fields.
+fn forms_are_listed(readings: &[Words]) -> bool {
+    let variety = |words: &Words| words.distinct().len();
+    let lists = readings.iter().filter(|words| words.listed_count() > 0);
+    let Some(of_lists) = lists.map(variety).max() else { return false };
+    readings.iter().all(|words| variety(words) <= 2 * of_lists)
 }
 
 /// The texts in a file: the whole, and each field that its format has.
-fn streams(path: &Path, contents: &str) -> Result<Vec<String>, Unreadable> {
+fn streams(extension: Option<&str>, contents: &str) -> Result<Vec<String>, Unreadable> {
     let start = contents.trim_start();
     let has_tags = start.starts_with('<') || contents.matches("</").nth(RUN_WORDS).is_some();
-    Ok(if path.to_string_lossy().to_lowercase().contains(".tess") {
+    Ok(if extension == Some("tess") {
         vec![plain_text(contents, RawFormat::Tesserae)?]
     } else if let Some(fields) =
         start.starts_with(['{', '[']).then(|| fields::json(start)).flatten()

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::architecture::Planner;
 use crate::corpus::{Document, Sentence};
-use crate::dataset::guard::{Fingerprint, Guard, SAME_WORK, Words};
-use crate::dataset::{DataSettings, Dataset, Manifest, TrainingSetError, other_files};
-use crate::onnx::ModelFile;
+use crate::dataset::guard::{Fingerprint, Guard, SAME_WORK, TestVocabulary, Words};
+use crate::dataset::{DataSettings, Dataset, Manifest, SharedText, TrainingSetError, other_files};
+use crate::onnx::{Card, ModelFile};
 use crate::score::Accuracy;
 use crate::submission::Provenance;
 
@@ -26,41 +27,100 @@ pub(super) struct Learnt {
     known: Accuracy,
 }
 
-/// Refuses a model that has learnt a test text. Returns what a reader of its scores must be told.
+/// What a reader of a model's scores must be told.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    pub(super) cautions: Vec<String>,
+    /// The overlap of the task's own training files, if it explains some of what the model knows.
+    pub(super) overlap: Option<Vec<SharedText>>,
+}
+
+/// Refuses a model that has learnt a test text. The words that the task's own training files share
+/// with the text do not count, since any system of the task may learn those.
 ///
 /// Paths in the model's recipe are tried from `folder`.
 pub(super) fn check(
     file: &ModelFile,
-    texts: &[(&str, Document)],
-    dataset: &Dataset,
+    documents: &[(&str, Document)],
+    planner: &mut Planner,
     folder: &Path,
-) -> Result<Vec<String>, Learnt> {
+) -> Result<Findings, Learnt> {
     let texts: Vec<_> =
-        texts.iter().map(|(name, text)| (*name, Words::of_document(text))).collect();
-    let mut cautions = Vec::new();
-    let fingerprint = file.fingerprint.clone().unwrap_or_else(|| {
-        let mut sources = Sources::new(&file.card.provenance, dataset, &texts);
+        documents.iter().map(|(name, text)| (*name, Words::of_document(text))).collect();
+    let mut findings = Findings::default();
+    let is_whole = |fingerprint: &Fingerprint| fingerprint.accounts_for(own_words(&file.card));
+    let fingerprint = file.fingerprint.clone().filter(is_whole).unwrap_or_else(|| {
+        let mut sources = Sources::new(&file.card.provenance, planner.dataset, &texts);
         sources.read(folder);
-        cautions.extend(sources.unread.iter().map(|source| {
+        findings.cautions.extend(sources.unread.iter().map(|source| {
             format!("the model may have learnt a test text from {source}, which could not be read")
         }));
         Fingerprint::of(&Words::of_sentences(&sources.sentences))
     });
-    for (name, words) in &texts {
-        let known = Accuracy::from_iter(fingerprint.search(words));
-        if known.percent() > 100.0 * SAME_WORK {
+
+    let vocabulary = TestVocabulary::of(documents);
+    let mut known = known_words(&fingerprint, &texts, &vocabulary);
+    let tally = |words: &[bool]| Accuracy::from_iter(words.iter().copied());
+    let is_learnt = |known: Accuracy| known.percent() > 100.0 * SAME_WORK;
+    let is_notable = |known: Accuracy| is_learnt(known) || known.correct > FORMULA_WORDS;
+    // Training files that cannot be read, or that hold a whole test text, excuse nothing.
+    if known.iter().any(|words| is_notable(tally(words)))
+        && let Ok(own) = planner.own_documents()
+    {
+        let own_words = own.words();
+        let in_own = known_words(&Fingerprint::of(&own_words), &texts, &vocabulary);
+        let mut guard = Guard::default();
+        guard.protect(&own_words);
+        for (((_, words), known), in_own) in texts.iter().zip(&mut known).zip(in_own) {
+            // The model's blocks may be cut at other places than those of this fingerprint.
+            let in_passages = guard.search(words).covered;
+            for (word, known) in known.iter_mut().enumerate() {
+                *known &= !in_own[word] && !in_passages[word];
+            }
+        }
+        findings.overlap = Some(own.overlap.clone());
+    }
+    for ((name, _), known) in texts.iter().zip(&known) {
+        let known = tally(known);
+        if is_learnt(known) {
             return Err(Learnt { text: name.to_string(), known });
-        } else if known.correct > FORMULA_WORDS {
+        } else if is_notable(known) {
             let Accuracy { correct, total } = known;
-            cautions.push(format!(
+            findings.cautions.push(format!(
                 "the model has learnt about {correct} of the {total} words of {name}"
             ));
         }
     }
-    Ok(cautions)
+    Ok(findings)
 }
 
-/// The annotated text of a model whose file has no fingerprint, from the sources that it names.
+/// For each word of each text, whether a fingerprint has it in a passage, or in a list that was
+/// drawn from that text.
+fn known_words(
+    fingerprint: &Fingerprint,
+    texts: &[(&str, Words)],
+    vocabulary: &TestVocabulary,
+) -> Vec<Vec<bool>> {
+    let lists = fingerprint.vocabularies();
+    let sources = lists.each_ref().map(|list| vocabulary.sources_of(list));
+    let of_text = |(name, words): &(&str, Words)| {
+        let mut known = fingerprint.search(words);
+        for (list, _) in lists.iter().zip(&sources).filter(|(_, sources)| sources.contains(name)) {
+            known.iter_mut().zip(words.found_in(list)).for_each(|(known, listed)| *known |= listed);
+        }
+        known
+    };
+    texts.iter().map(of_text).collect()
+}
+
+/// About how many words of its own task a model has learnt, by the share that it was validated on.
+fn own_words(card: &Card) -> f64 {
+    let settings = DataSettings::deserialize(&card.provenance.settings["data"]).unwrap_or_default();
+    let validated = card.training.validation.values().map(|accuracy| accuracy.total).max();
+    validated.map_or(0.0, |words| words as f64 / settings.validation.get())
+}
+
+/// The annotated text of a model whose file has no whole fingerprint, from the sources that it names.
 struct Sources<'a> {
     provenance: &'a Provenance,
     settings: DataSettings,

@@ -74,7 +74,7 @@ impl Design for Exported {
         let file = self.onnx.model.as_ref().map_or_else(planner.shipped, open);
         let file = file.map_err(|cause| PlanError::Refused(cause.into()))?;
         let texts = dataset.all_blind()?;
-        let cautions = learnt::check(&file, &texts, dataset, &request.folder)
+        let findings = learnt::check(&file, &texts, planner, &request.folder)
             .map_err(|cause| PlanError::Refused(cause.into()))?;
         let training = dataset.manifest.training_digest().map_err(DataError::from)?;
         let step = RunModel {
@@ -84,7 +84,7 @@ impl Design for Exported {
             n_best: self.onnx.n_best,
             conventions: dataset.manifest.conventions,
             texts: texts.iter().map(|(_, text)| TreebankText::of(text)).collect(),
-            cautions,
+            findings,
         };
         Ok(Route { end: planner.plan.add(step), training: None })
     }
@@ -103,7 +103,7 @@ struct RunModel {
     n_best: NonZeroUsize,
     conventions: Conventions,
     texts: Vec<TreebankText>,
-    cautions: Vec<String>,
+    findings: learnt::Findings,
 }
 
 impl Step for RunModel {
@@ -140,10 +140,13 @@ impl Step for RunModel {
 
     fn describe(&self, _: &Path, history: &mut History) -> Result<(), FileError> {
         let card = &self.file.card;
-        let Provenance { data, removed, steps, .. } = card.provenance.clone();
-        let cautions = self.cautions.clone();
+        let Provenance { data, removed, unchecked, overlap, steps, .. } = card.provenance.clone();
+        let learnt::Findings { cautions, overlap: found } = self.findings.clone();
+        // The card's overlap is with the test texts of the task that the model was trained for.
+        let overlap = found.or(self.is_of_this_task.then_some(overlap)).unwrap_or_default();
+        let blank = history.provenance.clone();
         history.provenance =
-            Provenance { data, removed, steps, cautions, ..history.provenance.clone() };
+            Provenance { data, removed, unchecked, overlap, steps, cautions, ..blank };
         history.training = card.training.clone();
         if self.is_of_this_task {
             history.modality = card.modality;

@@ -28,6 +28,11 @@ pub(crate) trait Segmenter: Debug + Default + Send + Sync {
     /// See [`Key::revision`].
     const REVISION: u32;
 
+    /// One with the same settings that has read nothing.
+    fn fresh(&self) -> Self {
+        Self::default()
+    }
+
     /// The sentences of one file.
     fn sentences(&mut self, text: &str) -> Vec<Vec<String>>;
 
@@ -42,7 +47,7 @@ pub(crate) struct CorpusStep<S> {
     digests: BTreeMap<String, Digest>,
     share: Fraction,
     settings: Value,
-    segmenter: fn() -> S,
+    segmenter: S,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -65,10 +70,15 @@ impl<S: Segmenter> CorpusStep<S> {
         let mut sources = dataset.manifest.raw.clone();
         sources.retain(|raw| !except.contains(&raw.source));
         if sources.is_empty() {
-            return Err(PlanError::NoRawText);
+            return Err(PlanError::no_raw_text(&dataset.manifest));
         }
         let digests = dataset.source_digests(sources.iter().map(|raw| &raw.source))?;
-        Ok(Self { sources, digests, share, settings, segmenter: S::default })
+        Ok(Self { sources, digests, share, settings, segmenter: S::default() })
+    }
+
+    /// The same step with a segmenter that has settings. `settings` replace those for its key.
+    pub(crate) fn cut_by(self, segmenter: S, settings: Value) -> Self {
+        Self { segmenter, settings, ..self }
     }
 
     /// A guess at its size.
@@ -99,7 +109,7 @@ impl<S: Segmenter> Step for CorpusStep<S> {
     fn run(&self, site: &Site) -> Result<Measured, StepError> {
         let path = &site.folder.join(FILE);
         let mut out = BufWriter::new(File::create(path).at(path)?);
-        let mut segmenter = (self.segmenter)();
+        let mut segmenter = self.segmenter.fresh();
         let mut words = 0;
         for raw in &self.sources {
             let source = site.dataset.source(&raw.source)?;

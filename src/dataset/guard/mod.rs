@@ -10,9 +10,12 @@
 //! ```
 
 mod fingerprint;
+mod lists;
 mod search;
+mod variants;
 mod words;
 
 pub use fingerprint::Fingerprint;
+pub use lists::TestVocabulary;
 pub use search::{Guard, Overlap, RUN_WORDS, SAME_WORK, SENTENCE_WORDS};
-pub use words::Words;
+pub use words::{WordSet, Words};

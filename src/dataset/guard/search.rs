@@ -7,6 +7,7 @@ use std::ops::Range;
 use fnv::{FnvHashMap, FnvHashSet, FnvHasher};
 
 use super::Words;
+use super::variants::Concordance;
 
 /// Two texts overlap where they share this many words in a row. Stock phrases are shorter.
 pub const RUN_WORDS: usize = 8;
@@ -22,7 +23,7 @@ pub const SAME_WORK: f64 = 0.02;
 /// So many different sentences are no chance. No file of LASLA or the ITTB shares over five.
 const MANY_SENTENCES: usize = 10;
 
-/// Fewer words between two overlaps are taken for a variant reading of the same passage.
+/// Variant readings of a passage are sought up to so many words before and after it.
 const LONGEST_VARIANT: usize = 100;
 
 /// No Latin word is longer. The search leaves a stretch after so many letters without a match.
@@ -43,6 +44,7 @@ type Match = (Range<usize>, u64);
 pub struct Guard {
     /// Each stretch of up to [`RUN_WORDS`] words, by the hash of its letters.
     stretches: FnvHashMap<u64, Stretch>,
+    concordance: Concordance,
 }
 
 /// What a text has in common with the protected ones.
@@ -57,6 +59,7 @@ pub struct Overlap {
 impl Guard {
     /// Adds a text.
     pub fn protect(&mut self, text: &Words) {
+        self.concordance.add(text);
         for (words, hash) in stretches(text) {
             let stretch = self.stretches.entry(hash).or_default();
             stretch.words = stretch.words.max(words.len());
@@ -78,22 +81,52 @@ impl Guard {
         overlap
     }
 
-    /// For each sentence of a text, whether it has a word in common stretches.
+    /// For each sentence of a text, whether it shares a stretch with a protected text, or is a
+    /// variant reading of one.
     pub fn overlapping(&self, text: &Words) -> Vec<bool> {
         let covered = self.search(text).covered;
-        text.sentences().map(|words| covered[words].contains(&true)).collect()
+        let sentences = Vec::from_iter(text.sentences());
+        let mut overlaps =
+            Vec::from_iter(sentences.iter().map(|words| covered[words.clone()].contains(&true)));
+        // A text that has much of a protected one may have its sentences in any order. In another,
+        // a variant reading far from any shared stretch is more likely a formula.
+        let shared = covered.iter().filter(|&&is_shared| is_shared).count();
+        let is_edition = shared as f64 > SAME_WORK * covered.len() as f64;
+        let mut mark_variants = |order: &mut dyn Iterator<Item = usize>| {
+            let mut words_since_overlap = usize::MAX;
+            for index in order {
+                let words = &sentences[index];
+                if !overlaps[index] && (is_edition || words_since_overlap <= LONGEST_VARIANT) {
+                    overlaps[index] = self.concordance.has_variant_of(text, words.clone());
+                }
+                words_since_overlap = match overlaps[index] {
+                    true => 0,
+                    false => words_since_overlap.saturating_add(words.len()),
+                };
+            }
+        };
+        mark_variants(&mut (0..sentences.len()));
+        if !is_edition {
+            mark_variants(&mut (0..sentences.len()).rev());
+        }
+        overlaps
     }
 
-    /// For each sentence of a text, whether a model may learn it.
+    /// For each sentence of a text, whether a model may learn it. That is stricter than
+    /// [`overlapping`](Self::overlapping): a few words between two overlaps go too, since a
+    /// sentence so short cannot be recognised once an edition has changed a word of it.
     pub fn admit(&self, text: &Words) -> Vec<bool> {
-        let mut covered = self.search(text).covered;
-        let shared: Vec<_> = (0..covered.len()).filter(|&word| covered[word]).collect();
-        // In another edition, variant readings would let single sentences slip through.
-        let is_other_work = shared.len() as f64 <= SAME_WORK * covered.len() as f64;
-        for pair in shared.windows(2).filter(|pair| pair[1] - pair[0] <= LONGEST_VARIANT) {
-            covered[pair[0]..pair[1]].fill(true);
+        let overlaps = self.overlapping(text);
+        let sentences = Vec::from_iter(text.sentences());
+        let mut admitted = Vec::from_iter(overlaps.iter().map(|overlaps| !overlaps));
+        let found = Vec::from_iter((0..sentences.len()).filter(|&index| overlaps[index]));
+        for pair in found.windows(2) {
+            let between = pair[0] + 1..pair[1];
+            if sentences[pair[1]].start - sentences[pair[0]].end <= SENTENCE_WORDS {
+                admitted[between].fill(false);
+            }
         }
-        text.sentences().map(|words| is_other_work && !covered[words].contains(&true)).collect()
+        admitted
     }
 
     /// Finds the runs that start at a word. Shorter protected sentences that do go into `quoted`.
@@ -144,17 +177,21 @@ impl Guard {
                 }
                 // Most common words stand somewhere in any long text.
                 Some(stretch) if stretch.words > 1 || stretch.is_sentence => {
-                    phrases.push((words, hash));
+                    phrases.push((words, hash, stretch.is_sentence));
                 }
                 _ => {}
             }
         }
         // "Quid ergo?" is anybody's, and so is "non est quod dicas" within a longer sentence, unless
         // the text shows that it takes its sentences from ours.
-        let distinct = FnvHashSet::from_iter(phrases.iter().map(|&(_, hash)| hash)).len();
+        let distinct = FnvHashSet::from_iter(phrases.iter().map(|&(_, hash, _)| hash)).len();
         let is_mostly_ours = distinct >= MANY_SENTENCES && 2 * distinct > brief.len();
         if telling.len() >= MANY_SENTENCES || is_mostly_ours {
-            phrases.into_iter().chain(quoted).for_each(|(words, hash)| overlap.add(words, hash));
+            // Two or three words in a row stand somewhere in any long text, so a part of a sentence
+            // needs more proof than a whole one.
+            phrases.retain(|&(_, _, is_sentence)| is_sentence || is_mostly_ours);
+            let phrases = phrases.into_iter().map(|(words, hash, _)| (words, hash));
+            phrases.chain(quoted).for_each(|(words, hash)| overlap.add(words, hash));
         }
     }
 }
@@ -172,7 +209,10 @@ impl Overlap {
 
     /// Marks each word of a protected text that lies in a shared stretch.
     pub fn mark_protected(&self, text: &Words, covered: &mut [bool]) {
-        for (words, _) in stretches(text).filter(|(_, hash)| self.shared.contains(hash)) {
+        // A word that is a sentence is shared as that sentence, and not wherever else it occurs.
+        let several = stretches(text).filter(|(words, _)| words.len() > 1);
+        let sentences = text.sentences().map(|words| (words.clone(), hash(text.letters(words))));
+        for (words, _) in several.chain(sentences).filter(|(_, hash)| self.shared.contains(hash)) {
             covered[words].fill(true);
         }
     }

@@ -1,8 +1,18 @@
+use std::hash::Hasher;
 use std::iter;
 use std::ops::Range;
 
+use fnv::{FnvHashSet, FnvHasher};
+
 use crate::corpus::{Document, Sentence};
 use crate::text::push_skeleton;
+
+/// The width of the hashes that model files store. With a million words learnt and as many scored,
+/// one block in 200 searches is matched by chance.
+pub(super) const HASH_BITS: u32 = 48;
+
+/// The distinct words of a text or a list, by their hashes.
+pub type WordSet = FnvHashSet<u64>;
 
 /// A text as the guard reads it: the skeletons of its words, with nothing between them. Tokens
 /// without letters, such as numbers and punctuation, are no words.
@@ -73,6 +83,30 @@ impl Words {
         &self.letters.as_bytes()[self.span(words)]
     }
 
+    /// The hash of one word.
+    pub(super) fn hash(&self, word: usize) -> u64 {
+        short_hash(self.letters(word..word + 1))
+    }
+
+    /// For each word, whether a list has it.
+    pub fn found_in(&self, list: &WordSet) -> Vec<bool> {
+        (0..self.count()).map(|word| list.contains(&self.hash(word))).collect()
+    }
+
+    /// The sentences that have no marked word.
+    pub fn without(&self, marks: &[bool]) -> Self {
+        let mut rest = Self::default();
+        for sentence in self.sentences().filter(|words| !marks[words.clone()].contains(&true)) {
+            for word in sentence {
+                rest.letters.push_str(&self.letters[self.span(word..word + 1)]);
+                rest.ends.push(rest.letters.len());
+                rest.tokens.push(self.tokens[word]);
+            }
+            rest.sentence_ends.push(rest.ends.len());
+        }
+        Self { token_count: self.token_count, ..rest }
+    }
+
     /// Turns a mark on each word into one on each token. A token without letters has the mark if the
     /// words on both its sides do.
     pub fn by_token(&self, marks: &[bool]) -> Vec<bool> {
@@ -84,4 +118,13 @@ impl Words {
         }
         marked
     }
+}
+
+/// A hash of [`HASH_BITS`] bits.
+pub(super) fn short_hash(letters: &[u8]) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(letters);
+    let hash = hasher.finish();
+    // FNV's way to a shorter hash: the last letters reach only its low bits.
+    (hash ^ (hash >> HASH_BITS)) & ((1 << HASH_BITS) - 1)
 }

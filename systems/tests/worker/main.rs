@@ -6,6 +6,7 @@ mod contract;
 mod features;
 mod gpu;
 mod joint;
+mod learnt;
 mod nmt;
 mod released;
 mod support;

@@ -1,0 +1,80 @@
+//! Finds sentences that are variant readings of protected text, as another edition has them.
+//! Such a sentence may share no long run with the text, but most of its words are in their places.
+
+use std::ops::Range;
+
+use fnv::FnvHashMap;
+
+use super::Words;
+
+/// A sentence is aligned only from words that the protected text has at most so often. Commoner
+/// words would align stock phrases, and would take long.
+const ANCHOR_OCCURRENCES: usize = 12;
+
+/// A word may stand so many places away, since editions add, drop and transpose words.
+const SLACK: usize = 4;
+
+/// Fewer words than this can be in their places by chance.
+const LEAST_SHARED_WORDS: usize = 4;
+
+/// An alignment counts if chance would give one as good in under one search of so many.
+const SEARCHES: f64 = 50.0;
+
+/// A longer sentence is aligned in pieces of this many words, so that the slack suffices.
+const PIECE_WORDS: usize = 30;
+
+/// Where each word stands in the protected texts, which are counted as one.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Concordance {
+    /// By the word's hash, in ascending order.
+    positions: FnvHashMap<u64, Vec<usize>>,
+    words: usize,
+}
+
+impl Concordance {
+    pub(super) fn add(&mut self, text: &Words) {
+        for word in 0..text.count() {
+            self.positions.entry(text.hash(word)).or_default().push(self.words + word);
+        }
+        self.words += text.count();
+    }
+
+    /// Whether a sentence of a text is a variant reading of some protected passage.
+    pub(super) fn has_variant_of(&self, text: &Words, sentence: Range<usize>) -> bool {
+        // The last piece overlaps the one before it, so that it is as long.
+        let last = sentence.end.saturating_sub(PIECE_WORDS).max(sentence.start);
+        let mut starts = (sentence.start..last).step_by(PIECE_WORDS).chain([last]);
+        starts.any(|start| self.aligns(text, start..sentence.end.min(start + PIECE_WORDS)))
+    }
+
+    /// Whether some passage has most of the letters of these words, in words that are in their places.
+    fn aligns(&self, text: &Words, piece: Range<usize>) -> bool {
+        let positions = |word| self.positions.get(&text.hash(word)).map_or(&[][..], Vec::as_slice);
+        let positions = Vec::from_iter(piece.clone().map(positions));
+        let is_aligned_at = |start: usize| {
+            let mut words = 0;
+            let mut letters = 0;
+            // How many of all the starts would give these words their places by chance.
+            let mut by_chance = self.words as f64;
+            for (offset, positions) in positions.iter().enumerate() {
+                let expected = start + offset;
+                let nearest = positions.partition_point(|&position| position + SLACK < expected);
+                if positions.get(nearest).is_some_and(|&position| position <= expected + SLACK) {
+                    let word = piece.start + offset;
+                    words += 1;
+                    let places = positions.len() * (2 * SLACK + 1);
+                    by_chance *= (places as f64 / self.words as f64).min(1.0);
+                    letters += text.span(word..word + 1).len();
+                }
+            }
+            words >= LEAST_SHARED_WORDS
+                && by_chance * SEARCHES < 1.0
+                && 2 * letters > text.span(piece.clone()).len()
+        };
+        let mut anchors =
+            positions.iter().enumerate().filter(|(_, it)| it.len() <= ANCHOR_OCCURRENCES);
+        anchors.any(|(offset, positions)| {
+            positions.iter().any(|position| is_aligned_at(position.saturating_sub(offset)))
+        })
+    }
+}
