@@ -37,6 +37,8 @@ pub struct Formats<const NEWEST: u32>(u32);
 impl<const NEWEST: u32> Formats<NEWEST> {
     /// Version 1.
     pub const FIRST: Self = Self(1);
+    /// Version 2.
+    pub const SECOND: Self = Self(2);
     /// The latest version.
     pub const LAST: Self = Self(NEWEST);
 }

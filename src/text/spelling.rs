@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -77,8 +78,8 @@ pub fn is_roman_numeral(folded: &str) -> bool {
     rest.is_empty() && !folded.is_empty()
 }
 
-/// What a token is, as far as its characters tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a token is, as far as its characters tell. Model files store the order of the variants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Kind {
     /// Anything with letters that is none of the others.
     Word,

@@ -9,6 +9,7 @@ use super::index::Index;
 use super::morphology::Morphology;
 use super::rules::{Rules, host};
 use super::symbols::Symbols;
+use super::token_rules::contradicted;
 use super::{Ablation, CORPUS, Census, JointLexicon, LEMMA_LIST, LemmaList, VECTORS};
 use crate::architecture::network::Rows;
 use crate::corpus::{Conventions, LabelledWord, Scheme, Task, TrainingData, Upos};
@@ -17,6 +18,8 @@ use crate::storage::{FileError, Formats, read_binary};
 use crate::text::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral, usual_spelling};
 use crate::vectors::{PackedVectors, Vectors};
 
+/// The tasks that the network has layers for.
+pub(super) const TASKS: &[Task] = &[Task::Lemma, Task::Pos, Task::Feats];
 /// The network scores each candidate with each tag of [`Upos::ALL`].
 pub const TAGS: usize = Upos::ALL.len();
 /// How many endings make up a paradigm.
@@ -54,7 +57,7 @@ impl Resources {
 /// [`LexiconFile`](super::LexiconFile) stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lexicon {
-    pub(super) format: Formats<2>,
+    pub(super) format: Formats<3>,
     pub(super) guidelines: bool,
     pub(super) without: Ablation,
     /// How many corpora there are beside the task's own data.
@@ -76,6 +79,9 @@ pub struct Lexicon {
     pub(super) lemma_list: Option<LemmaList>,
     #[serde(skip)]
     pub(super) extension: Extension,
+    /// The kinds of token whose rule does not hold for its task. Only format 3 has any.
+    #[serde(skip)]
+    pub(super) unruled: Vec<Kind>,
 }
 
 /// What a lexicon of format 1 has no place for. The default is what such a one means.
@@ -103,8 +109,9 @@ impl Lexicon {
         let mut morphology = Morphology::new(data);
         let mut counts = BTreeMap::<(String, String), PairCounts>::new();
         let mut own_words = Vec::new();
+        let unruled = contradicted(settings, data);
         let is_shown = |word: &&LabelledWord| {
-            by_rule(settings.guidelines, &word.form, conventions.scheme).is_none()
+            by_rule(settings.guidelines, &unruled, &word.form, conventions.scheme).is_none()
         };
         for (corpus, sentence) in data.by_corpus() {
             for word in sentence.iter().filter(is_shown) {
@@ -142,7 +149,11 @@ impl Lexicon {
         let distinct = totals.keys().copied().collect();
         let is_extended = morphology.is_some() || settings.respell || !conventions.is_default();
         Self {
-            format: if is_extended { Formats::LAST } else { Formats::FIRST },
+            format: match (unruled.is_empty(), is_extended) {
+                (true, false) => Formats::FIRST,
+                (true, true) => Formats::SECOND,
+                (false, _) => Formats::LAST,
+            },
             guidelines: settings.guidelines,
             without: settings.without,
             corpora: data.corpora.len(),
@@ -157,12 +168,13 @@ impl Lexicon {
             vectors: evidence.vectors.packed(settings.vectors.get(), VECTOR_LEVELS),
             lemma_list: evidence.lemma_list.filter(|_| settings.without != Ablation::LemmaList),
             extension: Extension { conventions, respells: settings.respell, morphology },
+            unruled,
         }
     }
 
     /// The tasks that its model attempts.
     pub fn tasks(&self) -> &'static [Task] {
-        if self.morphology().is_some() { &Task::ALL } else { &Task::BASIC }
+        if self.morphology().is_some() { TASKS } else { &Task::BASIC }
     }
 
     /// Those of the task that it learnt.
@@ -189,7 +201,7 @@ impl Lexicon {
         form: &'a str,
         scheme: Scheme,
     ) -> Option<(Cow<'a, str>, Upos)> {
-        by_rule(self.guidelines, form, scheme)
+        by_rule(self.guidelines, &self.unruled, form, scheme)
     }
 
     /// How some conventions write the folded lemma of a form.
@@ -212,8 +224,14 @@ impl Lexicon {
     }
 }
 
-fn by_rule(guidelines: bool, form: &str, scheme: Scheme) -> Option<(Cow<'_, str>, Upos)> {
-    Kind::of(form).labels(form, scheme).filter(|_| guidelines)
+fn by_rule<'a>(
+    guidelines: bool,
+    unruled: &[Kind],
+    form: &'a str,
+    scheme: Scheme,
+) -> Option<(Cow<'a, str>, Upos)> {
+    let kind = Kind::of(form);
+    kind.labels(form, scheme).filter(|_| guidelines && !unruled.contains(&kind))
 }
 
 pub(super) fn column(corpus: usize, tag: Upos) -> u8 {

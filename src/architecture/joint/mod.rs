@@ -22,6 +22,7 @@ mod rules;
 mod settings;
 mod steps;
 mod symbols;
+mod token_rules;
 
 use serde_json::json;
 
@@ -58,7 +59,7 @@ const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
 
 impl Design for Joint {
     fn tasks(&self) -> Option<&[Task]> {
-        Some(&Task::ALL)
+        Some(lexicon::TASKS)
     }
 
     fn modality(&self, data: &DataSettings) -> Modality {
@@ -75,7 +76,14 @@ impl Design for Joint {
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
         let JointCorpus { share, except } = &self.corpus;
-        let corpus = CorpusStep::<Folded>::new(planner.dataset, *share, except, json!(share))?;
+        let mut corpus = CorpusStep::<Folded>::new(planner.dataset, *share, except, json!(share))?;
+        let unruled =
+            token_rules::contradicted(&self.lexicon, &planner.training_set(request)?.data);
+        if !unruled.is_empty() {
+            // The network labels these tokens, so they need vectors. The corpus's key leads to that
+            // of the training, so a model that was cached with the rule is not reused.
+            corpus = corpus.cut_by(Folded::keeping(&unruled), json!([share, unruled]));
+        }
         let words = corpus.words();
         let corpus = planner.plan.add(corpus);
         let vectors =

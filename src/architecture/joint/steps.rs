@@ -20,19 +20,32 @@ const MIN_WORDS: usize = 3;
 /// Gives each distinct sentence once, folded, and takes the [`Census`] of their words.
 #[derive(Debug, Default)]
 pub(super) struct Folded {
+    /// The kinds of token that are kept beside words.
+    kept: Vec<Kind>,
     seen: HashSet<Digest>,
     counter: Counter,
+}
+
+impl Folded {
+    pub(super) fn keeping(kinds: &[Kind]) -> Self {
+        Self { kept: kinds.to_vec(), ..Self::default() }
+    }
 }
 
 impl Segmenter for Folded {
     const KIND: &str = "folded-corpus";
     const REVISION: u32 = 1;
 
+    fn fresh(&self) -> Self {
+        Self::keeping(&self.kept)
+    }
+
     fn sentences(&mut self, text: &str) -> Vec<Vec<String>> {
         let text = text.replace('\0', " ");
         let mut sentences = Vec::new();
         for mut tokens in Sentences::new(text.as_bytes()).map_while(Result::ok) {
-            tokens.retain(|token| Kind::of(&token.form) == Kind::Word);
+            let is_kept = |kind| kind == Kind::Word || self.kept.contains(&kind);
+            tokens.retain(|token| is_kept(Kind::of(&token.form)));
             let words: Vec<_> = tokens.iter().map(|token| fold(&token.form)).collect();
             // Latin has no w, and the English of the editors has many.
             let is_latin = words.len() >= MIN_WORDS && !words.iter().any(|word| word.contains('w'));

@@ -24,7 +24,7 @@ pub struct LookupSettings {}
 
 impl Design for LookupSettings {
     fn tasks(&self) -> Option<&[Task]> {
-        Some(&Task::ALL)
+        Some(system::TASKS)
     }
 
     fn modality(&self, data: &DataSettings) -> Modality {

@@ -9,6 +9,9 @@ use crate::storage::Format;
 use crate::submission::{Hypothesis, Predictions};
 use crate::system::{System, SystemError};
 
+/// The tasks whose labels it counts.
+pub(super) const TASKS: &[Task] = &[Task::Lemma, Task::Pos, Task::Feats];
+
 /// Gives each form its most frequent lemma and its most frequent tag in training, and the
 /// features that it most often has with that tag.
 ///
@@ -71,7 +74,7 @@ fn most_frequent<T: Ord>(labels: impl Iterator<Item = T>) -> Option<T> {
 
 impl System for Lookup {
     fn tasks(&self) -> Vec<Task> {
-        if self.features.is_some() { Task::ALL.to_vec() } else { Task::BASIC.to_vec() }
+        if self.features.is_some() { TASKS.to_vec() } else { Task::BASIC.to_vec() }
     }
 
     fn predict(&mut self, text: &BlindText, _: NonZeroUsize) -> Result<Predictions, SystemError> {

@@ -32,12 +32,19 @@ fn every_system_keeps_the_contract() {
         text(&[]),
     ];
 
+    // The sample has no features, and a system attempts only those tasks that its data has.
+    let mut with_features = dataset.training().unwrap().concat();
+    for word in with_features.iter_mut().flatten() {
+        let features = if word.form.ends_with('m') { "Case=Acc" } else { "_" };
+        word.labels.set(Task::Feats, Some(features));
+    }
+
     let bacon::Fixture { words, model, .. } = &bacon::trained(0);
     let [single, dual] = &["sdc", "ddnc"].map(|recipe| transducer::trained(recipe, "").0);
     let (translators, _) = &nmt::trained();
-    let (joint, joint_settings, _) = &joint::trained();
+    let (joint, joint_settings, _) = &joint::trained_on(&with_features);
     let beam = NonZeroUsize::new(4).unwrap();
-    let mut lookup = Lookup::train(&dataset.training().unwrap().concat());
+    let mut lookup = Lookup::train(&with_features);
     let predictions = &texts.each_ref().map(|text| best(&mut lookup, text, 1));
     fs::write(folder.path().join("label.awk"), COMMAND).unwrap();
     let command = &CommandSettings {
@@ -91,11 +98,7 @@ fn every_system_keeps_the_contract() {
             kinds.push(kind);
             for mut system in systems_of(&settings.architecture) {
                 let declared = settings.architecture.design().tasks();
-                // The sample has no features.
-                let is_as_declared = |tasks: &[Task]| {
-                    tasks.iter().filter(|task| Task::BASIC.contains(task)).eq(&system.tasks())
-                };
-                assert!(declared.is_none_or(is_as_declared), "{recipe}");
+                assert!(declared.is_none_or(|tasks| tasks == system.tasks()), "{recipe}");
                 texts.iter().for_each(|text| assert_contract(&mut *system, text));
             }
         }

@@ -1,5 +1,5 @@
 use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources};
-use evalatin::corpus::{Sentence, Task, TrainingData, Upos};
+use evalatin::corpus::{LabelledWord, Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
 use evalatin::runtime::Backend;
 use evalatin::system::validate;
@@ -44,8 +44,13 @@ fn lexicon(settings: &Joint, data: &TrainingData) -> Lexicon {
 /// A tiny model after saving and loading, and the sentences that it was trained on. Each is there
 /// twice, since a word is not shown its own occurrence.
 pub fn trained() -> (Model, Joint, Vec<Sentence>) {
+    trained_on(&sentences())
+}
+
+/// The same, from the first of some sentences.
+pub fn trained_on(sentences: &[Sentence]) -> (Model, Joint, Vec<Sentence>) {
     let settings = settings("");
-    let sentences = &sentences()[..8];
+    let sentences = &sentences[..8];
     let folder = tempfile::tempdir().unwrap();
     let data = TrainingData {
         train: [sentences; 2].concat(),
@@ -88,4 +93,16 @@ fn it_fits_a_few_sentences_whatever_their_spelling_and_keeps_the_guidelines() {
             (";", Upos::Punct)
         ]
     );
+}
+
+#[test]
+fn a_rule_that_the_training_set_contradicts_gives_way_to_the_network() {
+    let mut sentences = sentences();
+    let greek = [("ο", Upos::Det), ("λόγος", Upos::Noun), ("μένει", Upos::Verb)];
+    sentences[0] = greek.map(|(form, tag)| LabelledWord::new(form, form, tag)).to_vec();
+    let (model, settings, _) = &trained_on(&sentences);
+    let tagger = &mut Tagger { model, training: &settings.training };
+    let labels = best(tagger, &text(&["ο λόγος μένει", "12"]), 1).0.concat();
+    let labels = labels.iter().map(|one| (one.label(Task::Lemma), one.labels.upos().unwrap()));
+    assert_eq!(Vec::from_iter(labels), [&greek[..], &[("num_arab", Upos::Num)]].concat());
 }
