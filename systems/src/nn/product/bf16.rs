@@ -11,27 +11,12 @@ use std::arch::x86_64::{
 };
 use std::mem::transmute;
 
-const LANES: usize = 16;
-/// A tile of the product has up to this many columns and [`TILE_ROWS`] rows: 24 of the 32 registers.
-const PANEL: usize = 3 * LANES;
+use super::packing::{LANES, Matrix, PANEL, Pair, PanelRow, of_columns, of_rows, paired};
+
+/// A tile of the product has up to this many rows and [`PANEL`] columns: 24 of the 32 registers.
 const TILE_ROWS: usize = 8;
 /// So many rows of the left factor stay in the cache while all panels pass them.
 const BLOCK_ROWS: usize = 2 * PANEL;
-
-/// Two numbers in bf16 that are neighbours along the summed dimension.
-type Pair = u32;
-
-#[derive(Clone, Copy, Debug)]
-#[repr(C, align(64))]
-struct PanelRow([Pair; PANEL]);
-
-/// Values in rows of some width. If `is_transposed`, those rows are the matrix's columns.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Matrix<'a> {
-    pub(super) values: &'a [f32],
-    pub(super) width: usize,
-    pub(super) is_transposed: bool,
-}
 
 /// A right factor, as panels of [`PANEL`] columns. Having one proves that the processor can use it.
 #[derive(Debug)]
@@ -50,32 +35,30 @@ impl Panels {
     /// Packs a matrix that is not empty.
     pub(super) fn new(matrix: Matrix) -> Self {
         assert!(is_available());
+        let (summed, columns) = matrix.shape();
         // SAFETY: the processor has the features.
-        unsafe { if matrix.is_transposed { of_columns(matrix) } else { of_rows(matrix) } }
+        let steps =
+            unsafe { if matrix.is_transposed { of_columns(matrix) } else { of_rows(matrix) } };
+        Self { steps, depth: summed.div_ceil(2), columns }
     }
 
     /// Writes `left` times this, row after row.
     pub(super) fn times(&self, left: Matrix, product: &mut [f32]) {
-        let height = left.values.len() / left.width;
-        let (rows, summed) =
-            if left.is_transposed { (left.width, height) } else { (height, left.width) };
+        let (rows, summed) = left.shape();
         assert!(summed.div_ceil(2) == self.depth && product.len() == rows * self.columns);
         // SAFETY: `new` has checked the features.
         unsafe {
             if left.is_transposed {
                 let panels = of_rows(left);
-                let start = |row| &panels.pairs()[row / PANEL * self.depth * PANEL + row % PANEL..];
+                let start = |row| {
+                    &PanelRow::flattened(&panels)[row / PANEL * self.depth * PANEL + row % PANEL..]
+                };
                 self.tiles(start, [1, PANEL], product);
             } else {
                 let pairs = paired(left);
                 self.tiles(|row| &pairs[row * self.depth..], [self.depth, 1], product);
             }
         }
-    }
-
-    fn pairs(&self) -> &[Pair] {
-        // SAFETY: a step is its pairs, without padding.
-        unsafe { std::slice::from_raw_parts(self.steps.as_ptr().cast(), self.steps.len() * PANEL) }
     }
 
     /// `left` gives the left factor from the start of a row on. `strides` lead to its next row,
@@ -163,64 +146,4 @@ impl Tile<'_> {
             }
         }
     }
-}
-
-/// Rounds to the nearest, and a tie to even.
-#[inline(always)]
-fn pair(first: f32, second: f32) -> Pair {
-    let rounded = |bits: u32| bits.wrapping_add(0x7fff + (bits >> 16 & 1));
-    rounded(first.to_bits()) >> 16 | rounded(second.to_bits()) & 0xffff_0000
-}
-
-/// Pairs the neighbours in each stored row.
-#[target_feature(enable = "avx512f,avx512bw")]
-fn paired(Matrix { values, width, .. }: Matrix) -> Vec<Pair> {
-    let mut pairs = vec![0; values.len() / width * width.div_ceil(2)];
-    for (row, pairs) in values.chunks(width).zip(pairs.chunks_mut(width.div_ceil(2))) {
-        let (twos, odd) = row.as_chunks();
-        for (slot, &[first, second]) in pairs.iter_mut().zip(twos) {
-            *slot = pair(first, second);
-        }
-        if let [last] = *odd {
-            pairs[twos.len()] = pair(last, 0.0);
-        }
-    }
-    pairs
-}
-
-/// The panels of the matrix whose rows are the stored ones.
-#[target_feature(enable = "avx512f,avx512bw")]
-fn of_rows(Matrix { values, width, .. }: Matrix) -> Panels {
-    let depth = (values.len() / width).div_ceil(2);
-    let zeros = vec![0.0; width];
-    let mut steps = vec![PanelRow([0; PANEL]); width.div_ceil(PANEL) * depth];
-    for (index, rows) in values.chunks(2 * width).enumerate() {
-        let (first, second) = rows.split_at(width);
-        let second = if second.is_empty() { &zeros } else { second };
-        for (panel, (first, second)) in first.chunks(PANEL).zip(second.chunks(PANEL)).enumerate() {
-            for ((slot, &first), &second) in
-                steps[panel * depth + index].0.iter_mut().zip(first).zip(second)
-            {
-                *slot = pair(first, second);
-            }
-        }
-    }
-    Panels { steps, depth, columns: width }
-}
-
-/// The panels of the matrix whose columns are the stored rows.
-#[target_feature(enable = "avx512f,avx512bw")]
-fn of_columns(matrix @ Matrix { values, width, .. }: Matrix) -> Panels {
-    let depth = width.div_ceil(2);
-    let columns = values.len() / width;
-    let mut steps = vec![PanelRow([0; PANEL]); columns.div_ceil(PANEL) * depth];
-    for (panel, values) in steps.chunks_mut(depth).zip(values.chunks(PANEL * width)) {
-        let mut pairs = paired(Matrix { values, ..matrix });
-        pairs.resize(PANEL * depth, 0);
-        let lanes: [_; PANEL] = std::array::from_fn(|lane| &pairs[lane * depth..][..panel.len()]);
-        for (index, step) in panel.iter_mut().enumerate() {
-            step.0 = std::array::from_fn(|lane| lanes[lane][index]);
-        }
-    }
-    Panels { steps, depth, columns }
 }

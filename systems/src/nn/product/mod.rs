@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod bf16;
+#[cfg(target_arch = "x86_64")]
+mod packing;
 
 use tch::{Kind, Tensor};
 
@@ -69,7 +71,8 @@ impl Factor {
 mod packed {
     use tch::{Device, Kind, Tensor};
 
-    use super::bf16::{Matrix, Panels};
+    use super::bf16::Panels;
+    use super::packing::Matrix;
     use crate::nn::values::{values, values_mut};
 
     /// Lends a tensor's values to `read`, which must not call libtorch.
@@ -77,10 +80,25 @@ mod packed {
         let strides = matrix.stride();
         let matrix = matrix.detach();
         let is_transposed = strides[0] < strides[1];
-        let stored = if is_transposed { matrix.tr() } else { matrix }.contiguous();
-        let width = stored.size()[1] as usize;
-        // SAFETY: only libtorch could write to the tensor.
-        read(Matrix { values: unsafe { values(&stored) }, width, is_transposed })
+        let mut stored = if is_transposed { matrix.tr() } else { matrix };
+        let (height, width) = stored.size2().expect("a factor is a matrix");
+        // Some columns of a weight are read where they lie, with gaps between their rows.
+        let stride = match stored.stride()[..] {
+            [stride, 1] if stride >= width => stride,
+            _ => {
+                stored = stored.contiguous();
+                width
+            }
+        };
+        let span = stored.as_strided([(height - 1) * stride + width], [1], None);
+        read(Matrix {
+            // SAFETY: only libtorch could write to the tensor.
+            values: unsafe { values(&span) },
+            height: height as usize,
+            width: width as usize,
+            stride: stride as usize,
+            is_transposed,
+        })
     }
 
     pub(super) fn product(left: &Tensor, right: &Panels, columns: i64) -> Tensor {
@@ -107,12 +125,15 @@ mod tests {
 
         #[test]
         fn a_product_in_bf16_is_that_of_the_rounded_factors(
-            [rows, summed, columns] in [0..110_i64, 0..20, 1..110],
+            [rows, summed, columns] in [0..110_i64, 0..70, 1..110],
+            gap in 0..2_i64,
             [left_is_transposed, right_is_transposed] in any::<[bool; 2]>(),
         ) {
             let matrix = |rows, columns, is_transposed| {
-                let values = Tensor::arange(rows * columns, (Kind::Float, Device::Cpu)).sin();
-                if is_transposed { values.view([columns, rows]).tr() } else { values.view([rows, columns]) }
+                let [height, width] = if is_transposed { [columns, rows] } else { [rows, columns] };
+                let values = Tensor::arange(height * (width + gap), (Kind::Float, Device::Cpu)).sin();
+                let stored = values.view([height, width + gap]).narrow(1, gap, width);
+                if is_transposed { stored.tr() } else { stored }
             };
             let left = matrix(rows, summed, left_is_transposed);
             let right = matrix(summed, columns, right_is_transposed);
