@@ -71,6 +71,7 @@ pub fn train<T: Trainable>(
             ControlFlow::Continue(())
         });
         outcome.break_value().map_or(Ok(()), Err)?;
+        state.optimiser.settle(weights, Update::of(schedule, state.optimiser.steps, number as f64));
         let train_loss = loss_sum.double_value(&[]) / total as f64;
         let validation_loss = mean_loss(system, &held_out, schedule);
         if !(train_loss + validation_loss).is_finite() {

@@ -5,6 +5,7 @@ mod epochs;
 mod losses;
 mod optimiser;
 mod rule;
+mod sparse;
 mod trainable;
 
 pub use epochs::{Report, batches, train};

@@ -7,6 +7,7 @@ use evalatin::runtime::Backend;
 use tch::{Kind, Tensor};
 
 use super::rule::{Rule, Slot, apply_fused};
+use super::sparse::IdleSteps;
 use crate::nn::values::{values, values_mut};
 use crate::nn::{Parameters, Tensors};
 
@@ -33,10 +34,18 @@ impl Update {
             clip: schedule.clip,
         }
     }
+
+    fn rule(self, step: u64) -> Rule {
+        let Self { kind, rate, epsilon, .. } = self;
+        match kind {
+            OptimiserKind::Adam => Rule::adam(rate, epsilon, step),
+            OptimiserKind::Adadelta => Rule::Adadelta { rate, epsilon },
+        }
+    }
 }
 
-/// Two running averages for each weight. Every value is updated at every step, also in rows that a
-/// sparse gradient leaves out.
+/// Two running averages for each weight. The rows that a sparse gradient leaves out move too, as
+/// they would under a dense one.
 #[derive(Debug)]
 pub struct Optimiser {
     /// Adam's average of the gradients, or AdaDelta's of the squared steps.
@@ -44,6 +53,8 @@ pub struct Optimiser {
     /// The average of the squared gradients.
     pub(super) squares: Tensors,
     pub(super) steps: u64,
+    /// For each weight, in their order. Only those with sparse gradients have any rows.
+    idle: Vec<IdleSteps>,
     /// For a GPU, the two buffers that `memory` and `squares` are views of.
     buffers: Option<[Tensor; 2]>,
 }
@@ -59,13 +70,20 @@ impl Optimiser {
                 parts.map(|((name, weight), part)| (name.clone(), part.view_as(weight))).collect(),
             )
         });
-        Self { memory, squares, steps: 0, buffers: (*backend != Backend::Cpu).then_some(buffers) }
+        let idle = weights.0.values().map(|_| IdleSteps::default()).collect();
+        Self {
+            memory,
+            squares,
+            steps: 0,
+            idle,
+            buffers: (*backend != Backend::Cpu).then_some(buffers),
+        }
     }
 
     /// Moves the weights against the gradient of `loss`. It is zero for those that `loss` does not
     /// depend on, such as the features' in a batch without any.
     pub fn step(&mut self, weights: &Tensors, loss: &Tensor, update: Update) {
-        let Update { kind, rate, epsilon, clip } = update;
+        let clip = update.clip;
         let weights: Vec<_> = weights.0.values().collect();
         let gradients: Vec<_> = Tensor::run_backward(&[loss], &weights, false, false)
             .into_iter()
@@ -78,18 +96,36 @@ impl Optimiser {
             .map(|gradient| if gradient.is_sparse() { gradient.coalesce() } else { gradient })
             .collect();
         self.steps += 1;
-        let rule = match kind {
-            OptimiserKind::Adam => Rule::adam(rate, epsilon, self.steps),
-            OptimiserKind::Adadelta => Rule::Adadelta { rate, epsilon },
-        };
+        let rule = update.rule(self.steps);
         if let Some(buffers) = &mut self.buffers {
             return update_as_one(rule, &weights, buffers, &gradients, clip);
         }
         let scale = clip.map_or(1.0, |limit| scale_to(limit, &gradients).double_value(&[]) as f32);
         let averages = self.memory.0.values_mut().zip(self.squares.0.values_mut());
-        for ((weight, gradient), (memory, square)) in weights.iter().zip(gradients).zip(averages) {
+        let states = averages.zip(&mut self.idle);
+        for ((weight, gradient), ((memory, square), idle)) in
+            weights.iter().zip(gradients).zip(states)
+        {
             let slot = Slot { weight: &mut weight.detach(), memory, square };
-            update_on_cpu(rule, slot, &gradient, scale);
+            update_on_cpu(rule, slot, &gradient, idle, scale);
+        }
+    }
+
+    /// Brings all averages up to date, so that they alone are the state that a checkpoint must hold.
+    #[allow(unsafe_code, reason = "the averages are changed in the tensors' own memory")]
+    pub(super) fn settle(&mut self, weights: &Tensors, update: Update) {
+        if self.buffers.is_some() {
+            return;
+        }
+        let averages = self.memory.0.values_mut().zip(self.squares.0.values_mut());
+        for ((weight, (memory, square)), idle) in
+            weights.0.values().zip(averages).zip(&mut self.idle)
+        {
+            let weight = &mut weight.detach();
+            // SAFETY: the three do not overlap, and libtorch is not called while they are in use.
+            let [weight, memory, square] =
+                [weight, memory, square].map(|tensor| unsafe { values_mut(tensor) });
+            idle.wake_all(update.rule(self.steps), Slot { weight, memory, square });
         }
     }
 }
@@ -131,28 +167,44 @@ fn scale_to(limit: f64, gradients: &[Tensor]) -> Tensor {
 }
 
 #[allow(unsafe_code, reason = "the update works on the tensors' own memory")]
-fn update_on_cpu(rule: Rule, slot: Slot<&mut Tensor>, gradient: &Tensor, scale: f32) {
-    // A dense gradient counts as one long row.
-    let (rows, gradient, width) = if gradient.is_sparse() {
+fn update_on_cpu(
+    rule: Rule,
+    slot: Slot<&mut Tensor>,
+    gradient: &Tensor,
+    idle: &mut IdleSteps,
+    scale: f32,
+) {
+    let sparse = gradient.is_sparse().then(|| {
         let rows = Vec::<i64>::try_from(gradient.indices().get(0)).expect("indices are i64");
-        (rows, gradient.values().contiguous(), gradient.size()[1] as usize)
-    } else {
-        (vec![0], gradient.contiguous(), gradient.numel())
-    };
+        (rows, gradient.size()[1] as usize)
+    });
+    let gradient = if sparse.is_some() { gradient.values() } else { gradient.shallow_clone() };
+    let gradient = gradient.contiguous();
     // SAFETY: the four do not overlap, and libtorch is not called from here on.
-    let ([weights, memories, squares], gradient) = unsafe {
+    let ([weight, memory, square], gradient) = unsafe {
         (
             [slot.weight, slot.memory, slot.square].map(|tensor| values_mut(tensor)),
             values(&gradient),
         )
     };
-    let mut given = rows.into_iter().zip(gradient.chunks(width)).peekable();
-    let zeros = vec![0.0; if weights.len() > gradient.len() { width } else { 0 }];
-    let all =
-        weights.chunks_mut(width).zip(memories.chunks_mut(width)).zip(squares.chunks_mut(width));
-    for (row, ((weight, memory), square)) in (0..).zip(all) {
-        let gradient = given.next_if(|&(index, _)| index == row).map_or(&zeros[..], |(_, row)| row);
-        apply_fused(rule, Slot { weight, memory, square }, gradient, scale);
+    let slot = Slot { weight, memory, square };
+    match sparse {
+        Some((rows, width)) => {
+            let given = rows.into_iter().map(|row| row as usize).zip(gradient.chunks(width));
+            idle.update(rule, slot, width, given, scale);
+        }
+        None => {
+            // A table that a batch does not use at all has a dense gradient of zeros.
+            idle.wake_all(
+                rule,
+                Slot {
+                    weight: &mut *slot.weight,
+                    memory: &mut *slot.memory,
+                    square: &mut *slot.square,
+                },
+            );
+            apply_fused(rule, slot, gradient, scale);
+        }
     }
 }
 
@@ -185,16 +237,17 @@ mod tests {
 
     #[test]
     fn adams_steps_equal_those_of_libtorchs_dense_adam() {
-        // No batch uses most of the rows.
+        // No batch uses most of the rows, and some rest for hundreds of steps before they are used again.
         let start = Tensor::arange(700 * 64, (Kind::Float, Device::Cpu)).sin().view([700, 64]);
         let loss = |table: &Tensor, step: i64, sparse| {
-            let rows = Tensor::from_slice(&[step % 7, 0, 699 - step % 3]);
-            Tensor::embedding(table, &rows, -1, false, sparse).square().sum(Kind::Float)
+            let rows = Tensor::from_slice(&[step % 7, 0, 699 - step % 330]);
+            // The minimum is out of reach, since Adam would circle it and amplify any rounding.
+            (Tensor::embedding(table, &rows, -1, false, sparse) - 20.0).square().sum(Kind::Float)
         };
         let store = VarStore::new(Device::Cpu);
         let expected = store.root().var_copy("table", &start);
         let mut theirs = tch::nn::Adam::default().build(&store, 0.01).unwrap();
-        (0..20)
+        (0..400)
             .for_each(|step| theirs.backward_step_clip_norm(&loss(&expected, step, false), 10.0));
 
         for (backend, sparse) in
@@ -205,10 +258,10 @@ mod tests {
             let mut ours = Optimiser::new(&parameters);
             let update =
                 Update { kind: OptimiserKind::Adam, rate: 0.01, epsilon: 1e-8, clip: Some(10.0) };
-            (0..20).for_each(|step| {
+            (0..400).for_each(|step| {
                 ours.step(&parameters.tensors, &loss(&table, step, sparse), update)
             });
-            assert!(table.allclose(&expected, 0.0, 1e-5, false), "{backend}, sparse: {sparse}");
+            assert!(table.allclose(&expected, 0.0, 1e-4, false), "{backend}, sparse: {sparse}");
             assert!(!table.allclose(&start, 0.0, 1e-2, false));
         }
     }

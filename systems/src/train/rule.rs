@@ -44,6 +44,19 @@ impl Rule {
         Self::Adam { rate: rate * root / mean_bias, epsilon: epsilon * root }
     }
 
+    /// What so many steps without a gradient do to the two averages.
+    pub(super) fn decay(self, slot: &mut Slot<&mut [f32]>, steps: u64) {
+        let decays = match self {
+            Self::Adam { .. } => [BETA_1, BETA_2],
+            Self::Adadelta { .. } => [RHO, RHO],
+        };
+        for (averages, decay) in [&mut *slot.memory, &mut *slot.square].into_iter().zip(decays) {
+            // A subnormal factor would be slow, and what it left would be under the floor.
+            let factor = floored(decay.powf(steps as f64) as f32);
+            averages.iter_mut().for_each(|average| *average = floored(*average * factor));
+        }
+    }
+
     /// Works on any device.
     pub(super) fn apply(
         self,
@@ -95,8 +108,12 @@ pub(super) fn apply_fused(rule: Rule, slot: Slot<&mut [f32]>, gradient: &[f32], 
 
 #[inline(always)]
 fn average(average: &mut f32, value: f32, decay: f64) {
-    let next = *average + (value - *average) * (1.0 - decay) as f32;
-    *average = if next.abs() < FLOOR { 0.0 } else { next };
+    *average = floored(*average + (value - *average) * (1.0 - decay) as f32);
+}
+
+#[inline(always)]
+fn floored(value: f32) -> f32 {
+    if value.abs() < FLOOR { 0.0 } else { value }
 }
 
 #[cfg(test)]
