@@ -13,7 +13,7 @@ use crate::support::{
     architecture, assert_a_batch_equals_its_sentences_alone, sample, sole_use_of_libtorch,
 };
 
-const TINY: &str = "network.pieces=60 network.embeddings=32 network.hidden=32 network.dropout=0 \
+const TINY: &str = "network.pieces=300 network.embeddings=64 network.hidden=64 network.dropout=0 \
                     schedule=nmt-fast schedule.learning_rate=0.01 schedule.batch_size=16 schedule.max_epochs=150 schedule.patience=150";
 
 /// A tiny model for each task after saving and loading, and the three sentences that they were trained on.

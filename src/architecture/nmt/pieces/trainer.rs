@@ -1,6 +1,7 @@
 //! Shrinks the seed pieces to a vocabulary, by turns of expectation-maximisation and pruning.
 //!
-//! The constants are SentencePiece's defaults. `bench/pieces.py` compares the result with its own.
+//! It follows SentencePiece 0.1.85, the release of the paper's time, with its defaults and its quirks.
+//! `bench/nmt/pieces.py` compares the result with that program's.
 
 use statrs::function::gamma::digamma;
 
@@ -49,6 +50,18 @@ fn is_character(piece: &str) -> bool {
     piece.chars().nth(1).is_none()
 }
 
+/// Gives the unknown piece and the first known one their joint count.
+///
+/// While SentencePiece trains, the two have one number. The first piece is the most frequent
+/// character, the start mark. The counts of sentence boundaries make it cheap enough to stand alone
+/// before many rare words.
+fn merge_unknown_with_first(counts: &mut [f64]) {
+    if let [unknown, first, ..] = counts {
+        *first += *unknown;
+        *unknown = *first;
+    }
+}
+
 /// One pass of expectation-maximisation. The digamma function in place of a logarithm makes it
 /// variational Bayes, which starves rare pieces.
 fn reestimated(pieces: &Pieces, corpus: &Corpus) -> Pieces {
@@ -58,6 +71,7 @@ fn reestimated(pieces: &Pieces, corpus: &Corpus) -> Pieces {
             expected[piece] += count * probability;
         }
     }
+    merge_unknown_with_first(&mut expected);
     let used = known(pieces).map(|(number, (piece, _))| (piece, expected[number]));
     let used = Vec::from_iter(used.filter(|&(_, count)| count >= MIN_EXPECTED));
     let total: f64 = used.iter().map(|(_, count)| count).sum();
@@ -73,6 +87,7 @@ fn pruned(pieces: &Pieces, corpus: &Corpus, size: usize) -> Pieces {
         }
     }
     let total: f64 = uses.iter().sum();
+    merge_unknown_with_first(&mut uses);
 
     let mut kept = Vec::new();
     let mut candidates = Vec::new();
@@ -84,8 +99,8 @@ fn pruned(pieces: &Pieces, corpus: &Corpus, size: usize) -> Pieces {
         // Without the piece, its uses would go to those of its next best cut.
         let own = uses[number];
         let parts = Lattice::new(pieces, piece).without_whole_word().best_path();
-        // The total should grow with the number of parts. SentencePiece takes the number of all
-        // pieces instead, which favours frequent whole words, and the paper's cuts depend on that.
+        // The total should grow with the number of parts. That release takes the number of all
+        // pieces instead.
         let new_total = total + own * (pieces.count() - 2) as f64;
         let without: f64 = parts.iter().map(|&part| ((uses[part] + own) / new_total).ln()).sum();
         candidates.push((own * ((own / total).ln() - without), scored));
