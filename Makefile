@@ -16,7 +16,7 @@ WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
 # Likewise with ONNX Runtime.
 WITH_RUNTIMES := $(WITH_RUNTIME) ORT_DYLIB_PATH="$$($(EVALATIN) setup --onnx)" && export ORT_DYLIB_PATH &&
 
-.PHONY: build harness reproduce test lint tables dist wheel test-wheel test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
+.PHONY: build harness reproduce test test-avx2 lint tables dist wheel test-wheel test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -27,7 +27,10 @@ harness:
 reproduce: build
 	$(EVALATIN) reproduce --quick
 
+# Each test that cannot run on this machine adds a line to this file.
+test: export EVALATIN_SKIPPED := $(abspath $(TARGET))/skipped-tests.tsv
 test: dist $(LINTERS)/bin/udeval
+	rm -f "$$EVALATIN_SKIPPED"
 	@for task in evalatin-2020 evalatin-2022 ud-latin-perseus ud-latin-udante; do \
 		$(EVALATIN) fetch --manifest $$task > /dev/null || echo "The data of $$task is absent; the tests that need it are skipped."; \
 	done
@@ -36,6 +39,10 @@ test: dist $(LINTERS)/bin/udeval
 	$(WITH_RUNTIME) tests/onnx.sh $(EVALATIN) $(LINTERS)/bin/python
 	$(WITH_RUNTIMES) tests/ud.sh $(EVALATIN) $(LINTERS)/bin
 	$(MAKE) test-wheel
+	@tests/skipped.sh "$$EVALATIN_SKIPPED"
+
+test-avx2: build
+	$(WITH_RUNTIMES) tests/avx2.sh $(EVALATIN) cargo test $(CARGO_FLAGS)
 
 $(LINTERS)/bin/udeval:
 	python3 -m venv $(LINTERS)

@@ -15,7 +15,8 @@ counts() {
 
 for task in ud-latin-perseus ud-latin-udante; do
     if ! "$evalatin" fetch --manifest "$task" > "$work/gold.txt"; then
-        echo "The data of $task is absent, so the scorers are not compared on it."
+        printf '%s\t%s\n' "the tasks' data: \`evalatin fetch\`, with the network or EVALATIN_MIRROR" \
+            "tests/ud.sh on $task" >> "${EVALATIN_SKIPPED:-/dev/stderr}"
         continue
     fi
     while read -r gold; do

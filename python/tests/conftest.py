@@ -1,5 +1,6 @@
 """These tests run against an installed wheel; `make test-wheel` sees to that."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -10,6 +11,14 @@ import pytest
 import evalatin
 
 COMMAND = Path(sys.executable).with_name("evalatin")
+
+
+def pytest_runtest_logreport(report):
+    """Adds a skipped test to the file from which `tests/skipped.sh` reports."""
+    if report.skipped and "EVALATIN_SKIPPED" in os.environ:
+        need = report.longrepr[2].removeprefix("Skipped: ")
+        with open(os.environ["EVALATIN_SKIPPED"], "a", encoding="utf-8") as log:
+            print(need, report.nodeid, sep="\t", file=log)
 
 
 @pytest.fixture(autouse=True)

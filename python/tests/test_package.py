@@ -47,7 +47,9 @@ def test_the_modules_example():
 def test_the_examples_in_the_docs():
     archive = Path(os.environ["EVALATIN_REFERENCE"], "udpipe1-a.tar.gz")
     if not archive.exists():
-        pytest.skip("it needs the task's data, and EVALATIN_REFERENCE")
+        pytest.skip(
+            "other systems' outputs with the organisers' counts, in EVALATIN_REFERENCE"
+        )
     with tarfile.open(archive) as files:
         files.extractall("udpipe1-a", filter="data")
     page = Path(__file__).parent.parent / "python.md"

@@ -1,5 +1,8 @@
 //! Tests that need both this crate and the task's data. They show as ignored where that is absent.
 
+#[path = "../../tests/needs.rs"]
+mod needs;
+
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -9,7 +12,9 @@ use evalatin::architecture::transducer::{Tape, oracle};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::storage::Cache;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
+
+use crate::needs::Need;
 
 fn oracle_actions_rebuild_every_training_lemma(dataset: &Dataset) {
     let words = dataset.training().unwrap().concat().concat();
@@ -42,11 +47,7 @@ fn main() -> ExitCode {
     let dataset = Arc::new(Dataset { manifest, fetcher });
     let trial = |name: &str, test: fn(&Dataset)| {
         let dataset = Arc::clone(&dataset);
-        let run = move || {
-            test(&dataset);
-            Ok(())
-        };
-        Trial::test(name, run).with_ignored_flag(!has_data)
+        needs::trial(name, &[Need { is_met: has_data, what: Need::DATA }], move || test(&dataset))
     };
     let trials = vec![
         trial(

@@ -1,5 +1,8 @@
 //! `--slurm` against a real one-node Slurm. The test shows as ignored where Slurm is not installed.
 
+#[path = "../../tests/needs.rs"]
+mod needs;
+
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode, Output, Stdio};
@@ -7,7 +10,9 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use evalatin::storage::visible_files;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
+
+use crate::needs::{Need, trial};
 
 const SLURM: &str = "--slurm --partition one --time 10";
 
@@ -114,12 +119,14 @@ fn slurm_gives_the_local_results_through_a_requeue_and_a_failure() {
 fn main() -> ExitCode {
     let programs =
         ["/usr/sbin/slurmctld", "/usr/sbin/slurmd", "/usr/sbin/munged", "/usr/bin/sbatch"];
-    let trial =
-        Trial::test("slurm_gives_the_local_results_through_a_requeue_and_a_failure", || {
-            slurm_gives_the_local_results_through_a_requeue_and_a_failure();
-            Ok(())
-        });
-    let is_absent = programs.iter().any(|program| !Path::new(program).exists());
-    libtest_mimic::run(&Arguments::from_args(), vec![trial.with_ignored_flag(is_absent)])
-        .exit_code()
+    let slurm = Need {
+        is_met: programs.iter().all(|program| Path::new(program).exists()),
+        what: "Slurm: Debian's slurmctld, slurmd, slurm-client and munge",
+    };
+    let trial = trial(
+        "slurm_gives_the_local_results_through_a_requeue_and_a_failure",
+        &[slurm],
+        slurm_gives_the_local_results_through_a_requeue_and_a_failure,
+    );
+    libtest_mimic::run(&Arguments::from_args(), vec![trial]).exit_code()
 }

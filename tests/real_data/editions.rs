@@ -1,17 +1,16 @@
 //! The built-in model on editions. The expected labels are model-labelled.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use evalatin::corpus::{Document, Task};
 use evalatin::storage::visible_files;
 
-use crate::shared;
 use crate::shipped::{labels, output, tagged, tagged_with};
 
 /// Texts with reported faults, each with a file `.expected`.
-pub fn cases() -> PathBuf {
-    shared("cases/tag")
+fn cases() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/tag")
 }
 
 fn lemmas(document: &Document) -> String {

@@ -1,20 +1,34 @@
 //! The LaTeX output under pdflatex, and the citations under BibTeX.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use evalatin::report::{Cell, OutputFormat, Score, Table, render};
 
-use crate::printed;
+use crate::{installed, printed};
 
 const ARTICLE: &str = r"\documentclass[11pt,a4paper]{article}\usepackage[margin=2.5cm]{geometry}";
 
 /// The page of ACL's style: Times in two columns, over the same 16 cm.
 const ACL: &str = r"\documentclass[11pt,a4paper,twocolumn]{article}\usepackage[margin=2.5cm]{geometry}\usepackage{times}\usepackage[T1]{fontenc}";
 
-pub fn pdflatex() -> Option<PathBuf> {
-    crate::installed(&["pdflatex"])
+/// What every document here loads.
+pub const PACKAGES: [&str; 4] = ["article.cls", "geometry.sty", "booktabs.sty", "longtable.sty"];
+
+/// What [`ACL`] loads too. Debian has the style file in one package, and the fonts in another.
+pub const TIMES: [&str; 4] = ["times.sty", "ptmr8t.tfm", "ptmb8t.tfm", "utmr8a.pfb"];
+
+/// Whether there is a pdflatex that finds these files.
+pub fn has_files(files: &[&str]) -> bool {
+    let is_found = |file| {
+        Command::new("kpsewhich").arg(file).output().is_ok_and(|output| output.status.success())
+    };
+    installed(&["pdflatex"]).is_some() && files.iter().all(is_found)
+}
+
+pub fn has_bibtex() -> bool {
+    installed(&["bibtex"]).is_some() && has_files(&["plain.bst"])
 }
 
 #[track_caller]
@@ -84,16 +98,28 @@ pub fn any_text_and_any_size_compiles_and_fits() {
     assert_fits(home.path(), ARTICLE, &render(&tables, OutputFormat::Latex));
 }
 
+/// The commands whose tables go into papers.
+const OF_PAPERS: [&str; 2] = [
+    "table bacon-released sdc+schedule=fast sdsf sdsf@published joint-shipped organisers-baseline",
+    "table sdsf udpipe2 --against lookup --intervals",
+];
+
+pub fn the_tables_for_papers_fit_the_page_of_acl() {
+    let home = tempfile::tempdir().unwrap();
+    for arguments in OF_PAPERS {
+        assert_fits(
+            home.path(),
+            ACL,
+            &printed(home.path(), &format!("{arguments} --format latex")),
+        );
+    }
+}
+
 pub fn every_commands_tables_compile_and_fit() {
     let home = tempfile::tempdir().unwrap();
     let latex = |arguments: &str| printed(home.path(), &format!("{arguments} --format latex"));
-    let of_papers = [
-        "table bacon-released sdc+schedule=fast sdsf sdsf@published joint-shipped organisers-baseline",
-        "table sdsf udpipe2 --against lookup --intervals",
-    ];
-    for tables in of_papers.map(latex) {
+    for tables in OF_PAPERS.map(latex) {
         assert_fits(home.path(), ARTICLE, &tables);
-        assert_fits(home.path(), ACL, &tables);
     }
     let others = [
         "table --all",

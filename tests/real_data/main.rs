@@ -1,7 +1,4 @@
 //! Tests that need the task's data, reference outputs of the organisers' scorer, ONNX Runtime, TeX or a browser.
-//!
-//! Whether those are there is known only at run time, so this file has its own harness. It marks a
-//! test as ignored exactly when what it needs is absent.
 
 mod analysis;
 mod browser;
@@ -10,6 +7,8 @@ mod docs;
 mod editions;
 mod features;
 mod latex;
+#[path = "../needs.rs"]
+mod needs;
 #[path = "../harness/pages.rs"]
 mod pages;
 mod references;
@@ -24,7 +23,9 @@ use std::process::{Command, ExitCode, Output};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::storage::Cache;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
+
+use crate::needs::{Need, trial};
 
 fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(name)
@@ -78,56 +79,70 @@ fn installed(names: &[&str]) -> Option<PathBuf> {
 }
 
 macro_rules! trials {
-    ($($can_run:expr => $test:path,)*) => {
-        vec![$(Trial::test(stringify!($test), || { $test(); Ok(()) }).with_ignored_flag(!$can_run)),*]
+    ($([$($need:expr),*] => $test:path,)*) => {
+        vec![$(trial(stringify!($test), &[$($need),*], $test)),*]
     };
 }
 
 fn main() -> ExitCode {
-    let data = has_data(Manifest::EVALATIN_2020);
-    let all_data = TASKS.into_iter().all(has_data);
-    let reference = reference().is_dir();
-    let mirror = analysis::treebanks().is_some();
-    let onnx = shipped::runtime().is_some();
+    let need = |is_met, what| Need { is_met, what };
+    let data = need(has_data(Manifest::EVALATIN_2020), Need::DATA);
+    let all_data = need(TASKS.into_iter().all(has_data), Need::DATA);
+    let reference = need(
+        reference().is_dir(),
+        "other systems' outputs with the organisers' counts, in EVALATIN_REFERENCE",
+    );
+    let mirror =
+        need(analysis::treebanks().is_some(), "the archives of LASLA and UD, in EVALATIN_MIRROR");
+    let onnx = need(shipped::runtime().is_some(), "ONNX Runtime: `evalatin setup --onnx`");
+    let chromium = need(browser::chromium().is_some(), "a browser: Debian's chromium");
+    let tex = need(
+        latex::has_files(&latex::PACKAGES),
+        "pdflatex with booktabs: Debian's texlive-latex-recommended",
+    );
+    let times =
+        need(latex::has_files(&latex::TIMES), "Times for TeX: Debian's texlive-fonts-recommended");
+    let bibtex = need(latex::has_bibtex(), "BibTeX: Debian's texlive-latex-base");
     let trials = trials![
-        reference => conformance::output_is_the_organisers_byte_for_byte,
-        reference => conformance::published_figures_are_the_reference_ones,
-        reference && data => conformance::counts_are_the_organisers,
-        reference && data => conformance::a_folder_gets_the_organisers_counts,
-        reference && all_data => features::counts_and_output_are_those_of_the_scorer_of_2022,
-        all_data => features::the_data_of_2022_has_its_published_size,
-        all_data => features::leaks_are_found_across_tasks,
-        reference && data => analysis::the_walkthrough_runs_as_written,
-        data => analysis::every_claim_about_runs_is_computed_once_they_exist,
-        data => analysis::accuracies_are_counted_alike_with_and_without_the_data,
-        data => docs::verdicts_in_the_docs_are_current,
-        data => references::a_rerun_in_a_checkout_stands_beside_the_reference,
-        data => references::the_built_in_run_does_not_stand_in_for_one_that_is_gone,
-        data => references::a_quick_run_ends_with_the_verdicts_of_the_full_runs,
-        mirror => analysis::leaks_finds_the_known_overlaps,
-        data => analysis::the_training_set_holds_no_test_text,
-        browser::chromium().is_some() => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
-        browser::chromium().is_some() => browser::the_leaderboard_sorts_and_filters_within_each_modality,
-        latex::pdflatex().is_some() => latex::any_text_and_any_size_compiles_and_fits,
-        latex::pdflatex().is_some() && data => latex::every_commands_tables_compile_and_fit,
-        latex::pdflatex().is_some() => latex::bibtex_takes_the_citations,
-        true => shipped::it_is_small_and_its_sources_allow_its_licence,
-        onnx && all_data => shipped::it_scores_as_its_stored_runs,
-        onnx && all_data => routes::the_built_in_model_gets_one_figure_by_every_route,
-        onnx => shipped::spelling_does_not_change_the_labels,
-        onnx => shipped::abbreviations_and_false_enclitics_stay_whole,
-        onnx => shipped::odd_input_gets_an_answer,
-        onnx => editions::each_kind_of_edition_gets_the_right_lemmas,
-        onnx && editions::cases().is_dir() => editions::the_reported_cases_get_their_labels,
-        onnx => editions::medieval_spelling_gets_the_labels_of_the_classical,
-        onnx => editions::words_have_features_and_given_ones_are_kept_on_request,
-        onnx => editions::conventions_and_enclitics_are_as_asked,
-        data => stored::the_data_has_its_published_size,
-        all_data => stored::scores_recomputed_from_predictions_are_pinned,
-        data => stored::lookup_trains_to_its_stored_predictions,
-        data => stored::ensembles_are_rebuilt_exactly_from_their_members,
-        true => stored::sweeps_are_complete_and_of_todays_recipes,
-        data => stored::exports_keep_the_forms_byte_for_byte,
+        [reference] => conformance::output_is_the_organisers_byte_for_byte,
+        [reference] => conformance::published_figures_are_the_reference_ones,
+        [reference, data] => conformance::counts_are_the_organisers,
+        [reference, data] => conformance::a_folder_gets_the_organisers_counts,
+        [reference, all_data] => features::counts_and_output_are_those_of_the_scorer_of_2022,
+        [all_data] => features::the_data_of_2022_has_its_published_size,
+        [all_data] => features::leaks_are_found_across_tasks,
+        [reference, data] => analysis::the_walkthrough_runs_as_written,
+        [data] => analysis::every_claim_about_runs_is_computed_once_they_exist,
+        [data] => analysis::accuracies_are_counted_alike_with_and_without_the_data,
+        [data] => docs::verdicts_in_the_docs_are_current,
+        [data] => references::a_rerun_in_a_checkout_stands_beside_the_reference,
+        [data] => references::the_built_in_run_does_not_stand_in_for_one_that_is_gone,
+        [data] => references::a_quick_run_ends_with_the_verdicts_of_the_full_runs,
+        [mirror] => analysis::leaks_finds_the_known_overlaps,
+        [data] => analysis::the_training_set_holds_no_test_text,
+        [chromium] => browser::the_report_filters_errors_keeps_text_as_text_and_asks_for_nothing,
+        [chromium] => browser::the_leaderboard_sorts_and_filters_within_each_modality,
+        [tex] => latex::any_text_and_any_size_compiles_and_fits,
+        [tex, data] => latex::every_commands_tables_compile_and_fit,
+        [tex, times, data] => latex::the_tables_for_papers_fit_the_page_of_acl,
+        [tex, bibtex] => latex::bibtex_takes_the_citations,
+        [] => shipped::it_is_small_and_its_sources_allow_its_licence,
+        [onnx, all_data] => shipped::it_scores_as_its_stored_runs,
+        [onnx, all_data] => routes::the_built_in_model_gets_one_figure_by_every_route,
+        [onnx] => shipped::spelling_does_not_change_the_labels,
+        [onnx] => shipped::abbreviations_and_false_enclitics_stay_whole,
+        [onnx] => shipped::odd_input_gets_an_answer,
+        [onnx] => editions::each_kind_of_edition_gets_the_right_lemmas,
+        [onnx] => editions::the_reported_cases_get_their_labels,
+        [onnx] => editions::medieval_spelling_gets_the_labels_of_the_classical,
+        [onnx] => editions::words_have_features_and_given_ones_are_kept_on_request,
+        [onnx] => editions::conventions_and_enclitics_are_as_asked,
+        [data] => stored::the_data_has_its_published_size,
+        [all_data] => stored::scores_recomputed_from_predictions_are_pinned,
+        [data] => stored::lookup_trains_to_its_stored_predictions,
+        [data] => stored::ensembles_are_rebuilt_exactly_from_their_members,
+        [] => stored::sweeps_are_complete_and_of_todays_recipes,
+        [data] => stored::exports_keep_the_forms_byte_for_byte,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
