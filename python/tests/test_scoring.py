@@ -56,6 +56,51 @@ def test_the_training_sentences_can_be_the_gold():
     assert evalatin.score(gold, gold=gold).accuracy["lemma"] == {"all": 100}
 
 
+def test_features_are_scored_as_a_string_or_a_dict():
+    def words(first, second):
+        return [[("arma", "arma", "NOUN", first), ("et", "et", "CCONJ", second)]]
+
+    def accuracy(*features):
+        gold = words("Case=Acc|Number=Plur", None)
+        scores = evalatin.score(words(*features), gold=gold, manifest="evalatin-2022")
+        return scores.accuracy["feats"]["all"]
+
+    assert accuracy({"Number": "Plur", "Case": "Acc"}, {}) == 100
+    assert accuracy({"Case": "Nom"}, None) == accuracy("Case=Nom", "_") == 50
+
+
+def test_training_sentences_have_the_features_that_a_task_scores():
+    Path("UD").mkdir()
+    for part, form in ("train", "rosam"), ("test", "uiam"):
+        row = f"1\t{form}\t{form[:-1]}\tNOUN\t_\tCase=Acc\t_\t_\t_\t_\n\n"
+        Path(f"UD/xx_tiny-ud-{part}.conllu").write_text(row)
+    gold = evalatin.training_sentences(manifest="UD")
+    assert gold == [[("rosam", "rosa", "NOUN", "Case=Acc")]]
+    assert len(evalatin.training_sentences(manifest="sample")[0][0]) == 3
+
+
+def test_a_name_means_all_its_seeds(command, nouns, write):
+    write("1/all.conllu", nouns)
+    write("2/all.conllu", [[(*word[:2], "VERB") for word in s] for s in nouns])
+    for seed in "12":
+        command("import", seed, "--name=mine", f"--seed={seed}", "--manifest=sample")
+
+    def verse(name):
+        return evalatin.score(name, manifest="sample").accuracy["pos"]["sample-verse"]
+
+    assert verse("mine+seed=1") == verse("1")
+    assert verse("mine") == pytest.approx((verse("1") + verse("2")) / 2)
+    ranking = evalatin.compare("mine", manifest="sample")
+    assert ranking.rows[-1]["accuracy"] == round(verse("mine"), 2)
+
+
+def test_an_argument_that_would_have_no_effect_is_refused():
+    with pytest.raises(evalatin.Error, match="leave out `name`"):
+        evalatin.score("lookup", name="mine")
+    with pytest.raises(evalatin.Error, match="leave out --submissions"):
+        evalatin.score(GOLD, gold=GOLD, submissions="runs")
+
+
 @pytest.mark.parametrize(
     ("flags", "options"),
     [
@@ -118,6 +163,8 @@ def test_a_bad_option_is_an_exception_and_not_an_exit():
         (GOLD[0], TypeError, "sentence 1, word 1 is 'arma'"),
         ([[("arma", "NOUN")]], TypeError, r"list of \(form, lemma, upos\)"),
         ([[("arma", "arma", 7)]], TypeError, "sentence 1, word 1 is"),
+        ([[("arma", "arma", "X", ["Case=Nom"])]], TypeError, "a str or a dict"),
+        ([[("arma", "arma", "X", {"Person": 3})]], TypeError, "a str or a dict"),
     ],
 )
 def test_bad_labels_are_refused_with_their_place(system, error, message):

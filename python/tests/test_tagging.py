@@ -59,6 +59,19 @@ def test_tagged_sentences_can_be_scored(tagger):
     assert scores.accuracy["lemma"]["sample-verse"] > 80
 
 
+def test_given_labels_are_replaced_unless_they_are_to_be_kept(tagger):
+    given = "1\tPuellam\tpuer\tADJ\t_\tCase=Voc\t_\t_\t_\t_\n\n"
+    (new,) = labels(tagger.tag([["Puellam"]]))[0]
+    assert labels(tagger.tag(given)) == [[new]]
+    kept = tagger.tag(given, keep=["lemma"], replace_features=False)
+    assert labels(kept) == [[("Puellam", "puer", new[2], "Case=Voc")]]
+
+
+def test_a_manifest_gives_its_conventions(tagger):
+    assert tagger.tag("Servius", manifest="ud-latin-perseus")[0][0].lemma == "Servius"
+    assert tagger.tag("Servius", manifest="evalatin-2022")[0][0].lemma == "seruius"
+
+
 def test_a_data_frame_has_all_words_and_a_preview_the_first(tagger):
     tagged = pickle.loads(pickle.dumps(tagger.tag([["<i>", "cano"]] * 30)))
     frame = tagged.to_pandas()

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use crate::dataset::{Manifest, Removal, SharedText};
+use super::family;
+use super::seeds::seed;
+use crate::dataset::{Manifest, Metric, Removal, SharedText};
 use crate::storage::Digest;
 use crate::submission::{Provenance, Record};
 
@@ -24,6 +26,9 @@ pub fn cautions<'a>(
     let own = runs.iter().flat_map(|(name, record)| {
         record.provenance.cautions.iter().map(move |caution| format!("{name}: {caution}"))
     });
+    let own =
+        own.chain(runs.iter().filter_map(|(name, record)| other_metric(manifest, name, record)));
+    let own = own.chain(equal_seeds(&runs));
     let mut of_this_task = Vec::new();
     let mut visitors = Vec::new();
     for &(name, record) in &runs {
@@ -85,6 +90,36 @@ fn of_the_guard(runs: &[(&str, &Record)]) -> Vec<String> {
         }
     }
     findings.iter().map(|(finding, names)| format!("{}: {finding}", names.join(", "))).collect()
+}
+
+/// Names each system of which two seeds have the same counts, as those of `lookup` do.
+fn equal_seeds(runs: &[(&str, &Record)]) -> Vec<String> {
+    let mut systems = BTreeMap::<_, Vec<&Record>>::new();
+    for (name, record) in runs {
+        systems.entry(family(name)).or_default().push(record);
+    }
+    systems.retain(|_, seeds| {
+        let are_equal = |a: &Record, b: &Record| seed(a) != seed(b) && a.draws == b.draws;
+        seeds.iter().any(|a| seeds.iter().any(|b| are_equal(a, b)))
+    });
+    let caution = |name| {
+        format!(
+            "{name}: two seeds have the same counts on every text, so their spread is too small to trust; keep one of them."
+        )
+    };
+    systems.into_keys().map(caution).collect()
+}
+
+/// An import keeps the counts of the metric that its task had then, and F1 needs more than accuracy.
+fn other_metric(manifest: &Manifest, name: &str, record: &Record) -> Option<String> {
+    let metric = manifest.scoring.metric;
+    let has_f1 = record.texts.iter().any(|text| text.extra_words.is_some());
+    (record.is_import() && has_f1 != (metric == Metric::F1)).then(|| {
+        format!(
+            "{name}: it was imported before the task was scored by {}. If it has its own tokenisation, import it again to get that figure.",
+            metric.title()
+        )
+    })
 }
 
 /// The title of another built-in task that an exported model has learnt.

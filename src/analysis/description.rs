@@ -30,7 +30,11 @@ impl Description {
         let system = parts.next().unwrap_or(name);
         let changes: Vec<_> = parts.chain(plain.map(|_| "reference")).collect();
 
-        let mut description = Self::listed(manifest, system);
+        // A run does not get the title and the citation of a published system by its name alone.
+        let is_namesake = manifest.published_for(system).is_some()
+            && record.reproduces.as_deref() != Some(system);
+        let mut description =
+            if is_namesake { Self::bare(system) } else { Self::listed(manifest, system) };
         if let Some(title) = record.provenance.settings["title"].as_str() {
             description.title = title.to_owned();
         }

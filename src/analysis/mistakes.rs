@@ -28,10 +28,10 @@ pub fn mistakes<'a>(words: impl Iterator<Item = Judged<'a>>) -> Vec<Mistake<'a>>
 }
 
 /// The mistakes of `other` that `system` fixes, and those of `system` that `other` does not make,
-/// on the texts that both attempted.
+/// on the texts that both attempted. Each run of one is set against each run of the other.
 pub fn changed_verdicts<'a>(
-    system: &'a Output,
-    other: &'a Output,
+    system: &'a [Output],
+    other: &'a [Output],
     test: &'a TestSet,
     scope: &'a Scope,
     task: Task,
@@ -42,7 +42,10 @@ pub fn changed_verdicts<'a>(
                 .filter(move |word| with.scorecard.text(word.text, task).is_some())
         };
         let pairs = shared(wrong, right).zip(shared(right, wrong));
-        mistakes(pairs.filter(|(_, right)| right.is_right()).map(|(wrong, _)| wrong))
+        pairs.filter(|(_, right)| right.is_right()).map(|(wrong, _)| wrong)
     };
-    [wrong_where_right(other, system), wrong_where_right(system, other)]
+    [[other, system], [system, other]].map(|[wrong, right]| {
+        let pairs = wrong.iter().flat_map(|wrong| right.iter().map(move |right| (wrong, right)));
+        mistakes(pairs.flat_map(|(wrong, right)| wrong_where_right(wrong, right)))
+    })
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
 use crate::dataset::{DataError, Dataset, Split};
-use crate::score::{ScoreError, Scorecard, evaluate_with, score_files};
+use crate::score::{ExtraWords, ScoreError, Scorecard, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
 
 /// How many words a context shows on each side.
@@ -119,6 +119,8 @@ pub struct Output {
     pub record: Option<Record>,
     /// By text, for the gold words.
     predictions: BTreeMap<String, Predictions>,
+    /// By text, where the task is scored by F1 and the system had its own tokenisation.
+    pub(super) extra_words: BTreeMap<String, ExtraWords>,
 }
 
 impl Output {
@@ -129,12 +131,20 @@ impl Output {
         let blind: Vec<_> = texts().map(|(_, gold)| gold.blind()).collect();
         let mut scorecard = Scorecard::default();
         let mut predictions = BTreeMap::new();
+        let mut extra_words = BTreeMap::new();
         for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
-            let evaluation = evaluate_with(gold, &labels.fill_in(gold), scoring)?;
-            scorecard.0.insert(text.to_string(), evaluation.scores);
+            let extra = submission.record.extra_words(text);
+            scorecard.0.insert(text.to_string(), labels.score(gold, extra, scoring)?);
+            extra_words.extend(extra.map(|extra| (text.to_string(), extra.clone())));
             predictions.insert(text.to_string(), test.reduced(gold, labels));
         }
-        Ok(Self { name: submission.name, scorecard, record: Some(submission.record), predictions })
+        Ok(Self {
+            name: submission.name,
+            scorecard,
+            record: Some(submission.record),
+            predictions,
+            extra_words,
+        })
     }
 
     /// A folder of CoNLL-U, or one file. `note` gets what a user should know about the files.
@@ -144,16 +154,26 @@ impl Output {
         test: &TestSet,
         note: impl FnMut(String),
     ) -> Result<Self, ScoreError> {
-        let scored = score_files(path, &test.whole, &test.dataset.manifest.scoring, note)?;
+        let scoring = &test.dataset.manifest.scoring;
+        let scored = score_files(path, &test.whole, scoring, note)?;
+        let mut extra_words = BTreeMap::new();
         let mut predictions = BTreeMap::new();
         for (text, gold) in &test.whole {
             if let Some(parts) = scored.parts.get(*text) {
-                let parts = parts.iter().map(|(&task, part)| (task, part));
-                let labels = Predictions::from_documents(gold, parts)?;
+                let parts = || parts.iter().map(|(&task, part)| (task, part));
+                let labels = Predictions::from_documents(gold, parts())?;
+                let extra = ExtraWords::count(gold, parts(), scoring);
+                extra_words.extend(extra.map(|extra| (text.to_string(), extra)));
                 predictions.insert(text.to_string(), test.reduced(gold, labels));
             }
         }
-        Ok(Self { name: name.to_owned(), scorecard: scored.scorecard, record: None, predictions })
+        Ok(Self {
+            name: name.to_owned(),
+            scorecard: scored.scorecard,
+            record: None,
+            predictions,
+            extra_words,
+        })
     }
 
     /// Whether the system attempted a task on all texts of a scope.

@@ -1,43 +1,36 @@
 //! Systems in order of accuracy, with the tests between them.
 
-use super::seeds::{experiment_name, group_by_experiment};
-use super::{Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm};
+use super::difference::Contest;
+use super::{
+    Compared, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm, system_name,
+};
 use crate::corpus::Task;
-use crate::dataset::Modality;
-use crate::score::Spread;
+use crate::dataset::{Metric, Modality};
+use crate::score::{Scorecard, Spread};
 
 /// Each system keeps one figure of 8 bytes for each resample, and two under randomisation. This
 /// many stay under 350 MB, and allow 2,000 systems at the default number of resamples.
 const MAX_RESAMPLED_FIGURES: usize = 20_000_000;
 
-/// One place in a ranking: a run, or the runs of one recipe under several seeds.
+/// One place in a ranking: a run, or the runs of one system under several seeds.
 #[derive(Clone, Debug)]
-pub struct Entry<'a> {
+pub struct Entry {
     /// The name.
     pub name: String,
     /// The runs.
-    pub runs: Vec<&'a Tally>,
+    pub runs: Vec<Tally>,
 }
 
-impl<'a> Entry<'a> {
+impl Entry {
+    /// The entry of one system's runs.
+    pub fn of(runs: Vec<Tally>) -> Self {
+        Self { name: system_name(runs.iter().map(|run| &*run.name)), runs }
+    }
+
     /// What its runs learnt from. Files count as open, since nothing is known of them.
     pub fn modality(&self) -> Modality {
         let record = self.runs.first().and_then(|run| run.record.as_ref());
         record.map(|record| record.modality).unwrap_or_default()
-    }
-
-    /// An entry for each run.
-    pub fn each(runs: &'a [Tally]) -> Vec<Self> {
-        runs.iter().map(|run| Self { name: run.name.clone(), runs: vec![run] }).collect()
-    }
-
-    /// An entry for each recipe: stored runs that differ in nothing but their seeds go together.
-    pub fn by_recipe(runs: &'a [Tally]) -> Vec<Self> {
-        let entry = |runs: Vec<&'a Tally>| match runs[..] {
-            [only] => Self { name: only.name.clone(), runs },
-            _ => Self { name: experiment_name(&runs[0].name), runs },
-        };
-        group_by_experiment(runs, |run| run.record.as_ref()).into_iter().map(entry).collect()
     }
 }
 
@@ -77,6 +70,8 @@ impl Test {
 pub struct Ranking {
     /// The task.
     pub task: Task,
+    /// What the figures are.
+    pub metric: Metric,
     /// The name of the split.
     pub split: String,
     /// The systems that cover the split.
@@ -110,11 +105,22 @@ pub struct Pair {
     /// The p-value after Holm's correction over all pairs. Which system leads is known only from the
     /// data, so the pairs with the leader would be too small a family.
     pub p: f64,
+    /// What the interval and the p-values are about.
+    pub compared: Compared,
 }
 
 impl Ranking {
     /// A ranking for each task and split that some entry covers.
     pub fn all(entries: &[Entry], test_set: &TestSet, test: Test, shown: Pairs) -> Vec<Self> {
+        Self::of_each_split(&Vec::from_iter(entries), test_set, test, shown)
+    }
+
+    fn of_each_split(
+        entries: &[&Entry],
+        test_set: &TestSet,
+        test: Test,
+        shown: Pairs,
+    ) -> Vec<Self> {
         let mut rankings = Vec::new();
         for task in Task::ALL {
             for split in &test_set.splits() {
@@ -132,15 +138,14 @@ impl Ranking {
         shown: Pairs,
     ) -> Vec<Self> {
         let of_modality = |modality| {
-            let mut entries = entries.to_vec();
-            entries.retain(|entry| entry.modality() == modality);
-            Self::all(&entries, test_set, test, shown)
+            let entries = Vec::from_iter(entries.iter().filter(|it| it.modality() == modality));
+            Self::of_each_split(&entries, test_set, test, shown)
         };
         Modality::ALL.into_iter().flat_map(of_modality).collect()
     }
 
     fn new(
-        entries: &[Entry],
+        entries: &[&Entry],
         test_set: &TestSet,
         split: &Scope,
         task: Task,
@@ -149,9 +154,8 @@ impl Ranking {
     ) -> Option<Self> {
         let manifest = &test_set.dataset.manifest;
         let spread = |entry: &Entry| {
-            let figures =
-                entry.runs.iter().map(|run| run.scorecard.on(manifest, &split.name, task));
-            Spread::of(&figures.collect::<Option<Vec<_>>>()?)
+            let runs = entry.runs.iter().map(|run| &run.scorecard);
+            Scorecard::over_runs(runs, manifest, &split.name, task)
         };
         let mut ranked: Vec<_> =
             entries.iter().filter_map(|entry| Some((entry, spread(entry)?))).collect();
@@ -160,8 +164,10 @@ impl Ranking {
         }
         ranked.sort_by(|(_, a), (_, b)| b.mean.total_cmp(&a.mean));
 
-        let systems: Vec<_> = ranked.iter().map(|(entry, _)| entry.runs.clone()).collect();
+        let systems: Vec<_> = ranked.iter().map(|(entry, _)| Vec::from_iter(&entry.runs)).collect();
         let resampling = Resampling::new(&Sentences::count(&systems, test_set, split, task), test);
+        let seeds = ranked.iter().map(|&(_, seeds)| seeds).collect();
+        let contest = Contest { resampling: &resampling, seeds };
         let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Ranked {
             name: entry.name.clone(),
             modality: entry.modality(),
@@ -170,23 +176,27 @@ impl Ranking {
         });
         Some(Self {
             task,
+            metric: manifest.scoring.metric,
             split: split.name.clone(),
             places: places.collect(),
-            pairs: test_pairs(&resampling, systems.len(), shown),
+            pairs: test_pairs(&contest, shown),
         })
     }
 }
 
-fn test_pairs(resampling: &Resampling, systems: usize, shown: Pairs) -> Vec<Pair> {
+fn test_pairs(contest: &Contest, shown: Pairs) -> Vec<Pair> {
+    let systems = contest.seeds.len();
     let all: Vec<_> = (0..systems).flat_map(|a| (a + 1..systems).map(move |b| [a, b])).collect();
-    let uncorrected: Vec<_> = all.iter().map(|&[a, b]| resampling.p(a, b)).collect();
+    let (uncorrected, compared): (Vec<_>, Vec<_>) =
+        all.iter().map(|&[a, b]| contest.p(a, b)).unzip();
     let corrected = holm(&uncorrected);
     let is_shown = |(_, [higher, _]): &(usize, [usize; 2])| shown == Pairs::All || *higher == 0;
     let pair = |(index, [higher, lower]): (usize, [usize; 2])| Pair {
         places: [higher, lower],
-        difference: resampling.difference(lower, higher),
+        difference: contest.difference(lower, higher),
         uncorrected: uncorrected[index],
         p: corrected[index],
+        compared: compared[index],
     };
     all.into_iter().enumerate().filter(is_shown).map(pair).collect()
 }

@@ -1,7 +1,10 @@
 //! The figures of a paper's table: a line for each system, and a column for each task and split.
 
-use super::seeds::experiment_name;
-use super::{Description, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm};
+use super::difference::Contest;
+use super::{
+    Compared, Description, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm,
+    system_name,
+};
 use crate::corpus::Task;
 use crate::dataset::{Manifest, Modality, Published, Split};
 use crate::score::{Scorecard, Spread};
@@ -57,6 +60,8 @@ pub struct Figure {
     pub interval: Option<Estimate>,
     /// The corrected p-value of its difference from the baseline, if it was tested.
     pub p: Option<f64>,
+    /// What that p-value is about.
+    pub compared: Option<Compared>,
 }
 
 /// A system and its figures.
@@ -79,10 +84,7 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// The line of one run, or of several that differ in their seeds. It panics if there is none.
     pub fn of_runs(manifest: &Manifest, runs: Vec<Run>) -> Self {
-        let name = match &runs[..] {
-            [only] => only.name().to_owned(),
-            _ => experiment_name(runs[0].name()),
-        };
+        let name = system_name(runs.iter().map(Run::name));
         // One import with a title is enough for all seeds.
         let mut records = runs.iter().filter_map(Run::record);
         let titled = records.find(|record| record.provenance.settings["title"].is_string());
@@ -118,6 +120,11 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// What its tests against the baseline are about: the systems only if every one of them is.
+    pub fn compared(&self) -> Option<Compared> {
+        self.figures.iter().flatten().filter_map(|figure| figure.compared).min()
+    }
+
     /// What ranks it: a line with more figures stands above one with fewer, since their means
     /// would be over different columns.
     fn merit(&self) -> (usize, f64) {
@@ -128,7 +135,7 @@ impl<'a> Line<'a> {
 
 impl Figure {
     fn of(accuracies: &[f64]) -> Option<Self> {
-        Some(Self { seeds: Spread::of(accuracies)?, interval: None, p: None })
+        Some(Self { seeds: Spread::of(accuracies)?, interval: None, p: None, compared: None })
     }
 }
 
@@ -194,9 +201,11 @@ impl<'a> Scoreboard<'a> {
         for (column, (task, split)) in Self::columns(self.manifest).enumerate() {
             let mut indices = Vec::new();
             let mut systems = Vec::new();
+            let mut seeds = Vec::new();
             for (index, line) in self.lines.iter().enumerate() {
                 let tallies: Vec<_> = line.runs.iter().filter_map(Run::tally).collect();
-                if line.figures[column].is_some() && !tallies.is_empty() {
+                if let Some(figure) = line.figures[column].filter(|_| !tallies.is_empty()) {
+                    seeds.push(figure.seeds);
                     indices.push(index);
                     systems.push(tallies);
                 }
@@ -206,23 +215,26 @@ impl<'a> Scoreboard<'a> {
             }
             let sentences = Sentences::count(&systems, test_set, &Scope::from(split), task);
             let resampling = Resampling::new(&sentences, test);
+            let contest = Contest { resampling: &resampling, seeds };
 
             let line = |system: usize| &self.lines[indices[system]];
             let all = 0..indices.len();
-            let mut p_values = vec![None; indices.len()];
+            let mut tests = vec![None; indices.len()];
             if let Some(base) = all.clone().find(|&system| Some(&*line(system).name) == baseline) {
                 let is_rival =
                     |&other: &usize| other != base && self.compete(line(other), line(base));
                 let rivals: Vec<_> = all.filter(is_rival).collect();
-                let alone: Vec<_> = rivals.iter().map(|&rival| resampling.p(rival, base)).collect();
-                for (rival, p) in rivals.into_iter().zip(holm(&alone)) {
-                    p_values[rival] = Some(p);
+                let (alone, compared): (Vec<_>, Vec<_>) =
+                    rivals.iter().map(|&rival| contest.p(rival, base)).unzip();
+                for (rival, test) in rivals.into_iter().zip(holm(&alone).into_iter().zip(compared))
+                {
+                    tests[rival] = Some(test);
                 }
             }
-            for (system, (index, p)) in indices.into_iter().zip(p_values).enumerate() {
+            for (system, (index, test)) in indices.into_iter().zip(tests).enumerate() {
                 if let Some(figure) = &mut self.lines[index].figures[column] {
                     figure.interval = Some(resampling.accuracy(system));
-                    figure.p = p;
+                    (figure.p, figure.compared) = test.unzip();
                 }
             }
         }

@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::analysis::{
-    GateError, Origin, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions,
+    GateError, Move, Origin, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions, family,
 };
 use crate::report::{self, OutputFormat};
-use crate::submission::{REFERENCE, Submission};
+use crate::submission::{FIRST_SEED, Submission, split_reference, split_seed, with_seed};
 use clap::Args;
 
-use super::context::System;
+use super::selection::{Location, System};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -30,7 +30,7 @@ pub struct Check {
     exact: bool,
 
     /// Write the present scores into the snapshot
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["tolerance", "exact"])]
     update: bool,
 
     /// How to write the table
@@ -50,6 +50,8 @@ struct Present {
     snapshot: Snapshot,
     /// Those whose folder the command line gave.
     named_by_path: BTreeSet<String>,
+    /// The snapshot's entries for seeds that a named system no longer has.
+    lost_seeds: Vec<String>,
     cautions: Vec<String>,
 }
 
@@ -63,14 +65,18 @@ impl Check {
         file.claim()?;
         let now = self.score(file, file.read()?.as_ref(), context)?;
         now.snapshot.check_complete(&context.manifest)?;
-        let before = file.update(&now.snapshot)?.unwrap_or_else(|| now.snapshot.clone());
+        let before =
+            file.update(&now.snapshot, &now.lost_seeds)?.unwrap_or_else(|| now.snapshot.clone());
         for (name, present) in &now.snapshot.systems {
             let then = before.systems.get(name).and_then(|scored| scored.source.as_ref());
             if let Some((then, now)) = then.zip(present.source.as_ref()).filter(|(a, b)| a != b) {
                 context.note(format!("{name} was {then}, and is now {now}"));
             }
         }
-        let moves = before.moves(&now.snapshot, &context.manifest);
+        for name in &now.lost_seeds {
+            context.note(format!("{name} is no longer stored, so the snapshot drops it"));
+        }
+        let moves = moves(&before, &now.snapshot, context);
         context
             .print_findings(report::moves(&moves, None).with_cautions(now.cautions), self.format)?;
         context.progress.say(format!("wrote {}", self.snapshot.display()));
@@ -80,6 +86,9 @@ impl Check {
     fn compare(&self, file: &SnapshotFile, context: &Context) -> Result {
         let before = file.read()?.ok_or_else(|| GateError::NoSnapshot(self.snapshot.clone()))?;
         let now = self.score(file, Some(&before), context)?;
+        if let Some(name) = now.lost_seeds.first() {
+            return Err(GateError::LostSeed(name.clone()).into());
+        }
         before.check_comparable(&now.snapshot, |name| now.named_by_path.contains(name))?;
         for (name, present) in &now.snapshot.systems {
             if let (None, Some(source)) = (&before.systems[name].source, &present.source) {
@@ -89,7 +98,7 @@ impl Check {
             }
         }
 
-        let moves = before.moves(&now.snapshot, &context.manifest);
+        let moves = moves(&before, &now.snapshot, context);
         let tolerance = Tolerance { points: self.tolerance, gains_fail: self.exact };
         let table = report::moves(&moves, Some(tolerance)).with_cautions(now.cautions);
         context.print_findings(table, self.format)?;
@@ -117,37 +126,73 @@ impl Check {
         let manifest = &context.manifest;
         let mut snapshot = Snapshot::empty(manifest, manifest.gold_digest()?);
         before.map(|before| before.check_task(&snapshot)).transpose()?;
-        // Each system, with the name that the snapshot has for it if that is how it was found.
-        let mut systems = Vec::new();
-        match before.filter(|_| self.systems.is_empty()) {
-            Some(before) => {
-                for (name, scored) in &before.systems {
-                    systems.push((Some(name), snapshotted(name, scored, file, context)?));
+        let mut named_by_path = BTreeSet::new();
+        let mut whole_systems = BTreeSet::new();
+        // Each run, with the name of its entry in the snapshot.
+        let mut runs = Vec::new();
+        match before {
+            _ if !self.systems.is_empty() => {
+                for argument in &self.systems {
+                    let system = System::find(context, argument)?;
+                    let name = argument.to_string_lossy();
+                    if argument.exists() {
+                        named_by_path.extend(system.runs.iter().map(entry_name));
+                    } else if split_seed(&name).1.is_none() {
+                        whole_systems.insert(name.into_owned());
+                    }
+                    runs.extend(system.runs.into_iter().map(|run| (entry_name(&run), run)));
                 }
             }
-            None => systems.extend(context.systems(&self.systems)?.into_iter().map(|s| (None, s))),
+            Some(before) => {
+                for (name, scored) in &before.systems {
+                    runs.push((name.clone(), snapshotted(name, scored, file, context)?));
+                }
+            }
+            None => {
+                let stored = System::find_all(context, &[])?.into_iter().flat_map(|it| it.runs);
+                runs.extend(stored.map(|run| (entry_name(&run), run)));
+            }
         }
-        if systems.is_empty() {
+        if runs.is_empty() {
             return Err(GateError::NoSystems.into());
         }
 
         let dataset = context.dataset()?;
         let test = TestSet::load(&dataset)?;
-        let mut named_by_path = BTreeSet::new();
         let mut records = Vec::new();
-        for (index, (name, system)) in systems.into_iter().enumerate() {
-            let source = source_of(&system, file)?;
-            let output = context.output(system, &test)?;
-            let name = name.cloned().unwrap_or(output.name);
+        for (name, run) in runs {
+            let source = source_of(&run, file)?;
+            let output = run.read(&test, context)?;
             snapshot.add(&name, source, output.scorecard)?;
-            if self.systems.get(index).is_some_and(|argument| argument.exists()) {
-                named_by_path.insert(name.clone());
-            }
-            records.extend(output.record.map(|record| (name, record)));
+            records.extend(output.record.map(|record| (output.name, record)));
         }
+        let is_lost = |name: &&String| {
+            whole_systems.contains(&split_seed(name).0) && !snapshot.systems.contains_key(*name)
+        };
+        let entries = before.iter().flat_map(|before| before.systems.keys());
+        let lost_seeds = entries.filter(is_lost).cloned().collect();
         let cautions = cautions(manifest, records.iter().map(|(name, record)| (&**name, record)));
-        Ok(Present { snapshot, named_by_path, cautions })
+        Ok(Present { snapshot, named_by_path, lost_seeds, cautions })
     }
+}
+
+/// A snapshot knows a run by the name of its folder, which stays when further seeds are stored.
+fn entry_name(run: &Location) -> String {
+    match run.stored() {
+        Some(run) => run.stored_name() + split_reference(&run.name).1,
+        None => run.name().to_owned(),
+    }
+}
+
+/// The figures that have moved. Where a system has several seeds, each run's name shows its seed.
+fn moves(before: &Snapshot, now: &Snapshot, context: &Context) -> Vec<Move> {
+    let mut moves = before.moves(now, &context.manifest);
+    for Move { system, .. } in &mut moves {
+        if before.systems.keys().any(|other| other != system && family(other) == *system) {
+            *system = with_seed(system, FIRST_SEED);
+        }
+    }
+    moves
 }
 
 /// Finds exactly what a snapshot's entry was taken from. Nothing else of its name stands in.
@@ -156,15 +201,19 @@ fn snapshotted(
     scored: &Scored,
     file: &SnapshotFile,
     context: &Context,
-) -> Result<System> {
-    let Some(source) = &scored.source else { return context.system(name.as_ref()) };
+) -> Result<Location> {
+    let Some(source) = &scored.source else {
+        let mut runs = System::find(context, name.as_ref())?.runs.into_iter();
+        let run = runs.find(|run| entry_name(run) == name);
+        return Ok(run.ok_or_else(|| GateError::LostSeed(name.to_owned()))?);
+    };
     let gone = || GateError::Gone { system: name.to_owned(), then: source.clone() };
     let run = match source {
         Origin::Files(path) => {
             let path = file.resolve(path);
             Submission::check_unambiguous(&path)?;
             let is_there = path.exists() && !Submission::is_in(&path);
-            return Ok(is_there.then_some(System::Files(path)).ok_or_else(gone)?);
+            return Ok(is_there.then(|| Location::files(&path)).ok_or_else(gone)?);
         }
         Origin::StoredRun(path) => {
             let folder = Some(file.resolve(path)).filter(|folder| Submission::is_in(folder));
@@ -181,15 +230,15 @@ fn snapshotted(
     {
         return Err(GateError::Superseded { system: name.to_owned(), rerun: folder.into() }.into());
     }
-    Ok(System::Stored(run.into()))
+    Ok(Location::Stored(run.into()))
 }
 
-fn source_of(system: &System, file: &SnapshotFile) -> Result<Origin> {
-    Ok(match system {
-        System::Files(path) => Origin::Files(file.relative(path)?),
-        System::Stored(run) => match run.folder() {
+fn source_of(run: &Location, file: &SnapshotFile) -> Result<Origin> {
+    Ok(match run {
+        Location::Files { path, .. } => Origin::Files(file.relative(path)?),
+        Location::Stored(run) => match run.folder() {
             Some(folder) => Origin::StoredRun(file.relative(folder)?),
-            None => Origin::BuiltInRun(run.name.trim_end_matches(REFERENCE).to_owned()),
+            None => Origin::BuiltInRun(run.stored_name()),
         },
     })
 }

@@ -4,8 +4,7 @@ use crate::analysis::Run;
 use crate::report;
 use clap::Args;
 
-use super::context::System;
-use super::selection::Choice;
+use super::selection::{Choice, Location};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -17,15 +16,12 @@ pub struct Cite {
 
 impl Cite {
     pub fn run(self, context: &Context) -> Result {
-        let mut choices = match &self.systems[..] {
-            [] => Choice::stored(context)?,
-            named => named.iter().map(|name| Choice::find(context, name)).collect::<Result<_>>()?,
-        };
+        let mut choices = Choice::find_all(context, &self.systems, &self.systems)?;
         // Files tell nothing of where they came from, so they are not read.
-        choices.retain(|choice| !matches!(choice.systems(), [System::Files(_)]));
-        let stored = |system| match system {
-            System::Stored(submission) => Ok(Run::Stored(submission)),
-            System::Files(path) => Err(format!("{} is no stored run", path.display()).into()),
+        choices.retain(|choice| !matches!(choice.runs(), [Location::Files { .. }]));
+        let stored = |run| match run {
+            Location::Stored(submission) => Ok(Run::Stored(submission)),
+            Location::Files { name, .. } => Err(format!("{name} is no stored run").into()),
         };
         let lines = choices.into_iter().map(|choice| choice.line(&context.manifest, stored));
         context.print(&report::citations(&context.manifest, &lines.collect::<Result<Vec<_>>>()?))

@@ -1,11 +1,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::analysis::{Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
+use crate::analysis::{Compared, Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
 use crate::report::{self, OutputFormat};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
+use super::selection::System;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -14,9 +15,9 @@ pub struct Compare {
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
-    /// How p-values are found
-    #[arg(long, value_parser = choices::method(), default_value = "bootstrap")]
-    method: Method,
+    /// How p-values are found, unless both sides have several seeds [default: bootstrap]
+    #[arg(long, value_parser = choices::method())]
+    method: Option<Method>,
 
     /// How many resamples are drawn, from 40 to a million
     #[arg(long, default_value_t = Test::default().resamples, value_parser = resamples())]
@@ -30,7 +31,7 @@ pub struct Compare {
     #[arg(long)]
     pairs: bool,
 
-    /// Rank the runs of one recipe under several seeds apart, and not by their mean
+    /// Rank the seeds of a system apart, and not by their mean
     #[arg(long)]
     each_seed: bool,
 
@@ -47,43 +48,46 @@ fn resamples() -> impl TypedValueParser<Value = NonZeroUsize> {
 
 impl Compare {
     pub fn run(self, context: &Context) -> Result {
-        let systems = context.systems(&self.systems)?;
-        let test = Test { method: self.method, resamples: self.resamples, seed: self.seed };
+        let mut systems = System::find_all(context, &self.systems)?;
+        if self.each_seed {
+            systems = systems.into_iter().flat_map(System::each_seed).collect();
+        }
+        let method = self.method.unwrap_or_default();
+        let test = Test { method, resamples: self.resamples, seed: self.seed };
         test.check_size(systems.len())?;
         let dataset = context.dataset()?;
         let test_set = TestSet::load(&dataset)?;
-        let mut runs = Vec::new();
+        let mut entries = Vec::new();
         let mut gaps = Vec::new();
         for system in systems {
-            let output = context.output(system, &test_set)?;
-            if !self.systems.is_empty() {
-                gaps.extend(context.gaps(&output));
+            let mut runs = Vec::new();
+            for output in system.read(&test_set, context) {
+                let output = output?;
+                if !self.systems.is_empty() {
+                    gaps.extend(context.gaps(&output));
+                }
+                runs.push(Tally::of(&output, &test_set));
             }
-            runs.push(Tally::of(&output, &test_set));
+            entries.push(Entry::of(runs));
         }
         context.note_all(gaps);
-        self.tell_namesakes_apart(&mut runs);
 
-        let entries = if self.each_seed { Entry::each(&runs) } else { Entry::by_recipe(&runs) };
         // Closed and open systems meet only where the user has named them together.
         let rank = if self.systems.is_empty() { Ranking::by_modality } else { Ranking::all };
+        let shown = if self.pairs { Pairs::All } else { Pairs::WithLeader };
+        let rankings = rank(&entries, &test_set, test, shown);
+        let tests = rankings.iter().flat_map(|ranking| &ranking.pairs).map(|pair| pair.compared);
+        if self.method.is_some() && tests.min() == Some(Compared::Systems) {
+            return Err("--method is for tests between runs, and these systems are tested over their seeds; leave it out, or give --each-seed".into());
+        }
         let table = if self.pairs {
-            report::pairs(&rank(&entries, &test_set, test, Pairs::All), test)
+            report::pairs(&rankings, test)
         } else {
-            report::leaderboard(&rank(&entries, &test_set, test, Pairs::WithLeader), test)
+            report::leaderboard(&rankings, test)
         };
-        let records = runs.iter().filter_map(|run| Some((&*run.name, run.record.as_ref()?)));
+        let runs = entries.iter().flat_map(|entry| &entry.runs);
+        let records = runs.filter_map(|run| Some((&*run.name, run.record.as_ref()?)));
         let table = table.with_cautions(cautions(&context.manifest, records));
         context.print_tables(&[table], self.format)
-    }
-
-    /// Two folders called `out` are shown by their paths.
-    fn tell_namesakes_apart(&self, runs: &mut [Tally]) {
-        let names: Vec<_> = runs.iter().map(|run| run.name.clone()).collect();
-        for (run, path) in runs.iter_mut().zip(&self.systems) {
-            if names.iter().filter(|name| **name == run.name).count() > 1 {
-                run.name = path.display().to_string();
-            }
-        }
     }
 }

@@ -6,12 +6,12 @@ use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Output, TestSet};
+use crate::analysis::{Output, family, find_system};
 use crate::dataset::{Dataset, Fetcher, Manifest};
 use crate::progress::Progress;
 use crate::report::{OutputFormat, Results, Table, merge_notes, render, render_with_bold};
-use crate::storage::{Cache, is_stdin};
-use crate::submission::{REFERENCE, Store, Submission};
+use crate::storage::Cache;
+use crate::submission::{Store, Submission};
 
 use super::Result;
 use super::answer::Answer;
@@ -28,33 +28,6 @@ pub struct Context {
     pub answer: Option<RefCell<Answer>>,
     /// Whether notes are left out.
     pub is_quiet: bool,
-}
-
-/// A system that an argument names. Its labels are not read yet.
-pub enum System {
-    Files(PathBuf),
-    Stored(Box<Submission>),
-}
-
-impl System {
-    /// The path of its CoNLL-U, unless it is stored.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Files(path) => Some(path),
-            Self::Stored(_) => None,
-        }
-    }
-
-    /// Whether two arguments mean the same labels.
-    pub fn is(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Files(a), Self::Files(b)) => {
-                a == b || same_file::is_same_file(a, b).unwrap_or(false)
-            }
-            (Self::Stored(a), Self::Stored(b)) => a.name == b.name && a.record == b.record,
-            _ => false,
-        }
-    }
 }
 
 impl Context {
@@ -92,91 +65,25 @@ impl Context {
         Ok(Dataset { manifest: self.manifest.clone(), fetcher })
     }
 
-    /// The stored submission in the folder `reference`, or else the one with that name.
-    pub fn submission(&self, reference: &Path) -> Result<Submission> {
-        if Submission::is_in(reference) {
-            return Ok(Submission::open(reference)?);
-        }
-        Ok(self.store.get(&reference.to_string_lossy())?)
-    }
-
-    /// Finds a stored system's name, a stored submission's folder, or CoNLL-U files.
-    pub fn system(&self, reference: &Path) -> Result<System> {
-        let is_files = is_stdin(reference) || (reference.exists() && !Submission::is_in(reference));
-        if !is_files {
-            return Ok(System::Stored(self.submission(reference)?.into()));
-        }
-        if let Ok(Some(_)) = self.store.find(&reference.to_string_lossy()) {
-            self.note(format!(
-                "reading the files in ./{}, not the stored system of that name",
-                reference.display()
-            ));
-        }
-        Ok(System::Files(reference.to_owned()))
-    }
-
-    /// Finds each system; no references means all stored ones. Commands do this first, so that a
-    /// slip in a name is reported before any download.
-    pub fn systems(&self, references: &[PathBuf]) -> Result<Vec<System>> {
-        if references.is_empty() {
-            let stored = self.store.list()?.into_iter();
-            return Ok(stored.map(|run| System::Stored(run.into())).collect());
-        }
-        references.iter().map(|reference| self.system(reference)).collect()
-    }
-
-    /// Reads a system's labels. They take some 20 MB, so a command that may be given many systems
-    /// drops each before it reads the next.
-    pub fn output(&self, system: System, test: &TestSet) -> Result<Output> {
-        match system {
-            System::Stored(submission) => Ok(Output::of_submission(*submission, test)?),
-            System::Files(path) => {
-                // `.` and `..` have a name only once they are resolved.
-                let resolved = path.canonicalize().unwrap_or_default();
-                let name = path.file_name().or(resolved.file_name()).unwrap_or_default();
-                let mut notes = Vec::new();
-                let output =
-                    Output::of_files(&name.to_string_lossy(), &path, test, |note| notes.push(note));
-                self.note_all(notes);
-                Ok(output?)
-            }
-        }
-    }
-
-    /// The gold texts, and what each of a few systems made of them.
-    pub fn outputs<'a>(
-        &self,
-        dataset: &'a Dataset,
-        references: &[PathBuf],
-    ) -> Result<(TestSet<'a>, Vec<Output>)> {
-        let systems = self.systems(references)?;
-        let test = TestSet::load(dataset)?;
-        let outputs = systems.into_iter().map(|system| self.output(system, &test));
-        let outputs = outputs.collect::<Result<_>>()?;
-        Ok((test, outputs))
-    }
-
-    /// Explains each figure that a system lacks.
-    pub fn note_gaps(&self, output: &Output) {
-        self.note_all(self.gaps(output));
-    }
-
-    /// Those explanations, for a command that merges the notes on several systems.
+    /// Explains each figure that a run lacks.
     pub fn gaps(&self, output: &Output) -> Vec<String> {
         let gaps = output.scorecard.gaps(&self.manifest).into_iter();
         gaps.map(|gap| format!("{}: {gap}", output.name)).collect()
     }
 
-    /// The stored runs, with the references that runs of the user's hide.
+    /// The stored runs, with all seeds of each reference that a run of the user's hides.
     pub fn stored_with_references(&self) -> Result<Vec<Submission>> {
-        let mut runs = Vec::new();
-        for run in self.store.list()? {
-            let hidden = self.store.hidden_by(&run)?;
-            runs.extend([Some(run), hidden].into_iter().flatten());
+        let mut runs = self.store.list()?;
+        let mut hidden = BTreeSet::new();
+        for run in &runs {
+            hidden.extend(self.store.hidden_by(run)?.map(|reference| family(&reference.name)));
         }
         let gold = self.manifest.gold_digest()?;
-        // A reference for other gold files does not compare, and its owner cannot run it again.
-        runs.retain(|run| run.record.gold == gold || !run.name.ends_with(REFERENCE));
+        for system in hidden {
+            // A reference for other gold files does not compare, and its owner cannot run it again.
+            let references = find_system(&self.store, &system)?.runs.into_iter();
+            runs.extend(references.filter(|run| run.record.gold == gold));
+        }
         Ok(runs)
     }
 

@@ -11,7 +11,7 @@ use crate::architecture::exported::Onnx;
 use crate::corpus::{Document, HeldText, Quirks, Task};
 use crate::dataset::{Dataset, Manifest};
 use crate::report::{self, Table};
-use crate::score::score_document;
+use crate::score::{Scorecard, score_document};
 use crate::storage::{input_name, open_input_within};
 use crate::tag::{InputFormat, MAX_TAGGED_BYTES, TagFormat, TaggedWord, Tagger};
 use clap::Parser;
@@ -44,8 +44,8 @@ pub enum Words {
 pub struct Scores {
     /// Its table and notes.
     pub answer: Answer,
-    /// In each attempted task, the percentage for each split and text that has one. Against a gold
-    /// of the caller's, the one name is `all`.
+    /// In each attempted task, the percentage for each split and text that has one, as a mean over
+    /// the system's seeds. Against a gold of the caller's, the one name is `all`.
     pub accuracy: BTreeMap<Task, Vec<(String, f64)>>,
 }
 
@@ -103,7 +103,7 @@ pub fn score(system: Words, options: Options) -> Result<Scores> {
         return Err(NO_STORE.into());
     }
     let context = options.context()?;
-    let (scorecard, table) = match &system {
+    let (runs, table) = match &system {
         Words::At(reference) => score::submission(reference, &context)?,
         Words::Held(text) => {
             let document = score::noting_quirks(system.read()?, &context);
@@ -121,10 +121,12 @@ pub fn score(system: Words, options: Options) -> Result<Scores> {
     let splits = manifest.splits.iter().map(|split| &split.name);
     let names: Vec<_> = splits.chain(manifest.texts().map(|text| &text.name)).collect();
     let figures = |task| {
-        let figure = |&name: &&String| Some((name.clone(), scorecard.on(manifest, name, task)?));
+        let figure = |&name: &&String| {
+            Some((name.clone(), Scorecard::over_runs(&runs, manifest, name, task)?.mean))
+        };
         (task, names.iter().filter_map(figure).collect())
     };
-    let attempted = Task::ALL.into_iter().filter(|&task| scorecard.attempts(task));
+    let attempted = Task::ALL.into_iter().filter(|&task| runs.iter().any(|run| run.attempts(task)));
     let answer = Answer { tables: vec![table], ..context.take_answer() };
     Ok(Scores { answer, accuracy: attempted.map(figures).collect() })
 }
@@ -138,7 +140,8 @@ pub fn score_against(gold: Words, system: Words, options: Options) -> Result<Sco
     let gold_document = score::noting_quirks(gold.read()?, &context);
     let document = score::noting_quirks(system.read()?, &context);
     let evaluation = score::against_gold(&gold_document, &document, &context)?;
-    let table = report::pair(&system.title(), &gold.title(), &evaluation);
+    let table =
+        report::pair(&system.title(), &gold.title(), &evaluation, context.manifest.scoring.metric);
     let scores = evaluation.scores.into_iter();
     let accuracy = scores.map(|(task, all)| (task, vec![("all".to_owned(), all.percent())]));
     let answer = Answer { tables: vec![table], ..context.take_answer() };

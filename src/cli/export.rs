@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use crate::submission::{Run, export};
 use clap::Args;
 
+use super::selection::{Location, System};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -10,7 +11,7 @@ pub struct Export {
     /// A stored system's name, or its folder
     system: PathBuf,
 
-    /// The folder to write to
+    /// The folder to write to; each of several seeds gets a folder in it
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
@@ -25,10 +26,13 @@ pub struct Export {
 
 impl Export {
     pub fn run(self, context: &Context) -> Result {
-        let submission = context.submission(&self.system)?;
-        let run =
-            Run { team: self.team.unwrap_or(submission.name.clone()), number: self.system_id };
-        let files = export(&submission, &context.dataset()?, &run, &self.out)?;
+        let system = System::find(context, &self.system)?;
+        let seeds: Option<Vec<_>> = system.runs.iter().map(Location::stored).collect();
+        let seeds = seeds.ok_or_else(|| {
+            format!("{} holds files and no stored run; import them first", self.system.display())
+        })?;
+        let run = Run { team: self.team.unwrap_or_else(|| system.name()), number: self.system_id };
+        let files = export(&seeds, &context.dataset()?, &run, &self.out)?;
         context.print(&files.iter().map(|file| format!("{}\n", file.display())).collect::<String>())
     }
 }

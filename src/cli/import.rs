@@ -16,7 +16,7 @@ pub struct Import {
     #[arg(long)]
     name: String,
 
-    /// The system's title in tables
+    /// The system's title in tables, for all its seeds
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     title: Option<String>,
 
@@ -24,9 +24,9 @@ pub struct Import {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// What the system was trained on
-    #[arg(long, value_parser = super::choices::modality(), default_value = "open")]
-    modality: Modality,
+    /// What the system was trained on [default: as the files' names or the system's other seeds say, and else open]
+    #[arg(long, value_parser = super::choices::modality())]
+    modality: Option<Modality>,
 
     /// Replace an earlier import of that name
     #[arg(long)]

@@ -156,8 +156,14 @@ impl Cli {
         if self.submissions.is_some() && !self.command.uses_store() {
             return Err(NO_STORE.into());
         }
+        let absent = self.submissions.clone().filter(|folder| !folder.exists());
         let mut context = Context::new(self.manifest, self.submissions)?;
         context.is_quiet = self.quiet;
+        let stores =
+            matches!(self.command, Command::Import(_) | Command::Reproduce(_) | Command::Sweep(_));
+        if let Some(folder) = absent.filter(|_| !stores) {
+            context.note(format!("{} does not exist, so it holds no runs", folder.display()));
+        }
         self.command.run(&context)
     }
 }
@@ -172,6 +178,7 @@ impl Command {
     fn uses_store(&self) -> bool {
         match self {
             Command::Score(command) => command.uses_store(),
+            Command::Sweep(command) => command.uses_store(),
             Command::Table(_)
             | Command::Cite(_)
             | Command::Compare(_)
@@ -181,7 +188,6 @@ impl Command {
             | Command::Check(_)
             | Command::Import(_)
             | Command::Reproduce(_)
-            | Command::Sweep(_)
             | Command::Export(_) => true,
             Command::Tag(_)
             | Command::Validate(_)

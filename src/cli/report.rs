@@ -6,12 +6,12 @@ use crate::report::Page;
 use crate::storage::Destination;
 use clap::Args;
 
-use super::selection::{Choice, has_namesake};
+use super::selection::{Choice, System};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Report {
-    /// Stored systems' names or folders of CoNLL-U [default: every stored system]
+    /// Stored systems, folders of CoNLL-U or published systems [default: every stored system]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
@@ -23,27 +23,23 @@ pub struct Report {
 impl Report {
     pub fn run(self, context: &Context) -> Result {
         let destination = Destination::claim(&self.out, "an earlier report", Page::is_in)?;
-        let systems = context.systems(&self.systems)?;
-        Test::default().check_size(systems.len())?;
+        let choices = if self.systems.is_empty() {
+            let stored = System::find_all(context, &[])?.into_iter().map(Choice::Runs);
+            stored.chain(Choice::only_published(context)?).collect()
+        } else {
+            Choice::find_all(context, &self.systems, &self.systems)?
+        };
+        Test::default().check_size(choices.len())?;
         let claims = Claims::of(&context.manifest)?;
         let dataset = context.dataset()?;
         let test = TestSet::load(&dataset)?;
         // The papers' claims are judged on all stored runs, whichever systems are shown.
         let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
         let mut page = Page::new(&test);
-        for system in systems {
-            let path = system.path().map(|path| path.display().to_string());
-            let mut output = context.output(system, &test)?;
-            if let Some(path) = path.filter(|_| has_namesake(&self.systems, &output.name)) {
-                output.name = path;
-            }
-            page.add(&output);
-        }
-        if self.systems.is_empty() {
-            for choice in Choice::only_published(context)? {
-                if let Choice::Published(_, published) = choice {
-                    page.add_published(published);
-                }
+        for choice in choices {
+            match choice {
+                Choice::Runs(system) => page.add(system.read(&test, context))?,
+                Choice::Published(_, published) => page.add_published(published),
             }
         }
         Ok(destination.write(page.finish(&assessment)?)?)

@@ -11,7 +11,7 @@ use clap::Args;
 use super::slurm_options::SlurmOptions;
 use super::table::full_title;
 use super::training_options::TrainingOptions;
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Reproduce {
@@ -25,6 +25,10 @@ pub struct Reproduce {
 
     #[command(flatten)]
     options: TrainingOptions,
+
+    /// How to write the tables
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
+    format: OutputFormat,
 
     #[command(flatten)]
     slurm: SlurmOptions,
@@ -43,7 +47,7 @@ impl Reproduce {
         let full_runs =
             || -> Result<_> { Ok(context.stored_results()?.overview(&full_title(context))) };
         // The closing table has other columns, and CSV has one header for all.
-        let has_closing_table = self.options.format != OutputFormat::Csv;
+        let has_closing_table = self.format != OutputFormat::Csv;
         let mut tables = Vec::new();
         if self.options.quick {
             tables.push(self.quick(recipes, &mut dataset, slurm.as_ref(), context)?);
@@ -64,7 +68,7 @@ impl Reproduce {
             }
         }
         tables.retain(|table| !table.rows.is_empty());
-        context.print_tables(&tables, self.options.format)?;
+        context.print_tables(&tables, self.format)?;
         // A system that was asked for by name and did not run is a failure.
         if !self.systems.is_empty() && !unable.is_empty() {
             return Err(unable.join("\n").into());

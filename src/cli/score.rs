@@ -1,12 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use crate::analysis::cautions;
+use crate::analysis::{TestSet, cautions};
 use crate::corpus::{Document, Quirks, Task};
 use crate::report::{self, OutputFormat, Table};
 use crate::score::{Evaluation, Scorecard, evaluate_with, score_files};
 use crate::storage::{input_name, is_stdin};
 use clap::Args;
 
+use super::selection::System;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -57,7 +58,9 @@ impl Score {
         let table = match (self.format, self.counts) {
             (None, false) => return context.print(&evaluation.official_scores()),
             (None, true) => return context.print(&evaluation.official_counts()),
-            (Some(_), false) => report::pair(&system, &text, &evaluation),
+            (Some(_), false) => {
+                report::pair(&system, &text, &evaluation, context.manifest.scoring.metric)
+            }
             (Some(_), true) => report::counts(&system, &text, &evaluation),
         };
         context.print_tables(&[table], self.format.unwrap_or_default())
@@ -87,21 +90,30 @@ pub fn against_gold(gold: &Document, document: &Document, context: &Context) -> 
     Ok(evaluation)
 }
 
-/// Scores a stored system, or files.
-pub fn submission(reference: &Path, context: &Context) -> Result<(Scorecard, Table)> {
+/// Scores files, or each seed of a stored system.
+pub fn submission(reference: &Path, context: &Context) -> Result<(Vec<Scorecard>, Table)> {
+    let system = System::find(context, reference)?;
+    let name = system.name();
     let dataset = context.dataset()?;
-    let output = context.outputs(&dataset, &[reference.to_owned()])?.1.remove(0);
-    context.note_gaps(&output);
-    let record = output.record.as_ref().map(|record| (&*output.name, record));
-    let mut table = table(&output.name, &output.scorecard, context)?;
-    table.notes.extend(
-        record.map(|(name, record)| format!("{name} is of the {} modality.", record.modality)),
-    );
-    let table = table.with_cautions(cautions(&context.manifest, record));
-    Ok((output.scorecard, table))
+    let test = TestSet::load(&dataset)?;
+    let mut runs = Vec::new();
+    let mut records = Vec::new();
+    let mut gaps = Vec::new();
+    for output in system.read(&test, context) {
+        let output = output?;
+        gaps.extend(context.gaps(&output));
+        runs.push(output.scorecard);
+        records.extend(output.record.map(|record| (output.name, record)));
+    }
+    context.note_all(gaps);
+    let mut table = table(&name, &runs, context)?;
+    let modality = records.first().map(|(_, record)| record.modality);
+    table.notes.extend(modality.map(|modality| format!("{name} is of the {modality} modality.")));
+    let records = records.iter().map(|(name, record)| (name.as_str(), record));
+    Ok((runs, table.with_cautions(cautions(&context.manifest, records))))
 }
 
-fn piped(stdin: &Path, context: &Context) -> Result<(Scorecard, Table)> {
+fn piped(stdin: &Path, context: &Context) -> Result<(Vec<Scorecard>, Table)> {
     let dataset = context.dataset()?;
     let scored = score_files(stdin, &dataset.all_gold()?, &context.manifest.scoring, |note| {
         context.note(note)
@@ -110,15 +122,20 @@ fn piped(stdin: &Path, context: &Context) -> Result<(Scorecard, Table)> {
 }
 
 /// Reports on labels that are in no file.
-pub fn stream(name: &str, scorecard: Scorecard, context: &Context) -> Result<(Scorecard, Table)> {
+pub fn stream(
+    name: &str,
+    scorecard: Scorecard,
+    context: &Context,
+) -> Result<(Vec<Scorecard>, Table)> {
     scorecard.gaps(&context.manifest).iter().for_each(|gap| context.note(gap));
-    let table = table(name, &scorecard, context)?;
-    Ok((scorecard, table))
+    let runs = vec![scorecard];
+    let table = table(name, &runs, context)?;
+    Ok((runs, table))
 }
 
-fn table(name: &str, scorecard: &Scorecard, context: &Context) -> Result<Table> {
+fn table(name: &str, runs: &[Scorecard], context: &Context) -> Result<Table> {
     let manifest = &context.manifest;
-    Ok(report::scorecard(name, scorecard, manifest, &manifest.gold_digest()?))
+    Ok(report::scorecard(name, runs, manifest, &manifest.gold_digest()?))
 }
 
 /// How a table names a file: the same whether or not it is gzipped.

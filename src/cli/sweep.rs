@@ -2,14 +2,14 @@ use std::num::NonZeroUsize;
 
 use crate::pipeline::{Runner, preview};
 use crate::recipe::{Override, Recipe};
-use crate::report;
+use crate::report::{self, OutputFormat};
 use crate::storage::Digest;
 use clap::Args;
 use toml::Value;
 
 use super::slurm_options::SlurmOptions;
 use super::training_options::TrainingOptions;
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Sweep {
@@ -39,11 +39,20 @@ pub struct Sweep {
     #[command(flatten)]
     options: TrainingOptions,
 
+    /// How to write the tables
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
+    format: OutputFormat,
+
     #[command(flatten)]
     slurm: SlurmOptions,
 }
 
 impl Sweep {
+    /// A quick sweep is not stored.
+    pub fn uses_store(&self) -> bool {
+        !self.options.quick
+    }
+
     pub fn run(self, context: &Context) -> Result {
         let recipe = self.recipe()?;
         let dataset = context.dataset()?;
@@ -54,12 +63,12 @@ impl Sweep {
                 (others > 0)
                     .then(|| format!("The best setting then runs on {others} more fold(s).")),
             );
-            return context.print_tables(&[table], self.options.format);
+            return context.print_tables(&[table], self.format);
         }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
         let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
         let record = runner.sweep(&recipe, (!self.options.quick).then_some(&context.store))?;
-        context.print_tables(&report::sweep(&record), self.options.format)?;
+        context.print_tables(&report::sweep(&record), self.format)?;
         match record.trials.iter().filter(|trial| trial.result.is_none()).count() {
             0 => Ok(()),
             failed => Err(format!(

@@ -4,8 +4,7 @@ use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet};
 use crate::report::{self, OutputFormat, Presentation, Results};
 use clap::Args;
 
-use super::context::System;
-use super::selection::{Choice, has_namesake};
+use super::selection::{Choice, Location, System};
 use super::{Context, Result, choices};
 
 /// The flags that print another table than that of systems.
@@ -26,14 +25,14 @@ pub struct Table {
     intervals: bool,
 
     /// Give each seed a row, and not their mean
-    #[arg(long, conflicts_with_all = VIEWS)]
+    #[arg(long, conflicts_with_all = ["paper", "runs", "draws", "sweep"])]
     each_seed: bool,
 
     /// Also list the published systems that have no stored run
     #[arg(long, conflicts_with_all = ["paper", "runs", "draws", "sweep"])]
     all: bool,
 
-    /// Print each run beside the figures that were published for it
+    /// Print each system beside the figures that were published for it
     #[arg(long, group = "view")]
     published: bool,
 
@@ -64,7 +63,13 @@ pub struct Table {
 
 impl Table {
     pub fn run(self, context: &Context) -> Result {
-        let results = || context.stored_results();
+        if self.caption.is_some() && self.format == OutputFormat::Csv {
+            return Err("CSV has no title; leave out --caption, or choose another --format".into());
+        }
+        let results = || -> Result<_> {
+            let results = context.stored_results()?;
+            Ok(if self.each_seed { results.each_seed() } else { results })
+        };
         let mut tables = if let Some(name) = &self.paper {
             let papers = &context.manifest.papers;
             let paper = papers.iter().find(|paper| paper.name == *name).ok_or_else(|| {
@@ -93,7 +98,7 @@ impl Table {
         context.print_tables(&tables, self.format)
     }
 
-    /// Programs that read the plain command's CSV or JSON count on a row for each task and run.
+    /// Programs that read the plain command's CSV or JSON count on a row for each task and system.
     fn is_beside_published(&self) -> bool {
         let is_plain = self.systems.is_empty() && !self.resamples() && !self.each_seed;
         self.published
@@ -109,34 +114,30 @@ impl Table {
         let mut choices = self.choices(context)?;
         let baseline = self.against.as_ref().map(|name| self.baseline(context, name, &mut choices));
         let baseline = baseline.transpose()?;
-        let systems = || choices.iter().flat_map(Choice::systems);
+        let runs = || choices.iter().flat_map(Choice::runs);
         let gold = manifest.gold_digest()?;
 
         // Stored counts are enough for a plain table, which so needs no download.
-        let needs_data =
-            self.resamples() || systems().any(|system| matches!(system, System::Files(_)));
+        let needs_data = self.resamples() || runs().any(|run| run.stored().is_none());
+        if self.intervals && runs().next().is_none() {
+            return Err("published figures have no intervals; leave out --intervals".into());
+        }
         if self.resamples() {
             Test::default().check_size(choices.len())?;
         } else {
-            let stored = systems().filter_map(|system| match system {
-                System::Stored(run) => Some((run.name.clone(), run.record.clone())),
-                System::Files(_) => None,
-            });
+            let stored = runs().filter_map(Location::stored);
+            let stored = stored.map(|run| (run.name.clone(), run.record.clone()));
             Results::new(manifest, gold.clone(), stored.collect())?;
         }
         let dataset = needs_data.then(|| context.dataset()).transpose()?;
         let test_set = dataset.as_ref().map(TestSet::load).transpose()?;
         let mut gaps = Vec::new();
-        let mut read = |system| match (system, &test_set) {
-            (System::Stored(run), _) if !self.resamples() => Ok(Run::Stored(run)),
-            (system, test_set) => {
+        let mut read = |run| match (run, &test_set) {
+            (Location::Stored(run), _) if !self.resamples() => Ok(Run::Stored(run)),
+            (run, test_set) => {
                 let test_set = test_set.as_ref().expect("files and tests have had the data loaded");
-                let path = system.path().map(|path| path.display().to_string());
-                let mut output = context.output(system, test_set)?;
-                if let Some(path) = path {
-                    if has_namesake(self.systems.iter().chain(&self.against), &output.name) {
-                        output.name = path;
-                    }
+                let output = run.read(test_set, context)?;
+                if output.record.is_none() {
                     gaps.extend(context.gaps(&output));
                 }
                 Ok(Run::Counted(Tally::of(&output, test_set).into()))
@@ -160,11 +161,13 @@ impl Table {
         ))
     }
 
+    /// All that name a system.
+    fn arguments(&self) -> Vec<PathBuf> {
+        self.systems.iter().chain(&self.against).cloned().collect()
+    }
+
     fn choices<'a>(&self, context: &'a Context) -> Result<Vec<Choice<'a>>> {
-        let mut choices = match &self.systems[..] {
-            [] => Choice::stored(context)?,
-            named => named.iter().map(|name| Choice::find(context, name)).collect::<Result<_>>()?,
-        };
+        let mut choices = Choice::find_all(context, &self.systems, &self.arguments())?;
         if self.all {
             let is_named = |name: &str| self.systems.iter().any(|system| system == Path::new(name));
             let mut others = Choice::only_published(context)?;
@@ -184,30 +187,27 @@ impl Table {
         name: &Path,
         choices: &mut Vec<Choice<'a>>,
     ) -> Result<usize> {
-        let mut baseline = Choice::find(context, name)?;
-        if self.each_seed {
-            baseline = baseline.each_seed().remove(0);
-        }
-        let systems = baseline.systems();
-        if systems.is_empty() {
-            let name = name.display();
+        let baseline = System::find(context, name)?.apart_from_namesakes(name, &self.arguments());
+        if self.each_seed && baseline.runs.len() > 1 {
             return Err(format!(
-                "{name} has only published figures, and a test needs its labels; give --against a stored run or a folder"
+                "with --each-seed the baseline is one run, but {} has {} seeds; name one, such as --against {}",
+                baseline.name(),
+                baseline.runs.len(),
+                baseline.runs[0].name()
             )
             .into());
         }
-        let is_it = |choice: &Choice| {
-            let others = choice.systems();
-            others.len() == systems.len() && others.iter().zip(systems).all(|(a, b)| a.is(b))
-        };
+        let is_it =
+            |choice: &Choice| matches!(choice, Choice::Runs(system) if system.is(&baseline));
         let index = choices.iter().position(is_it);
         if index.is_none() {
-            choices.insert(0, baseline);
+            choices.insert(0, Choice::Runs(baseline));
         }
         Ok(index.unwrap_or(0))
     }
 }
 
 pub fn full_title(context: &Context) -> String {
-    format!("Full runs on {}: accuracy in percent", context.manifest.title)
+    let manifest = &context.manifest;
+    format!("Full runs on {}: {} in percent", manifest.title, manifest.scoring.metric.title())
 }

@@ -1,10 +1,10 @@
 use crate::analysis::guard_findings;
 use crate::pipeline::Trained;
-use crate::report;
+use crate::report::{self, OutputFormat};
 use clap::Args;
 
 use super::training_options::TrainingOptions;
-use super::{Context, Result};
+use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Train {
@@ -13,6 +13,10 @@ pub struct Train {
 
     #[command(flatten)]
     options: TrainingOptions,
+
+    /// How to write the tables
+    #[arg(long, value_parser = choices::format(), default_value = "table")]
+    format: OutputFormat,
 }
 
 impl Train {
@@ -32,6 +36,6 @@ impl Train {
         tables.push(validation.with_cautions(guard_findings(&provenance)));
         tables.push(report::withheld(&title(&recipe.name), &training));
         tables.retain(|table| !table.rows.is_empty());
-        context.print_tables(&tables, self.options.format)
+        context.print_tables(&tables, self.format)
     }
 }

@@ -4,13 +4,12 @@ use std::thread;
 use crate::dataset::Dataset;
 use crate::pipeline::Runner;
 use crate::recipe::{Override, Recipe, Size};
-use crate::report::OutputFormat;
 use crate::runtime::DeviceChoice;
 use clap::Args;
 
-use super::{Result, choices};
+use super::Result;
 
-/// The options that `train`, `reproduce` and `sweep` share.
+/// The options that `train`, `reproduce`, `sweep` and `export-model` share.
 #[derive(Debug, Args)]
 pub struct TrainingOptions {
     /// Train small networks on part of the data; nothing is stored as a submission
@@ -32,10 +31,6 @@ pub struct TrainingOptions {
     /// How many steps run at a time, each on one thread [default: the number of cores]
     #[arg(long, short)]
     pub jobs: Option<NonZeroUsize>,
-
-    /// How to write the tables
-    #[arg(long, value_parser = choices::format(), default_value = "table")]
-    pub format: OutputFormat,
 }
 
 impl TrainingOptions {

@@ -2,7 +2,7 @@
 
 use super::BLANK;
 
-/// Stands for the features of a word that a system's tokenisation lacks. `_` would often be right.
+/// Stands for a label of a word that a system's tokenisation lacks, where `_` could be right.
 pub const UNALIGNED: &str = "Unaligned=Yes";
 
 /// The items, as they are written.

@@ -55,8 +55,9 @@ impl Task {
     pub fn accepts(self, gold: &str, given: &str) -> bool {
         gold == given
             || match self {
-                // The organisers' scorer lets a missing gold lemma match any.
-                Self::Lemma => gold == BLANK || gold.nfd().eq(given.nfd()),
+                // The organisers' scorer lets a missing gold lemma match that of any aligned word.
+                Self::Lemma if gold == BLANK => given != features::UNALIGNED,
+                Self::Lemma => gold.nfd().eq(given.nfd()),
                 Self::Pos => false,
                 Self::Feats => features::are_same(features::items(gold), features::items(given)),
             }

@@ -306,8 +306,7 @@ impl Manifest {
         let digests = self.annotated_digests(self.texts().map(|text| &text.gold))?;
         let names = self.texts().map(|text| &text.name);
         let files = Digest::of_json(&names.zip(digests).collect::<BTreeMap<_, _>>());
-        let is_plain = self.scoring == Scoring::default();
-        Ok(if is_plain { files } else { Digest::of_json(&(files, &self.scoring)) })
+        Ok(if self.scoring.is_plain() { files } else { Digest::of_json(&(files, &self.scoring)) })
     }
 
     /// Identifies the training files and their errata.

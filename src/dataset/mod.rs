@@ -35,7 +35,7 @@ pub use other_corpora::TrainingSetError;
 pub use own_training::{GuardedDocuments, SharedText};
 pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Published};
 pub use retry::Patience;
-pub use scoring::Scoring;
+pub use scoring::{Metric, Scoring};
 pub use screening::Removal;
 pub use source::{Origin, Source};
 pub use training_set::TrainingSet;

@@ -21,6 +21,30 @@ pub struct Scoring {
     pub features: Vec<String>,
     /// Forms, in lower case, that are taken out of both files before they are aligned.
     pub skipped_forms: BTreeSet<String>,
+    /// How counts become a figure. It changes no count, so it is no part of the gold digest.
+    #[serde(skip_serializing)]
+    pub metric: Metric,
+}
+
+/// How a task's figure follows from the counts. The two differ only if a system has its own tokenisation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Metric {
+    /// Correct words over gold words, as in EvaLatin.
+    #[default]
+    Accuracy,
+    /// Twice the correct words over gold and system words together, as in Universal Dependencies.
+    F1,
+}
+
+impl Metric {
+    /// Its name within a sentence.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Accuracy => "accuracy",
+            Self::F1 => "F1",
+        }
+    }
 }
 
 impl Scoring {
@@ -30,6 +54,11 @@ impl Scoring {
             self.features = UNIVERSAL_FEATURES.split(' ').map(String::from).collect();
         }
         self
+    }
+
+    /// Whether every word counts, and no feature does.
+    pub fn is_plain(&self) -> bool {
+        self.features.is_empty() && self.skipped_forms.is_empty()
     }
 
     /// The tasks that have a row in the organisers' layout.

@@ -29,7 +29,7 @@ impl Runner<'_> {
 
         let mut history = blank_history(recipe);
         plan.steps().describe(model, &mut history)?;
-        let History { modality, training, provenance } = history;
+        let History { modality, training, provenance, .. } = history;
         let manifest = &self.dataset.manifest;
         let used = manifest.sources.iter().filter(|(name, _)| {
             **name == manifest.annotated || provenance.data.contains_key(*name)

@@ -1,5 +1,5 @@
 use crate::corpus::BlindText;
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Text};
 use crate::plan::History;
 use crate::recipe::Recipe;
 use crate::submission::{Predictions, Record, TextRecord, score_predictions};
@@ -19,7 +19,7 @@ impl Outcome {
     /// Scores a recipe's draws.
     pub(super) fn score(
         recipe: &Recipe,
-        History { modality, training, provenance }: History,
+        History { modality, training, provenance, extra_words }: History,
         dataset: &Dataset,
         texts: &[BlindText],
         draws: Vec<Vec<Predictions>>,
@@ -29,19 +29,20 @@ impl Outcome {
             Vec::from_iter(draw.into_iter().map(|text| text.counted(&manifest.scoring)))
         };
         let draws = Vec::from_iter(draws.into_iter().map(counted));
-        let score = |draw: &Vec<Predictions>| score_predictions(dataset, manifest.texts(), draw);
+        let mut extra_words = extra_words.into_iter();
+        let describe = |(text, blind): (&Text, _)| {
+            TextRecord::of(&text.name, blind, extra_words.next().flatten())
+        };
+        let texts = Vec::from_iter(manifest.texts().zip(texts).map(describe));
+        let score = |draw: &Vec<Predictions>| score_predictions(dataset, &texts, draw);
         let record = Record {
             format: Record::format_for(manifest),
             manifest: manifest.name.clone(),
             gold: manifest.gold_digest()?,
             modality,
             reproduces: recipe.settings.reproduces.clone(),
-            texts: manifest
-                .texts()
-                .zip(texts)
-                .map(|(text, blind)| TextRecord::of(&text.name, blind))
-                .collect(),
             draws: draws.iter().map(score).collect::<Result<_, _>>()?,
+            texts,
             training,
             provenance,
         };

@@ -57,5 +57,6 @@ pub(super) fn blank_history(recipe: &Recipe) -> History {
         modality: recipe.settings.modality(),
         training: Training::default(),
         provenance: Provenance::of(&recipe.name, recipe.settings.to_json()),
+        extra_words: Vec::new(),
     }
 }

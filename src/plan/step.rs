@@ -9,6 +9,7 @@ use crate::dataset::Dataset;
 use crate::progress::Bar;
 use crate::runtime::Seat;
 use crate::runtime::protocol::{Folders, Job, Work};
+use crate::score::ExtraWords;
 use crate::storage::{Digest, FileError, Lock};
 use crate::submission::{Modality, Provenance, Training};
 
@@ -129,4 +130,6 @@ pub struct History {
     pub training: Training,
     /// What it takes to repeat it.
     pub provenance: Provenance,
+    /// For each test text, how an outside command's tokenisation differs. Other systems have none.
+    pub extra_words: Vec<Option<ExtraWords>>,
 }

@@ -1,7 +1,10 @@
 //! The tables of `evalatin compare`.
 
+use std::collections::BTreeSet;
+
+use super::table::capitalised;
 use super::{Cell, Column, Table};
-use crate::analysis::{Estimate, Method, Pair, Ranking, Test, shown_p};
+use crate::analysis::{Compared, Estimate, Method, Pair, Ranking, Test, shown_p};
 use crate::dataset::Modality;
 
 const PAIR_HEADINGS: [&str; 6] =
@@ -38,6 +41,7 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
                 with_leader.map_or([const { Cell::Missing }; 6], |pair| pair_cells(ranking, pair)),
             );
             row.push(Cell::text(place.modality));
+            row.push(with_leader.map_or(Cell::Missing, |pair| Cell::text(pair.compared)));
             rows.push(row);
         }
     }
@@ -45,7 +49,8 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
     let headings =
         [&["Task", "Split", "Rank", "System", "Accuracy", "Low", "High"], seeds, &PAIR_HEADINGS]
             .concat();
-    let table = Table::new("Ranking: mean accuracy over texts", &headings, rows);
+    let table =
+        Table::new(format!("Ranking: mean {} over texts", metric(rankings)), &headings, rows);
     let mut table = in_sections(table, rankings, |ranking| ranking.places.len());
     // People see the leader in the first row.
     table
@@ -53,12 +58,18 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
         .iter_mut()
         .filter(|column| column.key == "against")
         .for_each(|column| column.is_shown = false);
-    let table =
-        with_method(table.with_note("Diff. and p are against the first of each ranking."), test);
-    match has_seeds {
-        true => table.with_note("Runs under several seeds show their mean and SD; intervals and tests cover the choice of sentences only."),
-        false => table,
-    }
+    let Test { resamples, seed, .. } = test;
+    table.notes.push(format!(
+        "Each figure's low and high bound its 95% interval, from {resamples} resamples of the sentences within each text (seed {seed})."
+    ));
+    table
+        .notes
+        .extend(has_seeds.then(|| "A system with several seeds has their mean and SD.".into()));
+    with_method(
+        table.with_note("Diff. and p are against the first of each ranking."),
+        rankings,
+        test,
+    )
 }
 
 /// Every pair of systems.
@@ -69,23 +80,26 @@ pub fn pairs(rankings: &[Ranking], test: Test) -> Table {
             [Cell::text(ranking.task), Cell::text(&ranking.split), Cell::text(&place.name)]
                 .into_iter()
                 .chain(pair_cells(ranking, pair))
-                .chain([Cell::text(place.modality)])
+                .chain([Cell::text(place.modality), Cell::text(pair.compared)])
                 .collect()
         })
     });
     let headings = [&["Task", "Split", "System"][..], &PAIR_HEADINGS].concat();
-    let table = Table::new("All pairs: mean accuracy over texts", &headings, rows);
-    with_method(in_sections(table, rankings, |ranking| ranking.pairs.len()), test)
+    let table =
+        Table::new(format!("All pairs: mean {} over texts", metric(rankings)), &headings, rows);
+    with_method(in_sections(table, rankings, |ranking| ranking.pairs.len()), rankings, test)
 }
 
-/// Gives each ranking a heading, and names the last column, which is the modality. With the task
-/// and the split in the headings, the other columns fit a page.
+/// Gives each ranking a heading, and names the last two columns. With the task and the split in the
+/// headings, the other columns fit a page.
 fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usize) -> Table {
     let is_mixed = rankings.iter().any(|ranking| common_modality(ranking).is_none());
     table.columns.push(Column::new("Modality").shown_if(is_mixed));
+    table.columns.push(Column::new("Compares").shown_if(kinds_of_test(rankings).len() > 1));
     for column in &mut table.columns {
         match column.key.as_str() {
             "task" | "split" => column.is_shown = false,
+            "accuracy" => column.heading = capitalised(metric(rankings)),
             "difference" => column.heading = "Diff.".to_owned(),
             "difference_low" => column.heading = "Low".to_owned(),
             "difference_high" => column.heading = "High".to_owned(),
@@ -98,6 +112,10 @@ fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usi
         vec![format!("{modality}: {}, {}", ranking.task, ranking.split); rows(ranking)]
     }));
     table
+}
+
+fn metric(rankings: &[Ranking]) -> &'static str {
+    rankings.first().map(|ranking| ranking.metric).unwrap_or_default().title()
 }
 
 fn common_modality(ranking: &Ranking) -> Option<Modality> {
@@ -113,12 +131,27 @@ fn pair_cells(ranking: &Ranking, pair: &Pair) -> [Cell; 6] {
     [Cell::text(&ranking.places[pair.places[0]].name), value, low, high, uncorrected, p]
 }
 
-fn with_method(table: Table, Test { method, resamples, seed }: Test) -> Table {
+fn kinds_of_test(rankings: &[Ranking]) -> BTreeSet<Compared> {
+    rankings.iter().flat_map(|ranking| &ranking.pairs).map(|pair| pair.compared).collect()
+}
+
+fn with_method(mut table: Table, rankings: &[Ranking], test: Test) -> Table {
+    let Test { method, resamples, seed } = test;
     let method = match method {
         Method::Bootstrap => "the paired bootstrap",
         Method::Randomisation => "approximate randomisation",
     };
-    table
-        .with_note(format!("Low and high bound 95% intervals, from {resamples} resamples of the sentences within each text (seed {seed})."))
-        .with_note(format!("p is two-sided, by {method}, with Holm's correction over all pairs in a ranking."))
+    let kinds = kinds_of_test(rankings);
+    let explain = |compared: &Compared| {
+        match (compared, kinds.len()) {
+        (Compared::Systems, 1) => "The tests compare systems: a difference's 95% interval and p are those of a t-test over the seeds of both sides.".to_owned(),
+        (Compared::Systems, _) => "Where both sides have several seeds, the test compares systems: the difference's 95% interval and p are those of a t-test over the seeds.".to_owned(),
+        (Compared::Runs, count) => format!(
+            "{} compare runs, not systems, and other seeds may differ as much: p is by {method}, and a difference's 95% interval by the bootstrap, with {resamples} resamples of the sentences (seed {seed}). To compare systems, both sides need several seeds.",
+            if count == 1 { "The tests" } else { "The other tests" }
+        ),
+    }
+    };
+    table.notes.extend(kinds.iter().rev().map(explain));
+    table.with_note("p is two-sided, with Holm's correction over all pairs in a ranking.")
 }

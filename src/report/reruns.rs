@@ -59,7 +59,7 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
         columns.extend([other, gap]);
     }
     columns.push(Column::new("Modality"));
-    notes.extend(reruns.first().map(|run| signature(&manifest.name, &run.record.gold)));
+    notes.extend(reruns.first().map(|run| signature(manifest, &run.record.gold)));
     let title = "New runs beside the reference and the published figures".to_owned();
     Table { title, columns, rows, notes, ..Table::default() }
         .with_cautions(cautions(manifest, shown))

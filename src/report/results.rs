@@ -1,14 +1,15 @@
 //! The tables that set stored runs beside published figures.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::table::signature;
 use super::{Cell, Column, Table};
 use crate::analysis::claims::shown_gap;
-use crate::analysis::{cautions, group_by_experiment};
+use crate::analysis::{NamedRecord, by_system, cautions, family, system_name};
 use crate::corpus::Task;
 use crate::dataset::{Manifest, Modality, PaperTable, Published};
-use crate::score::Spread;
+use crate::score::Scorecard;
 use crate::storage::Digest;
 use crate::submission::Record;
 
@@ -17,7 +18,10 @@ use crate::submission::Record;
 pub struct Results<'a> {
     pub(super) manifest: &'a Manifest,
     gold: Digest,
-    pub(super) runs: Vec<(String, Record)>,
+    /// The runs, with those of one system next to each other.
+    pub(super) runs: Vec<NamedRecord>,
+    /// Each system's name, and the range of its runs.
+    systems: Vec<(String, Range<usize>)>,
 }
 
 /// A run that was scored against other gold files than the manifest now names.
@@ -64,13 +68,26 @@ impl<'a> Results<'a> {
         gold: Digest,
         runs: Vec<(String, Record)>,
     ) -> Result<Self, StaleCounts> {
-        match runs.iter().find(|(_, record)| record.gold != gold) {
+        let mut results = Self { manifest, gold, runs: Vec::new(), systems: Vec::new() };
+        for seeds in by_system(runs) {
+            let name = system_name(seeds.iter().map(|(name, _)| name.as_str()));
+            let first = results.runs.len();
+            results.runs.extend(seeds);
+            results.systems.push((name, first..results.runs.len()));
+        }
+        match results.runs.iter().find(|(_, record)| record.gold != results.gold) {
             Some((name, record)) => Err(StaleCounts::of(name, record)),
-            None => Ok(Self { manifest, gold, runs }),
+            None => Ok(results),
         }
     }
 
-    /// The runs by split, for both tasks: reproduced, published and their difference.
+    /// The same with a row for each run, and not for each system's mean over its seeds.
+    pub fn each_seed(self) -> Self {
+        let alone = |(index, (name, _)): (usize, &NamedRecord)| (name.clone(), index..index + 1);
+        Self { systems: self.runs.iter().enumerate().map(alone).collect(), ..self }
+    }
+
+    /// The systems by split, for each task: reproduced, published and their difference.
     pub fn overview(&self, title: &str) -> Table {
         self.lines_table(title, self.run_lines().collect())
     }
@@ -92,11 +109,10 @@ impl<'a> Results<'a> {
 
     /// The overview, and after it the published systems that have no run.
     pub fn overview_with_all_published(&self, title: &str) -> Table {
-        let unmatched = self
-            .manifest
-            .published
-            .iter()
-            .filter(|published| self.run(&published.system).is_none());
+        let unmatched =
+            self.manifest.published.iter().filter(|published| {
+                self.runs.iter().all(|(name, _)| family(name) != published.system)
+            });
         let unmatched = unmatched.map(|published| Line {
             system: &published.system,
             records: Vec::new(),
@@ -108,18 +124,16 @@ impl<'a> Results<'a> {
     /// A paper's table in its own layout, with each figure beside ours. Ours is the mean over a
     /// system's seeds, as it is where claims count the cells that match.
     pub fn paper(&self, layout: &PaperTable) -> Table {
-        let groups = group_by_experiment(&self.runs, |(_, record)| Some(record));
         let mut shown = BTreeMap::new();
         let mut rows = Vec::new();
         for row in &layout.rows {
             let mut cells: Vec<_> = row.labels.iter().map(Cell::text).collect();
             for (system, task, on) in layout.columns.iter().filter_map(|at| layout.locate(row, at))
             {
-                let seeds = groups.iter().find(|runs| runs.iter().any(|(name, _)| name == system));
-                let seeds = seeds.map_or(&[][..], Vec::as_slice);
+                let seeds = self.seeds(system);
                 let records = seeds.iter().map(|(_, record)| record).collect();
                 // A variant, such as another reading of the paper, has no figures in its own name.
-                let of_original = || self.published_beside(self.run(system)?);
+                let of_original = || self.published_beside(&seeds.first()?.1);
                 let published = self.manifest.published_for(system).or_else(of_original);
                 let line = Line { system, records, published };
                 cells.extend(self.compare(&line, task, on));
@@ -160,22 +174,24 @@ impl<'a> Results<'a> {
     }
 
     pub(super) fn signature(&self) -> String {
-        signature(&self.manifest.name, &self.gold)
+        signature(self.manifest, &self.gold)
     }
 
     pub(super) fn published_beside(&self, record: &Record) -> Option<&'a Published> {
         self.manifest.published_for(record.reproduces.as_ref()?)
     }
 
-    fn run(&self, system: &str) -> Option<&Record> {
-        self.runs.iter().find(|(name, _)| name == system).map(|(_, record)| record)
+    /// The runs that a system's name stands for.
+    fn seeds(&self, system: &str) -> &[NamedRecord] {
+        let found = self.systems.iter().find(|(name, _)| name == system || family(name) == system);
+        found.map_or(&[], |(_, runs)| &self.runs[runs.clone()])
     }
 
     fn run_lines(&self) -> impl Iterator<Item = Line<'_>> {
-        self.runs.iter().map(|(system, record)| Line {
+        self.systems.iter().map(|(system, runs)| Line {
             system,
-            records: vec![record],
-            published: self.published_beside(record),
+            records: self.runs[runs.clone()].iter().map(|(_, record)| record).collect(),
+            published: self.published_beside(&self.runs[runs.start].1),
         })
     }
 
@@ -207,15 +223,19 @@ impl<'a> Results<'a> {
         }
         table.divide(sections);
         table.notes = sources(lines.iter().filter_map(|line| Some((line.system, line.published?))));
-        table
-            .notes
-            .extend(schedules(self.runs.iter().map(|(name, record)| (name.as_str(), record))));
+        table.notes.extend(
+            seed_counts(lines.iter().map(|line| (line.system, line.records.len())))
+                .map(|counts| format!("Means over {counts}.")),
+        );
+        let records =
+            lines.iter().flat_map(|line| line.records.iter().map(|&run| (line.system, run)));
+        table.notes.extend(schedules(records));
         table.with_note(self.signature()).with_cautions(self.cautions(|_| true))
     }
 
     fn compare(&self, line: &Line, task: Task, on: &str) -> [Cell; 3] {
-        let figures = line.records.iter().map(|run| run.scorecard().on(self.manifest, on, task));
-        let ours = figures.collect::<Option<Vec<_>>>().and_then(|all| Some(Spread::of(&all)?.mean));
+        let runs = line.records.iter().map(|run| run.scorecard());
+        let ours = Scorecard::over_runs(runs, self.manifest, on, task).map(|seeds| seeds.mean);
         let theirs = line.published.and_then(|published| published.of(task).get(on).copied());
         let difference = ours.zip(theirs).map(|(ours, theirs)| shown_gap(ours, theirs));
         [
@@ -241,6 +261,19 @@ pub(super) fn sources<'a>(shown: impl Iterator<Item = (&'a str, &'a Published)>)
         format!("Published, for {}: {source}.", systems.join(", "))
     };
     sources.into_iter().map(cite).collect()
+}
+
+/// The systems that have several seeds, by their number: `2 seeds (a, b); 3 seeds (c)`.
+pub(super) fn seed_counts(
+    systems: impl Iterator<Item = (impl AsRef<str>, usize)>,
+) -> Option<String> {
+    let mut by_count = BTreeMap::<_, Vec<_>>::new();
+    for (name, count) in systems.filter(|&(_, count)| count > 1) {
+        by_count.entry(count).or_default().push(name.as_ref().to_owned());
+    }
+    let groups =
+        by_count.iter().map(|(count, names)| format!("{count} seeds ({})", names.join(", ")));
+    (!by_count.is_empty()).then(|| Vec::from_iter(groups).join("; "))
 }
 
 /// Says which schedule trained each network, and which of them stopped early.

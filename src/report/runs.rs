@@ -1,10 +1,9 @@
 //! The tables that tell how runs went: training, cost and spread.
 
-use super::scores::accuracy_cells;
 use super::task_columns::TaskColumns;
 use super::{Cell, Results, Table};
 use crate::corpus::Task;
-use crate::score::Spread;
+use crate::score::{Accuracy, Spread};
 use crate::submission::{Record, StepRecord, Training};
 
 impl Results<'_> {
@@ -164,4 +163,14 @@ pub fn withheld(title: &str, training: &Training) -> Table {
 fn short_commit(commit: &str) -> String {
     let dirty = if commit.ends_with("-dirty") { "-dirty" } else { "" };
     commit.chars().take(7).chain(dirty.chars()).collect()
+}
+
+fn accuracy_cells(accuracy: Option<Accuracy>) -> [Cell; 3] {
+    accuracy.map_or([const { Cell::Missing }; 3], |accuracy| {
+        [
+            Cell::Count(accuracy.correct),
+            Cell::Count(accuracy.total),
+            Cell::Figure(accuracy.percent()),
+        ]
+    })
 }

@@ -1,11 +1,9 @@
 //! The table of `evalatin table`: one row a system, as papers have it.
 
-use std::collections::BTreeMap;
-
-use super::results::{schedules, sources};
+use super::results::{schedules, seed_counts, sources};
 use super::table::{Score, capitalised, signature};
 use super::{Cell, Column, Table};
-use crate::analysis::{Figure, Line, Order, Scoreboard, Test, cautions, shown_p};
+use crate::analysis::{Compared, Figure, Line, Order, Scoreboard, Test, cautions, shown_p};
 use crate::dataset::Modality;
 use crate::storage::Digest;
 
@@ -35,7 +33,8 @@ impl Presentation {
 /// Each system's accuracy in each task and split. `gold` is the digest of the gold files.
 pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Table {
     let lines = &board.lines;
-    let mut title = format!("Accuracy in percent on {}", board.manifest.title);
+    let metric = capitalised(board.manifest.scoring.metric.title());
+    let mut title = format!("{metric} in percent on {}", board.manifest.title);
     let mut modalities = Modality::ALL.to_vec();
     modalities.retain(|&modality| lines.iter().any(|line| line.modality == modality));
     if let [only] = modalities[..] {
@@ -60,6 +59,7 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
         details.extend(["sd", "low", "high", "p"].map(detail));
     }
     columns.extend(details);
+    columns.push(Column::new("Compares").shown_if(false));
 
     let rows = lines.iter().map(|line| row(board, line, look)).collect();
     let mut table = Table { title, columns, rows, notes: notes(board, look), ..Table::default() };
@@ -82,7 +82,7 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
         })
     });
     table
-        .with_note(signature(&board.manifest.name, gold))
+        .with_note(signature(board.manifest, gold))
         .with_cautions(cautions(board.manifest, records))
 }
 
@@ -115,6 +115,7 @@ fn row(board: &Scoreboard, line: &Line, look: Presentation) -> Vec<Cell> {
             p.map_or(Cell::Missing, |p| Cell::Precise(shown_p(p))),
         ]);
     }
+    cells.push(line.compared().map_or(Cell::Missing, Cell::text));
     cells
 }
 
@@ -143,36 +144,49 @@ fn notes(board: &Scoreboard, look: Presentation) -> Vec<String> {
     if board.order != Order::Given {
         notes.push("Each column's best figure is marked within each modality.".to_owned());
     }
-    let mut seeded = BTreeMap::<_, Vec<_>>::new();
-    for line in board.lines.iter().filter(|line| line.runs.len() > 1) {
-        seeded.entry(line.runs.len()).or_default().push(look.label(line));
-    }
-    if !seeded.is_empty() {
-        let groups =
-            seeded.iter().map(|(count, names)| format!("{count} seeds ({})", names.join(", ")));
-        notes.push(format!("Mean ± sample SD over {}.", groups.collect::<Vec<_>>().join("; ")));
-    }
-    if let Some(Test { resamples, seed, .. }) = board.test {
-        if let Some(line) =
-            board.lines.iter().find(|line| Some(&line.name) == board.baseline.as_ref())
-        {
-            let baseline = look.label(line);
-            let scope = if board.order == Order::Given { "" } else { " in its modality" };
-            notes.push(format!(
-                "* differs from {baseline}{scope} at p ≤ {LEVEL}: two-sided paired bootstrap, with Holm's correction in each column."
-            ));
-        }
-        if look.intervals {
-            notes.push("Brackets hold 95% intervals.".to_owned());
-        }
-        let untested = board.lines.iter().any(|line| line.published.is_some());
-        notes.push(format!(
-            "{resamples} resamples (seed {seed}) cover the choice of sentences, and not that of seeds.{}",
-            if untested { " Published figures cannot be resampled." } else { "" }
-        ));
-    }
+    let seeds = seed_counts(board.lines.iter().map(|line| (look.label(line), line.runs.len())));
+    notes.extend(seeds.map(|counts| format!("Mean ± sample SD over {counts}.")));
+    notes.extend(board.test.iter().flat_map(|&test| test_notes(board, test, look)));
     if board.lines.iter().flat_map(|line| &line.runs).any(|run| run.record().is_none()) {
         notes.push("Files count as open until they are imported as closed.".to_owned());
+    }
+    notes
+}
+
+/// Explains the marks and the intervals, and says which rows were tested in which way.
+fn test_notes(board: &Scoreboard, test: Test, look: Presentation) -> Vec<String> {
+    let resamples = format!("{} resamples of the sentences (seed {})", test.resamples, test.seed);
+    let mut notes = Vec::new();
+    if let Some(line) = board.lines.iter().find(|line| Some(&line.name) == board.baseline.as_ref())
+    {
+        let baseline = look.label(line);
+        let scope = if board.order == Order::Given { "" } else { " in its modality" };
+        notes.push(format!(
+            "* differs from {baseline}{scope} at p ≤ {LEVEL}, two-sided, with Holm's correction in each column."
+        ));
+    }
+    let tested = |compared| {
+        let lines = board.lines.iter().filter(|line| line.compared() == Some(compared));
+        let labels = Vec::from_iter(lines.map(|line| look.label(line)));
+        (!labels.is_empty()).then(|| labels.join(", "))
+    };
+    notes.extend(tested(Compared::Systems).map(|names| {
+        format!(
+            "For {names}, the test compares systems: it is a t-test over the seeds of both sides."
+        )
+    }));
+    notes.extend(tested(Compared::Runs).map(|names| {
+        format!(
+            "For {names}, the test compares runs, not systems: it is a paired bootstrap with {resamples}, and other seeds may differ as much. To compare systems, both sides need several seeds."
+        )
+    }));
+    if look.intervals {
+        notes.push(format!(
+            "Brackets hold 95% intervals from {resamples}. They cover the choice of sentences, and not that of seeds."
+        ));
+    }
+    if board.lines.iter().any(|line| line.published.is_some()) {
+        notes.push("Published figures have no test and no interval.".to_owned());
     }
     notes
 }

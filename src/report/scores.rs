@@ -1,55 +1,56 @@
 //! The tables of `evalatin score`.
 
-use super::table::signature;
-use super::{Cell, Table};
+use super::table::{capitalised, signature};
+use super::{Cell, Column, Table};
 use crate::corpus::Task;
-use crate::dataset::Manifest;
-use crate::score::{Accuracy, Evaluation, Scorecard};
+use crate::dataset::{Manifest, Metric};
+use crate::score::{Evaluation, Scorecard, Spread, TaskScore};
 use crate::storage::Digest;
 
-const ACCURACY_HEADINGS: [&str; 7] =
-    ["System", "Task", "Split", "Text", "Correct", "Total", "Accuracy"];
-
 /// One system on each text, with each split's mean over texts and its token-weighted figure.
-pub fn scorecard(system: &str, scores: &Scorecard, manifest: &Manifest, gold: &Digest) -> Table {
+/// `runs` has a scorecard for each of its seeds.
+pub fn scorecard(system: &str, runs: &[Scorecard], manifest: &Manifest, gold: &Digest) -> Table {
     let mut rows = Vec::new();
     for &task in &manifest.tasks {
         for split in &manifest.splits {
             let mut row = |text: &str, figures| {
-                rows.push(accuracy_row(system, task, Cell::text(&split.name), text, figures))
+                rows.push(score_row(system, task, Cell::text(&split.name), text, figures))
             };
-            let attempted = scores.attempts(task);
+            let attempted = runs.iter().any(|run| run.attempts(task));
             for text in split.texts.iter().filter(|_| attempted) {
-                row(&text.name, accuracy_cells(scores.text(&text.name, task)));
+                row(&text.name, score_cells(runs.iter().map(|run| run.text(&text.name, task))));
             }
-            row("mean", [Cell::Missing, Cell::Missing, Cell::figure(scores.mean(split, task))]);
+            let mean = Scorecard::over_runs(runs, manifest, &split.name, task).map(|it| it.mean);
+            row("mean", [Cell::Missing, Cell::Missing, Cell::figure(mean), Cell::Missing]);
             if attempted {
-                row("token-weighted", accuracy_cells(scores.weighted(split, task)));
+                row(
+                    "token-weighted",
+                    score_cells(runs.iter().map(|run| run.weighted(split, task))),
+                );
             }
         }
     }
-    Table::new(format!("{system} on {}", manifest.title), &ACCURACY_HEADINGS, rows)
-        .with_note("Accuracy is correct / gold words. A split's official figure is the mean over its texts.")
-        .with_note(signature(&manifest.name, gold))
+    let title = format!("{system} on {}", manifest.title);
+    let mut table = score_table(title, rows, manifest.scoring.metric);
+    table.notes[0] += " A split's official figure is the mean over its texts.";
+    table.notes.extend((runs.len() > 1).then(|| {
+        let seeds = runs.len();
+        format!("Figures are means over the {seeds} seeds of {system}, and counts are their sums.")
+    }));
+    table.with_note(signature(manifest, gold))
 }
 
-/// One system file's accuracy on one gold file.
-pub fn pair(system: &str, text: &str, evaluation: &Evaluation) -> Table {
-    let row = |task| {
-        accuracy_row(
-            system,
-            task,
-            Cell::Missing,
-            text,
-            accuracy_cells(evaluation.scores.get(&task).copied()),
-        )
+/// One system file's score on one gold file.
+pub fn pair(system: &str, text: &str, evaluation: &Evaluation, metric: Metric) -> Table {
+    let row = |&task| {
+        let figures = score_cells([evaluation.scores.get(&task).copied()]);
+        score_row(system, task, Cell::Missing, text, figures)
     };
-    Table::new(
+    score_table(
         format!("{system} against {text}"),
-        &ACCURACY_HEADINGS,
-        evaluation.tasks.iter().copied().map(row),
+        evaluation.tasks.iter().map(row).collect(),
+        metric,
     )
-    .with_note("Accuracy is correct / gold words.")
 }
 
 /// The counts of the organisers' metrics.
@@ -63,26 +64,38 @@ pub fn counts(system: &str, text: &str, evaluation: &Evaluation) -> Table {
     Table::new(format!("{system} against {text}"), &headings, rows)
 }
 
-fn accuracy_row(
-    system: &str,
-    task: Task,
-    split: Cell,
-    text: &str,
-    figures: [Cell; 3],
-) -> Vec<Cell> {
+/// Each row ends in the number of the system's words, which only F1 has a column for.
+fn score_table(title: String, mut rows: Vec<Vec<Cell>>, metric: Metric) -> Table {
+    let mut columns =
+        Vec::from(["System", "Task", "Split", "Text", "Correct", "Total"].map(Column::new));
+    // Programs find the figure under one key, whatever the metric.
+    columns.push(Column::keyed("accuracy", &capitalised(metric.title())));
+    columns.extend((metric == Metric::F1).then(|| Column::new("Predicted")));
+    rows.iter_mut().for_each(|row| row.truncate(columns.len()));
+    Table { title, columns, rows, ..Table::default() }.with_note(match metric {
+        Metric::Accuracy => "Accuracy is correct / gold words.",
+        Metric::F1 => "F1 is 2 × correct / (gold words + predicted words).",
+    })
+}
+
+fn score_row(system: &str, task: Task, split: Cell, text: &str, figures: [Cell; 4]) -> Vec<Cell> {
     [Cell::text(system), Cell::text(task), split, Cell::text(text)]
         .into_iter()
         .chain(figures)
         .collect()
 }
 
-pub(super) fn accuracy_cells(accuracy: Option<Accuracy>) -> [Cell; 3] {
-    match accuracy {
-        Some(accuracy) => [
-            Cell::Count(accuracy.correct),
-            Cell::Count(accuracy.total),
-            Cell::Figure(accuracy.percent()),
-        ],
-        None => [const { Cell::Missing }; 3],
-    }
+/// The summed counts of some runs, and their mean figure. If one run has no score, there is none.
+fn score_cells(runs: impl IntoIterator<Item = Option<TaskScore>>) -> [Cell; 4] {
+    let Some(runs) = runs.into_iter().collect::<Option<Vec<_>>>() else {
+        return [const { Cell::Missing }; 4];
+    };
+    let figures = Spread::of(&Vec::from_iter(runs.iter().map(|run| run.percent())));
+    let TaskScore { correct, total, predicted } = runs.into_iter().sum();
+    [
+        Cell::Count(correct),
+        Cell::Count(total),
+        Cell::figure(figures.map(|figures| figures.mean)),
+        Cell::Count(predicted.unwrap_or(total)),
+    ]
 }

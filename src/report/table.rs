@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use crate::dataset::{Manifest, Metric};
 use crate::score::{Accuracy, SCORER_VERSION};
 use crate::storage::Digest;
 
@@ -261,9 +262,11 @@ pub(super) fn capitalised(text: &str) -> String {
 }
 
 /// Says what a table's figures can be compared with.
-pub(super) fn signature(manifest: &str, gold: &Digest) -> String {
+pub(super) fn signature(manifest: &Manifest, gold: &Digest) -> String {
+    let metric = if manifest.scoring.metric == Metric::F1 { "F1, " } else { "" };
     format!(
-        "Signature: {manifest}, gold {}, mean over texts, scorer {SCORER_VERSION}.",
+        "Signature: {}, gold {}, {metric}mean over texts, scorer {SCORER_VERSION}.",
+        manifest.name,
         gold.short()
     )
 }

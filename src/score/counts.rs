@@ -4,6 +4,8 @@ use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dataset::Metric;
+
 /// How many gold words a system labelled correctly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Accuracy {
@@ -32,6 +34,45 @@ impl Sum for Accuracy {
 impl FromIterator<bool> for Accuracy {
     fn from_iter<I: IntoIterator<Item = bool>>(verdicts: I) -> Self {
         verdicts.into_iter().map(|right| Self { correct: right.into(), total: 1 }).sum()
+    }
+}
+
+/// A system's counts in one task on a test text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TaskScore {
+    /// Words with the right label.
+    pub correct: u64,
+    /// Gold words, aligned or not.
+    pub total: u64,
+    /// The system's words, if the task is scored by F1 and they are not as many as the gold's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub predicted: Option<u64>,
+}
+
+impl TaskScore {
+    /// The counts that a metric needs, for a system with so many words.
+    pub fn new(correct: u64, total: u64, predicted: u64, metric: Metric) -> Self {
+        let predicted = (metric == Metric::F1 && predicted != total).then_some(predicted);
+        Self { correct, total, predicted }
+    }
+
+    /// The figure, from 0 to 100. It is F1, which without `predicted` equals the accuracy.
+    pub fn percent(self) -> f64 {
+        match self.predicted {
+            None => percent(self.correct, self.total),
+            Some(predicted) => percent(2 * self.correct, self.total + predicted),
+        }
+    }
+}
+
+impl Sum for TaskScore {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let words = |score: Self| score.predicted.unwrap_or(score.total);
+        parts.fold(Self::default(), |sum, part| Self {
+            correct: sum.correct + part.correct,
+            total: sum.total + part.total,
+            predicted: sum.predicted.or(part.predicted).map(|_| words(sum) + words(part)),
+        })
     }
 }
 

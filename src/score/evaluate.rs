@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::align::{MAX_MULTIWORD_SPAN, align, common_spans};
 use super::conventions::Recoverable;
 use super::surface::Surface;
-use super::{Accuracy, Counts, Mismatch, TextScores};
+use super::{Counts, Mismatch, TaskScore, TaskScores};
 use crate::corpus::{BLANK, ByTask, ConlluError, Document, Task, Upos};
 use crate::dataset::Scoring;
 use crate::interrupt::checkpoint;
@@ -50,8 +50,8 @@ pub struct Evaluation {
     pub tasks: &'static [Task],
     /// Aligned words with the right label, in each of them.
     pub labels: ByTask<Counts>,
-    /// The accuracy in each task for which both files have labels.
-    pub scores: TextScores,
+    /// The score in each task for which both files have labels.
+    pub scores: TaskScores,
     /// What a user should know to read the counts rightly, a line each.
     pub notes: Vec<String>,
 }
@@ -148,10 +148,10 @@ fn count(gold: &Document, system: &Document, scoring: &Scoring) -> Result<Evalua
     }
     notes.extend(recoverable.note(total));
 
-    let mut scores = TextScores::new();
+    let mut scores = TaskScores::new();
     for &task in tasks {
         if system.has_labels(task) && gold.has_labels(task) {
-            scores.insert(task, Accuracy { correct: correct[task], total });
+            scores.insert(task, TaskScore::new(correct[task], total, predicted, scoring.metric));
         } else if system.has_labels(task) {
             notes.push(format!("the gold file has no {} labels, so {task} has no meaningful score; the arguments may be swapped", task.column()));
         }

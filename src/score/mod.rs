@@ -5,6 +5,7 @@ mod conventions;
 mod counterpart;
 mod counts;
 mod evaluate;
+mod extra_words;
 mod folder;
 mod mismatch;
 mod official;
@@ -16,11 +17,12 @@ mod validate;
 pub use align::MAX_MULTIWORD_SPAN;
 pub use conventions::Recoverable;
 pub use counterpart::{Counterpart, counterparts};
-pub use counts::{Accuracy, Counts, Spread};
+pub use counts::{Accuracy, Counts, Spread, TaskScore};
 pub use evaluate::{Evaluation, ScoreError, evaluate, evaluate_with};
+pub use extra_words::ExtraWords;
 pub use folder::{ScoredFiles, score_document, score_files};
 pub use mismatch::Mismatch;
-pub use scorecard::{Scorecard, TextScores};
+pub use scorecard::{Scorecard, TaskScores, TextScores};
 pub use validate::{Problem, Severity, validate_files};
 
 /// Rises whenever the same files would get other counts. Tables carry it in their signature.

@@ -4,20 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Accuracy;
+use super::{Accuracy, Spread, TaskScore};
 use crate::corpus::Task;
 use crate::dataset::{Manifest, Split};
 
-/// A system's accuracy on one text, in each task that it attempted.
+/// A system's accuracy on held-out sentences, in each task that it attempted.
 pub type TextScores = BTreeMap<Task, Accuracy>;
+
+/// A system's counts on one test text, in each task that it attempted.
+pub type TaskScores = BTreeMap<Task, TaskScore>;
 
 /// A system's counts on a test set, by the name of the text.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scorecard(pub BTreeMap<String, TextScores>);
+pub struct Scorecard(pub BTreeMap<String, TaskScores>);
 
 impl Scorecard {
-    /// The accuracy on one text.
-    pub fn text(&self, text: &str, task: Task) -> Option<Accuracy> {
+    /// The counts on one text.
+    pub fn text(&self, text: &str, task: Task) -> Option<TaskScore> {
         self.0.get(text)?.get(&task).copied()
     }
 
@@ -29,12 +32,12 @@ impl Scorecard {
     /// The split's official figure, in percent: the mean over its texts. None if one is missing.
     pub fn mean(&self, split: &Split, task: Task) -> Option<f64> {
         let sum: Option<f64> =
-            self.texts(split, task).map(|text| text.map(Accuracy::percent)).sum();
+            self.texts(split, task).map(|text| text.map(TaskScore::percent)).sum();
         Some(sum? / split.texts.len() as f64)
     }
 
-    /// The split's token-weighted accuracy. None if a text is missing.
-    pub fn weighted(&self, split: &Split, task: Task) -> Option<Accuracy> {
+    /// The split's token-weighted counts. None if a text is missing.
+    pub fn weighted(&self, split: &Split, task: Task) -> Option<TaskScore> {
         self.texts(split, task).sum()
     }
 
@@ -42,8 +45,19 @@ impl Scorecard {
     pub fn on(&self, manifest: &Manifest, name: &str, task: Task) -> Option<f64> {
         match manifest.splits.iter().find(|split| split.name == name) {
             Some(split) => self.mean(split, task),
-            None => self.text(name, task).map(Accuracy::percent),
+            None => self.text(name, task).map(TaskScore::percent),
         }
+    }
+
+    /// That figure over the runs of one system. None if one of them lacks it.
+    pub fn over_runs<'a>(
+        runs: impl IntoIterator<Item = &'a Self>,
+        manifest: &Manifest,
+        name: &str,
+        task: Task,
+    ) -> Option<Spread> {
+        let figures = runs.into_iter().map(|run| run.on(manifest, name, task));
+        Spread::of(&figures.collect::<Option<Vec<_>>>()?)
     }
 
     /// Explains each figure that the scorecard lacks, a line each.
@@ -67,7 +81,7 @@ impl Scorecard {
         gaps
     }
 
-    fn texts(&self, split: &Split, task: Task) -> impl Iterator<Item = Option<Accuracy>> {
+    fn texts(&self, split: &Split, task: Task) -> impl Iterator<Item = Option<TaskScore>> {
         split.texts.iter().map(move |text| self.text(&text.name, task))
     }
 }

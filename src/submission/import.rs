@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::record::IMPORTED;
 use super::{
-    Modality, Predictions, Provenance, Record, ScoringError, Store, StoreError, Submission,
-    TextRecord, Training, check_name, score_predictions,
+    Declaration, DeclarationError, FIRST_SEED, Predictions, Provenance, Record, ScoringError,
+    Store, StoreError, Submission, TextRecord, Training, score_predictions, split_seed, with_seed,
 };
 use crate::dataset::{DataError, Dataset, ManifestError};
-use crate::score::{ScoreError, score_files};
+use crate::score::{ExtraWords, ScoreError, score_files};
 use crate::storage::Digest;
 
 /// Whether an import may take the place of an earlier one with other labels.
@@ -20,40 +20,6 @@ pub enum Replace {
     Never,
     /// It may. A run of a recipe is never replaced.
     EarlierImport,
-}
-
-/// A recipe's seed unless it is given another. The run under it has the system's plain name.
-const FIRST_SEED: u64 = 1;
-
-/// What a user says of the files.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Declaration<'a> {
-    /// The system's name. It may end in `+seed=N`, as the stored name does.
-    pub name: &'a str,
-    /// Its title in tables. Without one, that of an earlier import of the name stays.
-    pub title: Option<&'a str>,
-    /// The seed of this run. Imports of one system under several seeds are pooled.
-    pub seed: Option<u64>,
-    /// What it was trained on.
-    pub modality: Modality,
-}
-
-impl Declaration<'_> {
-    /// The name that the run is stored under.
-    pub fn stored_name(&self) -> String {
-        match (self.seed, self.system_and_seed()) {
-            (None, _) => self.name.to_owned(),
-            (_, (system, FIRST_SEED)) => system.to_owned(),
-            (_, (system, seed)) => format!("{system}+seed={seed}"),
-        }
-    }
-
-    fn system_and_seed(&self) -> (&str, u64) {
-        let in_name = self.name.rsplit_once("+seed=");
-        let in_name = in_name.and_then(|(system, seed)| Some((system, seed.parse().ok()?)));
-        let (system, seed) = in_name.unwrap_or((self.name, FIRST_SEED));
-        (system, self.seed.unwrap_or(seed))
-    }
 }
 
 /// Files that could not be stored.
@@ -70,10 +36,16 @@ pub enum ImportError {
     Scoring(#[from] ScoringError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Declaration(#[from] DeclarationError),
     #[error("{0} is a stored run of a recipe; choose another name")]
     NamesARun(String),
     #[error("{0} was imported with other contents; choose another name, or pass --replace")]
     NamesAnImport(String),
+    #[error(
+        "these are the very labels of {0}, so they are no further seed and would show a spread of 0; import the output of another training run"
+    )]
+    SameLabels(String),
     #[error(
         "stored, these files would not keep their score, because their words or tags have no place in the blind texts; score the folder itself"
     )]
@@ -86,34 +58,36 @@ pub fn import(
     declaration: Declaration,
     replace: Replace,
     (dataset, store): (&Dataset, &Store),
-    note: impl FnMut(String),
+    mut note: impl FnMut(String),
 ) -> Result<PathBuf, ImportError> {
     let name = &declaration.stored_name();
     let (system, seed) = declaration.system_and_seed();
-    check_name(name)?;
-    if store.find(system)?.is_some_and(|run| !run.record.is_import()) {
-        return Err(ImportError::NamesARun(system.to_owned()));
-    }
+    let (earlier, siblings) = earlier_imports(&declaration, store)?;
+    declaration.check(&dataset.manifest)?;
     Submission::check_unambiguous(path)?;
     let scoring = &dataset.manifest.scoring;
-    let scored = score_files(path, &dataset.all_gold()?, scoring, note)?;
+    let scored = score_files(path, &dataset.all_gold()?, scoring, &mut note)?;
+    let files = scored.parts.values().flat_map(|parts| parts.values()).map(|part| part.name());
+    let modality = declaration.settle_modality(files, earlier.as_ref(), &siblings, note)?;
     let present: Vec<_> =
         dataset.manifest.texts().filter(|text| scored.parts.contains_key(&text.name)).collect();
     let mut texts = Vec::new();
+    let mut records = Vec::new();
     let mut predictions = Vec::new();
     for &text in &present {
         let blind = dataset.blind(text)?;
         let parts = &scored.parts[&text.name];
-        let parts = parts.iter().map(|(&task, part)| (task, part));
-        predictions.push(Predictions::from_documents(&blind, parts)?.counted(scoring));
+        let parts = || parts.iter().map(|(&task, part)| (task, part));
+        predictions.push(Predictions::from_documents(&blind, parts())?.counted(scoring));
+        let extra_words = ExtraWords::count(&blind, parts(), scoring);
+        records.push(TextRecord::of(&text.name, &blind.blind(), extra_words));
         texts.push(blind.blind());
     }
-    if score_predictions(dataset, present.iter().copied(), &predictions)? != scored.scorecard {
+    if score_predictions(dataset, &records, &predictions)? != scored.scorecard {
         return Err(ImportError::WouldChangeScore);
     }
 
-    let earlier = store.find(name)?;
-    let earlier_title = || earlier.as_ref()?.record.provenance.settings["title"].as_str();
+    let earlier_title = || siblings.iter().chain(&earlier).find_map(|run| title(run).as_str());
     let mut settings =
         json!({ "labels": Digest::of_json(&predictions), "system": system, "seed": seed });
     if let Some(title) = declaration.title.or_else(earlier_title) {
@@ -123,13 +97,9 @@ pub fn import(
         format: Record::format_for(&dataset.manifest),
         manifest: dataset.manifest.name.clone(),
         gold: dataset.manifest.gold_digest()?,
-        modality: declaration.modality,
+        modality,
         reproduces: None,
-        texts: present
-            .iter()
-            .zip(&texts)
-            .map(|(text, blind)| TextRecord::of(&text.name, blind))
-            .collect(),
+        texts: records,
         draws: vec![scored.scorecard],
         training: Training::default(),
         provenance: Provenance { recipe: IMPORTED.to_owned(), settings, ..Provenance::default() },
@@ -139,11 +109,46 @@ pub fn import(
         stored.is_import()
             && (replace == Replace::EarlierImport || labels(stored) == labels(&record))
     };
-    match earlier {
-        Some(stored) if !stored.record.is_import() => Err(ImportError::NamesARun(name.to_owned())),
-        Some(stored) if !may_replace(&stored.record) => {
-            Err(ImportError::NamesAnImport(name.to_owned()))
-        }
-        _ => Ok(store.save(name, &record, &texts, &[predictions], &may_replace)?),
+    if let Some(sibling) = siblings.iter().find(|run| labels(&run.record) == labels(&record)) {
+        return Err(ImportError::SameLabels(with_seed(&sibling.name, FIRST_SEED)));
     }
+    if earlier.is_some_and(|stored| !may_replace(&stored.record)) {
+        return Err(ImportError::NamesAnImport(name.to_owned()));
+    }
+    let folder = store.save(name, &record, &texts, &[predictions], &may_replace)?;
+    if let Some(new) = declaration.title {
+        for mut sibling in siblings.into_iter().filter(|run| title(run) != new) {
+            sibling.record.provenance.settings["title"] = new.into();
+            sibling.rewrite_record()?;
+        }
+    }
+    Ok(folder)
+}
+
+/// The import that has the run's name, and those of its system's other seeds. It fails if the
+/// system's name is that of a recipe's run.
+fn earlier_imports(
+    declaration: &Declaration,
+    store: &Store,
+) -> Result<(Option<Submission>, Vec<Submission>), ImportError> {
+    let name = declaration.stored_name();
+    let (system, _) = declaration.system_and_seed();
+    let mut siblings = Vec::new();
+    for other in store.names()? {
+        let (other_system, _) = split_seed(&other);
+        if other_system != system && other_system != declaration.base_name() {
+            continue;
+        }
+        match store.find(&other)? {
+            Some(run) if !run.record.is_import() => return Err(ImportError::NamesARun(other)),
+            Some(run) if other_system == system => siblings.push(run),
+            _ => {}
+        }
+    }
+    let earlier = siblings.extract_if(.., |run| run.name == name).next();
+    Ok((earlier, siblings))
+}
+
+fn title(run: &Submission) -> &Value {
+    &run.record.provenance.settings["title"]
 }

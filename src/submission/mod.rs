@@ -1,10 +1,12 @@
 //! A system's predictions on a test set: storing, loading and exporting them.
 
 mod contents;
+mod declaration;
 mod error;
 mod export;
 mod import;
 mod labels;
+mod name;
 mod prediction;
 mod record;
 mod scoring;
@@ -13,9 +15,11 @@ mod stored;
 mod sweep;
 
 pub use crate::dataset::Modality;
+pub use declaration::{Declaration, DeclarationError};
 pub use error::StoreError;
 pub use export::{ExportError, Run, export};
-pub use import::{Declaration, ImportError, Replace, import};
+pub use import::{ImportError, Replace, import};
+pub use name::{FIRST_SEED, split_reference, split_seed, with_seed};
 pub use prediction::{Hypothesis, Predictions, Probability};
 pub use record::{Epoch, Provenance, Record, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};

@@ -3,7 +3,7 @@ use std::num::NonZeroUsize;
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::features::UNALIGNED;
-use crate::corpus::{BLANK, Document, Labels, Task};
+use crate::corpus::{BLANK, ByTask, Document, Labels, Task};
 use crate::dataset::Scoring;
 use crate::score::{Counterpart, ScoreError, counterparts};
 
@@ -63,12 +63,17 @@ impl Hypothesis {
             .collect()
     }
 
-    /// Whether it gives the gold label in one task. One without labels stands for a word that did not
-    /// align, and is never right.
+    /// Whether it stands for a word that the system's tokenisation lacks: it has no label and no
+    /// probability.
+    pub fn is_unaligned(&self) -> bool {
+        self.labels.is_empty() && self.probability.is_none()
+    }
+
+    /// Whether it gives the gold label in one task. A word that did not align is never right.
     pub fn is_right(&self, task: Task, gold: &str) -> bool {
         let is_aligned = match task {
             Task::Feats => self.labels.get(task).is_some(),
-            _ => !self.labels.is_empty(),
+            _ => !self.is_unaligned(),
         };
         is_aligned && task.accepts(gold, self.label(task))
     }
@@ -93,19 +98,35 @@ impl Predictions {
         documents: impl IntoIterator<Item = (Task, &'a Document)>,
     ) -> Result<Self, ScoreError> {
         let mut words = vec![vec![Hypothesis::default()]; reference.words().len()];
+        // For each word, the tasks in whose documents it aligns.
+        let mut aligned = vec![ByTask::<bool>::default(); words.len()];
+        let mut has_lemmas = false;
         for (task, document) in documents {
+            has_lemmas |= task == Task::Lemma && document.has_labels(task);
             let is_blank_a_label = task == Task::Feats && document.has_labels(task);
-            for (hypotheses, counterpart) in
-                words.iter_mut().zip(counterparts(reference, document)?)
-            {
+            for (at, counterpart) in counterparts(reference, document)?.into_iter().enumerate() {
+                let hypotheses = &mut words[at];
                 let (rank, word) = match counterpart {
                     Some(Counterpart::Word(index)) => (0, document.word(index)),
                     Some(Counterpart::Host(index)) => (1, document.word(index)),
                     None => continue,
                 };
+                aligned[at][task] |= rank == 0;
                 hypotheses.resize_with(hypotheses.len().max(rank + 1), Hypothesis::default);
                 if word.label(task) != BLANK || is_blank_a_label {
                     hypotheses[rank].labels.set(task, Some(word.label(task)));
+                }
+            }
+        }
+        // A gold label `_` can be matched, but only by a word that aligns. So these two cases must be
+        // told from a word that aligns nowhere, and from one that aligns and has `_` for its lemma.
+        for (hypotheses, aligned) in words.iter_mut().zip(aligned) {
+            let best = &mut hypotheses[0];
+            if aligned.values().any(|&is_aligned| is_aligned) {
+                if has_lemmas && !aligned[Task::Lemma] {
+                    best.labels.set(Task::Lemma, Some(UNALIGNED));
+                } else if best.labels.is_empty() {
+                    best.probability = Some(Probability::CERTAIN);
                 }
             }
         }
@@ -129,15 +150,36 @@ impl Predictions {
 
     /// Whether any word has features.
     pub fn has_features(&self) -> bool {
-        self.0.iter().flatten().any(|one| one.labels.get(Task::Feats).is_some())
+        self.has_labels(Task::Feats)
+    }
+
+    fn has_labels(&self, task: Task) -> bool {
+        self.0.iter().flatten().any(|one| one.labels.get(task).is_some())
     }
 
     /// The text with each word's best hypothesis filled in.
     pub fn fill_in(&self, blind: &Document) -> Document {
+        self.filled(blind, ByTask::default())
+    }
+
+    /// The same, but where the gold label is `_`, a word that did not align gets one that does not match it.
+    pub(super) fn fill_in_for_scoring(&self, gold: &Document) -> Document {
+        self.filled(gold, ByTask::from_fn(|task| self.has_labels(task)))
+    }
+
+    fn filled(&self, text: &Document, marks_unaligned: ByTask<bool>) -> Document {
         let has_features = self.has_features();
-        blind.relabelled(|index, task| {
+        text.relabelled(|index, task| {
             let best = self.0.get(index).and_then(|hypotheses| hypotheses.first());
-            let none = if task == Task::Feats && has_features { UNALIGNED } else { BLANK };
+            let is_unaligned = match task {
+                Task::Feats => has_features,
+                _ => {
+                    marks_unaligned[task]
+                        && best.is_none_or(Hypothesis::is_unaligned)
+                        && text.word(index).label(task) == BLANK
+                }
+            };
+            let none = if is_unaligned { UNALIGNED } else { BLANK };
             best.and_then(|best| best.labels.get(task)).unwrap_or(none)
         })
     }

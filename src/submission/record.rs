@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::corpus::{BlindText, Task};
 use crate::dataset::{Manifest, Modality, Removal, SharedText};
-use crate::score::{Scorecard, TextScores};
+use crate::score::{ExtraWords, Scorecard, TextScores};
 use crate::storage::{Digest, Formats};
 
 /// What an imported submission has for a recipe.
@@ -62,6 +62,11 @@ impl Record {
     pub fn has_text(&self, name: &str) -> bool {
         self.texts.iter().any(|text| text.name == name)
     }
+
+    /// How its tokenisation of a text differs, if that was recorded.
+    pub fn extra_words(&self, text: &str) -> Option<&ExtraWords> {
+        self.texts.iter().find(|other| other.name == text)?.extra_words.as_ref()
+    }
 }
 
 /// A text that a submission labels.
@@ -73,12 +78,20 @@ pub struct TextRecord {
     pub words: usize,
     /// The digest of its forms.
     pub forms: Digest,
+    /// In a task that is scored by F1, how an outside system's tokenisation differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra_words: Option<ExtraWords>,
 }
 
 impl TextRecord {
     /// Describes a named text.
-    pub fn of(name: &str, text: &BlindText) -> Self {
-        Self { name: name.to_owned(), words: text.forms().count(), forms: text.digest() }
+    pub fn of(name: &str, text: &BlindText, extra_words: Option<ExtraWords>) -> Self {
+        Self {
+            name: name.to_owned(),
+            words: text.forms().count(),
+            forms: text.digest(),
+            extra_words,
+        }
     }
 }
 

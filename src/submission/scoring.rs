@@ -1,8 +1,9 @@
 //! Scores predictions that are held as labels, and not as files.
 
-use super::{Predictions, StoreError, Submission};
-use crate::dataset::{DataError, Dataset, Text};
-use crate::score::{ScoreError, Scorecard, evaluate_with};
+use super::{Predictions, StoreError, Submission, TextRecord};
+use crate::corpus::Document;
+use crate::dataset::{DataError, Dataset, Scoring};
+use crate::score::{ExtraWords, ScoreError, Scorecard, TaskScore, TaskScores, evaluate_with};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]
@@ -17,29 +18,54 @@ pub enum ScoringError {
 }
 
 /// Scores the predictions for each of some test texts.
-///
-/// The labels go through the same scorer as any file, so stored and exported runs get equal counts.
-pub fn score_predictions<'a>(
+pub fn score_predictions(
     dataset: &Dataset,
-    texts: impl Iterator<Item = &'a Text>,
+    texts: &[TextRecord],
     predictions: &[Predictions],
 ) -> Result<Scorecard, ScoringError> {
     let mut scorecard = Scorecard::default();
-    for (text, predictions) in texts.zip(predictions) {
-        let labelled = predictions.fill_in(&dataset.blind(text)?);
-        let evaluation = evaluate_with(&dataset.gold(text)?, &labelled, &dataset.manifest.scoring)?;
-        scorecard.0.insert(text.name.clone(), evaluation.scores);
+    for (stored, predictions) in texts.iter().zip(predictions) {
+        let Some(text) = dataset.manifest.texts().find(|text| text.name == stored.name) else {
+            continue;
+        };
+        let extra_words = stored.extra_words.as_ref();
+        let scores =
+            predictions.score(&dataset.gold(text)?, extra_words, &dataset.manifest.scoring)?;
+        scorecard.0.insert(text.name.clone(), scores);
     }
     Ok(scorecard)
+}
+
+impl Predictions {
+    /// Their counts on a gold text. The labels go through the same scorer as any file, so a stored
+    /// run gets the counts of the files that it came from.
+    pub fn score(
+        &self,
+        gold: &Document,
+        extra_words: Option<&ExtraWords>,
+        scoring: &Scoring,
+    ) -> Result<TaskScores, ScoreError> {
+        let mut scores = evaluate_with(gold, &self.fill_in_for_scoring(gold), scoring)?.scores;
+        for (&task, score) in &mut scores {
+            let extra = extra_words.map_or(0, |extra| extra.total(task));
+            let predicted = score.total.saturating_add_signed(extra);
+            *score = TaskScore::new(score.correct, score.total, predicted, scoring.metric);
+        }
+        Ok(scores)
+    }
 }
 
 impl Submission {
     /// Counts one draw, from 0, anew from its predictions and the gold files.
     pub fn rescore(&self, draw: usize, dataset: &Dataset) -> Result<Scorecard, ScoringError> {
-        let texts = || dataset.manifest.texts().filter(|text| self.record.has_text(&text.name));
-        let blind = texts().map(|text| Ok(dataset.blind(text)?.blind()));
-        let predictions =
-            self.predictions_for(draw, &blind.collect::<Result<Vec<_>, DataError>>()?)?;
-        score_predictions(dataset, texts(), &predictions)
+        let mut texts = Vec::new();
+        let mut blind = Vec::new();
+        for text in dataset.manifest.texts() {
+            if let Some(stored) = self.record.texts.iter().find(|stored| stored.name == text.name) {
+                texts.push(stored.clone());
+                blind.push(dataset.blind(text)?.blind());
+            }
+        }
+        score_predictions(dataset, &texts, &self.predictions_for(draw, &blind)?)
     }
 }

@@ -54,6 +54,12 @@ impl Store {
 
     /// All submissions, sorted by name.
     pub fn list(&self) -> Result<Vec<Submission>, StoreError> {
+        self.names()?.iter().filter_map(|name| self.find(name).transpose()).collect()
+    }
+
+    /// Every name that may be a submission's. No record is read, so [`find`](Self::find) may know
+    /// only some of them.
+    pub fn names(&self) -> Result<BTreeSet<String>, StoreError> {
         let built_in = self.references().into_iter().flat_map(Dir::dirs);
         let mut paths: Vec<_> = built_in.map(|entry| entry.path().to_owned()).collect();
         for folder in [&self.reruns(), &self.folder].into_iter().filter(|folder| folder.is_dir()) {
@@ -62,8 +68,7 @@ impl Store {
             }
         }
         let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
-        let names: BTreeSet<_> = names.filter(|name| is_plain_name(name)).collect();
-        names.into_iter().filter_map(|name| self.find(name).transpose()).collect()
+        Ok(names.filter(|name| is_plain_name(name)).map(String::from).collect())
     }
 
     /// The submission with this name. The error for an unknown one lists the known ones.

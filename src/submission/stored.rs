@@ -1,5 +1,6 @@
 //! One stored run, on disk or in the binary.
 
+use std::fs;
 use std::io::{self, Read};
 use std::path::Path;
 use std::slice;
@@ -9,7 +10,7 @@ use flate2::read::GzDecoder;
 use super::contents::{RECORD, find_conllu, labels_file};
 use super::{Predictions, Record, StoreError, labels};
 use crate::corpus::BlindText;
-use crate::storage::{At, Folder};
+use crate::storage::{At, Folder, Lock, write_atomically};
 
 /// A record of a thousand draws on EvaLatin has about 2 MB.
 const MAX_RECORD_BYTES: u64 = 16_000_000;
@@ -64,6 +65,21 @@ impl Submission {
             Folder::Disk(path) => Some(path),
             Folder::BuiltIn(_) => None,
         }
+    }
+
+    /// The name of its folder. The first of several seeds is stored as `sdc`, and shown as `sdc+seed=1`.
+    pub fn stored_name(&self) -> String {
+        let record = self.folder.path(RECORD);
+        let folder = record.parent().and_then(Path::file_name);
+        folder.map_or(self.name.clone(), |name| name.to_string_lossy().into_owned())
+    }
+
+    /// Writes its record, which has been changed, over the one on disk.
+    pub(super) fn rewrite_record(&self) -> Result<(), StoreError> {
+        let Some(folder) = self.folder() else { return Ok(()) };
+        let _lock = Lock::acquire(folder, || ())?;
+        let json = serde_json::to_string_pretty(&self.record).at(folder)? + "\n";
+        Ok(write_atomically(&folder.join(RECORD), |partial| fs::write(partial, json))?)
     }
 
     /// The predictions of one draw, from 0, for a text that the submission was run on.

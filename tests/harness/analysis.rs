@@ -25,7 +25,7 @@ fn compare_ranks_and_tests_against_the_leader() {
                 .stdout
         };
         let csv = run();
-        assert!(csv.lines().next().unwrap().ends_with(",p_uncorrected,p,modality"));
+        assert!(csv.lines().next().unwrap().ends_with(",p_uncorrected,p,modality,compares"));
         let [good, bad] = &rows(&csv, "pos,sample-verse")[..] else { panic!("{csv}") };
         // 16 of Catullus's 41 words are verbs.
         assert_eq!(good[2..8], ["1", "good", "100.00", "100.00", "100.00", ""]);
@@ -36,7 +36,7 @@ fn compare_ranks_and_tests_against_the_leader() {
         assert!(bad[12].parse::<f64>().unwrap() < 0.05, "{csv}");
         assert_eq!(
             rows(&csv, "lemma,sample-verse")[1][2..].join(","),
-            "1,good,100.00,100.00,100.00,bad,0.00,0.00,0.00,1.0000,1.0000,open"
+            "1,good,100.00,100.00,100.00,bad,0.00,0.00,0.00,1.0000,1.0000,open,runs"
         );
         assert_eq!(csv, run(), "it is seeded");
     }
@@ -114,10 +114,7 @@ fn errors_are_counted_by_form_tag_and_rival() {
     let desk = desk();
     desk.write("other/all", perfect_run().replace("\tet\tCCONJ", "\tet\tADV"));
     let section = |name: &str| {
-        desk.on_sample(&format!(
-            "errors bad --against other --on Catullus --only {name} --format csv"
-        ))
-        .succeeds()
+        desk.on_sample(&format!("errors bad --on Catullus --only {name} --format csv")).succeeds()
     };
     section("tags").prints(&["NOUN,4,20,20.00,100.00,33.33\n", "VERB,16,0,,0.00,0.00\n"]);
     section("open-classes")
@@ -126,7 +123,8 @@ fn errors_are_counted_by_form_tag_and_rival() {
     section("forms").prints(&["pos,Catullus,ambiguous,2,4.88,2,100.00\n"]);
     section("frequency").prints(&["pos,Catullus,20 to 99,3,7.32,3,100.00\n"]);
     section("commonest").prints(&["pos,1,amo,VERB,NOUN,Catullus,5,odi et [amo]\n"]);
-    section("changes").prints(&["pos,Catullus,3,16,", ",3,et,CCONJ,ADV,Catullus,4,odi [et] amo\n"]);
+    section("changes --against other")
+        .prints(&["pos,Catullus,3,16,", ",3,et,CCONJ,ADV,Catullus,4,odi [et] amo\n"]);
     desk.on_sample("errors bad --on Horace").fails_saying(&["sample-prose, sample-verse, John"]);
 }
 

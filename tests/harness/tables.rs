@@ -84,10 +84,12 @@ fn imports_under_several_seeds_are_pooled() {
     assert_eq!(shown("table mine+seed=8"), "mine+seed=8");
     assert!(shown("compare").starts_with("mine other+seed=9 mine "));
 
-    desk.on_sample("import bad --name mine --seed 7").fails_saying(&["mine+seed=7", "--replace"]);
+    desk.write("worse/all", perfect_run().replace("NOUN", "X"));
+    desk.on_sample("import worse --name mine --seed 7").fails_saying(&["mine+seed=7", "--replace"]);
     assert_eq!(desk.on_sample("import bad --name new --title=").says(&["--title"]).code, Some(2));
-    desk.on_sample("import good --name mine+seed=8 --replace").succeeds();
-    desk.on_sample("table mine").prints(&[" Mine ", "100.00 ± 0.00"]);
+    desk.write("fair/all", perfect_run().replace("CCONJ", "ADV"));
+    desk.on_sample("import fair --name mine+seed=8 --replace").succeeds();
+    desk.on_sample("table mine").prints(&[" Mine ", "93.90 ± 8.62"]);
     desk.on_sample("reproduce lookup").succeeds();
     desk.on_sample("import good --name lookup --seed 2")
         .fails_saying(&["a stored run of a recipe"]);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use evalatin::corpus::{Document, Task};
-use evalatin::score::{Accuracy, Counts, evaluate, score_files};
+use evalatin::score::{Counts, TaskScore, evaluate, score_files};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 use tempfile::TempDir;
@@ -114,7 +114,7 @@ pub fn a_folder_gets_the_organisers_counts() {
                 .unwrap();
             assert_eq!(
                 scorecard.text(text, task),
-                Some(Accuracy { correct: row.correct, total: row.gold })
+                Some(TaskScore { correct: row.correct, total: row.gold, predicted: None })
             );
         }
     }

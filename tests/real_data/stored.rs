@@ -132,7 +132,7 @@ pub fn exports_keep_the_forms_byte_for_byte() {
     let dataset = dataset();
     let out = tempfile::tempdir().unwrap();
     let files = export(
-        &store().get("lookup").unwrap(),
+        &[&store().get("lookup").unwrap()],
         &dataset,
         &Run { team: "team".into(), number: 1 },
         out.path(),

@@ -39,6 +39,10 @@ pub enum GateError {
         "the snapshot's {system} is the reference run, but it has been run again; name {} to check that run", rerun.display()
     )]
     Superseded { system: String, rerun: PathBuf },
+    #[error(
+        "the snapshot has the run {0}, which is no longer among its system's seeds; store it again, or if that is intended, name the system with --update"
+    )]
+    LostSeed(String),
     #[error("{system} lacks {}, which would then never be checked; label every text before --update", texts.join(", "))]
     Incomplete { system: String, texts: Vec<String> },
 }

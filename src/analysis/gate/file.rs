@@ -49,14 +49,22 @@ impl SnapshotFile {
         })
     }
 
-    /// Writes the scores of `now` into the file, and returns what it held before.
-    pub fn update(&self, now: &Snapshot) -> Result<Option<Snapshot>, GateError> {
+    /// Writes the scores of `now` into the file, takes the `dropped` entries out, and returns what it
+    /// held before.
+    pub fn update(
+        &self,
+        now: &Snapshot,
+        dropped: &[String],
+    ) -> Result<Option<Snapshot>, GateError> {
         let destination = self.claim()?;
         let _lock = PassingLock::acquire(&self.path)?;
         // Read under the lock, because another update may have finished while this one scored.
         let before = self.read()?;
         let after = match before.clone() {
-            Some(before) => before.updated(now.clone())?,
+            Some(mut before) => {
+                before.systems.retain(|name, _| !dropped.contains(name));
+                before.updated(now.clone())?
+            }
             None => now.clone(),
         };
         destination.write(serde_json::to_string_pretty(&after).at(&self.path)? + "\n")?;

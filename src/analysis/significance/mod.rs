@@ -50,7 +50,7 @@ impl Default for Test {
 pub struct Sentences {
     /// The words of each sentence.
     pub words: Vec<u32>,
-    /// `[system][sentence]`. A mean over several runs is not whole.
+    /// `[system][sentence]`. A mean over several runs is not whole, and nor is a share of F1.
     pub correct: Vec<Vec<f64>>,
 }
 
@@ -60,13 +60,13 @@ impl Sentences {
         let text = |(name, gold): (&str, &Document)| {
             let words: Vec<_> = gold.sentences().map(|sentence| sentence.len() as u32).collect();
             let correct = |runs: &Vec<&Tally>| {
-                let mut sums = vec![0_u32; words.len()];
+                let mut sums = vec![0.0; words.len()];
                 for run in runs {
-                    for (sum, correct) in sums.iter_mut().zip(run.correct(name, task)) {
+                    for (sum, correct) in sums.iter_mut().zip(run.credit(name, task, &words)) {
                         *sum += correct;
                     }
                 }
-                sums.into_iter().map(|sum| f64::from(sum) / runs.len() as f64).collect()
+                sums.into_iter().map(|sum| sum / runs.len() as f64).collect()
             };
             Self { correct: systems.iter().map(correct).collect(), words }
         };

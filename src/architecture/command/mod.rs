@@ -3,7 +3,7 @@
 mod system;
 
 use std::collections::BTreeMap;
-use std::path;
+use std::path::{self, Path};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -14,9 +14,12 @@ use super::learner::write_predictions;
 use super::{Design, Export, PlanError, Planner, Request, Route};
 use crate::corpus::{BlindText, Task};
 use crate::dataset::DataSettings;
-use crate::plan::{Key, Measured, Place, Plan, Site, Step, StepError};
-use crate::storage::Digest;
+use crate::plan::{History, Key, Measured, Place, Plan, Site, Step, StepError};
+use crate::storage::{Digest, FileError, read_json, write_json};
 use crate::submission::Modality;
+
+/// In the step's folder, how the program's tokenisation of each text differed.
+const EXTRA_WORDS: &str = "extra-words.json";
 
 /// The settings of a recipe that names a program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,8 +88,15 @@ impl Step for RunCommand {
     }
 
     fn run(&self, site: &Site) -> Result<Measured, StepError> {
-        let mut outside = Outside::new(&self.settings, &self.request.folder, self.request.seed);
+        let mut outside = Outside::new(&self.settings, &self.request.folder, self.request.seed)
+            .scored_by(&site.dataset.manifest.scoring);
         write_predictions(&mut outside, &self.texts, site)?;
+        write_json(&site.folder.join(EXTRA_WORDS), &outside.extra_words)?;
         Ok(Measured { peak_bytes: Some(outside.peak_bytes), ..Measured::default() })
+    }
+
+    fn describe(&self, folder: &Path, history: &mut History) -> Result<(), FileError> {
+        history.extra_words = read_json(&folder.join(EXTRA_WORDS))?;
+        Ok(())
     }
 }

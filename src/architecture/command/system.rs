@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use wait4::ResUse;
 
 use crate::corpus::{BlindText, ConlluError, Document, Task};
+use crate::dataset::Scoring;
 use crate::runtime::run_within;
-use crate::score::ScoreError;
+use crate::score::{ExtraWords, ScoreError};
 use crate::storage::{At, FileError};
 use crate::submission::{Modality, Predictions};
 use crate::system::{System, SystemError};
@@ -83,12 +84,27 @@ pub struct Outside<'a> {
     seed: u64,
     /// The most memory that a run has used. Linux counts no less than the harness had at its start.
     pub peak_bytes: u64,
+    scoring: Scoring,
+    /// For each text so far, how the program's tokenisation differed.
+    pub(super) extra_words: Vec<Option<ExtraWords>>,
 }
 
 impl<'a> Outside<'a> {
     /// The program will run in `folder`.
     pub fn new(settings: &'a CommandSettings, folder: &'a Path, seed: u64) -> Self {
-        Self { settings, folder, seed, peak_bytes: 0 }
+        Self {
+            settings,
+            folder,
+            seed,
+            peak_bytes: 0,
+            scoring: Scoring::default(),
+            extra_words: Vec::new(),
+        }
+    }
+
+    /// The same, counting what a task's metric needs of the program's own words.
+    pub(super) fn scored_by(self, scoring: &Scoring) -> Self {
+        Self { scoring: scoring.clone(), ..self }
     }
 
     fn label(&mut self, text: &BlindText) -> Result<Predictions, CommandError> {
@@ -137,8 +153,9 @@ impl<'a> Outside<'a> {
         let answer = if self.settings.has_placeholder(OUTPUT) { output } else { stdout };
         let (labelled, _) =
             Document::read(&format!("the output of {program}"), File::open(&answer).at(&answer)?)?;
-        let predictions =
-            Predictions::from_documents(&blind, Task::ALL.map(|task| (task, &labelled)))?;
+        let documents = Task::ALL.map(|task| (task, &labelled));
+        let predictions = Predictions::from_documents(&blind, documents)?;
+        self.extra_words.push(ExtraWords::count(&blind, documents, &self.scoring));
         let has_labels = Task::ALL.iter().any(|&task| labelled.has_labels(task));
         if has_labels { Ok(predictions) } else { Err(CommandError::NoLabels(program)) }
     }
@@ -155,6 +172,7 @@ impl System for Outside<'_> {
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
         if text.forms().next().is_none() {
+            self.extra_words.push(None);
             return Ok(Predictions::default());
         }
         Ok(self.label(text).map_err(SystemError::failed)?.truncated(n_best))

@@ -4,7 +4,7 @@ use super::ErrorAnalysis;
 use crate::analysis::{ConventionLosses, Familiarity, Judged, Scope};
 use crate::corpus::Task;
 use crate::report::{Cell, Table};
-use crate::score::Accuracy;
+use crate::score::{Accuracy, TaskScore};
 
 /// Each band's name, and its least and most occurrences. They widen, since frequent forms are few.
 const FREQUENCIES: [(&str, usize, usize); 6] = [
@@ -24,7 +24,7 @@ impl ErrorAnalysis<'_> {
         name: &str,
         holds: impl Fn(&Judged) -> bool,
     ) -> Vec<Cell> {
-        let words = || self.system.words(self.test, scope, task);
+        let words = || self.words(scope, task);
         let score: Accuracy = words().filter(holds).map(|word| word.is_right()).collect();
         let share = Accuracy { correct: score.total, total: words().count() as u64 };
         vec![
@@ -74,20 +74,24 @@ impl ErrorAnalysis<'_> {
             [&["Strict accuracy"], &spellings[..], &["split enclitics", "All conventions"]]
                 .concat();
         let table = self.by_scope("points lost to conventions alone", &headings, |task, scope| {
-            // Points are averaged over texts, like the strict score beside them.
+            // Points are averaged over texts and seeds, like the strict score beside them.
             let mut sums = vec![0.0; headings.len()];
-            for text in &scope.texts {
+            let parts =
+                self.system.iter().flat_map(|run| scope.texts.iter().map(move |text| (run, text)));
+            let count = parts.clone().count() as f64;
+            for (run, text) in parts {
+                let score = run.scorecard.text(text, task).expect("the runs cover the scope");
                 let text = Scope::text(text);
-                let losses: ConventionLosses = self.system.words(self.test, &text, task).collect();
+                let losses: ConventionLosses = run.words(self.test, &text, task).collect();
                 let mut counts = vec![losses.strict.correct];
                 counts.extend(losses.spelling.counts().map(|(_, count)| count));
                 counts.push(losses.split_enclitics);
                 counts.push(counts[1..].iter().sum());
                 for (sum, correct) in sums.iter_mut().zip(counts) {
-                    *sum += Accuracy { correct, ..losses.strict }.percent();
+                    *sum += TaskScore { correct, ..score }.percent();
                 }
             }
-            vec![sums.into_iter().map(|sum| Cell::Figure(sum / scope.texts.len() as f64)).collect()]
+            vec![sums.into_iter().map(|sum| Cell::Figure(sum / count)).collect()]
         });
         table.with_note("The strict accuracy is the score. The other columns are points that a change of convention would add to it.")
     }

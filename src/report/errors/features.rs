@@ -10,7 +10,7 @@ use crate::report::{Cell, Column, Table};
 
 impl ErrorAnalysis<'_> {
     fn feature_confusion<'s>(&'s self, scope: &'s Scope) -> FeatureConfusion<'s> {
-        self.system.words(self.test, scope, Task::Feats).collect()
+        self.words(scope, Task::Feats).collect()
     }
 
     pub(super) fn features(&self) -> Table {

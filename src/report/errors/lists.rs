@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::ErrorAnalysis;
+use super::{ErrorAnalysis, covers, name};
 use crate::analysis::{Mistake, Output, Scope, changed_verdicts};
 use crate::corpus::Task;
 use crate::report::{Cell, Table};
@@ -35,24 +35,24 @@ impl ErrorAnalysis<'_> {
         )
     }
 
-    pub(super) fn changes(&self, other: &Output, pooled: &Scope) -> Vec<Table> {
+    pub(super) fn changes(&self, other: &[Output], pooled: &Scope) -> Vec<Table> {
+        let rival = name(other);
         let summary = self.by_scope(
-            &format!("changes against {}", other.name),
+            &format!("changes against {rival}"),
             &["Fixes", "Breaks"],
             |task, scope| {
                 let [fixes, breaks] = changed_verdicts(self.system, other, self.test, scope, task)
                     .map(|kinds| kinds.iter().map(|kind| kind.count).sum());
                 let row = vec![Cell::Count(fixes), Cell::Count(breaks)];
-                other.covers(scope, task).then_some(row).into_iter().collect()
+                covers(other, scope, task).then_some(row).into_iter().collect()
             },
         );
         let list = |what, side: usize| {
-            self.list(&format!("what it {what} against {}", other.name), pooled, |task| {
+            self.list(&format!("what it {what} against {rival}"), pooled, |task| {
                 mem::take(&mut changed_verdicts(self.system, other, self.test, pooled, task)[side])
             })
         };
-        let fixes =
-            list("fixes", 0).with_note(format!("The wrong labels are those of {}.", other.name));
+        let fixes = list("fixes", 0).with_note(format!("The wrong labels are those of {rival}."));
         vec![summary, fixes, list("breaks", 1)]
     }
 }

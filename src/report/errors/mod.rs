@@ -6,7 +6,9 @@ mod lists;
 mod tags;
 
 use super::{Cell, Table};
-use crate::analysis::{OPEN_CLASSES, Output, Scope, TestSet, TrainingForms, cautions, mistakes};
+use crate::analysis::{
+    Judged, OPEN_CLASSES, Output, Scope, TestSet, TrainingForms, cautions, mistakes, system_name,
+};
 use crate::corpus::Task;
 
 /// A part of the error analysis.
@@ -51,6 +53,13 @@ impl Section {
         Self::Conventions,
         Self::Changes,
     ];
+
+    /// Whether it has a list that [`ErrorAnalysis::top`] cuts short. `has_feature` is whether one
+    /// feature was chosen, whose matrix is shown whole.
+    pub fn has_list(self, has_feature: bool) -> bool {
+        matches!(self, Self::Commonest | Self::Changes)
+            || (self == Self::FeatureConfusion && !has_feature)
+    }
 }
 
 /// One system's errors on some texts.
@@ -60,10 +69,10 @@ pub struct ErrorAnalysis<'a> {
     pub test: &'a TestSet<'a>,
     /// The training set's forms.
     pub lexicon: &'a TrainingForms,
-    /// The system.
-    pub system: &'a Output,
-    /// The system to set it against.
-    pub against: Option<&'a Output>,
+    /// The system's runs, one for each seed. Their counts are summed.
+    pub system: &'a [Output],
+    /// The runs of the system to set it against.
+    pub against: Option<&'a [Output]>,
     /// The texts to look at. Without it, tables have a row for each split where that fits, Tables 5
     /// and 6 take the first split as the paper does, and the rest pool all texts.
     pub on: Option<&'a Scope>,
@@ -95,9 +104,9 @@ impl ErrorAnalysis<'_> {
             }
             Section::Features => vec![self.features()],
             Section::FeatureConfusion => vec![self.feature_confusions(pooled)],
-            Section::Commonest => vec![self.list("commonest errors", pooled, |task| {
-                mistakes(self.system.words(self.test, pooled, task))
-            })],
+            Section::Commonest => vec![
+                self.list("commonest errors", pooled, |task| mistakes(self.words(pooled, task))),
+            ],
             Section::Conventions => vec![self.conventions()],
             Section::Changes => {
                 self.against.map_or(Vec::new(), |other| self.changes(other, pooled))
@@ -105,21 +114,39 @@ impl ErrorAnalysis<'_> {
         };
         tables.retain(|table| !table.rows.is_empty());
         let against = self.against.filter(|_| section == Section::Changes);
-        let shown = [Some(self.system), against].into_iter().flatten();
+        let shown = self.system.iter().chain(against.unwrap_or_default());
         let records = shown.filter_map(|output| Some((&*output.name, output.record.as_ref()?)));
         let cautions = cautions(&self.test.dataset.manifest, records);
-        let modality = |output: &Output| {
-            Some(format!(
-                "{} is of the {} modality.",
-                output.name,
-                output.record.as_ref()?.modality
-            ))
+        let modality = |runs: &[Output]| {
+            let modality = runs.first()?.record.as_ref()?.modality;
+            Some(format!("{} is of the {modality} modality.", name(runs)))
         };
         let modalities = [self.system].into_iter().chain(self.against).filter_map(modality);
-        let annotate = |table: Table| {
-            modalities.clone().fold(table.with_cautions(&cautions), Table::with_note)
-        };
+        let notes = Vec::from_iter(self.note_on_seeds(against).into_iter().chain(modalities));
+        let annotate =
+            |table: Table| notes.iter().fold(table.with_cautions(&cautions), Table::with_note);
         tables.into_iter().map(annotate).collect()
+    }
+
+    fn note_on_seeds(&self, against: Option<&[Output]>) -> Option<String> {
+        let seeds = self.system.len();
+        let system = name(self.system);
+        match against {
+            Some(other) if seeds * other.len() > 1 => Some(format!(
+                "Counts are summed over the {} pairs of a seed of {system} and a seed of {}.",
+                seeds * other.len(),
+                name(other)
+            )),
+            _ => (seeds > 1).then(|| {
+                let first = &self.system[0].name;
+                format!("Counts are summed over the {seeds} seeds of {system}. For one, name it as {first}.")
+            }),
+        }
+    }
+
+    /// The words of a scope, once for each run.
+    fn words<'s>(&'s self, scope: &'s Scope, task: Task) -> impl Iterator<Item = Judged<'s>> {
+        self.system.iter().flat_map(move |run| run.words(self.test, scope, task))
     }
 
     fn scopes(&self) -> Vec<Scope> {
@@ -135,7 +162,7 @@ impl ErrorAnalysis<'_> {
     ) -> Table {
         let mut all = Vec::new();
         for task in Task::ALL {
-            for scope in self.scopes().iter().filter(|scope| self.system.covers(scope, task)) {
+            for scope in self.scopes().iter().filter(|scope| covers(self.system, scope, task)) {
                 let labels = [Cell::text(task), Cell::text(&scope.name)];
                 all.extend(
                     rows(task, scope).into_iter().map(|row| [labels.to_vec(), row].concat()),
@@ -143,21 +170,29 @@ impl ErrorAnalysis<'_> {
             }
         }
         Table::new(
-            format!("{}: {what}", self.system.name),
+            format!("{}: {what}", name(self.system)),
             &[&["Task", "On"], headings].concat(),
             all,
         )
     }
 
     fn title(&self, what: &str, scope: &Scope) -> String {
-        let is_partial = Task::ALL
-            .iter()
-            .any(|&task| self.system.scorecard.attempts(task) && !self.system.covers(scope, task));
+        let attempts = |task| self.system.iter().any(|run| run.scorecard.attempts(task));
+        let is_partial =
+            Task::ALL.into_iter().any(|task| attempts(task) && !covers(self.system, scope, task));
         format!(
             "{}: {what}, on {}{}",
-            self.system.name,
+            name(self.system),
             scope.name,
             if is_partial { " (less the missing texts)" } else { "" }
         )
     }
+}
+
+fn name(runs: &[Output]) -> String {
+    system_name(runs.iter().map(|run| &*run.name))
+}
+
+fn covers(runs: &[Output], scope: &Scope, task: Task) -> bool {
+    runs.iter().all(|run| run.covers(scope, task))
 }

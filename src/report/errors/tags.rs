@@ -8,7 +8,7 @@ use crate::score::Accuracy;
 
 impl ErrorAnalysis<'_> {
     fn confusion(&self, scope: &Scope) -> Confusion {
-        self.system.words(self.test, scope, Task::Pos).collect()
+        self.words(scope, Task::Pos).collect()
     }
 
     pub(super) fn tags(&self, scope: &Scope) -> Table {

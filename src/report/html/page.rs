@@ -34,7 +34,7 @@ const FOOTER_BYTES: u64 = 1 << 14;
 #[derive(Debug)]
 pub struct Page<'a> {
     test: &'a TestSet<'a>,
-    tallies: Vec<Tally>,
+    entries: Vec<Entry>,
     published: Vec<&'a Published>,
     /// By the name of the run.
     heat_maps: HashMap<String, Markup>,
@@ -46,7 +46,7 @@ impl<'a> Page<'a> {
     pub fn new(test: &'a TestSet<'a>) -> Self {
         Self {
             test,
-            tallies: Vec::new(),
+            entries: Vec::new(),
             published: Vec::new(),
             heat_maps: HashMap::new(),
             errors: Vec::new(),
@@ -70,13 +70,19 @@ impl<'a> Page<'a> {
         has_marks().unwrap_or(false)
     }
 
-    /// Adds a system.
-    pub fn add(&mut self, system: &Output) {
-        self.tallies.push(Tally::of(system, self.test));
-        if system.scorecard.attempts(Task::Pos) {
-            self.heat_maps.insert(system.name.clone(), heat_map(self.test, system));
+    /// Adds a system, whose runs are read one after another.
+    pub fn add<E>(&mut self, runs: impl IntoIterator<Item = Result<Output, E>>) -> Result<(), E> {
+        let mut tallies = Vec::new();
+        for run in runs {
+            let run = run?;
+            tallies.push(Tally::of(&run, self.test));
+            if run.scorecard.attempts(Task::Pos) {
+                self.heat_maps.insert(run.name.clone(), heat_map(self.test, &run));
+            }
+            self.errors.extend(error_rows(self.test, &run));
         }
-        self.errors.extend(error_rows(self.test, system));
+        self.entries.push(Entry::of(tallies));
+        Ok(())
     }
 
     /// Adds a system to the leaderboard of which there are only published figures.
@@ -104,7 +110,7 @@ impl<'a> Page<'a> {
                     nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
                     @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } }
                     footer {
-                        p { (signature(&manifest.name, &manifest.gold_digest()?)) (WRITTEN_BY) (crate::VERSION) "." }
+                        p { (signature(manifest, &manifest.gold_digest()?)) (WRITTEN_BY) (crate::VERSION) "." }
                         p { "Quoted text and gold labels: " (source.credit) " (" (source.licence) ")." }
                     }
                     script { (PreEscaped(include_str!("leaderboard.js"))) }
@@ -120,12 +126,12 @@ impl<'a> Page<'a> {
         self,
         claims: &Assessment,
     ) -> Result<Vec<(&'static str, &'static str, Markup)>, DataError> {
-        let Self { test, tallies, published, heat_maps, errors: error_rows } = self;
+        let Self { test, entries, published, heat_maps, errors: error_rows } = self;
         let manifest = &test.dataset.manifest;
-        let names: Vec<_> = tallies.iter().map(|run| run.name.as_str()).collect();
-        let entries = Entry::by_recipe(&tallies);
+        let names: Vec<_> =
+            entries.iter().flat_map(|entry| &entry.runs).map(|run| &*run.name).collect();
         let of_runs = entries.iter().map(|entry| {
-            let runs = entry.runs.iter().map(|&run| Run::Counted(run.clone().into()));
+            let runs = entry.runs.iter().map(|run| Run::Counted(run.clone().into()));
             Line::of_runs(manifest, runs.collect())
         });
         let published = published.iter().map(|one| Line::of_published(manifest, &one.system, one));
