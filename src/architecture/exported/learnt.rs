@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use super::system::annotated_forms;
 use crate::architecture::Planner;
-use crate::corpus::{Document, Sentence};
+use crate::corpus::{BlindText, Document, Sentence};
 use crate::dataset::guard::{Fingerprint, Guard, SAME_WORK, TestVocabulary, Words};
 use crate::dataset::{DataSettings, Dataset, Manifest, SharedText, TrainingSetError, other_files};
 use crate::onnx::{Card, ModelFile};
@@ -55,7 +56,11 @@ pub(super) fn check(
         findings.cautions.extend(sources.unread.iter().map(|source| {
             format!("the model may have learnt a test text from {source}, which could not be read")
         }));
-        Fingerprint::of(&Words::of_sentences(&sources.sentences))
+        // The model's own vocabulary is a list, which tells even where the sources are gone.
+        let forms = annotated_forms(file).into_iter().flatten().map(|form| vec![form]);
+        Fingerprint::of(&Words::of(
+            BlindText::of(&sources.sentences).sentences.into_iter().chain(forms),
+        ))
     });
 
     let vocabulary = TestVocabulary::of(documents);

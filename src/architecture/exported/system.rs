@@ -51,6 +51,13 @@ fn front(file: &ModelFile) -> Result<Arc<dyn Front>, OnnxError> {
     })
 }
 
+/// The forms of a model's annotated text, if its tables have those apart from the raw text's.
+pub(super) fn annotated_forms(file: &ModelFile) -> Option<Vec<String>> {
+    let tables = file.tables().ok().filter(|tables| tables.kind == joint::ONNX_KIND)?;
+    let joint::LexiconFile(lexicon) = tables.read::<joint::LexiconFile>().ok()?;
+    Some(lexicon.forms().map(String::from).collect())
+}
+
 impl Clone for Onnx {
     fn clone(&self) -> Self {
         Self {

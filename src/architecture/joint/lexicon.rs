@@ -177,6 +177,11 @@ impl Lexicon {
         if self.morphology().is_some() { TASKS } else { &Task::BASIC }
     }
 
+    /// The folded forms of its annotated text, each once for each of its lemmas.
+    pub fn forms(&self) -> impl Iterator<Item = &str> {
+        self.pairs.iter().map(|(form, _, _)| form.as_str())
+    }
+
     /// Those of the task that it learnt.
     pub fn conventions(&self) -> Conventions {
         self.extension.conventions

@@ -53,6 +53,19 @@ fn a_text_that_was_learnt_one_word_to_a_sentence_is_refused_in_any_order() {
 }
 
 #[test]
+fn a_model_without_a_fingerprint_is_known_by_its_vocabulary() {
+    let home = crate::released::home(None);
+    let prose = sample_text("prose");
+    let words = prose.lines().filter_map(|line| line.split_once('\t'));
+    // Sorted, the words share no passage with the model's training text.
+    let list = BTreeSet::from_iter(words.map(|(_, columns)| format!("1\t{columns}\n\n")));
+    fs::write(home.path().join("la_list-ud-test.conllu"), String::from_iter(list)).unwrap();
+    let outcome = evalatin(home.path(), "reproduce joint-onnx.toml --manifest .").output().unwrap();
+    let refusal = String::from_utf8(outcome.stderr).unwrap();
+    assert!(refusal.contains("the model was trained on la_list-ud-test"), "{refusal}");
+}
+
+#[test]
 fn what_a_tasks_own_split_shares_is_reported_and_a_copy_is_refused() {
     let prose = sample_text("prose");
     let shared = String::from_iter(prose.split_inclusive("\n\n").take(6));
