@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::corpus::{Task, Upos};
 use crate::score::{Accuracy, Spread, TextScores};
-use crate::submission::{SweepRecord, Trial, TrialResult};
+use crate::submission::{SweepDesign, SweepRecord, Trial, TrialResult};
 
 /// One setting over some folds and all seeds. Accuracy is taken over the attempted tasks together.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,12 +44,7 @@ impl SweepRecord {
     /// Pearson's correlation of a key's value with accuracy, over the trials on the screened folds.
     /// None unless the values are numbers, and both they and the accuracy vary.
     pub fn correlation(&self, key: &str) -> Option<f64> {
-        let screened = self.trials.iter().filter(|trial| trial.fold <= self.design.screen);
-        let finished = screened.filter_map(|trial| Some((trial, trial.result.as_ref()?)));
-        let pair = |(trial, result): (&Trial, &TrialResult)| {
-            Some((trial.values.get(key)?.as_f64()?, percent(&result.top_1)))
-        };
-        let (values, accuracies): (Vec<_>, Vec<_>) = finished.map(pair).collect::<Option<_>>()?;
+        let (values, accuracies): (Vec<_>, Vec<_>) = self.accuracy_by(key)?.into_iter().unzip();
         let x = Spread::of(&values)?;
         let y = Spread::of(&accuracies)?;
         let products = values.iter().zip(accuracies).map(|(a, b)| (a - x.mean) * (b - y.mean));
@@ -69,11 +65,59 @@ impl SweepRecord {
         } else {
             String::new()
         };
-        format!(
-            "{settings} on {part}{}, {}",
-            count(design.folds, "fold"),
-            count(design.seeds.len(), "seed")
-        )
+        let folds = count(design.folds, "fold");
+        let size = format!("{settings} on {part}{folds}, {}", count(design.seeds.len(), "seed"));
+        match self.is_complete() {
+            true => size,
+            false => format!(
+                "{size}; {} of {} trials finished",
+                self.finished_trials(),
+                self.all_trials()
+            ),
+        }
+    }
+
+    /// Whether every setting has run on the screened folds, and the best on all.
+    pub fn is_complete(&self) -> bool {
+        self.finished_trials() == self.all_trials()
+    }
+
+    /// The lowest top-3 accuracy of any trial.
+    pub fn lowest_top_3(&self) -> Option<f64> {
+        let results = self.trials.iter().flat_map(|trial| &trial.result);
+        results.map(|result| percent(&result.top_3)).reduce(f64::min)
+    }
+
+    /// The percentage of the best setting's tag errors, over its folds, in which words with the tag
+    /// `gold` were `given` another. None unless that is among the commonest errors of each trial.
+    pub fn share_of_confusion(&self, gold: Upos, given: Upos) -> Option<f64> {
+        let best = self.standings().first()?.values;
+        let confusion = TrialResult::confusion(gold.name(), given.name());
+        let mut share = Accuracy::default();
+        for trial in self.trials.iter().filter(|trial| trial.values == *best) {
+            let result = trial.result.as_ref()?;
+            let tags = result.top_1.get(&Task::Pos)?;
+            share.correct += result.confusions.get(&confusion)?;
+            share.total += tags.total.saturating_sub(tags.correct);
+        }
+        Some(share.percent())
+    }
+
+    /// Each finished trial on the screened folds, as a key's value and the accuracy. None unless the
+    /// values are numbers.
+    pub fn accuracy_by(&self, key: &str) -> Option<Vec<(f64, f64)>> {
+        let screened = self.trials.iter().filter(|trial| trial.fold <= self.design.screen);
+        let finished = screened.filter_map(|trial| Some((trial, trial.result.as_ref()?)));
+        let pair = |(trial, result): (&Trial, &TrialResult)| {
+            Some((trial.values.get(key)?.as_f64()?, percent(&result.top_1)))
+        };
+        finished.map(pair).collect()
+    }
+
+    fn all_trials(&self) -> usize {
+        let SweepDesign { grid, folds, screen, seeds, .. } = &self.design;
+        let settings: usize = grid.values().map(Vec::len).product();
+        (settings * screen + folds.saturating_sub(*screen)) * seeds.len()
     }
 
     fn standing<'a>(
@@ -108,7 +152,7 @@ mod tests {
         let scores = |correct| json!({ "pos": { "correct": correct, "total": 100 } });
         let training = json!({ "step": "", "commit": "", "device": "", "seconds": 0 });
         let trials = trials.iter().map(|&(size, fold, correct)| {
-            let result = correct.map(|correct| json!({ "top_1": scores(correct), "top_3": scores(99), "training": training }));
+            let result = correct.map(|correct| json!({ "top_1": scores(correct), "top_3": scores(100 - size), "confusions": { "ADJ as NOUN": 10 }, "training": training }));
             json!({ "values": { "size": size }, "fold": fold, "seed": 1, "result": result })
         });
         let design = json!({ "manifest": "", "settings": {}, "grid": { "size": [1, 2, 3] }, "folds": 3, "screen": 2, "seeds": [1] });
@@ -127,6 +171,10 @@ mod tests {
         assert!((sweep.best().unwrap().accuracy.mean - 100.0 / 3.0).abs() < 1e-9);
         assert!((sweep.correlation("size").unwrap() + 0.3_f64.sqrt()).abs() < 1e-9);
         assert_eq!(sweep.size(), "3 settings on 2 of 3 folds, 1 seed");
+        assert_eq!(sweep.lowest_top_3(), Some(97.0));
+        // The best setting has 50, 50 and 100 errors on its three folds.
+        assert_eq!(sweep.share_of_confusion(Upos::Adj, Upos::Noun), Some(15.0));
+        assert_eq!(sweep.share_of_confusion(Upos::Noun, Upos::Adj), None);
     }
 
     #[test]
@@ -134,5 +182,6 @@ mod tests {
         let sweep = sweep(&[(1, 1, Some(99)), (1, 2, None), (2, 1, Some(50)), (2, 2, Some(50))]);
         assert_eq!(sweep.standings().len(), 1);
         assert_eq!(sweep.best(), None, "the third fold has not run");
+        assert!(sweep.size().ends_with("; 3 of 7 trials finished"), "{}", sweep.size());
     }
 }

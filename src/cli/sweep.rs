@@ -32,6 +32,10 @@ pub struct Sweep {
     #[arg(long, value_delimiter = ',', conflicts_with = "seed")]
     seeds: Vec<u32>,
 
+    /// Leave each trial's model in the cache after its result is stored
+    #[arg(long)]
+    keep_models: bool,
+
     /// Print the jobs and an estimate of their time, and run nothing
     #[arg(long)]
     dry_run: bool,
@@ -56,8 +60,9 @@ impl Sweep {
     pub fn run(self, context: &Context) -> Result {
         let recipe = self.recipe()?;
         let dataset = context.dataset()?;
+        let store = self.uses_store().then_some(&context.store);
         if self.dry_run {
-            let mut table = report::jobs(&recipe.name, &preview(&recipe, &dataset)?);
+            let mut table = report::jobs(&recipe.name, &preview(&recipe, &dataset, store)?);
             let others = recipe.sweep.all_folds() - recipe.sweep.screened_folds();
             table.notes.extend(
                 (others > 0)
@@ -67,7 +72,7 @@ impl Sweep {
         }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
         let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
-        let record = runner.sweep(&recipe, (!self.options.quick).then_some(&context.store))?;
+        let record = runner.sweep(&recipe, store)?;
         context.print_tables(&report::sweep(&record), self.format)?;
         match record.trials.iter().filter(|trial| trial.result.is_none()).count() {
             0 => Ok(()),
@@ -98,6 +103,7 @@ impl Sweep {
         if *sweep != own {
             recipe.name += &format!("+sweep={}", &Digest::of_json(sweep).short()[..6]);
         }
+        recipe.sweep.keep_models |= self.keep_models;
         Ok(recipe)
     }
 }

@@ -78,7 +78,7 @@ impl Plan {
     }
 
     /// A step and all that lead to it, in the order of the plan.
-    fn ancestry(&self, id: StepId) -> Vec<StepId> {
+    pub fn ancestry(&self, id: StepId) -> Vec<StepId> {
         let mut ids: Vec<_> = self.nodes[id].needs().flat_map(|id| self.ancestry(id)).collect();
         ids.push(id);
         ids.sort_unstable();

@@ -39,6 +39,13 @@ impl Plan {
         if node.step.place() == Place::Outside { clear(&node.folder) } else { Ok(()) }
     }
 
+    /// Removes a step's result from the cache. No step of this plan may need it afterwards.
+    pub fn delete(&self, id: StepId) -> Result<(), FileError> {
+        let folder = &self.nodes()[id].folder;
+        let _lock = Lock::acquire(folder, || ())?;
+        clear(folder)
+    }
+
     /// Completes a step's folder, unless that has been done. Its inputs must be done.
     pub(crate) fn run(
         &self,

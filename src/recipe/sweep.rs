@@ -15,7 +15,7 @@ const RESERVED: [&str; 3] = ["seed", "data.fold", "data.validation"];
 /// Ten are usual. With more, a fold of EvaLatin has under 150 sentences.
 const MAX_FOLDS: usize = 100;
 
-/// `bacon-grid-released` has 1,440. A plan holds each fold's sentences, and every model stays in the cache.
+/// Bacon's search on all folds has 1,440. A plan holds each fold's sentences.
 const MAX_TRIALS: usize = 20_000;
 
 /// What `evalatin sweep` varies.
@@ -31,6 +31,10 @@ pub struct SweepSettings {
     pub screen: Option<NonZeroUsize>,
     /// Each setting runs with each of these on each fold. Without any, the recipe's seed serves.
     pub seeds: Vec<u32>,
+    /// Whether each trial's model stays in the cache after its result is stored. That changes no
+    /// result, so it is no part of the digest in a sweep's name.
+    #[serde(skip_serializing)]
+    pub keep_models: bool,
 }
 
 /// One value for each key of a grid.
@@ -45,6 +49,12 @@ impl SweepSettings {
     /// How many folds every setting runs on.
     pub fn screened_folds(&self) -> usize {
         self.screen.map_or(usize::MAX, NonZeroUsize::get).min(self.all_folds())
+    }
+
+    /// Whether the trials' models stay in the cache. Those of a sweep over seeds alone always do,
+    /// since `reproduce` would train the same ones.
+    pub fn keeps_models(&self) -> bool {
+        self.keep_models || (self.grid.is_empty() && self.folds.is_none())
     }
 
     /// The settings. An empty grid has one, which changes nothing.

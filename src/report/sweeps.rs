@@ -43,6 +43,11 @@ pub fn sweep(record: &SweepRecord) -> Vec<Table> {
         Table::new(format!("Failed trials of {name}"), &Vec::from_iter(keys().chain(["Fold", "Seed"])), failures),
     ];
     tables.retain(|table| !table.rows.is_empty());
+    // Failed trials have their own table, which says as much.
+    if !record.is_complete() && record.finished_trials() == record.trials.len() {
+        let caution = format!("the sweep is not complete ({}).", record.size());
+        tables = tables.into_iter().map(|table| table.with_cautions([&caution])).collect();
+    }
     tables
 }
 

@@ -74,6 +74,9 @@ pub struct TrialResult {
     pub top_1: TextScores,
     /// The words with the right label among their best three hypotheses.
     pub top_3: TextScores,
+    /// The commonest confusions of tags, with their counts. A key is as [`TrialResult::confusion`] writes it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub confusions: BTreeMap<String, u64>,
     /// The accuracy on each group of withheld files.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub withheld: BTreeMap<String, TextScores>,
@@ -83,7 +86,28 @@ pub struct TrialResult {
     pub training: StepRecord,
 }
 
+impl TrialResult {
+    /// The name of a confusion, such as `ADJ as NOUN` for adjectives that were tagged as nouns.
+    pub fn confusion(gold: &str, given: &str) -> String {
+        format!("{gold} as {given}")
+    }
+}
+
+impl SweepRecord {
+    /// How many of its trials have a result.
+    pub fn finished_trials(&self) -> usize {
+        self.trials.iter().flat_map(|trial| &trial.result).count()
+    }
+}
+
 impl Store {
+    /// The sweep with this name in the store's folder, if there is one. No built-in sweep stands in.
+    pub fn own_sweep(&self, name: &str) -> Result<Option<SweepRecord>, StoreError> {
+        check_name(name)?;
+        let [results, _] = self.sweep_files(name);
+        Ok(results.exists().then(|| read_json(&results)).transpose()?)
+    }
+
     /// The stored sweep with this name, if there is one.
     pub fn find_sweep(&self, name: &str) -> Result<Option<SweepRecord>, StoreError> {
         check_name(name)?;
@@ -125,24 +149,38 @@ impl Store {
     ) -> Result<Option<[PathBuf; 2]>, StoreError> {
         let [results, mut recipe] = self.sweep_files(&record.name);
         let _lock = Lock::acquire(&results, || ())?;
-        self.check_sweep_vacant(record)?;
-        let finished =
-            |sweep: &SweepRecord| sweep.trials.iter().flat_map(|trial| &trial.result).count();
-        if results.exists() && finished(&read_json(&results)?) > finished(record) {
-            return Ok(None);
-        }
+        let Some(json) = self.replacement(record)? else { return Ok(None) };
         let is_own = |path: &Path| is_unedited(path, best);
         let mut number = 1;
         while recipe.exists() && !is_own(&recipe) {
             number += 1;
             recipe = self.folder.join(format!("{}-best-{number}.toml", record.name));
         }
-        let json = serde_json::to_string_pretty(record).at(&results)? + "\n";
         Destination::write_all(&[
             (&claim_results(&results, &record.design)?, json.as_bytes()),
             (&Destination::claim(&recipe, "a sweep's recipe", is_own)?, sealed(best).as_bytes()),
         ])?;
         Ok(Some([results, recipe]))
+    }
+
+    /// Stores a sweep that is under way, unless the stored one has more finished trials. Returns
+    /// whether it did.
+    pub fn save_trials(&self, record: &SweepRecord) -> Result<bool, StoreError> {
+        let [results, _] = self.sweep_files(&record.name);
+        let _lock = Lock::acquire(&results, || ())?;
+        let Some(json) = self.replacement(record)? else { return Ok(false) };
+        claim_results(&results, &record.design)?.write(json)?;
+        Ok(true)
+    }
+
+    /// The text of a sweep's file, if that may take the place of what is stored.
+    fn replacement(&self, record: &SweepRecord) -> Result<Option<String>, StoreError> {
+        self.check_sweep_vacant(record)?;
+        let stored = self.own_sweep(&record.name)?;
+        if stored.is_some_and(|stored| stored.finished_trials() > record.finished_trials()) {
+            return Ok(None);
+        }
+        Ok(Some(serde_json::to_string_pretty(record).at(&self.folder)? + "\n"))
     }
 
     fn sweep_files(&self, name: &str) -> [PathBuf; 2] {

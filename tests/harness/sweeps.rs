@@ -1,7 +1,8 @@
-use std::mem;
+use std::{fs, mem};
 
 use evalatin::recipe::{Recipe, Size};
-use evalatin::submission::Store;
+use evalatin::storage::Digest;
+use evalatin::submission::{Store, SweepRecord};
 
 use crate::support::{Desk, Outcome};
 
@@ -34,6 +35,52 @@ fn a_sweep_ranks_settings_stores_them_and_gives_a_recipe_for_the_best() {
     assert_eq!(mem::replace(&mut best.data.share, lookup.data.share).get(), 0.3);
     assert_eq!(best, lookup);
     desk.on_sample("table").succeeds();
+}
+
+/// How many steps the cache holds.
+fn cached_steps(desk: &Desk) -> usize {
+    desk.path("cache/steps").read_dir().unwrap().count()
+}
+
+#[test]
+fn a_sweep_goes_on_from_its_stored_results_without_the_cache() {
+    let desk = Desk::new();
+    let file = "submissions/sample/mine.sweep.json";
+    let whole = desk.write("mine.toml", SWEEP).on_sample("sweep mine.toml --format csv").succeeds();
+    let mut part: SweepRecord = serde_json::from_str(&desk.read(file)).unwrap();
+    part.trials.truncate(5);
+    desk.write(file, serde_json::to_string(&part).unwrap());
+    fs::remove_dir_all(desk.path("cache/steps")).unwrap();
+
+    desk.on_sample("table --sweep mine").succeeds().prints(&["5 of 10 trials finished"]);
+    desk.on_sample("sweep mine.toml --dry-run").prints(&["6 of 16 jobs"]);
+    let resumed = desk.on_sample("sweep mine.toml --format csv").succeeds();
+    assert_eq!(resumed.stdout, whole.stdout);
+    // Five trials are left, each with its training and its prediction.
+    assert_eq!(resumed.stderr.matches("done in").count(), 10, "{}", resumed.stderr);
+
+    // Results from other data are not taken over.
+    part.data.insert("training".to_owned(), Digest::of("other sentences"));
+    desk.write(file, serde_json::to_string(&part).unwrap());
+    let anew = desk.on_sample("sweep mine.toml").succeeds();
+    assert_eq!(anew.stderr.matches("done in").count(), 20, "{}", anew.stderr);
+}
+
+#[test]
+fn a_sweep_deletes_its_own_models_and_no_others() {
+    let desk = Desk::new();
+    desk.on_sample("train lookup").succeeds();
+    desk.on_sample("sweep lookup --grid data.share=0.5,1").succeeds();
+    assert_eq!(cached_steps(&desk), 1);
+    desk.on_sample("train lookup").succeeds().says(&["reused"]);
+
+    desk.on_sample("sweep lookup --grid data.share=0.6 --keep-models").succeeds();
+    assert_eq!(cached_steps(&desk), 3);
+    // `reproduce` has a use for the models of plain seeds.
+    desk.on_sample("sweep lookup --seeds 2").succeeds();
+    desk.on_sample("reproduce lookup --seed 2")
+        .succeeds()
+        .says(&["training lookup+seed=2: reused"]);
 }
 
 #[test]
@@ -92,7 +139,7 @@ fn bacons_grids_have_his_sizes() {
         (sweep.points().len(), sweep.screened_folds())
     };
     let names = ["bacon-grid", "bacon-grid-released", "bacon-grid-part"];
-    assert_eq!(names.map(trials), [(144, 5), (144, 10), (12, 2)]);
+    assert_eq!(names.map(trials), [(144, 5), (144, 3), (12, 2)]);
     Desk::new().on_sample("sweep bacon-grid --dry-run").prints(&["1450 of 1450 jobs"]);
 }
 
