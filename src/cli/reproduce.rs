@@ -3,10 +3,11 @@ use crate::analysis::claims::{Claims, Evidence};
 use crate::dataset::Fraction;
 use crate::dataset::{Dataset, Manifest};
 use crate::pipeline::{RunError, Runner, Slurm};
-use crate::recipe::Recipe;
+use crate::recipe::{Override, Recipe};
 use crate::report::{self, OutputFormat, Rerun, Results, Table, merge_notes};
 use crate::submission::{Modality, Record};
 use clap::Args;
+use indexmap::IndexSet;
 
 use super::slurm_options::SlurmOptions;
 use super::table::full_title;
@@ -18,6 +19,10 @@ pub struct Reproduce {
     /// Built-in recipes' names or paths of .toml files [default: every closed-modality recipe that the task has data for]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<String>,
+
+    /// Run each system under each of these seeds, as in 1,2,3
+    #[arg(long, value_delimiter = ',', conflicts_with = "seed")]
+    seeds: Vec<u32>,
 
     /// For maintainers: store each run in place of the reference run of its name in a checkout
     #[arg(long, conflicts_with = "quick")]
@@ -97,7 +102,25 @@ impl Reproduce {
                 recipes.push(find(member)?);
             }
         }
-        self.options.apply_to(&recipes)
+        self.under_each_seed(&recipes)
+    }
+
+    /// The recipes with the command's changes, once for each seed. All of the first seed come first,
+    /// so that a run that is broken off has whole sets of results.
+    fn under_each_seed(&self, recipes: &[Recipe]) -> Result<Vec<Recipe>> {
+        let overrides = self.options.overrides();
+        if self.seeds.is_empty() {
+            return self.options.apply_to(recipes);
+        }
+        if overrides.iter().any(|change| change.key == "seed") {
+            return Err("give the seeds with either `--seeds` or `--set seed=`, not both".into());
+        }
+        let mut all = Vec::new();
+        for seed in IndexSet::<u32>::from_iter(self.seeds.iter().copied()) {
+            let seed = Override { key: "seed".into(), value: seed.into() };
+            all.extend(Recipe::with_overrides(recipes, &[&overrides[..], &[seed]].concat())?);
+        }
+        Ok(all)
     }
 
     fn quick(

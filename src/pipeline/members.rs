@@ -40,9 +40,13 @@ pub(super) fn find(
         if let Some(twin) = names[..index].iter().position(|earlier| earlier == name) {
             return Err(MemberError::Twins(ensemble.members()[twin].clone(), member.clone()));
         }
-        // A recipe that `--set` has changed stands in too, unless it is another member's.
-        let is_changed =
-            |other: &Recipe| other.is_variant_of(member) && !names.contains(&other.name);
+        // A recipe that `--set` has changed stands in too, unless it is another member's or
+        // another seed's.
+        let is_changed = |other: &Recipe| {
+            other.is_variant_of(member)
+                && !names.contains(&other.name)
+                && seed_in(&other.name) == seed_in(name)
+        };
         let exact = recipes.iter().position(|other| other.name == *name);
         members.push(match exact.or_else(|| recipes.iter().position(is_changed)) {
             Some(position) if recipes[position].members().is_empty() => Member::Running(position),
@@ -60,6 +64,11 @@ pub(super) fn find(
         });
     }
     Ok(members)
+}
+
+/// The part of a run's name that gives its seed, unless it has the recipe's own.
+fn seed_in(name: &str) -> Option<&str> {
+    name.split('+').find(|change| change.starts_with("seed="))
 }
 
 /// The ensemble of the first draws of `members`, for each text. `history` learns how it came about.

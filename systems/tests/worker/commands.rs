@@ -110,6 +110,25 @@ fn a_quick_ensemble_runs_its_members_too() {
 }
 
 #[test]
+fn each_seeds_ensemble_is_made_of_its_members_under_that_seed() {
+    let home = tempfile::tempdir().unwrap();
+    let recipe = "extends = 'ensemble'\nensemble.members = ['sdnc', 'ddnc']";
+    fs::write(home.path().join("mine.toml"), recipe).unwrap();
+    let tiny = "--set network.hidden=4 --set schedule.max_epochs=1";
+    succeeded(
+        evalatin(home.path(), &format!("reproduce sdnc ddnc mine.toml --seeds 1,2 {tiny}"))
+            .output(),
+    );
+
+    let store = Store::new(home.path().join("submissions/sample"), "sample");
+    for seed in ["", "+seed=2"] {
+        let name = |recipe| format!("{recipe}+network.hidden=4+schedule.max_epochs=1{seed}");
+        let members = store.get(&name("mine")).unwrap().record.provenance.members;
+        assert_eq!(Vec::from_iter(members.into_keys()), ["ddnc", "sdnc"].map(name));
+    }
+}
+
+#[test]
 fn the_nmt_models_repeat_and_each_has_a_row_among_the_runs() {
     let arguments = "reproduce nmt --set schedule=nmt-fast --set tags.epoch_share=0.5 --set network.hidden=8 --set network.embeddings=8 --set schedule.precision=bf16";
     let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
