@@ -2,10 +2,13 @@ use std::num::NonZeroUsize;
 
 use serde::{Deserialize, Serialize};
 
-use crate::architecture::network::Schedule;
 use crate::architecture::network::beam::BeamSearch;
+use crate::architecture::network::{OptimiserKind, Schedule};
 use crate::corpus::Task;
 use crate::dataset::Fraction;
+
+/// OpenNMT gives Adam this epsilon, which is a tenth of PyTorch's.
+const OPENNMT_EPSILON: f64 = 1e-9;
 
 /// The settings of Wu & Nicolai's NMT baseline. Its lemma model and its tag model share them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,8 +29,10 @@ impl Nmt {
     pub fn schedule_for(&self, task: Task) -> Schedule {
         let share = if task == Task::Pos { self.tags.epoch_share.get() } else { 1.0 };
         let epochs = (self.schedule.max_epochs.get() as f64 * share).ceil() as usize;
+        let is_adam = self.schedule.optimiser == OptimiserKind::Adam;
         Schedule {
             max_epochs: NonZeroUsize::new(epochs).unwrap_or(NonZeroUsize::MIN),
+            epsilon: self.schedule.epsilon.or(is_adam.then_some(OPENNMT_EPSILON)),
             ..self.schedule.clone()
         }
     }
