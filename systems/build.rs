@@ -1,9 +1,10 @@
-//! Compiles the bridges to libtorch's autograd, observers and fused cell, and lets the worker and the tests find libtorch
-//! without `LD_LIBRARY_PATH`.
+//! Compiles the bridges to libtorch's switches, autograd, observers and fused cell, and lets the worker
+//! and the tests find libtorch without `LD_LIBRARY_PATH`.
 
 use std::env;
 
-const BRIDGES: [&str; 3] = ["src/nn/autograd.cpp", "src/nn/counter.cpp", "src/nn/lstm/fused.cpp"];
+const BRIDGES: [&str; 4] =
+    ["src/nn/arithmetic.cpp", "src/nn/autograd.cpp", "src/nn/counter.cpp", "src/nn/lstm/fused.cpp"];
 
 fn main() {
     BRIDGES.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));

@@ -13,4 +13,9 @@ fi
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 tar -xf "$1" -C "$home" --strip-components 1
-env -i HOME="$home" "$2" -B "$home/check_gpu.py" --small
+check=(env -i HOME="$home" CUDA_VISIBLE_DEVICES= "$2" -B "$home/check_gpu.py" --small)
+if "${check[@]}" 2> /dev/null; then
+    echo "check_gpu.py passed without a GPU" >&2
+    exit 1
+fi
+"${check[@]}" --emulated

@@ -1,7 +1,7 @@
 """Checks training on a GPU against the CPU, times it, and prints the tables for the docs.
 
-It runs in the folder of `make gpu-bundle`, and needs only PyTorch 2.11. Without a GPU, the
-GPU's code runs on the CPU.
+It runs in the folder of `make gpu-bundle`, and needs only PyTorch 2.11. Without a GPU it
+fails, unless `--emulated` asks for the GPU's code to run on the CPU.
 """
 
 import argparse
@@ -20,10 +20,10 @@ from sides import Ours, Run, Timing, differences, largest_gap, time_baseline
 HERE = Path(__file__).resolve().parent
 
 RECIPES = ["bacon", "sdc", "ddc", "nmt", "joint-closed"]
-WITH_BASELINE = ["bacon", "sdc", "nmt"]
+WITH_BASELINE = ["bacon", "sdc", "ddc", "nmt"]
 JOBS = 6
 
-# cuDNN multiplies in TF32, which has ten bits of mantissa.
+# Both sides work in fp32, but they add in another order.
 LOSS_TOLERANCE = 1e-3
 GRADIENT_TOLERANCE = 2e-2
 # A network that has barely learnt has many near ties.
@@ -73,9 +73,8 @@ def compare_step(
     return agrees, [*cells, f"{rate(run.timing):.0f}", theirs]
 
 
-def check(work: Path, is_small: bool) -> list[str]:
+def check(work: Path, has_gpu: bool, is_small: bool) -> list[str]:
     """Prints the tables, and returns what failed."""
-    has_gpu = torch.cuda.is_available()
     device = "cuda" if has_gpu else "emulated"
     name = torch.cuda.get_device_name() if has_gpu else "the CPU, in place of a GPU"
     small = ["network.hidden=16"] if is_small else []
@@ -127,12 +126,21 @@ def main() -> None:
     parser.add_argument(
         "--small", action="store_true", help="tiny networks, to try the script itself"
     )
-    is_small = parser.parse_args().small
+    parser.add_argument(
+        "--emulated", action="store_true", help="run the GPU's code on the CPU"
+    )
+    arguments = parser.parse_args()
+    if not (arguments.emulated or torch.cuda.is_available()):
+        sys.exit(
+            "PyTorch finds no GPU. To try the script without one, give --emulated."
+        )
+    # PyTorch's side of a timing has the precision of ours.
+    torch.backends.cudnn.allow_tf32 = False
     os.environ["EVALATIN_CACHE"] = str(HERE / "cache")
     torch.set_num_threads(1)
     started = time.monotonic()
     with tempfile.TemporaryDirectory() as work:
-        failures = check(Path(work), is_small)
+        failures = check(Path(work), not arguments.emulated, arguments.small)
     print(f"\nThe check took {time.monotonic() - started:.0f} s.")
     if failures:
         sys.exit("\n".join(failures))

@@ -18,7 +18,7 @@ use evalatin::architecture::bacon::graphemes;
 use evalatin::architecture::joint::{Census, Lexicon, Resources};
 use evalatin::architecture::network::Schedule;
 use evalatin::architecture::nmt::Pieces;
-use evalatin::corpus::TrainingData;
+use evalatin::corpus::{Task, TrainingData};
 use evalatin::dataset::{Dataset, Fetcher, Manifest};
 use evalatin::progress::Progress;
 use evalatin::random::stream;
@@ -58,10 +58,7 @@ fn main() -> Result {
     let backend = match &**device {
         "cpu" => Backend::Cpu,
         "emulated" => Backend::Emulated,
-        _ => match cuda::load() {
-            gpus if gpus.usable.contains(&0) => Backend::Cuda(0),
-            gpus => return Err(gpus.obstacle.unwrap_or("there is no GPU".into()).into()),
-        },
+        _ => Backend::Cuda(cuda::load().find(0)?.index),
     };
     let overrides = overrides.iter().map(|set| Ok(set.parse()?)).collect::<Result<Vec<_>>>()?;
     let recipes = Recipe::with_overrides(&[Recipe::find(recipe, Size::Full)?], &overrides)?;
@@ -98,7 +95,7 @@ fn main() -> Result {
             model.save(folder)?;
             bench.measure(
                 nmt::Translator { models: slice::from_ref(model), beam: 1.try_into()? },
-                &settings.schedule,
+                &settings.schedule_for(Task::Lemma),
             )
         }
         Architecture::Joint(settings) => {

@@ -1,11 +1,12 @@
 //! The choice of a device, and the sharing of GPUs between jobs.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex};
 
 use serde::{Deserialize, Serialize};
+
+use super::protocol::Gpu;
 
 /// Where networks should run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,48 +65,88 @@ impl FromStr for DeviceChoice {
     }
 }
 
-/// Some GPUs, each with the number of our jobs on it.
+/// Some GPUs, which our jobs share.
 #[derive(Debug)]
-pub(super) struct Cards(Mutex<BTreeMap<usize, usize>>);
+pub(super) struct Cards {
+    gpus: Vec<Gpu>,
+    /// The number of our jobs on each.
+    jobs: Mutex<Vec<usize>>,
+    job_ended: Condvar,
+}
 
 /// A job's place on a GPU, until it is dropped.
 #[derive(Debug)]
 pub(super) struct Card<'a> {
-    pub(super) index: usize,
+    position: usize,
     cards: &'a Cards,
 }
 
 impl Cards {
-    pub(super) fn new(indices: impl IntoIterator<Item = usize>) -> Self {
-        Self(Mutex::new(indices.into_iter().map(|index| (index, 0)).collect()))
+    pub(super) fn new(gpus: Vec<Gpu>) -> Self {
+        Self { jobs: Mutex::new(vec![0; gpus.len()]), gpus, job_ended: Condvar::new() }
     }
 
+    /// A place on the card with the fewest jobs, or none if there are no cards. While all are full,
+    /// it waits for a job to end.
     pub(super) fn least_busy(&self) -> Option<Card<'_>> {
-        let mut jobs = self.0.lock().expect("counting does not panic");
-        let (&index, count) = jobs.iter_mut().min_by_key(|(_, count)| **count)?;
-        *count += 1;
-        Some(Card { index, cards: self })
+        let freest = |jobs: &[usize]| {
+            let free = (0..jobs.len()).filter(|&card| jobs[card] < self.gpus[card].jobs.get());
+            free.min_by_key(|&card| jobs[card])
+        };
+        let jobs = self.jobs.lock().expect("counting does not panic");
+        let jobs =
+            self.job_ended.wait_while(jobs, |jobs| !jobs.is_empty() && freest(jobs).is_none());
+        let mut jobs = jobs.expect("counting does not panic");
+        let position = freest(&jobs)?;
+        jobs[position] += 1;
+        Some(Card { position, cards: self })
+    }
+}
+
+impl Card<'_> {
+    pub(super) fn index(&self) -> usize {
+        self.cards.gpus[self.position].index
     }
 }
 
 impl Drop for Card<'_> {
     fn drop(&mut self) {
-        let mut jobs = self.cards.0.lock().expect("counting does not panic");
-        jobs.entry(self.index).and_modify(|count| *count -= 1);
+        self.cards.jobs.lock().expect("counting does not panic")[self.position] -= 1;
+        self.cards.job_ended.notify_one();
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    use std::thread;
+
     use super::*;
+
+    fn cards(count: usize, jobs: usize) -> Cards {
+        Cards::new((0..count).map(|index| Gpu { index, jobs: jobs.try_into().unwrap() }).collect())
+    }
 
     #[test]
     fn jobs_spread_over_the_cards_and_take_the_place_of_one_that_ended() {
-        let cards = Cards::new(0..2);
+        let cards = cards(2, 2);
         let [first, second, third] = [(); 3].map(|()| cards.least_busy().unwrap());
-        assert_eq!([first.index, second.index, third.index], [0, 1, 0]);
+        assert_eq!([first.index(), second.index(), third.index()], [0, 1, 0]);
         drop((first, third));
-        assert_eq!(cards.least_busy().unwrap().index, 0);
-        assert!(Cards::new(0..0).least_busy().is_none());
+        assert_eq!(cards.least_busy().unwrap().index(), 0);
+        assert!(Cards::new(Vec::new()).least_busy().is_none());
+    }
+
+    #[test]
+    fn a_card_never_has_more_jobs_than_it_takes() {
+        let cards = cards(1, 1);
+        let running = AtomicUsize::new(0);
+        let job = || {
+            let _card = cards.least_busy().unwrap();
+            assert_eq!(running.fetch_add(1, Ordering::SeqCst), 0);
+            thread::yield_now();
+            running.fetch_sub(1, Ordering::SeqCst);
+        };
+        thread::scope(|scope| (0..64).for_each(|_| drop(scope.spawn(job))));
     }
 }

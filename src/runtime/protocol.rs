@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -39,10 +40,31 @@ pub struct Identity {
 /// What a worker has found out about the machine's GPUs.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Gpus {
-    /// The indices of those that it can use.
-    pub usable: Vec<usize>,
+    /// Those that it can use.
+    pub usable: Vec<Gpu>,
     /// If there is an NVIDIA card that it cannot use: why, and what to do.
     pub obstacle: Option<String>,
+}
+
+impl Gpus {
+    /// The usable card with an index, or else why there is none and what to do.
+    pub fn find(&self, index: usize) -> Result<Gpu, String> {
+        let cause = || match (&self.obstacle, self.usable.last()) {
+            (Some(obstacle), _) => obstacle.clone(),
+            (None, Some(last)) => format!("the last one is {}; choose another", last.index),
+            (None, None) => "no NVIDIA card is visible; run this on a machine with one".into(),
+        };
+        self.usable.iter().find(|gpu| gpu.index == index).copied().ok_or_else(cause)
+    }
+}
+
+/// A card that a worker can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Gpu {
+    /// Its index among the visible cards.
+    pub index: usize,
+    /// How many jobs it takes at once.
+    pub jobs: NonZeroUsize,
 }
 
 /// One step for the worker.

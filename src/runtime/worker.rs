@@ -9,7 +9,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::{env, thread};
 
 use super::device::{Card, Cards};
-use super::protocol::{self, Event, Gpus, Identity, Job};
+use super::protocol::{self, Event, Identity, Job};
 use super::{Backend, DeviceChoice, Runtime, RuntimeError};
 use crate::progress::{Bar, Progress};
 use crate::storage::{At, Cache, FileError, Lock, write_json};
@@ -68,23 +68,18 @@ impl Worker {
         progress: &Progress,
     ) -> Result<Self, WorkerError> {
         let program = Program::find(cache)?;
-        let Identity { commit, gpus: Gpus { usable, obstacle }, .. } = program.identify()?;
+        let Identity { commit, gpus, .. } = program.identify()?;
         let cards = match device {
             DeviceChoice::Cpu | DeviceChoice::Emulated => Vec::new(),
             DeviceChoice::Auto => {
-                if let Some(obstacle) = obstacle {
-                    let place = if usable.is_empty() { "the CPU" } else { "the other GPUs" };
+                if let Some(obstacle) = &gpus.obstacle {
+                    let place = if gpus.usable.is_empty() { "the CPU" } else { "the other GPUs" };
                     progress.say(format!("note: networks run on {place}, since {obstacle}"));
                 }
-                usable
+                gpus.usable
             }
-            DeviceChoice::Cuda(index) if usable.contains(&index) => vec![index],
             DeviceChoice::Cuda(index) => {
-                let cause = obstacle.unwrap_or_else(|| match usable.last() {
-                    Some(last) => format!("the last one is {last}; choose another"),
-                    None => "no NVIDIA card is visible; run this on a machine with one".into(),
-                });
-                return Err(WorkerError::NoCuda { index, cause });
+                vec![gpus.find(index).map_err(|cause| WorkerError::NoCuda { index, cause })?]
             }
         };
         let on_cpu =
@@ -92,6 +87,7 @@ impl Worker {
         Ok(Self { program, commit, cards: Cards::new(cards), on_cpu })
     }
 
+    /// Waits until a card has room, if networks run on cards.
     pub(crate) fn seat(&self) -> Seat<'_> {
         Seat { worker: self, card: self.cards.least_busy() }
     }
@@ -103,7 +99,7 @@ impl Seat<'_> {
     }
 
     pub(crate) fn backend(&self) -> Backend {
-        self.card.as_ref().map_or(self.worker.on_cpu, |card| Backend::Cuda(card.index))
+        self.card.as_ref().map_or(self.worker.on_cpu, |card| Backend::Cuda(card.index()))
     }
 
     /// Runs a job in `folder`, whose lock the caller holds.
@@ -161,7 +157,7 @@ impl Program {
             .find(|path| path.is_file())
             .ok_or(WorkerError::Missing)?;
 
-        let mut library_path = Runtime::find(cache)?.root().join("lib").into_os_string();
+        let mut library_path = Runtime::find(cache)?.library_path();
         if let Some(inherited) =
             env::var_os("LD_LIBRARY_PATH").filter(|inherited| !inherited.is_empty())
         {
@@ -180,6 +176,10 @@ impl Program {
             ("MKL_NUM_THREADS", "1"),
             ("RAYON_NUM_THREADS", "1"),
         ]);
+        // cuBLAS repeats its results only with workspaces of a fixed size.
+        if env::var_os("CUBLAS_WORKSPACE_CONFIG").is_none() {
+            command.env("CUBLAS_WORKSPACE_CONFIG", ":4096:8");
+        }
         if env::var_os("GLIBC_TUNABLES").is_none() {
             command.env("GLIBC_TUNABLES", ALLOCATOR);
         }

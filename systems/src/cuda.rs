@@ -6,18 +6,56 @@
 
 use std::ffi::{CStr, c_char, c_int};
 use std::fs;
+use std::num::NonZeroUsize;
 
-use evalatin::runtime::protocol::Gpus;
+use evalatin::runtime::Runtime;
+use evalatin::runtime::protocol::{Gpu, Gpus};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
 
-/// PyTorch 2.11's wheel is built for CUDA 13.0, which the driver reports as this number.
-const OLDEST_CUDA: c_int = 13_000;
-/// It has no kernels for an earlier compute capability.
-const OLDEST_CAPABILITY: [c_int; 2] = [7, 5];
+/// The release of CUDA that PyPI's wheel is built for, which `evalatin setup` installs.
+const DEFAULT_CUDA: [u32; 2] = [13, 0];
+
+/// A job's share of a card's memory: for its context, cuDNN's workspace and the largest built-in network.
+const BYTES_PER_JOB: usize = 4 << 30;
+/// Processes take turns on a card, so more than these only wait for each other.
+const MAX_JOBS: usize = 8;
 
 // From cuda.h.
 const ERROR_NO_DEVICE: c_int = 100;
 const CAPABILITY_ATTRIBUTES: [c_int; 2] = [75, 76];
+const COMPUTE_MODE_ATTRIBUTE: c_int = 20;
+const MODE_DEFAULT: c_int = 0;
+const MODE_PROHIBITED: c_int = 2;
+
+/// What the driver says of a card.
+#[derive(Clone, Copy, Debug)]
+struct Card {
+    capability: [c_int; 2],
+    compute_mode: c_int,
+    bytes: usize,
+}
+
+impl Card {
+    /// How many jobs it takes at once. In an exclusive mode a second process would fail.
+    fn jobs(self) -> NonZeroUsize {
+        let most = if self.compute_mode == MODE_DEFAULT { MAX_JOBS } else { 1 };
+        NonZeroUsize::new((self.bytes / BYTES_PER_JOB).min(most)).unwrap_or(NonZeroUsize::MIN)
+    }
+
+    /// Why a libtorch for this release of CUDA cannot use it, worded to follow the card's name.
+    fn obstacle(self, cuda: [u32; 2]) -> Option<String> {
+        // PyTorch dropped the kernels for older cards from its builds for CUDA 12.8 and later.
+        let oldest @ [needed_major, needed_minor] = if cuda >= [12, 8] { [7, 5] } else { [5, 0] };
+        let [major, minor] = self.capability;
+        if self.capability < oldest {
+            return Some(format!(
+                "has compute capability {major}.{minor}, and libtorch needs {needed_major}.{needed_minor}; use a newer card"
+            ));
+        }
+        (self.compute_mode == MODE_PROHIBITED)
+            .then(|| "is in a compute mode that prohibits its use; see `nvidia-smi`".to_owned())
+    }
+}
 
 /// Loads libtorch's CUDA backend if there is a card for it.
 ///
@@ -29,13 +67,12 @@ pub fn load() -> Gpus {
 
 fn usable() -> Result<Gpus, String> {
     let mut gpus = Gpus::default();
-    for (index, capability @ [major, minor]) in capabilities()?.into_iter().enumerate() {
-        if capability >= OLDEST_CAPABILITY {
-            gpus.usable.push(index);
-        } else {
-            gpus.obstacle = Some(format!(
-                "GPU {index} has compute capability {major}.{minor}, and libtorch needs 7.5; use a card of 2018 or later"
-            ));
+    let cuda = Runtime::on_library_path().and_then(|runtime| runtime.cuda_release());
+    let cuda = cuda.unwrap_or(DEFAULT_CUDA);
+    for (index, card) in cards(cuda)?.into_iter().enumerate() {
+        match card.obstacle(cuda) {
+            None => gpus.usable.push(Gpu { index, jobs: card.jobs() }),
+            Some(obstacle) => gpus.obstacle = Some(format!("GPU {index} {obstacle}")),
         }
     }
     if !gpus.usable.is_empty() {
@@ -49,13 +86,15 @@ fn usable() -> Result<Gpus, String> {
     Ok(gpus)
 }
 
-/// The compute capability of each card that the driver shows.
-fn capabilities() -> Result<Vec<[c_int; 2]>, String> {
+/// The cards that the driver shows, if it can serve a libtorch for this release of CUDA.
+fn cards([needed, _]: [u32; 2]) -> Result<Vec<Card>, String> {
+    // A driver serves every minor release of its major one.
+    let oldest_driver = if needed >= 13 { 580 } else { 525 };
     let driver = match open("libcuda.so.1") {
         Ok(library) => Driver(library),
         Err(cause) if has_nvidia_card() => {
             return Err(format!(
-                "the NVIDIA driver does not load ({cause}); install driver 580 or later, or give the container its GPUs"
+                "the NVIDIA driver does not load ({cause}); install driver {oldest_driver} or later, or give the container its GPUs"
             ));
         }
         Err(_) => return Ok(Vec::new()),
@@ -72,13 +111,13 @@ fn capabilities() -> Result<Vec<[c_int; 2]>, String> {
         driver.check(driver.function::<Get>("cuDriverGetVersion")?(&mut version))?;
         driver.check(driver.function::<Get>("cuDeviceGetCount")?(&mut count))?;
     }
-    if version < OLDEST_CUDA {
-        let [major, minor] = [version / 1000, version % 1000 / 10];
+    let [major, minor] = [version / 1000, version % 1000 / 10];
+    if major.cast_unsigned() < needed {
         return Err(format!(
-            "the NVIDIA driver is for CUDA {major}.{minor}, and libtorch needs 13.0; install driver 580 or later"
+            "the NVIDIA driver is for CUDA {major}.{minor}, and libtorch needs {needed}.0; install driver {oldest_driver} or later"
         ));
     }
-    (0..count).map(|index| driver.capability(index)).collect()
+    (0..count).map(|index| driver.card(index)).collect()
 }
 
 struct Driver(&'static Library);
@@ -92,20 +131,23 @@ impl Driver {
         Ok(*symbol.map_err(|_| format!("the NVIDIA driver lacks {name}; install it again"))?)
     }
 
-    fn capability(&self, index: c_int) -> Result<[c_int; 2], String> {
+    fn card(&self, index: c_int) -> Result<Card, String> {
         type Device = extern "C" fn(&mut c_int, c_int) -> c_int;
         type Attribute = extern "C" fn(&mut c_int, c_int, c_int) -> c_int;
+        type Memory = extern "C" fn(&mut usize, c_int) -> c_int;
         let mut device = 0;
-        let mut capability = [0; 2];
+        let mut card = Card { capability: [0; 2], compute_mode: 0, bytes: 0 };
         // SAFETY: the signatures are those of cuda.h.
         unsafe {
             self.check(self.function::<Device>("cuDeviceGet")?(&mut device, index))?;
             let attribute = self.function::<Attribute>("cuDeviceGetAttribute")?;
-            for (part, key) in capability.iter_mut().zip(CAPABILITY_ATTRIBUTES) {
+            for (part, key) in card.capability.iter_mut().zip(CAPABILITY_ATTRIBUTES) {
                 self.check(attribute(part, key, device))?;
             }
+            self.check(attribute(&mut card.compute_mode, COMPUTE_MODE_ATTRIBUTE, device))?;
+            self.check(self.function::<Memory>("cuDeviceTotalMem_v2")?(&mut card.bytes, device))?;
         }
-        Ok(capability)
+        Ok(card)
     }
 
     fn check(&self, status: c_int) -> Result<(), String> {
@@ -139,4 +181,20 @@ fn has_nvidia_card() -> bool {
         let field = |name| fs::read_to_string(device.path().join(name)).unwrap_or_default();
         field("vendor").starts_with("0x10de") && field("class").starts_with("0x03")
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_card_takes_jobs_by_its_memory_and_only_one_in_an_exclusive_mode() {
+        const EXCLUSIVE_PROCESS: c_int = 3;
+        let jobs = |(gibibytes, compute_mode): (usize, _)| {
+            Card { capability: [9, 0], compute_mode, bytes: gibibytes << 30 }.jobs().get()
+        };
+        let cards =
+            [(2, MODE_DEFAULT), (16, MODE_DEFAULT), (80, MODE_DEFAULT), (80, EXCLUSIVE_PROCESS)];
+        assert_eq!(cards.map(jobs), [1, 4, 8, 1]);
+    }
 }

@@ -15,6 +15,8 @@ pub enum Error {
     Abandoned(io::Error),
     #[error("the loss is not finite in epoch {0}; lower `schedule.learning_rate`")]
     Diverged(usize),
+    #[error("CUDA device {index} cannot be used: {cause}")]
+    NoGpu { index: usize, cause: String },
     #[error("the job is not one for this worker; install evalatin and its worker from one commit")]
     UnknownJob,
 }

@@ -40,8 +40,8 @@ fn identify() -> Result<(), Error> {
 
 fn work(folder: &Path) -> Result<(), Error> {
     let job: Job = read_json(&folder.join(protocol::JOB))?;
-    if let Backend::Cuda(_) = job.backend {
-        cuda::load();
+    if let Backend::Cuda(index) = job.backend {
+        cuda::load().find(index).map_err(|cause| Error::NoGpu { index, cause })?;
     }
     run_job(&job, folder, &mut |event| send(&event))
 }

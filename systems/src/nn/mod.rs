@@ -1,5 +1,6 @@
 //! Building blocks of networks.
 
+mod arithmetic;
 mod attention;
 mod autograd;
 mod bilstm;

@@ -15,7 +15,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Training at a recipe's precision. That is for our own kernels: cuDNN's LSTM works in fp32.
+    /// Training at a recipe's precision. That is for our own kernels: a GPU works in fp32.
     pub fn training(precision: Precision, backend: Backend) -> Self {
         Self::Train(match precision {
             _ if backend != Backend::Cpu => Kind::Float,

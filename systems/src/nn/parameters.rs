@@ -6,6 +6,8 @@ use evalatin::runtime::Backend;
 use evalatin::storage::{At, FileError};
 use tch::{Device, Kind, Tensor};
 
+use super::arithmetic;
+
 /// Tensors by name. Their order is fixed, so that their files and updates are repeatable.
 #[derive(Debug, Default)]
 pub struct Tensors(pub BTreeMap<String, Tensor>);
@@ -69,6 +71,9 @@ pub struct Parameters {
 impl Parameters {
     /// No weights yet.
     pub fn new(backend: Backend) -> Self {
+        if backend != Backend::Cpu {
+            arithmetic::make_exact();
+        }
         let device = device_of(backend);
         Self { tensors: Tensors::default(), device, backend }
     }

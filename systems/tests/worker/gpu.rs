@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::num::NonZeroUsize;
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
 use std::slice;
 
 use evalatin::architecture::read_training;
 use evalatin::corpus::Sentence;
-use evalatin::runtime::Backend;
+use evalatin::runtime::protocol::{JOB, Job, Work};
+use evalatin::runtime::{Backend, Runtime};
+use evalatin::storage::{Cache, write_json};
 use evalatin_systems::nn::Mode;
 use evalatin_systems::train::Trainable;
 use evalatin_systems::{Model, Network};
@@ -122,6 +125,7 @@ fn mock_driver(folder: &Path, status: i32, cuda: i32, capability: i32) {
          int cuDeviceGetCount(int *out) {{ *out = 1; return 0; }}
          int cuDeviceGet(int *out, int index) {{ *out = index; return 0; }}
          int cuDeviceGetAttribute(int *out, int key, int device) {{ *out = key == 75 ? {capability} : 0; return 0; }}
+         int cuDeviceTotalMem_v2(unsigned long *out, int device) {{ *out = 1UL << 34; return 0; }}
          int cuGetErrorString(int status, const char **out) {{ *out = \"a mismatch\"; return 0; }}"
     );
     fs::write(folder.join("driver.c"), source).unwrap();
@@ -148,4 +152,42 @@ fn a_card_that_cannot_be_used_is_explained() {
         let [_, log] = succeeded(train("auto"));
         assert!(log.contains("networks run on the CPU, since") && log.contains(cause), "{log}");
     }
+}
+
+#[test]
+fn a_runtime_for_cuda_12_is_content_with_a_driver_for_it() {
+    let home = home(None);
+    mock_driver(home.path(), 0, 12_040, 9);
+    let installed = Runtime::find(&Cache::from_env().unwrap()).unwrap();
+    let runtime = home.path().join("torch");
+    fs::create_dir(&runtime).unwrap();
+    symlink(installed.root().join("lib"), runtime.join("lib")).unwrap();
+    symlink(installed.root().with_file_name("nvidia"), home.path().join("nvidia")).unwrap();
+    fs::write(runtime.join("version.py"), "__version__ = '2.11.0+cu128'").unwrap();
+
+    let mut command = evalatin(home.path(), "train transducer.toml --device cuda");
+    let output = command.env("LIBTORCH", runtime).env("LD_LIBRARY_PATH", home.path()).output();
+    // The mock passes the driver's check, and only libtorch itself finds that it has no card.
+    let stderr = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(stderr.contains("cannot be used: libtorch"), "{stderr}");
+}
+
+#[test]
+fn a_job_whose_card_has_become_unusable_fails_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    mock_driver(folder.path(), 803, 13_000, 9);
+    let job = Job {
+        settings: serde_json::Value::Null,
+        backend: Backend::Cuda(0),
+        inputs: Default::default(),
+        work: Work::Predict(Vec::new()),
+    };
+    write_json(&folder.path().join(JOB), &job).unwrap();
+    let mut worker = Command::new(env!("CARGO_BIN_EXE_evalatin-worker"));
+    let output = worker.arg(folder.path()).env("LD_LIBRARY_PATH", folder.path()).output().unwrap();
+    let stderr = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        stderr.starts_with("error: CUDA device 0 cannot be used") && stderr.contains("803"),
+        "{stderr}"
+    );
 }
