@@ -1,4 +1,4 @@
-"""The networks of `sdc`, `bacon` and `nmt` in plain PyTorch, sized from our model files."""
+"""The networks of `sdc`, `ddc`, `bacon` and `nmt` in plain PyTorch, sized from our model files."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -47,10 +47,39 @@ class Words:
     at_end: Tensor
     previous: Tensor
     actions: Tensor
+    features: Tensor
+    last: Tensor
+    tags: Tensor
+
+
+class TagDecoder(nn.Module):
+    """The dual model's second decoder: one LSTM step, then general attention."""
+
+    def __init__(self, features: int, hidden: int, tags: int, dropout: float) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(features + 2 * hidden, hidden, batch_first=True)
+        self.attention = nn.Parameter(torch.empty(hidden, 2 * hidden))
+        self.combination = nn.Linear(3 * hidden, hidden)
+        self.classifier = nn.Linear(hidden, tags)
+        self.dropout = nn.Dropout(dropout)
+
+    def forward(self, features: Tensor, states: Tensor, last: Tensor) -> Tensor:
+        forward, backward = states.chunk(2, 2)
+        words = torch.arange(len(states), device=states.device)
+        summary = torch.cat([features, forward[words, last], backward[:, 0]], 1)
+        query, _ = self.lstm(self.dropout(summary)[:, None])
+        positions = torch.arange(states.size(1), device=states.device)
+        is_padding = (positions > last[:, None])[:, None]
+        scores = (query @ self.attention @ states.mT).masked_fill(
+            is_padding, -torch.inf
+        )
+        combined = self.combination(torch.cat([scores.softmax(2) @ states, query], 2))
+        logits: Tensor = self.classifier(combined.tanh())[:, 0]
+        return logits
 
 
 class Transducer(nn.Module):
-    """A single decoder whose encoder reads two context tags after the word."""
+    """A single or a dual decoder, whose encoder reads two context tags after the word."""
 
     def __init__(self, model: Json) -> None:
         super().__init__()
@@ -71,6 +100,12 @@ class Transducer(nn.Module):
         self.decoder = nn.LSTM(2 * hidden + sizes["actions"], hidden, batch_first=True)
         self.classifier = nn.Linear(hidden, actions)
         self.dropout = nn.Dropout(sizes["dropout"])
+        self.tagger = None
+        if sizes["decoders"] == "dual":
+            tags = len(self.inventory["tags"])
+            self.tagger = TagDecoder(
+                3 * sizes["features"], hidden, tags, sizes["dropout"]
+            )
         invalid = torch.zeros(2, actions, dtype=torch.bool)
         invalid[0, 2 : 2 + ends] = invalid[1, :2] = True
         self.invalid = nn.Buffer(invalid, persistent=False)
@@ -98,6 +133,9 @@ class Transducer(nn.Module):
             at_end=(pointers == form_lengths[:, None]).long(),
             previous=functional.pad(actions[:, :-1].clamp(min=0), (1, 0), value=COPY),
             actions=actions,
+            features=torch.tensor([row[-3:] for row in symbols]) - lemma,
+            last=torch.tensor([len(row) - 1 for row in symbols]),
+            tags=torch.tensor([example["tag"] for example in examples]),
         )
 
     def forward(self, batch: Words) -> Tensor:
@@ -115,7 +153,16 @@ class Transducer(nn.Module):
         scores = self.classifier(outputs).masked_fill(
             self.invalid[batch.at_end], -torch.inf
         )
-        return functional.cross_entropy(scores.flatten(0, 1), batch.actions.flatten())
+        loss = functional.cross_entropy(
+            scores.flatten(0, 1), batch.actions.flatten(), reduction="sum"
+        )
+        count = (batch.actions != IGNORED).sum()
+        if self.tagger is not None:
+            features = self.features(batch.features).flatten(1)
+            logits = self.tagger(features, states, batch.last)
+            loss = loss + functional.cross_entropy(logits, batch.tags, reduction="sum")
+            count = count + len(batch.tags)
+        return loss / count
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """Checks our training steps against plain PyTorch's, and times both on one core.
 
-Usage: compare.py TRAINING_STEP, the program that is built from ours.rs
+Usage: compare.py TRAINING_STEP [RECIPE...], with the program that is built from ours.rs
 """
 
 import os
@@ -10,10 +10,13 @@ import tempfile
 from pathlib import Path
 
 import torch
-from sides import Ours, differences, time_baseline
+from sides import Ours, Timing, differences, time_baseline
 
-STEPS = 60
-ROUNDS = 5
+# Each has its paper's batch size. Bacon's needs so many steps for most of its rows to come into use.
+STEPS = {"sdc": 200, "ddc": 200, "nmt": 40, "bacon": 600}
+# PyTorch's steps do not change in cost, so it takes only as many as fit into this time.
+BASELINE_SECONDS = 4
+ROUNDS = 3
 TOLERANCE = 1e-4
 
 
@@ -25,23 +28,28 @@ def compare(ours: Ours, folder: Path, recipe: str) -> bool:
         f"{recipe}: losses differ by {loss_gap:.1e}, gradients by at most {gradient_gap:.1e}"
     )
 
+    batches = run.job()["batches"][1:]
+
+    def tokens_per_second(timing: Timing) -> float:
+        examples = [example for batch in batches[: timing.steps] for example in batch]
+        sizes = [
+            len(example["keys"]) if "keys" in example else 1 for example in examples
+        ]
+        return sum(sizes) / timing.cpu
+
     # The sides take turns, so that a busy host slows them alike.
-    times: dict[str, list[float]] = {}
-    for _ in range(ROUNDS):
-        times.setdefault("PyTorch, fp32", []).append(time_baseline(run, "cpu").cpu)
-        for precision in ["fp32", "bf16"] if run.bf16 else ["fp32"]:
-            seconds = ours.run(folder, recipe, "cpu", precision).timing.cpu
-            times.setdefault(f"ours, {precision}", []).append(seconds)
-    examples = [example for batch in run.job()["batches"][1:] for example in batch]
-    tokens = sum(
-        len(example["keys"]) if "keys" in example else 1 for example in examples
-    )
-    rates = {
-        side: tokens / statistics.median(seconds) for side, seconds in times.items()
-    }
-    for side, rate in rates.items():
+    for precision in ["fp32", "bf16"] if run.bf16 else ["fp32"]:
+        rounds = []
+        for _ in range(ROUNDS):
+            theirs = time_baseline(run, "cpu", BASELINE_SECONDS, precision)
+            our_run = ours.run(folder, recipe, "cpu", precision)
+            rounds.append(
+                [tokens_per_second(theirs), tokens_per_second(our_run.timing)]
+            )
+        their_rate, our_rate = map(statistics.median, zip(*rounds, strict=True))
         print(
-            f"  {side:14} {rate:6.0f} tokens per CPU-second {rate / rates['PyTorch, fp32']:5.2f}x"
+            f"  {precision}, tokens per CPU-second: PyTorch {their_rate:.0f},"
+            f" ours {our_rate:.0f} ({our_rate / their_rate:.2f}x)"
         )
     return loss_gap <= TOLERANCE and gradient_gap <= TOLERANCE
 
@@ -49,8 +57,8 @@ def compare(ours: Ours, folder: Path, recipe: str) -> bool:
 def main() -> None:
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
     torch.set_num_threads(1)
-    for recipe, settings in [("sdc", ["schedule=fast"]), ("bacon", [])]:
-        ours = Ours(Path(sys.argv[1]), STEPS, settings=settings)
+    for recipe in sys.argv[2:] or STEPS:
+        ours = Ours(Path(sys.argv[1]), STEPS[recipe])
         with tempfile.TemporaryDirectory() as folder:
             if not compare(ours, Path(folder), recipe):
                 sys.exit(f"{recipe} differs from PyTorch by more than {TOLERANCE}")

@@ -91,7 +91,9 @@ def renamed(ours: Tensors) -> Tensors:
     """Our tensors, under the names that PyTorch's modules give them."""
 
     def name(ours: str) -> str:
-        lstm = re.fullmatch(r"(\w+)(?:\.(\d+)(?:\.(\w+))?)?\.(\w+_[ih]h)", ours)
+        lstm = re.fullmatch(
+            r"(\w+|tagger\.lstm)(?:\.(\d+)(?:\.(\w+))?)?\.(\w+_[ih]h)", ours
+        )
         if lstm is None:
             return ours if "." in ours else f"{ours}.weight"
         module, layer, way, part = lstm.groups()
@@ -137,7 +139,9 @@ def differences(run: Run) -> tuple[float, float]:
     return abs(loss.item() - run.loss), largest_gap(renamed(run.gradients()), theirs)
 
 
-def time_baseline(run: Run, device: str, seconds: float = math.inf) -> Timing:
+def time_baseline(
+    run: Run, device: str, seconds: float = math.inf, precision: str = "fp32"
+) -> Timing:
     """Unlike our side's time, it leaves out making the batches."""
     job = run.job()
     network, schedule = baseline(run, job).to(device), job["schedule"]
@@ -148,7 +152,9 @@ def time_baseline(run: Run, device: str, seconds: float = math.inf) -> Timing:
 
     def step(batch: object) -> None:
         optimiser.zero_grad()
-        network(moved(batch, device)).backward()
+        with torch.autocast(device, torch.bfloat16, enabled=precision == "bf16"):
+            loss = network(moved(batch, device))
+        loss.backward()
         if "clip" in schedule:
             torch.nn.utils.clip_grad_norm_(network.parameters(), schedule["clip"])
         optimiser.step()

@@ -6,8 +6,12 @@
 
 use super::rule::{Rule, Slot, apply_fused};
 
-/// After so many steps without a gradient, the momentum has shrunk to 7e-10 of what it was.
-const STEPS_TO_REST: u64 = 200;
+/// After so many steps without a gradient, the momentum has shrunk to 1e-7 of what it was.
+const STEPS_TO_REST: u64 = 150;
+
+/// Adam's move is the rate times the ratio of the momentum to the root of the mean square. This is
+/// about the ratio with which a row comes to rest.
+const SPENT: f32 = 1e-7;
 
 /// For each row of a table, the steps since its last gradient.
 #[derive(Debug, Default)]
@@ -23,7 +27,10 @@ impl IdleSteps {
         given: impl Iterator<Item = (usize, &'a [f32])>,
         scale: f32,
     ) {
-        self.0.resize(table.weight.len() / width, 0);
+        if self.0.is_empty() {
+            let rows = table.memory.chunks(width).zip(table.square.chunks(width));
+            self.0.extend(rows.map(|(memory, square)| idle_steps(memory, square)));
+        }
         let mut given = given.peekable();
         let zeros = vec![0.0; width];
         for (index, (idle, mut row)) in self.0.iter_mut().zip(rows(table, width)).enumerate() {
@@ -39,13 +46,21 @@ impl IdleSteps {
         }
     }
 
-    /// Brings the averages of all resting rows up to date.
+    /// Brings the averages of all resting rows up to date, and forgets the counts. The next step then
+    /// starts from the averages alone, as it would after a checkpoint.
     pub(super) fn wake_all(&mut self, rule: Rule, table: Slot<&mut [f32]>) {
         let Some(width) = table.weight.len().checked_div(self.0.len()) else { return };
         for (idle, mut row) in self.0.iter_mut().zip(rows(table, width)) {
             wake(rule, &mut row, idle);
         }
+        self.0.clear();
     }
+}
+
+/// The count that a row starts with: it rests at once if it has no momentum to speak of.
+fn idle_steps(memory: &[f32], square: &[f32]) -> u64 {
+    let is_spent = |(momentum, square): (&f32, &f32)| momentum.abs() <= SPENT * square.sqrt();
+    if memory.iter().zip(square).all(is_spent) { STEPS_TO_REST } else { 0 }
 }
 
 fn rows(table: Slot<&mut [f32]>, width: usize) -> impl Iterator<Item = Slot<&mut [f32]>> {
