@@ -9,5 +9,6 @@ mod joint;
 mod learnt;
 mod nmt;
 mod released;
+mod released_features;
 mod support;
 mod transducer;
