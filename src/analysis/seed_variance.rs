@@ -42,15 +42,23 @@ pub struct SeedEstimate {
     pub value: f64,
     standard_error: f64,
     degrees_of_freedom: f64,
+    /// The standard error that it would have with one seed of each system.
+    error_of_one_seed: f64,
 }
 
 impl SeedEstimate {
+    /// An estimate whose variance comes from elsewhere, such as a bootstrap over sentences.
+    pub fn without_seeds(value: f64, variance: f64, degrees_of_freedom: f64) -> Self {
+        Self { value, standard_error: variance.sqrt(), degrees_of_freedom, error_of_one_seed: 0.0 }
+    }
+
     /// A system's mean over its seeds.
     pub fn mean(system: Spread, variance: SeedVariance) -> Self {
         Self {
             value: system.mean,
             standard_error: (variance.value / system.count as f64).sqrt(),
             degrees_of_freedom: variance.degrees_of_freedom,
+            error_of_one_seed: variance.value.sqrt(),
         }
     }
 
@@ -61,6 +69,7 @@ impl SeedEstimate {
             value: a.mean - b.mean,
             standard_error: (variance.value * seeds).sqrt(),
             degrees_of_freedom: variance.degrees_of_freedom,
+            error_of_one_seed: (2.0 * variance.value).sqrt(),
         }
     }
 
@@ -83,12 +92,23 @@ impl SeedEstimate {
                 true => (weight(self) + weight(other)).recip(),
                 false => self.degrees_of_freedom,
             },
+            error_of_one_seed: self.error_of_one_seed.hypot(other.error_of_one_seed),
         }
     }
 
     /// The same estimate in another unit. The factor is positive.
     pub fn times(self, factor: f64) -> Self {
-        Self { value: self.value * factor, standard_error: self.standard_error * factor, ..self }
+        Self {
+            value: self.value * factor,
+            standard_error: self.standard_error * factor,
+            error_of_one_seed: self.error_of_one_seed * factor,
+            ..self
+        }
+    }
+
+    /// How many seeds of each system would bring its standard error down to this one.
+    pub fn seeds_for_error(self, standard_error: f64) -> f64 {
+        (self.error_of_one_seed / standard_error).powi(2)
     }
 
     /// The two-sided confidence interval at a level such as 0.95.
@@ -114,7 +134,7 @@ impl SeedEstimate {
     }
 
     fn upper_tail(self, distance: f64) -> f64 {
-        if self.standard_error == 0.0 {
+        if self.standard_error == 0.0 || distance.is_infinite() {
             return if distance > 0.0 { 0.0 } else { 1.0 };
         }
         student(self.degrees_of_freedom).sf(distance / self.standard_error)

@@ -37,7 +37,7 @@ pub(super) fn seed(record: &Record) -> Option<u64> {
     record.provenance.settings["seed"].as_u64()
 }
 
-/// Groups runs by experiment and data, in the order of each group's first run. No group has a seed
+/// Groups runs by experiment, training code and data, in the order of each group's first run. No group has a seed
 /// twice, and a run without a record or a seed stands alone.
 pub fn group_by_experiment<'a, T: Copy>(
     runs: impl IntoIterator<Item = T>,
@@ -47,7 +47,8 @@ pub fn group_by_experiment<'a, T: Copy>(
     let seed_of = |run| record(run).and_then(seed);
     for run in runs {
         let key = seed_of(run).and(record(run)).map(|Record { provenance, modality, .. }| {
-            (experiment(&provenance.settings), &provenance.data, modality)
+            let revision = provenance.training_revision();
+            (experiment(&provenance.settings), revision, &provenance.data, modality)
         });
         let group = groups.iter_mut().find(|(other, group)| {
             key.is_some()

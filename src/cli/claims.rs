@@ -7,13 +7,9 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Claims {
-    /// Print only the opening lines, which say whether each paper reproduces
-    #[arg(long)]
+    /// Print only the short answer: one line for each part of each paper
+    #[arg(long, visible_alias = "brief")]
     summary: bool,
-
-    /// Print only one line for each paper
-    #[arg(long, conflicts_with = "summary")]
-    brief: bool,
 
     /// How to write the tables
     #[arg(long, value_parser = choices::format(), default_value = "table")]
@@ -30,7 +26,6 @@ impl Claims {
         let test = TestSet::load(&dataset)?;
         let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
         let tables = match self.format {
-            _ if self.brief => vec![report::answers(&assessment)],
             _ if self.summary => vec![report::verdicts(&assessment)],
             // A program finds every claim in the first table.
             OutputFormat::Csv => vec![report::claims(&assessment)],

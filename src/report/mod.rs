@@ -25,9 +25,9 @@ mod terminal;
 
 pub use checks::{leaks, moves, problems};
 pub use citations::citations;
-pub use claims::{answers, claims, claims_by_paper, verdicts};
+pub use claims::{claims, claims_by_paper, verdicts};
 pub use errors::{ErrorAnalysis, Section};
-pub use html::{Page, notebook, published_plot};
+pub use html::{Page, notebook, published_plot, search_plot};
 pub use notes::merge_notes;
 pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render, render_with_bold};

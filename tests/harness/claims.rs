@@ -40,17 +40,19 @@ fn each_kind_of_check_can_go_either_way() {
         ("figure = { of = 'tokens', is.about = [98, 1.5] }".into(), "does not hold,98 ± 1.5,100"),
         (
             "accuracies = { systems = ['fair'], within.test = 2.5 }".into(),
-            "holds,test ± 2.5,\"1 of 1 within; widest gap +2.00",
+            "holds,test ± 2.5,\"1 of 1 accuracies within tolerance; widest gap +2.00",
         ),
         ("accuracies = { systems = ['fair'], within.test = 1.5 }".into(), "does not hold,"),
         (pairs("better", "[['good', 'poor']]"), "holds,"),
-        (pairs("better", "[['good', 'poor'], ['good', 'fair']]"), "within noise,"),
+        (pairs("better", "[['good', 'poor'], ['good', 'fair']]"), "undecided,"),
         (pairs("better", "[['good', 'fair'], ['poor', 'good']]"), "does not hold,"),
         (
             pairs("better", "[['good', 'absent']]"),
-            "no runs,\"each higher, p ≤ 0.05\",needs a run of absent",
+            "no runs,the first is higher,needs a run of absent",
         ),
-        (pairs("level", "[['good', 'fair']]"), "holds,"),
+        (pairs("level", "[['good', 'fair']], within = 5"), "holds,"),
+        // No significant difference is no proof that there is none.
+        (pairs("level", "[['good', 'fair']]"), "undecided,"),
         (pairs("level", "[['good', 'poor']]"), "does not hold,"),
         (figure("gold_count", "tag = 'NOUN'"), "holds,above 45,50"),
         (
@@ -111,7 +113,7 @@ fn a_search_claim_is_judged_by_its_sweep_and_gives_that_sweeps_size() {
     let claim =
         |check| format!("[[claims]]\npaper = 'P'\nsays = 'S'\ncheck.search = {{ {check} }}\n");
     desk.write("claims.toml", "format = 1\n".to_owned() + &checks.map(claim).concat());
-    desk.run("claims --manifest .").prints(&["names no sweep", "needs the sweep grid"]);
+    desk.run("claims --manifest .").prints(&["names no sweep", "needs the whole sweep grid"]);
 
     desk.write(
         "grid.toml",

@@ -1,9 +1,9 @@
 //! The tables in the docs are what the command prints.
 
-use evalatin::analysis::claims::Claims;
+use evalatin::analysis::claims::{Claims, Evidence};
 use evalatin::analysis::{Line, Order, Run, Scoreboard};
 use evalatin::dataset::Manifest;
-use evalatin::report::published_plot;
+use evalatin::report::{published_plot, search_plot};
 use evalatin::submission::Store;
 
 use crate::pages::{assert_blocks_current, assert_current, needs_data};
@@ -20,6 +20,15 @@ fn the_plot_in_the_docs_is_current() {
     let board = Scoreboard::new(&manifest, lines.collect(), Order::ByPaper);
     let plot = published_plot(&board, &Claims::of(&manifest).unwrap().tolerances());
     assert_current("docs/published.svg", &(plot.unwrap() + "\n"));
+}
+
+#[test]
+fn the_plot_of_bacons_search_is_current() {
+    let manifest = Manifest::find(Manifest::EVALATIN_2020.as_ref()).unwrap();
+    let store = Store::new(Desk::new().path("none"), &manifest.name);
+    let evidence = Evidence::from_records(&manifest, &store).unwrap();
+    let assessment = Claims::of(&manifest).unwrap().assess(&evidence).unwrap();
+    assert_current("docs/search.svg", &(search_plot(&assessment.searches[0]).unwrap() + "\n"));
 }
 
 #[test]

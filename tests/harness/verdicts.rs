@@ -67,104 +67,136 @@ fn assert_finds(desk: &Desk, phrases: &[&str]) {
 #[test]
 fn only_a_run_of_the_papers_recipe_on_the_manifests_data_counts() {
     let desk = desk("accuracies = { systems = ['a'], within.test = 2.5 }");
-    assert_finds(&desk, &["no verdict", "needs, made as the paper describes: a (none is stored)"]);
+    assert_finds(&desk, &["no verdict", "needs a run of a; for a, none is stored"]);
 
     desk.write("hasty/a.toml", "extends = '../a.toml'\ndata.share = 0.5");
     desk.run("reproduce hasty/a.toml --manifest .").succeeds();
-    assert_finds(&desk, &["no verdict", "(stored: other data)"]);
+    assert_finds(&desk, &["no verdict", "the stored run has other settings of data"]);
 
     desk.write("renamed.toml", "extends = 'a.toml'");
     store(&desk, "renamed", &[1, 5]);
-    assert_finds(&desk, &[",holds,", "1 of 1 within; widest gap +0.00", "a has 2 seeds"]);
+    assert_finds(
+        &desk,
+        &[",holds,", "1 of 1 accuracies within tolerance; widest gap +0.00", "2 seeds"],
+    );
 
     desk.write("training", training() + &sentence("1 nova novus ADJ"));
-    assert_finds(&desk, &["no verdict", "(stored: other training data)"]);
+    assert_finds(&desk, &["no verdict", "the stored run has other training data"]);
+}
+
+#[test]
+fn runs_of_different_training_code_are_not_pooled() {
+    let desk = desk("accuracies = { systems = ['a'], within.test = 2.5 }");
+    store(&desk, "a", &[30, 3]);
+    let file = "submissions/toy/a+seed=2/submission.json";
+    let step = "\"step\": \"training\",";
+    desk.write(file, desk.read(file).replace(step, &format!("{step} \"revision\": 2,")));
+    assert_finds(&desk, &[",holds,", "widest gap +0.00", "; 1 seed"]);
 }
 
 #[test]
 fn the_cells_of_stored_systems_are_counted_while_others_are_missing() {
     let desk = desk("accuracies = { systems = ['a', 'b'], within.test = 2.5 }");
     store(&desk, "a", &[1]);
-    assert_finds(&desk, &["no verdict", "1 of 1 within", "the verdict on all 2 needs"]);
+    assert_finds(
+        &desk,
+        &["no verdict", "needs a run of b", "the other systems have 1 of 1 accuracies"],
+    );
     store(&desk, "b", &[9]);
-    let count = "1 of 2 within; widest gap -6.00 (b, pos, test); mean absolute gap 4.00";
-    assert_finds(&desk, &["not reproduced", count, "rests on our reading of the design"]);
-    desk.run("claims --summary --manifest . --format csv").prints(&[count]);
+    let count = "1 of 2 accuracies within tolerance; widest gap -6.00 (b, pos, test); mean absolute gap 4.00";
+    assert_finds(&desk, &["holds in part", count, "rests on our reading of the design"]);
+    desk.run("claims --summary --manifest . --format csv")
+        .prints(&["P,S,1 of 2 accuracies within tolerance; 1 of ours is 6.0 points lower"]);
 }
 
 #[test]
-fn a_gap_that_sentences_bear_out_can_drown_in_the_spread_between_seeds() {
+fn a_comparison_is_decided_by_the_spread_between_seeds() {
     let reduction = "{ systems = ['b', 'a'], on = 'test', task = 'pos' }";
     let desk = desk(&format!(
-        "{A_BEATS_B}\nfigure = {{ of.error_reduction = {reduction}, is.about = [60, 5] }}"
+        "{A_BEATS_B}\nfigure = {{ of.error_reduction = {reduction}, is.about = [60, 15] }}"
     ));
     store(&desk, "b", &[30]);
     store(&desk, "a", &[12]);
-    assert_finds(
-        &desk,
-        &["no verdict,\"each higher", "no verdict,60 ± 5,\"needs a under a second seed"],
-    );
+    assert_finds(&desk, &["no verdict,the first is higher,needs a second seed of a"]);
 
+    // `b` has one seed, and takes the variance of `a`. The standard error is √(1/3 + 1), and t is 2.92.
     store(&desk, "a", &[11, 12, 13]);
-    let borrowed = "b has one seed and borrows the spread of a";
-    assert_finds(
-        &desk,
-        &["holds,\"each higher", "+18.00 points", "holds,60 ± 5,60.00 (95%", borrowed],
-    );
+    let found = "+18.00 points (90% interval +14.63 to +21.37); 3 seeds of a; 1 seed of b";
+    assert_finds(&desk, &["holds,the first", found, "holds,60 ± 15,60.00 (90%"]);
 
     store(&desk, "a", &[0, 12, 24]);
-    assert_finds(&desk, &["within noise,\"each higher", "+18.00 points", "within noise,60 ± 5"]);
+    assert_finds(&desk, &["undecided,the first", "takes some 6 seeds", "undecided,60 ± 15"]);
 
     store(&desk, "a", &[48, 49, 50]);
-    assert_finds(&desk, &["not reproduced,\"each higher", "not reproduced,60 ± 5"]);
+    assert_finds(&desk, &["not reproduced,the first", "not reproduced,60 ± 15"]);
 }
 
 #[test]
-fn a_figure_fails_only_beyond_the_spread_between_seeds() {
-    let above_80 = |system| {
-        let measure = format!("of.top_accuracy = {{ system = '{system}', on = 'test', n = 1 }}");
-        desk(&format!("figure = {{ {measure}, is.above = 80 }}"))
-    };
-    let desk = above_80("a");
+fn systems_are_level_only_if_the_whole_interval_is_within_the_margin() {
+    let desk = desk("level = { pairs = [['a', 'b']], tasks = ['pos'], on = ['test'], within = 3 }");
+    let pooled = desk.read("claims.toml").replace("seed_spread = 'a'", "seed_spread = ['a', 'b']");
+    desk.write("claims.toml", pooled);
+    store(&desk, "b", &[19, 20, 21]);
     for (wrong, finding) in [
-        ([5, 10, 15], "holds,above 80,90 (seeds from 85.0 to 95.0)"),
-        ([5, 10, 30], "within noise,above 80,85 (seeds from 70.0 to 95.0)"),
-        ([10, 35, 45], "within noise,above 80,70 (seeds from 55.0 to 90.0)"),
-        ([29, 30, 31], "not reproduced,above 80,70 (seeds from 69.0 to 71.0)"),
+        // With four degrees of freedom, t is 2.13.
+        ([19, 20, 21], "holds,a difference of 0 ± 3,'+0.00 points (90% interval -1.74 to +1.74)"),
+        ([10, 20, 30], "undecided,a difference of 0 ± 3,'+0.00 points"),
+        ([9, 10, 11], "not reproduced,a difference of 0 ± 3,'+10.00 points"),
     ] {
         store(&desk, "a", &wrong);
-        assert_finds(&desk, &[finding]);
+        assert_finds(&desk, &[finding, "3 seeds of each"]);
     }
-
-    let desk = above_80("b");
-    store(&desk, "b", &[30]);
-    store(&desk, "a", &[10]);
-    assert_finds(&desk, &["no verdict", "needs a under a second seed"]);
-    store(&desk, "a", &[5, 10, 15]);
-    assert_finds(
-        &desk,
-        &["within noise", "70; b has one seed and borrows the spread of a (SD 5.0)"],
-    );
-    store(&desk, "a", &[9, 10, 11]);
-    assert_finds(&desk, &["not reproduced", "(SD 1.0)"]);
 }
 
 #[test]
-fn the_brief_answer_tells_several_tables_of_one_paper_apart() {
+fn a_figure_is_judged_by_the_interval_of_its_mean_over_seeds() {
+    let measure = "of.top_accuracy = { system = 'a', on = 'test', n = 1 }";
+    let desk = desk(&format!("figure = {{ {measure}, is.above = 80 }}"));
+    store(&desk, "a", &[30]);
+    assert_finds(&desk, &["no verdict", "needs a second seed of a; the first gives 70"]);
+    for (wrong, finding, seeds) in [
+        ([5, 10, 15], "holds,above 80,\"90.00 (90% interval 81.6 to 98.4)", "in 3 of 3 seeds"),
+        ([5, 10, 30], "undecided,above 80,\"85.00", "in 2 of 3 seeds, which give 70.0 to 95.0"),
+        ([29, 30, 31], "not reproduced,above 80,\"70.00", "in 0 of 3 seeds"),
+    ] {
+        store(&desk, "a", &wrong);
+        assert_finds(&desk, &[finding, seeds]);
+    }
+}
+
+#[test]
+fn the_answer_has_a_line_for_each_part_and_counts_each_claim_once() {
+    let desk = desk(A_BEATS_B);
     let accuracies =
-        |system| format!("accuracies = {{ systems = ['{system}'], within.test = 2.5 }}");
-    let desk = desk(&["a", "b"].map(accuracies).join("\n"));
-    desk.write("claims.toml", desk.read("claims.toml").replacen("'S'", "'Plain'", 1));
-    store(&desk, "a", &[1]);
-    store(&desk, "b", &[9]);
-    desk.run("claims --brief --manifest . --format csv")
-        .prints(&["holds: 1 of 1 within (Plain); not reproduced: 0 of 1 within (S)"]);
+        |system| format!("check.accuracies = {{ systems = ['{system}'], within.test = 2.5 }}");
+    let b_beats_a = A_BEATS_B.replace("'a', 'b'", "'b', 'a'");
+    let claims = [
+        format!("part = 'Table'\npost_hoc = 'at the second try'\n{}", accuracies("a")),
+        format!("part = 'Table'\nsensitivity_check = true\n{}", accuracies("b")),
+        format!("check.{b_beats_a}"),
+        "check.figure = { of = 'tokens', is.exactly = 21 }".to_owned(),
+    ];
+    let claims = claims.map(|keys| format!("[[claims]]\npaper = 'P'\nsays = 'Tokens'\n{keys}\n"));
+    desk.write("claims.toml", desk.read("claims.toml") + &claims.concat());
+    store(&desk, "a", &[1, 2]);
+    store(&desk, "b", &[30]);
+    let answer = desk.run("claims --summary --manifest . --format markdown").succeeds().stdout;
+    let rows = Vec::from_iter(answer.lines().filter(|line| line.starts_with("| P |")));
+    assert_eq!(
+        rows,
+        [
+            "| P | Conclusions | Of 2 claims, 1 holds and 1 is not reproduced |",
+            "| P | Table | 1 of 1 accuracies within tolerance, at the second try |",
+        ]
+    );
+    assert!(answer.contains("A slip in P. Tokens: the paper has 21, and the data 20."), "{answer}");
 }
 
 #[test]
 fn an_ensemble_counts_only_while_it_is_made_of_runs_that_count() {
     let measure = "of.top_accuracy = { system = 'both', on = 'test', n = 1 }";
     let desk = desk(&format!("figure = {{ {measure}, is.at_most = 100 }}"));
+    desk.write("claims.toml", desk.read("claims.toml").replace("seed_spread = 'a'", ""));
     // `lookup` has no probabilities, which a member needs.
     let label_all = |member: &str, hypothesis: &str| {
         let mut labels = GzEncoder::new(Vec::new(), Compression::fast());
@@ -180,7 +212,27 @@ fn an_ensemble_counts_only_while_it_is_made_of_runs_that_count() {
     desk.run("reproduce both.toml --manifest .").succeeds();
     assert_finds(&desk, &[",holds,"]);
     label_all("b", "VERB 9900 0+");
-    assert_finds(&desk, &["no verdict", "(stored: other members)"]);
+    assert_finds(&desk, &["no verdict", "the stored run has other members"]);
+
+    // An ensemble's second seed counts only if its members are those of the second seed.
+    label_all("b", "VERB 8000 0+");
+    let second = desk.path("submissions/toy/both+seed=2");
+    fs::create_dir(&second).unwrap();
+    fs::copy(
+        desk.path("submissions/toy/both/predictions.tsv.gz"),
+        second.join("predictions.tsv.gz"),
+    )
+    .unwrap();
+    let record = desk.read("submissions/toy/both/submission.json");
+    fs::write(second.join("submission.json"), record.replace("\"seed\": 1", "\"seed\": 2"))
+        .unwrap();
+    assert_finds(&desk, &[",holds,", "; 1 seed"]);
+
+    desk.run("reproduce a.toml b.toml --seed 2 --manifest .").succeeds();
+    label_all("a+seed=2", "NOUN 9500 0+");
+    label_all("b+seed=2", "VERB 8500 0+");
+    desk.run("reproduce both.toml --seed 2 --manifest .").succeeds();
+    assert_finds(&desk, &[",holds,", "; 2 seeds"]);
 }
 
 #[test]
@@ -188,7 +240,7 @@ fn a_part_of_the_papers_search_gives_figures_but_no_verdict() {
     let desk = desk("search = { published = 75, within = 6, sweep = 'part' }");
     desk.write("part.toml", "extends = 'whole.toml'\nsweep.grid.data.share = [1]");
     desk.run("sweep part.toml --manifest .").succeeds();
-    assert_finds(&desk, &["no verdict", "(from 1 setting on", "needs the sweep whole"]);
+    assert_finds(&desk, &["no verdict", "(from 1 setting on", "needs the whole sweep whole"]);
     desk.run("sweep whole.toml --manifest .").succeeds();
     assert_finds(&desk, &[",holds,", "(from 2 settings on"]);
 }
@@ -218,6 +270,7 @@ fn a_file_of_claims_that_could_be_judged_on_the_wrong_runs_is_refused() {
         (claims.replace("paper = 'P'", "paper = 'Q'"), "no claim is of the paper \"P\""),
         (claims.replace("[['a', 'b']]", "[['a', 'c']]"), "add c to the `recipes`"),
         (claims.replace("'b.toml'", "'absent.toml'"), "absent.toml"),
+        (claims.replace("['test']", "['test'], within = 1"), "only `level` takes `within`"),
         (claims + &"\n".repeat(1_000_000), "at most 1 MB"),
     ];
     for (claims, cause) in faults {

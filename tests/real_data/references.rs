@@ -66,6 +66,6 @@ pub fn a_quick_run_ends_with_the_verdicts_of_the_full_runs() {
     let home = tempfile::tempdir().unwrap();
     let stdout = printed(home.path(), "reproduce lookup --quick");
     let (_, verdicts) = stdout.split_once("Do the papers reproduce?").unwrap();
-    assert!(verdicts.contains("Corpus statistics"), "{verdicts}");
+    assert!(verdicts.contains("Single decoders and ensemble"), "{verdicts}");
     assert!(verdicts.lines().all(|line| line.chars().count() <= 120), "{verdicts}");
 }

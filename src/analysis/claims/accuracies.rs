@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Verdict;
-use super::finding::Lacking;
+use super::finding::{Lacking, Outcome};
 use super::selection::Selection;
 use crate::corpus::Task;
 use crate::dataset::Manifest;
+use crate::score::Spread;
 
 /// Our figure less a published one, as tables show them, so that a reader's subtraction agrees.
 pub fn shown_gap(ours: f64, published: f64) -> f64 {
@@ -35,9 +36,8 @@ pub(super) fn judge(
     selection: &Selection,
     systems: &[&str],
     within: &BTreeMap<String, f64>,
-) -> Result<(String, Verdict), Lacking> {
+) -> Result<Outcome, Lacking> {
     let mut gaps = Vec::new();
-    let mut unjudged = 0;
     for &system in systems {
         let is_missing = selection.missing(&[system])?.is_some();
         let reproduces = match selection.paper.and_then(|paper| paper.recipe(system)) {
@@ -47,7 +47,6 @@ pub(super) fn judge(
         };
         let cells = cells(selection.evidence.manifest, reproduces.unwrap_or(system), within)?;
         if is_missing {
-            unjudged += cells.len();
             continue;
         }
         for Published { task, on, published, tolerance } in cells {
@@ -56,17 +55,14 @@ pub(super) fn judge(
             gaps.push(Gap { points, is_within: points.abs() <= tolerance, place });
         }
     }
-    match (summary(&gaps), selection.missing(systems)?) {
-        (Some(summary), None) => {
-            Ok((summary, Verdict::holds_if(gaps.iter().all(|gap| gap.is_within))))
-        }
-        (Some(summary), Some(missing)) => {
-            let all = gaps.len() + unjudged;
-            Err(Lacking::because(format!("{summary}; the verdict on all {all} {missing}")))
-        }
-        (None, Some(missing)) => Err(Lacking::because(missing)),
-        (None, None) => Err(Lacking::because("the manifest has no such published figures")),
-    }
+    let Some(missing) = selection.missing(systems)? else {
+        let outcome = summary(&gaps);
+        return outcome
+            .ok_or_else(|| Lacking::because("the manifest has no such published figures"));
+    };
+    Err(summary(&gaps).into_iter().fold(missing, |missing, others| {
+        missing.with_detail(format!("the other systems have {}", others.found))
+    }))
 }
 
 fn cells<'a>(
@@ -97,14 +93,34 @@ fn cells<'a>(
     Ok(cells)
 }
 
-fn summary(gaps: &[Gap]) -> Option<String> {
+fn summary(gaps: &[Gap]) -> Option<Outcome> {
     let widest = gaps.iter().max_by(|a, b| a.points.abs().total_cmp(&b.points.abs()))?;
-    let matched = gaps.iter().filter(|gap| gap.is_within).count();
+    let misses = Vec::from_iter(gaps.iter().filter(|gap| !gap.is_within).map(|gap| gap.points));
+    let matched = gaps.len() - misses.len();
+    let verdict = match (matched, misses.len()) {
+        (_, 0) => Verdict::Holds,
+        (0, _) => Verdict::DoesNotHold,
+        _ => Verdict::HoldsInPart,
+    };
+    let count = format!("{matched} of {} accuracies within tolerance", gaps.len());
     let mean = gaps.iter().map(|gap| gap.points.abs()).sum::<f64>() / gaps.len() as f64;
-    Some(format!(
-        "{matched} of {} within; widest gap {:+.2} ({}); mean absolute gap {mean:.2}",
-        gaps.len(),
-        widest.points,
-        widest.place
-    ))
+    let Gap { points, place, .. } = widest;
+    Some(Outcome {
+        verdict,
+        found: format!("{count}; widest gap {points:+.2} ({place}); mean absolute gap {mean:.2}"),
+        gist: [count].into_iter().chain(describe_misses(&misses)).collect::<Vec<_>>().join("; "),
+    })
+}
+
+/// Such as `2 of ours are 1.0 to 3.1 points lower`, once for each direction in which there are misses.
+fn describe_misses(misses: &[f64]) -> impl Iterator<Item = String> {
+    [(1.0, "higher"), (-1.0, "lower")].into_iter().filter_map(|(sign, direction)| {
+        let sizes = misses.iter().map(|points| sign * points).filter(|&size| size > 0.0);
+        Some(match Spread::of(&Vec::from_iter(sizes))? {
+            Spread { count: 1, mean, .. } => format!("1 of ours is {mean:.1} points {direction}"),
+            Spread { count, lowest, highest, .. } => {
+                format!("{count} of ours are {lowest:.1} to {highest:.1} points {direction}")
+            }
+        })
+    })
 }

@@ -1,25 +1,25 @@
 //! The kinds of check that a claim can be.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use serde::Deserialize;
 
 use super::Kind;
-use super::comparison::{Cells, LEVEL};
+use super::comparison::Cells;
 use super::measure::Measure;
+use super::region::Region;
 use super::search::Search;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Check {
     /// One number against the published one.
-    Figure { of: Measure, is: Expectation },
+    Figure { of: Measure, is: Region },
     /// All of the systems' published accuracies, each within its split's tolerance.
     Accuracies { systems: Vec<String>, within: BTreeMap<String, f64> },
     /// In each pair, the first system is above the second.
     Better(Cells),
-    /// In no pair do the systems differ.
+    /// In each pair, the systems differ by no more than a margin.
     Level(Cells),
     /// A figure that only a cross-validated search over settings gives.
     Search(Search),
@@ -38,6 +38,17 @@ impl Check {
         named.iter().map(String::as_str).filter(|&system| seen.insert(system)).collect()
     }
 
+    /// What is wrong with it, if anything.
+    pub(super) fn fault(&self) -> Option<&'static str> {
+        match self {
+            Self::Better(cells) if cells.within.is_some() => Some("only `level` takes `within`"),
+            Self::Search(search) if search.is_ambiguous() => {
+                Some("give only one of `correlation`, `confusion` and `lowest_top_3`")
+            }
+            _ => None,
+        }
+    }
+
     pub(super) fn kind(&self) -> Kind {
         match self {
             Self::Accuracies { .. } => Kind::Accuracies,
@@ -54,51 +65,9 @@ impl Check {
                 let tolerances = within.iter().map(|(split, points)| format!("{split} ± {points}"));
                 tolerances.collect::<Vec<_>>().join(", ")
             }
-            Self::Better(_) => format!("each higher, p ≤ {LEVEL}"),
-            Self::Level(_) => format!("no difference, p > {LEVEL}"),
-            Self::Search(search) => format!("{} ± {}", search.published, search.within),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Expectation {
-    Exactly(f64),
-    /// The figure, and the tolerance.
-    About(f64, f64),
-    Above(f64),
-    AtMost(f64),
-}
-
-impl Expectation {
-    pub(super) fn is_met_by(self, figure: f64) -> bool {
-        match self {
-            Self::Exactly(published) => figure == published,
-            Self::About(published, tolerance) => (figure - published).abs() <= tolerance,
-            Self::Above(bound) => figure > bound,
-            Self::AtMost(bound) => figure <= bound,
-        }
-    }
-
-    /// Whether some figure from `low` to `high` would meet it.
-    pub(super) fn is_met_between(self, low: f64, high: f64) -> bool {
-        let nearest = match self {
-            Self::Exactly(published) | Self::About(published, _) => published.max(low).min(high),
-            Self::Above(_) => high,
-            Self::AtMost(_) => low,
-        };
-        self.is_met_by(nearest)
-    }
-}
-
-impl fmt::Display for Expectation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Exactly(published) => write!(f, "{published}"),
-            Self::About(published, tolerance) => write!(f, "{published} ± {tolerance}"),
-            Self::Above(bound) => write!(f, "above {bound}"),
-            Self::AtMost(bound) => write!(f, "at most {bound}"),
+            Self::Better(_) => "the first is higher".to_owned(),
+            Self::Level(cells) => format!("a difference of {}", cells.level()),
+            Self::Search(search) => search.region().to_string(),
         }
     }
 }

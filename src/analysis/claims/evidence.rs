@@ -1,5 +1,5 @@
-//! The data and the stored runs that claims are checked against. Labels are read one run at a time,
-//! and only for the runs that a claim needs.
+//! The data and the stored runs that claims are checked against. Labels are read only for the runs
+//! that a claim needs, and kept only where it is about single words.
 
 use std::cell::{Cell, OnceCell};
 
@@ -42,6 +42,7 @@ pub(super) struct Run {
     /// Whether it is built into the binary, or a copy of such a run.
     pub(super) is_reference: bool,
     pub(super) is_used: Cell<bool>,
+    output: OnceCell<Output>,
     tally: OnceCell<Tally>,
     digest: OnceCell<Digest>,
 }
@@ -53,6 +54,7 @@ impl Run {
             submission,
             is_reference,
             is_used: Cell::default(),
+            output: OnceCell::new(),
             tally: OnceCell::new(),
             digest: OnceCell::new(),
         }
@@ -96,7 +98,16 @@ impl<'a> Evidence<'a> {
         self.data.as_ref().ok_or_else(|| Lacking::because("needs the task's data"))
     }
 
-    pub(super) fn output(&self, run: &Run) -> Result<Output, Lacking> {
+    /// A run's labels, which stay in memory for the next claim about its words.
+    pub(super) fn kept_output<'r>(&self, run: &'r Run) -> Result<&'r Output, Lacking> {
+        if let Some(output) = run.output.get() {
+            return Ok(output);
+        }
+        let output = self.output(run)?;
+        Ok(run.output.get_or_init(|| output))
+    }
+
+    fn output(&self, run: &Run) -> Result<Output, Lacking> {
         Ok(Output::of_submission(run.submission.clone(), self.data()?.test)?)
     }
 

@@ -1,75 +1,70 @@
 //! Judges one number against the published one. Chance must not pass for a failure to reproduce it.
 
 use super::Verdict;
-use super::check::Expectation;
-use super::comparison;
-use super::finding::Lacking;
+use super::comparison::seeds_needed;
+use super::finding::{Lacking, Outcome};
 use super::measure::{Figure, Measure};
+use super::region::{CONFIDENCE, Region};
 use super::selection::Selection;
-use super::words::OfWords;
-use crate::analysis::Estimate;
+use crate::analysis::{Estimate, SeedEstimate, SeedVariance};
 use crate::score::Spread;
 
 pub(super) fn judge(
     selection: &Selection,
     measure: &Measure,
-    expected: Expectation,
-) -> Result<(String, Verdict), Lacking> {
+    region: Region,
+) -> Result<Outcome, Lacking> {
     match measure.figure(selection)? {
-        Figure::Effect(effect) if selection.paper.is_some() => Ok(of_effect(effect, expected)),
+        Figure::Effect(effect) if selection.paper.is_some() => Ok(judge_estimate(effect, region)),
         // Runs that are not rebuilt from a paper are the very outputs in question.
-        Figure::Fixed(value) | Figure::Effect(Estimate { value, .. }) => {
-            Ok((shown(value), Verdict::holds_if(expected.is_met_by(value))))
+        Figure::Fixed(value) | Figure::Effect(SeedEstimate { value, .. }) => {
+            Ok(judge_value(value, region))
         }
-        Figure::OfRuns { system, measure } => of_runs(selection, system, &measure, expected),
+        Figure::OfRuns { system, measure } => {
+            judge_seeds(selection, system, &selection.over_seeds(system, &measure)?, region)
+        }
     }
 }
 
-/// The size of an effect holds only if the effect can be told from none, and fails only if its
-/// whole interval misses what was published.
-fn of_effect(effect: Estimate, expected: Expectation) -> (String, Verdict) {
-    let Estimate { value, low, high } = effect;
-    let is_established = low > 0.0 || high < 0.0 || expected.is_met_by(0.0);
-    let verdict = if expected.is_met_by(value) && is_established {
-        Verdict::Holds
-    } else {
-        short_of_holding(expected, low, high)
-    };
-    (format!("{value:.2} (95% interval {low:.1} to {high:.1})"), verdict)
+fn judge_value(value: f64, region: Region) -> Outcome {
+    Outcome::new(Verdict::holds_if(region.contains(value)), shown(value))
 }
 
-/// A run's figure holds if every seed gives it, and fails only if the whole interval of their mean
-/// misses it. Where no spread is to be had, that is the figure alone.
-fn of_runs(
+fn judge_estimate(estimate: SeedEstimate, region: Region) -> Outcome {
+    let Estimate { value, low, high } = estimate.interval(CONFIDENCE);
+    let verdict = region.decide(&[estimate]).verdict;
+    let mut outcome =
+        Outcome::new(verdict, format!("{value:.2} (90% interval {low:.1} to {high:.1})"));
+    if verdict == Verdict::Undecided {
+        outcome.found += &seeds_needed(region, &[estimate]);
+    }
+    outcome
+}
+
+/// Judges a figure that a system has once for each seed.
+fn judge_seeds(
     selection: &Selection,
     system: &str,
-    measure: &OfWords,
-    expected: Expectation,
-) -> Result<(String, Verdict), Lacking> {
-    let own = selection.over_seeds(system, measure)?;
-    let Spread { count, lowest, mean, highest, .. } = own;
-    let mut found = shown(mean);
-    if count > 1 {
-        found += &format!(" (seeds from {lowest:.1} to {highest:.1})");
-    }
-    if expected.is_met_by(lowest) && expected.is_met_by(highest) {
-        return Ok((found, Verdict::Holds));
-    }
-
-    let mut spread = own;
-    if let Some(lender) = selection.lender().filter(|_| count == 1) {
-        spread = selection.over_seeds(lender, measure)?;
-        let deviation = comparison::deviation(lender, spread)?;
-        found += &format!("; {} (SD {deviation:.1})", comparison::borrow(&[system], lender));
-    }
-    let margin = spread.deviation.map_or(0.0, |deviation| {
-        comparison::margin(deviation.powi(2) / count as f64, (spread.count - 1) as f64)
-    });
-    Ok((found, short_of_holding(expected, mean - margin, mean + margin)))
-}
-
-fn short_of_holding(expected: Expectation, low: f64, high: f64) -> Verdict {
-    if expected.is_met_between(low, high) { Verdict::WithinNoise } else { Verdict::DoesNotHold }
+    figures: &[f64],
+    region: Region,
+) -> Result<Outcome, Lacking> {
+    let spread = Spread::of(figures).expect("a system has a run");
+    let Some(variance) = SeedVariance::of(spread) else {
+        // Such measures vary too differently between systems for a pooled variance to stand in.
+        return match selection.paper.is_some_and(|paper| !paper.seed_spread.is_empty()) {
+            true => Err(Lacking::because(format!("needs a second seed of {system}"))
+                .with_detail(format!("the first gives {}", shown(spread.mean)))),
+            false => Ok(judge_value(spread.mean, region)),
+        };
+    };
+    let mut outcome = judge_estimate(SeedEstimate::mean(spread, variance), region);
+    // Some measures jump between seeds, and then the mean alone describes none of them.
+    let Spread { count, lowest, highest, .. } = spread;
+    let agreeing = figures.iter().filter(|&&figure| region.contains(figure)).count();
+    outcome.found += &format!(
+        "; as published in {agreeing} of {count} seeds, which give {lowest:.1} to {highest:.1}"
+    );
+    Ok(outcome)
 }
 
 /// A count has no decimals.

@@ -37,6 +37,14 @@ pub struct Claim {
     pub paper: String,
     /// What is claimed, in our words.
     pub says: String,
+    /// The line of the short answer that it counts in. By default a claim about accuracies has a line
+    /// of its own, and the others share one.
+    pub part: Option<String>,
+    /// Whether it is another reading of a claim, which is shown but not counted.
+    #[serde(default)]
+    pub sensitivity_check: bool,
+    /// If this reading was chosen after results had been seen, a clause that says so.
+    pub post_hoc: Option<String>,
     pub(super) check: Check,
 }
 
@@ -65,6 +73,11 @@ impl Claims {
         }
         let text = manifest.home().read_text(file)?;
         let mut claims: Self = toml::from_str(&text).map_err(|cause| invalid(cause.to_string()))?;
+        for claim in &claims.claims {
+            if let Some(fault) = claim.check.fault() {
+                return Err(invalid(format!("in the claim {:?}: {fault}", claim.says)));
+            }
+        }
         for paper in &mut claims.papers {
             let own: Vec<_> =
                 claims.claims.iter().filter(|claim| claim.paper == paper.name).collect();

@@ -1,37 +1,67 @@
 //! From numbers to verdicts.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
 use super::check::Check;
-use super::finding::Lacking;
+use super::finding::{Lacking, Outcome};
+use super::region::Region;
 use super::selection::Selection;
 use super::{Assessment, Claim, Claims, Evidence, Finding, Kind, Reading, Verdict};
 use super::{accuracies, comparison, figure};
 use crate::analysis::cautions;
-use crate::submission::ScoringError;
+use crate::recipe::Settings;
+use crate::submission::{Record, ScoringError, SweepRecord};
 
 impl Claims {
     /// Checks every claim. It fails only if a run that a claim needs cannot be read.
     pub fn assess(&self, evidence: &Evidence) -> Result<Assessment, ScoringError> {
-        let findings = self.claims.iter().map(|claim| {
+        let mut findings = Vec::new();
+        let mut searches = Vec::<SweepRecord>::new();
+        for claim in &self.claims {
             let paper = self.papers.iter().find(|paper| paper.name == claim.paper);
-            judge(claim, &Selection { evidence, paper })
-        });
-        let findings = findings.collect::<Result<_, _>>()?;
+            let selection = &Selection { evidence, paper };
+            findings.push(judge(claim, selection)?);
+            // Judging has already failed on a sweep that cannot be read.
+            if let Check::Search(search) = &claim.check
+                && let Ok(Some(sweep)) = search.sweep(selection)
+                && searches.iter().all(|other| other.name != sweep.name)
+            {
+                searches.push(sweep);
+            }
+        }
         let used = evidence.runs.iter().filter(|run| run.is_used.get());
         let used = used.map(|run| (&*run.submission.name, run.record()));
+        let mut cautions = cautions(evidence.manifest, used.clone());
+        cautions.extend(outdated(used));
         Ok(Assessment {
             findings,
-            cautions: cautions(evidence.manifest, used),
+            cautions,
             tolerances: self.tolerances(),
+            searches,
             has_data: evidence.data().is_ok(),
         })
     }
 }
 
+/// A caution on the runs whose training code has changed since, if there are any.
+fn outdated<'a>(runs: impl Iterator<Item = (&'a str, &'a Record)>) -> Option<String> {
+    let is_outdated = |(_, Record { provenance, .. }): &(&str, &Record)| {
+        Settings::deserialize(&provenance.settings).is_ok_and(|settings| {
+            provenance.training_revision() < settings.architecture.design().training_revision()
+        })
+    };
+    let names = Vec::from_iter(runs.filter(is_outdated).map(|(name, _)| name));
+    (!names.is_empty()).then(|| {
+        format!("the training code has changed since these runs were made: {}.", names.join(", "))
+    })
+}
+
 fn judge(claim: &Claim, selection: &Selection) -> Result<Finding, ScoringError> {
     let check = &claim.check;
-    let (mut found, verdict) = match apply(check, selection) {
-        Ok(outcome) => outcome,
-        Err(Lacking::Evidence(what)) => (what, Verdict::NoRuns),
+    let Outcome { verdict, mut found, gist } = match apply(check, selection) {
+        Ok(outcome) | Err(Lacking::Evidence(outcome)) => outcome,
         Err(Lacking::Unreadable(error)) => return Err(*error),
     };
     // Our rebuilding of a system can fail to show a claim, but cannot refute it. The data can.
@@ -45,12 +75,17 @@ fn judge(claim: &Claim, selection: &Selection) -> Result<Finding, ScoringError> 
     let readings = if verdict.is_reached() { readings(check, selection) } else { Vec::new() };
     found
         .extend(readings.iter().map(|reading| format!("; rests on our reading of {}", reading.of)));
+    let default_part = if check.kind() == Kind::Accuracies { &claim.says } else { "Conclusions" };
     Ok(Finding {
         paper: claim.paper.clone(),
         says: claim.says.clone(),
+        part: claim.part.clone().unwrap_or_else(|| default_part.to_owned()),
+        is_sensitivity_check: claim.sensitivity_check,
+        post_hoc: claim.post_hoc.clone(),
         kind: check.kind(),
         expected: check.expected(),
         found,
+        gist,
         verdict,
         readings,
     })
@@ -64,28 +99,39 @@ fn readings(check: &Check, selection: &Selection) -> Vec<Reading> {
     all.filter(applies).cloned().collect()
 }
 
-fn apply(check: &Check, selection: &Selection) -> Result<(String, Verdict), Lacking> {
+fn apply(check: &Check, selection: &Selection) -> Result<Outcome, Lacking> {
     let systems = check.systems();
     if check.kind() != Kind::Accuracies
         && let Some(missing) = selection.missing(&systems)?
     {
-        return Err(Lacking::because(missing));
+        return Err(missing);
     }
-    let (mut found, verdict) = match check {
+    let mut outcome = match check {
         Check::Accuracies { within, .. } => accuracies::judge(selection, &systems, within)?,
         Check::Search(search) => search.judge(selection)?,
-        Check::Better(cells) => comparison::better(selection, cells)?,
-        Check::Level(cells) => comparison::level(selection, cells)?,
+        Check::Better(cells) => comparison::judge(selection, cells, Region::Above(0.0))?,
+        Check::Level(cells) => comparison::judge(selection, cells, cells.level())?,
         Check::Figure { of, is } => figure::judge(selection, of, *is)?,
     };
-    for system in &systems {
-        let seeds = selection.runs(system)?.len();
-        if seeds > 1 && check.kind() != Kind::CorpusStatistic {
-            found += &format!("; {system} has {seeds} seeds");
+    if selection.paper.is_some() && check.kind() != Kind::CorpusStatistic {
+        outcome.found += &seed_counts(selection, &systems)?;
+    }
+    Ok(outcome)
+}
+
+/// A clause for each number of seeds that some of the systems have.
+fn seed_counts(selection: &Selection, systems: &[&str]) -> Result<String, Lacking> {
+    let mut by_count = BTreeMap::<_, Vec<_>>::new();
+    for &system in systems {
+        by_count.entry(selection.runs(system)?.len()).or_default().push(system);
+    }
+    let clause = |(&count, named): (&usize, &Vec<&str>)| {
+        let seeds = if count == 1 { "1 seed".to_owned() } else { format!("{count} seeds") };
+        match (systems.len(), by_count.len()) {
+            (1, _) => format!("; {seeds}"),
+            (_, 1) => format!("; {seeds} of each"),
+            _ => format!("; {seeds} of {}", named.join(", ")),
         }
-    }
-    if check.kind() == Kind::Conclusion && systems.len() > 1 {
-        found.extend(comparison::borrowing(selection, &systems)?.map(|line| format!("; {line}")));
-    }
-    Ok((found, verdict))
+    };
+    Ok(by_count.iter().rev().map(clause).collect())
 }

@@ -9,7 +9,7 @@ use super::comparison;
 use super::finding::Lacking;
 use super::selection::Selection;
 use super::words::{self, OfWords};
-use crate::analysis::{Estimate, Judged};
+use crate::analysis::{Judged, SeedEstimate};
 use crate::corpus::{Task, Upos};
 use crate::score::Accuracy;
 
@@ -17,8 +17,8 @@ use crate::score::Accuracy;
 pub(super) enum Figure<'a> {
     /// A fact of the data, which has none.
     Fixed(f64),
-    /// A difference between two systems, with its interval.
-    Effect(Estimate),
+    /// A difference between two systems, with its error.
+    Effect(SeedEstimate),
     /// A figure that each run of `system` has for itself.
     OfRuns { system: &'a str, measure: OfWords<'a> },
 }
@@ -147,23 +147,23 @@ impl Measure {
                 Figure::Effect(comparison::error_reduction(selection, systems, on, *task)?)
             }
             Self::TopAccuracy { system, on, n } => {
-                of_runs(system, on, Task::Pos, |all| words::top_accuracy(all, *n))
+                per_run(system, on, Task::Pos, |all| words::top_accuracy(all, *n))
             }
             Self::ShareOfTagErrors { system, on, confusions, among } => {
-                of_runs(system, on, Task::Pos, |all| {
+                per_run(system, on, Task::Pos, |all| {
                     words::share_of_tag_errors(all, confusions, among.as_deref())
                 })
             }
             Self::ShareOfLemmaErrors { system, on, tags, beside } => {
-                of_runs(system, on, Task::Lemma, |all| {
+                per_run(system, on, Task::Lemma, |all| {
                     words::share_of_lemma_errors(all, tags, beside)
                 })
             }
             Self::MatrixGap { system, on, columns, rows } => {
-                of_runs(system, on, Task::Pos, |all| words::matrix_gap(all, columns, rows))
+                per_run(system, on, Task::Pos, |all| words::matrix_gap(all, columns, rows))
             }
             Self::LemmaRate { system, on, form, lemma, gold } => {
-                of_runs(system, on, Task::Lemma, |all| {
+                per_run(system, on, Task::Lemma, |all| {
                     words::lemma_rate(all, form, lemma, gold.as_deref())
                 })
             }
@@ -179,7 +179,7 @@ fn share(verdicts: impl Iterator<Item = bool>) -> Result<Figure<'static>, Lackin
     Ok(Figure::Fixed(part.percent()))
 }
 
-fn of_runs<'a>(
+fn per_run<'a>(
     system: &'a str,
     on: &'a str,
     task: Task,

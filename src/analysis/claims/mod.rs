@@ -16,6 +16,7 @@
 //! ```
 
 mod accuracies;
+mod answer;
 mod check;
 mod comparison;
 mod evidence;
@@ -25,11 +26,13 @@ mod finding;
 mod judge;
 mod measure;
 mod paper;
+mod region;
 mod search;
 mod selection;
 mod words;
 
 pub use accuracies::shown_gap;
+pub use answer::Answer;
 pub use evidence::Evidence;
 pub use file::{Claim, Claims, Tolerances};
 pub use finding::{Assessment, Finding, Kind, Verdict};

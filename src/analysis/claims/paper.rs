@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use crate::recipe::{Recipe, Size};
 use crate::storage::Folder;
@@ -18,8 +18,9 @@ pub struct Paper {
     pub recipes: BTreeMap<String, String>,
     /// The recipe of the paper's search over settings.
     pub search: Option<String>,
-    /// The system whose spread between seeds stands in for that of a system with one seed.
-    pub seed_spread: Option<String>,
+    /// The systems whose variance between seeds is pooled. It also serves a system with one seed.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub seed_spread: Vec<String>,
     /// The designs that the paper leaves open.
     #[serde(default)]
     pub readings: Vec<Reading>,
@@ -68,7 +69,24 @@ impl Paper {
         self.resolved.get(self.recipes.get(system)?)
     }
 
+    pub(super) fn is_ensemble(&self, system: &str) -> bool {
+        self.recipe(system).is_some_and(|recipe| !recipe.members().is_empty())
+    }
+
     pub(super) fn search_recipe(&self) -> Option<&Recipe> {
         self.resolved.get(self.search.as_ref()?)
     }
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "a system's name, or a list of them")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Names::deserialize(input)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    })
 }

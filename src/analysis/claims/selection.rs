@@ -28,15 +28,13 @@ type Found<'a> = Result<Vec<&'a Run>, String>;
 impl<'a> Selection<'a> {
     /// The runs of a system, one for each seed. There is at least one.
     pub(super) fn runs(&self, system: &str) -> Result<Vec<&'a Run>, Lacking> {
-        let runs = self
-            .find(system)?
-            .map_err(|why| Lacking::because(self.needs(&[(why, vec![system])].into())))?;
+        let runs = self.find(system)?.map_err(|why| self.needs(&[(why, vec![system])].into()))?;
         runs.iter().for_each(|run| run.is_used.set(true));
         Ok(runs)
     }
 
     /// Says which of these systems have no run that counts, and why. None if all have one.
-    pub(super) fn missing(&self, systems: &[&str]) -> Result<Option<String>, Lacking> {
+    pub(super) fn missing(&self, systems: &[&str]) -> Result<Option<Lacking>, Lacking> {
         let mut by_cause = BTreeMap::<_, Vec<_>>::new();
         for &system in systems {
             if let Err(why) = self.find(system)? {
@@ -57,21 +55,16 @@ impl<'a> Selection<'a> {
         Spread::of(&figures).ok_or_else(lacking)
     }
 
-    /// The system whose spread between seeds stands in for that of a system with one seed.
-    pub(super) fn lender(&self) -> Option<&'a str> {
-        self.paper?.seed_spread.as_deref()
-    }
-
-    /// A measure of a system's words over its seeds. Those that cannot give it are left out, as runs
-    /// without lists are from top-3 accuracy.
-    pub(super) fn over_seeds(&self, system: &str, measure: &OfWords) -> Result<Spread, Lacking> {
+    /// A measure of a system's words under each of its seeds. There is at least one. Runs that cannot
+    /// give it are left out, as runs without lists are from top-3 accuracy.
+    pub(super) fn over_seeds(&self, system: &str, measure: &OfWords) -> Result<Vec<f64>, Lacking> {
         let OfWords { on, task, ref compute } = *measure;
         let test = self.evidence.data()?.test;
         let scope = test.scope(on)?;
         let mut figures = Vec::new();
         let mut cause = format!("has no {task} figure on {on}");
         for run in self.runs(system)? {
-            let output = self.evidence.output(run)?;
+            let output = self.evidence.kept_output(run)?;
             if output.covers(&scope, task) {
                 match compute(output.words(test, &scope, task).collect()) {
                     Ok(figure) => figures.push(figure),
@@ -79,17 +72,23 @@ impl<'a> Selection<'a> {
                 }
             }
         }
-        Spread::of(&figures).ok_or_else(|| Lacking::because(format!("{system} {cause}")))
+        if figures.is_empty() {
+            Err(Lacking::because(format!("{system} {cause}")))
+        } else {
+            Ok(figures)
+        }
     }
 
-    fn needs(&self, by_cause: &BTreeMap<String, Vec<&str>>) -> String {
+    /// Says which systems lack a run, and for a rebuilt paper why the stored ones do not count.
+    fn needs(&self, by_cause: &BTreeMap<String, Vec<&str>>) -> Lacking {
+        let systems: Vec<_> = by_cause.values().flatten().copied().collect();
+        let lacking = Lacking::because(format!("needs a run of {}", systems.join(", ")));
         if self.paper.is_none() {
-            let systems: Vec<_> = by_cause.values().flatten().copied().collect();
-            return format!("needs a run of {}", systems.join(", "));
+            return lacking;
         }
-        let groups =
-            by_cause.iter().map(|(why, systems)| format!("{} ({why})", systems.join(", ")));
-        format!("needs, made as the paper describes: {}", groups.collect::<Vec<_>>().join(", "))
+        let causes =
+            by_cause.iter().map(|(why, systems)| format!("for {}, {why}", systems.join(", ")));
+        causes.fold(lacking, Lacking::with_detail)
     }
 
     fn find(&self, system: &str) -> Result<Found<'a>, Lacking> {
@@ -118,24 +117,40 @@ impl<'a> Selection<'a> {
     /// What keeps a run with the right settings from counting, if anything.
     fn fault(&self, run: &Run, recipe: &Recipe) -> Result<Option<&'static str>, Lacking> {
         if recipe.members().is_empty() {
+            // Runs of different training code are no repetitions of one experiment.
+            let revision = |run: &Run| run.record().provenance.training_revision();
+            let supersedes =
+                |other: &Run| other.experiment == run.experiment && revision(other) > revision(run);
+            if self.evidence.runs.iter().any(supersedes) {
+                return Ok(Some("another run comes from later training code"));
+            }
             let trained_on = run.record().provenance.data.get(TRAINING);
             let is_own_data = trained_on == Some(&self.evidence.training_digest);
-            return Ok((!is_own_data).then_some("stored: other training data"));
+            return Ok((!is_own_data).then_some("the stored run has other training data"));
         }
-        let other_members = Some("stored: other members");
+        let other_members = Some("the stored run has other members");
         let mut candidates = Vec::new();
         for member in recipe.members() {
             // No ensemble can be run of ensembles, and following one could lead in a circle.
-            let member_recipe = self.paper.and_then(|paper| paper.recipe(member));
-            if member_recipe.is_none_or(|recipe| !recipe.members().is_empty()) {
+            let member = self.paper.and_then(|paper| paper.recipe(member));
+            let Some(member) = member.filter(|recipe| recipe.members().is_empty()) else {
                 return Ok(other_members);
+            };
+            let described = experiment(&member.settings.to_json());
+            // An ensemble under another seed is made of its members under that seed. Ensembles that
+            // shared a member would vary too little.
+            let own_seed = seed(run.record()).filter(|&seed| seed != recipe.settings.seed);
+            let wanted_seed = own_seed.unwrap_or(member.settings.seed);
+            let mut runs = Vec::new();
+            for candidate in &self.evidence.runs {
+                if seed(candidate.record()) == Some(wanted_seed)
+                    && candidate.experiment == described
+                    && self.fault(candidate, member)?.is_none()
+                {
+                    runs.push(candidate);
+                }
             }
-            let Ok(runs) = self.find(member)? else { return Ok(other_members) };
-            let reference = format!("{member}{REFERENCE}");
-            let hidden = self.evidence.runs.iter().filter(|other| {
-                other.submission.name == reference && other.experiment == runs[0].experiment
-            });
-            candidates.push(runs.iter().copied().chain(hidden).collect::<Vec<_>>());
+            candidates.push(runs);
         }
         for runs in candidates {
             if !self.holds_one_of(run, &runs)? {
@@ -168,10 +183,10 @@ impl<'a> Selection<'a> {
 /// Names the top-level settings in which a stored run departs from a recipe.
 fn difference(stored: &Value, described: &Value) -> String {
     if stored["architecture"] != described["architecture"] {
-        return "stored: another system".to_owned();
+        return "the stored run is of another system".to_owned();
     }
     let keys =
         [stored, described].into_iter().filter_map(Value::as_object).flat_map(|all| all.keys());
     let keys: BTreeSet<_> = keys.filter(|&key| stored[key] != described[key]).cloned().collect();
-    format!("stored: other {}", Vec::from_iter(keys).join(" and "))
+    format!("the stored run has other settings of {}", Vec::from_iter(keys).join(" and "))
 }

@@ -7,9 +7,11 @@ mod leaderboard;
 mod notebook;
 mod page;
 mod palette;
+mod search;
 mod sections;
 mod verdicts;
 
 pub use gaps::published_plot;
 pub use notebook::notebook;
 pub use page::Page;
+pub use search::search_plot;

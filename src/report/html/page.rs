@@ -11,6 +11,7 @@ use super::curves::learning_curves;
 use super::gaps::gaps;
 use super::leaderboard::leaderboard;
 use super::palette::Palette;
+use super::search::searches;
 use super::sections::{error_rows, errors, heat_map, table, tag_distribution};
 use super::verdicts::{evidence, verdicts};
 use crate::analysis::claims::Assessment;
@@ -159,13 +160,14 @@ impl<'a> Page<'a> {
             }
         };
         let mut sections = vec![
-            ("verdicts", "Do the papers reproduce?", verdicts(claims)),
-            ("leaderboard", "Leaderboard", leaderboard),
             (
                 "published",
                 "Reproduced against published",
                 gaps(&board, &claims.tolerances, &palette),
             ),
+            ("verdicts", "Do the papers reproduce?", verdicts(claims)),
+            ("leaderboard", "Leaderboard", leaderboard),
+            ("search", "Accuracy against each setting", searches(&claims.searches)),
             ("confusion", "Tag confusion", confusion),
             ("tags", "Tag distribution", tag_distribution(test)?),
             ("curves", "Learning curves", learning_curves(&board.lines, &palette)),
