@@ -12,7 +12,6 @@ import sys
 from pathlib import Path
 
 import sentencepiece  # type: ignore[import-not-found]
-
 from windows import cut, our_scores, windows
 
 
