@@ -24,7 +24,7 @@ pub use breakdown::{ConventionLosses, Familiarity, TrainingForms};
 pub use cautions::{cautions, guard_findings};
 pub use confusion::{Confusion, OPEN_CLASSES};
 pub use description::{Description, PUBLISHED};
-pub use difference::Compared;
+pub use difference::{Compared, SeedPool, Testing};
 pub use features::FeatureConfusion;
 pub use gate::{GateError, Move, Origin, Scored, Snapshot, SnapshotFile, Tolerance};
 pub use leaks::{Leak, LeakError, LeakSearch, RUN_WORDS, Unreadable, find_leaks};
@@ -36,5 +36,7 @@ pub use seed_variance::{SeedEstimate, SeedVariance};
 pub use seeds::{experiment_name, group_by_experiment};
 pub use significance::{Estimate, Method, Resampling, Sentences, Test, holm, shown_p};
 pub use standings::Standing;
-pub use systems::{Found, NamedRecord, StoredRun, by_system, family, find_system, system_name};
+pub use systems::{
+    Found, NamedRecord, StoredRun, by_system, family, find_system, run_name, system_name,
+};
 pub use tally::Tally;

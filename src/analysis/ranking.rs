@@ -1,9 +1,7 @@
 //! Systems in order of accuracy, with the tests between them.
 
 use super::difference::Contest;
-use super::{
-    Compared, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm, system_name,
-};
+use super::{Compared, Estimate, Scope, Tally, Test, Testing, holm, system_name};
 use crate::corpus::Task;
 use crate::dataset::{Metric, Modality};
 use crate::score::{Scorecard, Spread};
@@ -111,48 +109,37 @@ pub struct Pair {
 
 impl Ranking {
     /// A ranking for each task and split that some entry covers.
-    pub fn all(entries: &[Entry], test_set: &TestSet, test: Test, shown: Pairs) -> Vec<Self> {
-        Self::of_each_split(&Vec::from_iter(entries), test_set, test, shown)
+    pub fn all(entries: &[Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
+        Self::of_each_split(&Vec::from_iter(entries), testing, shown)
     }
 
-    fn of_each_split(
-        entries: &[&Entry],
-        test_set: &TestSet,
-        test: Test,
-        shown: Pairs,
-    ) -> Vec<Self> {
+    fn of_each_split(entries: &[&Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
         let mut rankings = Vec::new();
         for task in Task::ALL {
-            for split in &test_set.splits() {
-                rankings.extend(Self::new(entries, test_set, split, task, test, shown));
+            for split in &testing.test_set.splits() {
+                rankings.extend(Self::new(entries, split, task, testing, shown));
             }
         }
         rankings
     }
 
     /// As [`all`](Self::all), with closed and open systems ranked and tested apart.
-    pub fn by_modality(
-        entries: &[Entry],
-        test_set: &TestSet,
-        test: Test,
-        shown: Pairs,
-    ) -> Vec<Self> {
+    pub fn by_modality(entries: &[Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
         let of_modality = |modality| {
             let entries = Vec::from_iter(entries.iter().filter(|it| it.modality() == modality));
-            Self::of_each_split(&entries, test_set, test, shown)
+            Self::of_each_split(&entries, testing, shown)
         };
         Modality::ALL.into_iter().flat_map(of_modality).collect()
     }
 
     fn new(
         entries: &[&Entry],
-        test_set: &TestSet,
         split: &Scope,
         task: Task,
-        test: Test,
+        testing: Testing,
         shown: Pairs,
     ) -> Option<Self> {
-        let manifest = &test_set.dataset.manifest;
+        let manifest = &testing.test_set.dataset.manifest;
         let spread = |entry: &Entry| {
             let runs = entry.runs.iter().map(|run| &run.scorecard);
             Scorecard::over_runs(runs, manifest, &split.name, task)
@@ -165,13 +152,12 @@ impl Ranking {
         ranked.sort_by(|(_, a), (_, b)| b.mean.total_cmp(&a.mean));
 
         let systems: Vec<_> = ranked.iter().map(|(entry, _)| Vec::from_iter(&entry.runs)).collect();
-        let resampling = Resampling::new(&Sentences::count(&systems, test_set, split, task), test);
         let seeds = ranked.iter().map(|&(_, seeds)| seeds).collect();
-        let contest = Contest { resampling: &resampling, seeds };
+        let contest = Contest::new(&systems, seeds, (split, task), testing);
         let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Ranked {
             name: entry.name.clone(),
             modality: entry.modality(),
-            accuracy: resampling.accuracy(index),
+            accuracy: contest.resampling.accuracy(index),
             seeds,
         });
         Some(Self {

@@ -1,10 +1,7 @@
 //! The figures of a paper's table: a line for each system, and a column for each task and split.
 
 use super::difference::Contest;
-use super::{
-    Compared, Description, Estimate, Resampling, Scope, Sentences, Tally, Test, TestSet, holm,
-    system_name,
-};
+use super::{Compared, Description, Estimate, Scope, Tally, Test, Testing, holm, system_name};
 use crate::corpus::Task;
 use crate::dataset::{Manifest, Modality, Published, Split};
 use crate::score::{Scorecard, Spread};
@@ -195,8 +192,8 @@ impl<'a> Scoreboard<'a> {
 
     /// Gives an interval to each figure of counted runs, and tests it against the line that is
     /// called `baseline`. That was chosen in advance, so Holm's family is one column's tests.
-    pub fn resample(&mut self, test_set: &TestSet, test: Test, baseline: Option<&str>) {
-        self.test = Some(test);
+    pub fn resample(&mut self, testing: Testing, baseline: Option<&str>) {
+        self.test = Some(testing.test);
         self.baseline = baseline.map(String::from);
         for (column, (task, split)) in Self::columns(self.manifest).enumerate() {
             let mut indices = Vec::new();
@@ -213,9 +210,7 @@ impl<'a> Scoreboard<'a> {
             if systems.is_empty() {
                 continue;
             }
-            let sentences = Sentences::count(&systems, test_set, &Scope::from(split), task);
-            let resampling = Resampling::new(&sentences, test);
-            let contest = Contest { resampling: &resampling, seeds };
+            let contest = Contest::new(&systems, seeds, (&Scope::from(split), task), testing);
 
             let line = |system: usize| &self.lines[indices[system]];
             let all = 0..indices.len();
@@ -233,7 +228,7 @@ impl<'a> Scoreboard<'a> {
             }
             for (system, (index, test)) in indices.into_iter().zip(tests).enumerate() {
                 if let Some(figure) = &mut self.lines[index].figures[column] {
-                    figure.interval = Some(resampling.accuracy(system));
+                    figure.interval = Some(contest.resampling.accuracy(system));
                     (figure.p, figure.compared) = test.unzip();
                 }
             }

@@ -79,6 +79,19 @@ impl SeedEstimate {
         Some(Self::mean(a, SeedVariance::of(a)?).minus(Self::mean(b, SeedVariance::of(b)?)))
     }
 
+    /// By how much `a` is above `b`. Each comes with its own variance, or else takes the `pooled` one.
+    pub fn difference<E>(
+        (a, of_a): (Spread, Option<SeedVariance>),
+        (b, of_b): (Spread, Option<SeedVariance>),
+        pooled: impl Fn() -> Result<SeedVariance, E>,
+    ) -> Result<Self, E> {
+        if of_a.is_none() && of_b.is_none() {
+            return Ok(Self::pooled_difference(a, b, pooled()?));
+        }
+        let a = Self::mean(a, of_a.map_or_else(&pooled, Ok)?);
+        Ok(a.minus(Self::mean(b, of_b.map_or_else(&pooled, Ok)?)))
+    }
+
     /// The difference from an independent estimate, with Satterthwaite's degrees of freedom.
     pub fn minus(self, other: Self) -> Self {
         let variance = self.standard_error.powi(2) + other.standard_error.powi(2);

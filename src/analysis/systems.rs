@@ -82,6 +82,13 @@ pub fn find_system(store: &Store, name: &str) -> Result<Found, StoreError> {
     Ok(Found { runs: Vec::from_iter(run), ..Found::default() })
 }
 
+/// The name that stands for the one run in the folder `stored`: `sdc+seed=1` if `sdc` has further seeds.
+pub fn run_name(store: &Store, stored: &str) -> Result<String, StoreError> {
+    let runs = find_system(store, stored)?.runs;
+    let run = runs.into_iter().find(|run| run.stored_name() == split_reference(stored).0);
+    Ok(run.map_or(stored.to_owned(), |run| run.name))
+}
+
 /// Sorts runs into systems, in the order of their names, just as [`find_system`] would find each.
 pub fn by_system<T: StoredRun>(runs: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
     let mut families = BTreeMap::<_, Vec<_>>::new();

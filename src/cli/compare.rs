@@ -1,12 +1,14 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::analysis::{Compared, Entry, Method, Pairs, Ranking, Tally, Test, TestSet, cautions};
+use crate::analysis::{
+    Compared, Entry, Method, Pairs, Ranking, Tally, Test, TestSet, Testing, cautions,
+};
 use crate::report::{self, OutputFormat};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::selection::System;
+use super::selection::{System, seed_pools};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -75,7 +77,8 @@ impl Compare {
         // Closed and open systems meet only where the user has named them together.
         let rank = if self.systems.is_empty() { Ranking::by_modality } else { Ranking::all };
         let shown = if self.pairs { Pairs::All } else { Pairs::WithLeader };
-        let rankings = rank(&entries, &test_set, test, shown);
+        let pools = seed_pools(context, entries.iter().map(|entry| entry.runs.len()))?;
+        let rankings = rank(&entries, Testing { test_set: &test_set, test, pools: &pools }, shown);
         let tests = rankings.iter().flat_map(|ranking| &ranking.pairs).map(|pair| pair.compared);
         if self.method.is_some() && tests.min() == Some(Compared::Systems) {
             return Err("--method is for tests between runs, and these systems are tested over their seeds; leave it out, or give --each-seed".into());

@@ -6,7 +6,7 @@ use crate::report::Page;
 use crate::storage::Destination;
 use clap::Args;
 
-use super::selection::{Choice, System};
+use super::selection::{Choice, System, seed_pools};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -35,7 +35,10 @@ impl Report {
         let test = TestSet::load(&dataset)?;
         // The papers' claims are judged on all stored runs, whichever systems are shown.
         let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
-        let mut page = Page::new(&test);
+        let mut page = Page::new(
+            &test,
+            seed_pools(context, choices.iter().map(|choice| choice.runs().len()))?,
+        );
         for choice in choices {
             match choice {
                 Choice::Runs(system) => page.add(system.read(&test, context))?,

@@ -1,5 +1,5 @@
-use crate::analysis::TestSet;
 use crate::analysis::claims::{Claims, Evidence};
+use crate::analysis::{TestSet, run_name};
 use crate::dataset::Fraction;
 use crate::dataset::{Dataset, Manifest};
 use crate::pipeline::{RunError, Runner, Slurm};
@@ -184,8 +184,11 @@ fn beside_references(
     for (Recipe { name, .. }, record) in recipes.into_iter().zip(records) {
         // A variant without a reference of its own is set against the recipe that it changes.
         let recipe = name.split('+').next().unwrap_or(&name);
-        let reference = context.store.reference(&name)?.or(context.store.reference(recipe)?);
-        reruns.push(Rerun { name, record, reference });
+        let mut reference = context.store.reference(&name)?.or(context.store.reference(recipe)?);
+        if let Some(run) = &mut reference {
+            run.name = run_name(&context.store, &run.name)?;
+        }
+        reruns.push(Rerun { name: run_name(&context.store, &name)?, record, reference });
     }
     Ok(report::reruns(&context.manifest, &reruns))
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{
-    Line, Output, PUBLISHED, Run, TestSet, by_system, family, find_system, system_name,
+    Line, Output, PUBLISHED, Run, SeedPool, TestSet, by_system, family, find_system, system_name,
 };
 use crate::dataset::{Manifest, Published};
 use crate::storage::is_stdin;
@@ -237,6 +238,16 @@ impl<'a> Choice<'a> {
             Self::Published(name, published) => Line::of_published(manifest, &name, published),
         })
     }
+}
+
+/// The pools of the task's claims. `seeds` has the number of runs of each system that is to be
+/// tested; nothing is read unless two of them have several.
+pub fn seed_pools(context: &Context, seeds: impl Iterator<Item = usize>) -> Result<Vec<SeedPool>> {
+    if context.manifest.claims.is_none() || seeds.filter(|&count| count > 1).count() < 2 {
+        return Ok(Vec::new());
+    }
+    let evidence = Evidence::from_records(&context.manifest, &context.store)?;
+    Ok(Claims::of(&context.manifest)?.seed_pools(&evidence))
 }
 
 /// The error for a name that means nothing, with those that do.

@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet};
+use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet, Testing};
 use crate::report::{self, OutputFormat, Presentation, Results};
 use clap::Args;
 
-use super::selection::{Choice, Location, System};
+use super::selection::{Choice, Location, System, seed_pools};
 use super::{Context, Result, choices};
 
 /// The flags that print another table than that of systems.
@@ -151,7 +151,9 @@ impl Table {
         let order = if self.systems.is_empty() { Order::ByPaper } else { Order::Given };
         let mut board = Scoreboard::new(manifest, lines, order);
         if let Some(test_set) = test_set.filter(|_| self.resamples()) {
-            board.resample(&test_set, Test::default(), baseline.as_deref());
+            let pools = seed_pools(context, board.lines.iter().map(|line| line.runs.len()))?;
+            let testing = Testing { test_set: &test_set, test: Test::default(), pools: &pools };
+            board.resample(testing, baseline.as_deref());
         }
         let titles_only = self.format == OutputFormat::Latex;
         Ok(report::scoreboard(

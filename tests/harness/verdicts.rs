@@ -55,6 +55,11 @@ fn store(desk: &Desk, recipe: &str, wrong: &[usize]) {
             .succeeds();
         let name = if seed == 1 { recipe.to_owned() } else { format!("{recipe}+seed={seed}") };
         let labels = desk.path(&format!("submissions/toy/{name}/predictions.tsv.gz"));
+        let path = format!("submissions/toy/{name}/submission.json");
+        let read = |path: &str| desk.read(path).parse::<serde_json::Value>().unwrap();
+        let mut record = read(&path);
+        record["draws"] = read("scratch/labels/submission.json")["draws"].take();
+        desk.write(&path, format!("{record:#}"));
         fs::copy(desk.path("scratch/labels/predictions.tsv.gz"), labels).unwrap();
     }
 }
@@ -276,4 +281,29 @@ fn a_file_of_claims_that_could_be_judged_on_the_wrong_runs_is_refused() {
     for (claims, cause) in faults {
         desk.write("claims.toml", claims).run("claims --manifest .").fails_saying(&[cause]);
     }
+}
+
+#[test]
+fn tables_test_a_papers_systems_with_the_variance_that_its_claims_use() {
+    let desk = desk(A_BEATS_B);
+    desk.write("c.toml", "extends = 'a.toml'\ndata.validation = 0.3");
+    let claims =
+        desk.read("claims.toml").replace("seed_spread = 'a'", "seed_spread = ['a', 'b', 'c']");
+    desk.write("claims.toml", claims.replace("recipes = { ", "recipes = { c = 'c.toml', "));
+    store(&desk, "a", &[0, 1, 2]);
+    store(&desk, "b", &[6, 7, 8]);
+    let is_marked = || {
+        let table = desk.run("table b --against a --manifest . --quiet").succeeds().stdout;
+        let ranking = desk.run("compare a b --manifest . --format json").succeeds().stdout;
+        let ranking: serde_json::Value = ranking.parse().unwrap();
+        let last = ranking[0]["rows"].as_array().unwrap().last().unwrap();
+        assert_eq!(table.contains('*'), last["p"].as_f64().unwrap() <= 0.05, "{table}{last}");
+        table.contains('*')
+    };
+    assert!(is_marked());
+    assert_finds(&desk, &["holds"]);
+    // The third system shows that seeds differ by more than the first two happened to.
+    store(&desk, "c", &[0, 15, 30]);
+    assert!(!is_marked());
+    assert_finds(&desk, &["undecided"]);
 }

@@ -117,14 +117,11 @@ fn difference(
         }
         own => Ok(own),
     };
-    let pooled = || pooled_variance(selection, &paper.seed_spread, on, task);
-    Ok(match (own_variance(first, of_first)?, own_variance(second, of_second)?) {
-        (None, None) => SeedEstimate::pooled_difference(of_first, of_second, pooled()?),
-        (first, second) => {
-            let of_first = SeedEstimate::mean(of_first, first.map_or_else(pooled, Ok)?);
-            of_first.minus(SeedEstimate::mean(of_second, second.map_or_else(pooled, Ok)?))
-        }
-    })
+    SeedEstimate::difference(
+        (of_first, own_variance(first, of_first)?),
+        (of_second, own_variance(second, of_second)?),
+        || pooled_variance(selection, &paper.seed_spread, on, task),
+    )
 }
 
 /// The variance between seeds in one cell, pooled over those of some systems that have runs.

@@ -26,6 +26,7 @@ mod finding;
 mod judge;
 mod measure;
 mod paper;
+mod pools;
 mod region;
 mod search;
 mod selection;

@@ -16,7 +16,8 @@ use super::sections::{error_rows, errors, heat_map, table, tag_distribution};
 use super::verdicts::{evidence, verdicts};
 use crate::analysis::claims::Assessment;
 use crate::analysis::{
-    Entry, Line, Order, Output, Pairs, Ranking, Run, Scoreboard, Tally, Test, TestSet,
+    Entry, Line, Order, Output, Pairs, Ranking, Run, Scoreboard, SeedPool, Tally, Test, TestSet,
+    Testing,
 };
 use crate::corpus::Task;
 use crate::dataset::{DataError, Published};
@@ -35,6 +36,7 @@ const FOOTER_BYTES: u64 = 1 << 14;
 #[derive(Debug)]
 pub struct Page<'a> {
     test: &'a TestSet<'a>,
+    pools: Vec<SeedPool>,
     entries: Vec<Entry>,
     published: Vec<&'a Published>,
     /// By the name of the run.
@@ -43,10 +45,11 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// A report on no system yet.
-    pub fn new(test: &'a TestSet<'a>) -> Self {
+    /// A report on no system yet. Its tests use the variance of `pools`.
+    pub fn new(test: &'a TestSet<'a>, pools: Vec<SeedPool>) -> Self {
         Self {
             test,
+            pools,
             entries: Vec::new(),
             published: Vec::new(),
             heat_maps: HashMap::new(),
@@ -127,7 +130,7 @@ impl<'a> Page<'a> {
         self,
         claims: &Assessment,
     ) -> Result<Vec<(&'static str, &'static str, Markup)>, DataError> {
-        let Self { test, entries, published, heat_maps, errors: error_rows } = self;
+        let Self { test, pools, entries, published, heat_maps, errors: error_rows } = self;
         let manifest = &test.dataset.manifest;
         let names: Vec<_> =
             entries.iter().flat_map(|entry| &entry.runs).map(|run| &*run.name).collect();
@@ -140,7 +143,8 @@ impl<'a> Page<'a> {
         let palette = Palette::of(&board.lines);
 
         let figures = report::scoreboard(&board, &manifest.gold_digest()?, Presentation::default());
-        let rankings = Ranking::by_modality(&entries, test, Test::default(), Pairs::WithLeader);
+        let testing = Testing { test_set: test, test: Test::default(), pools: &pools };
+        let rankings = Ranking::by_modality(&entries, testing, Pairs::WithLeader);
         let leaderboard = html! {
             (leaderboard(&board, &figures, &palette))
             details {
