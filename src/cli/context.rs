@@ -107,7 +107,7 @@ impl Context {
         merge_notes(&lines).into_iter().for_each(|line| self.note(line));
     }
 
-    /// Prints tables. CSV has no place for their cautions, so those go to stderr.
+    /// Prints tables. The cautions of CSV go to stderr too, since a program reads their column.
     pub fn print_tables(&self, tables: &[Table], format: OutputFormat) -> Result {
         if let Some(answer) = &self.answer {
             answer.borrow_mut().tables.extend_from_slice(tables);

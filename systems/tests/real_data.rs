@@ -1,6 +1,6 @@
 //! Tests that need both this crate and the task's data. They show as ignored where that is absent.
 
-#[path = "../../tests/needs.rs"]
+#[path = "../../tests/real_data/needs.rs"]
 mod needs;
 
 use std::path::Path;

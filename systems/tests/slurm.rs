@@ -1,6 +1,6 @@
 //! `--slurm` against a real one-node Slurm. The test shows as ignored where Slurm is not installed.
 
-#[path = "../../tests/needs.rs"]
+#[path = "../../tests/real_data/needs.rs"]
 mod needs;
 
 use std::io::{BufRead, BufReader};

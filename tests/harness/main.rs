@@ -23,6 +23,7 @@ mod names;
 mod outside;
 mod packed;
 mod pages;
+mod pinned;
 mod properties;
 mod recipes;
 mod references;

@@ -7,7 +7,6 @@ mod docs;
 mod editions;
 mod features;
 mod latex;
-#[path = "../needs.rs"]
 mod needs;
 #[path = "../harness/pages.rs"]
 mod pages;
