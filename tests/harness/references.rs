@@ -53,5 +53,5 @@ fn offline_a_quick_run_has_no_published_column_and_ends_with_what_the_records_sa
     let (quick, rest) = stdout.split_once("Full runs").unwrap();
     assert!(quick.contains("lookup+quick") && !quick.contains("Published"), "{quick}");
     let (_, verdicts) = rest.split_once("Do the papers reproduce?").unwrap();
-    assert!(verdicts.contains(" within; widest") && verdicts.contains("Without the task's data"));
+    assert!(verdicts.contains(" within tolerance") && verdicts.contains("Without the task's data"));
 }
