@@ -37,10 +37,6 @@ pub mod tag;
 pub mod text;
 pub mod vectors;
 
-// The same modules, under the names that released docs give them.
-#[doc(hidden)]
-pub use {architecture::joint, dataset as task, pipeline as run};
-
 /// This release.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 

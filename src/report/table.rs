@@ -196,7 +196,7 @@ impl Cell {
 
     /// An accuracy in percent, unless it is of no words.
     pub fn percent(accuracy: Accuracy) -> Self {
-        Self::figure((accuracy.total > 0).then(|| accuracy.percent()))
+        Self::figure(accuracy.checked_percent())
     }
 
     /// A figure, if there is one.

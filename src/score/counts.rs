@@ -20,6 +20,11 @@ impl Accuracy {
     pub fn percent(self) -> f64 {
         percent(self.correct, self.total)
     }
+
+    /// The same, or none if there are no words, where 0 would pass for a result.
+    pub fn checked_percent(self) -> Option<f64> {
+        (self.total > 0).then(|| self.percent())
+    }
 }
 
 impl Sum for Accuracy {

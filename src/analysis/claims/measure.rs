@@ -173,10 +173,7 @@ impl Measure {
 
 fn share(verdicts: impl Iterator<Item = bool>) -> Result<Figure<'static>, Lacking> {
     let part: Accuracy = verdicts.collect();
-    if part.total == 0 {
-        return Err(Lacking::because("no such words"));
-    }
-    Ok(Figure::Fixed(part.percent()))
+    part.checked_percent().map(Figure::Fixed).ok_or_else(|| Lacking::because("no such words"))
 }
 
 fn per_run<'a>(

@@ -79,5 +79,5 @@ fn has_tag(word: &Judged, tags: &[Upos]) -> bool {
 }
 
 fn percent(part: Accuracy) -> Result<f64, String> {
-    if part.total == 0 { Err("has no such words".to_owned()) } else { Ok(part.percent()) }
+    part.checked_percent().ok_or_else(|| "has no such words".to_owned())
 }
