@@ -4,7 +4,7 @@ use super::SlurmError;
 use crate::architecture::PlanError;
 use crate::dataset::{DataError, ManifestError};
 use crate::onnx::OnnxError;
-use crate::plan::StepError;
+use crate::plan::{Node, StepError};
 use crate::recipe::RecipeError;
 use crate::runtime::WorkerError;
 use crate::storage::FileError;
@@ -49,6 +49,13 @@ pub enum RunError {
     NeedFailed(String),
     #[error("{}: the data, the cache or evalatin has changed since this job was submitted; submit it again", .0.display())]
     StaleOrder(PathBuf),
+}
+
+impl RunError {
+    /// The failure of one step of a plan.
+    pub(super) fn of_step(node: &Node, cause: StepError) -> Self {
+        Self::Step { step: node.step.label(), cause }
+    }
 }
 
 /// Why an ensemble cannot be made. Each message follows the ensemble's name.

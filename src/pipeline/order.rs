@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::RunError;
 use super::recipe_plan::RecipePlan;
-use super::runner::failure_of;
 use crate::architecture::Goal;
 use crate::dataset::Dataset;
 use crate::plan::{Place, StepId};
@@ -61,5 +60,5 @@ pub fn carry_out(file: &Path, index: usize, dataset: &Dataset) -> Result<(), Run
     let worker = needs_worker
         .then(|| Worker::find(&fetcher.cache, device, &fetcher.progress))
         .transpose()?;
-    plan.run(id, dataset, worker.as_ref()).map_err(|cause| failure_of(node, cause))
+    plan.run(id, dataset, worker.as_ref()).map_err(|cause| RunError::of_step(node, cause))
 }

@@ -7,7 +7,7 @@ use super::scheduler::run_graph;
 use super::slurm::{self, Slurm};
 use crate::architecture::Goal;
 use crate::dataset::{DataError, Dataset};
-use crate::plan::{Node, Place, Plan, StepError, StepId};
+use crate::plan::{Place, Plan, StepId};
 use crate::recipe::Recipe;
 use crate::runtime::{DeviceChoice, Worker};
 use crate::storage::check_writable;
@@ -84,7 +84,7 @@ impl Runner<'_> {
                     None => Ok(()),
                 },
             };
-            outcome.map_err(|cause| failure_of(&steps.nodes()[id], cause))
+            outcome.map_err(|cause| RunError::of_step(&steps.nodes()[id], cause))
         };
         // The finishing nodes come first, so that a result is stored before the next long step starts.
         let nodes_of = |steps: &[usize]| steps.iter().map(|step| step + results.len()).collect();
@@ -127,13 +127,9 @@ impl Runner<'_> {
             // Missing data is no fault of one step, and a caller may have a remedy for it.
             node.step.check(self.dataset).map_err(|cause| match cause.downcast::<DataError>() {
                 Ok(cause) => RunError::Data(*cause),
-                Err(cause) => failure_of(node, cause),
+                Err(cause) => RunError::of_step(node, cause),
             })?;
         }
         Ok(worker)
     }
-}
-
-pub(super) fn failure_of(node: &Node, cause: StepError) -> RunError {
-    RunError::Step { step: node.step.label(), cause }
 }

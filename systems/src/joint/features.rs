@@ -4,8 +4,11 @@ use evalatin::architecture::joint::{JointNetwork, TAGS};
 use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
-use super::network::{EMBEDDING_FAN, Inflections, Input, Reading};
+use super::tensors::{Inflections, Input, Reading};
 use crate::nn::{Linear, Mode, Parameters, upload};
+
+/// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
+pub(super) const EMBEDDING_FAN: i64 = 25;
 
 #[derive(Debug)]
 pub(super) struct FeatureLayers {

@@ -3,7 +3,8 @@
 use evalatin::architecture::joint::{Batch, CANDIDATES, Targets};
 use tch::{Kind, Tensor};
 
-use super::network::{Input, Member};
+use super::network::Member;
+use super::tensors::Input;
 use crate::nn::{Mode, Parcel, Sent};
 
 /// A batch and its [`Targets`] on a device.

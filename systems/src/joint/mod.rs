@@ -6,6 +6,7 @@ mod loss;
 mod members;
 mod network;
 mod tagger;
+mod tensors;
 
 use evalatin::architecture::joint::{Joint, Lexicon, Resources};
 use evalatin::corpus::{BlindText, TrainingData};

@@ -1,14 +1,12 @@
 //! The library's `joint/onnx.rs` writes the same network as a graph, so a change here needs one there.
 
-use evalatin::architecture::joint::{Batch, CANDIDATES, JointNetwork, Shape, TAGS};
+use evalatin::architecture::joint::{CANDIDATES, JointNetwork, Shape, TAGS};
 use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
-use super::features::FeatureLayers;
-use crate::nn::{BiLstm, BothWalks, Linear, Mode, Parameters, Parcel, Sent};
-
-/// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
-pub(super) const EMBEDDING_FAN: i64 = 25;
+use super::features::{EMBEDDING_FAN, FeatureLayers};
+use super::tensors::{Input, Reading};
+use crate::nn::{BiLstm, Linear, Mode, Parameters};
 
 #[derive(Debug)]
 pub(super) struct Member {
@@ -26,62 +24,6 @@ pub(super) struct Member {
     choice: Linear,
     pub(super) features: Option<FeatureLayers>,
     dropout: f64,
-}
-
-/// What a network has made of a batch.
-#[derive(Debug)]
-pub(super) struct Reading {
-    /// Of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
-    pub(super) log_probabilities: Tensor,
-    /// `[words, wide]`
-    pub(super) states: Tensor,
-    /// `[candidates, narrow]`
-    pub(super) candidates: Tensor,
-}
-
-/// A [`Batch`] on a device.
-#[derive(Debug)]
-pub(super) struct Input {
-    sentences: BothWalks,
-    pub(super) forms: Sent,
-    styles: Sent,
-    form_symbols: Sent,
-    form_facts: Sent,
-    pub(super) slots: Sent,
-    padding: Sent,
-    candidate_symbols: Sent,
-    candidate_facts: Sent,
-    stems: Sent,
-    paradigms: Sent,
-    pub(super) inflections: Option<Inflections>,
-}
-
-#[derive(Debug)]
-pub(super) struct Inflections {
-    pub(super) rows: Sent,
-    pub(super) facts: Sent,
-}
-
-impl Input {
-    pub(super) fn new(batch: &Batch, parcel: &Parcel) -> Self {
-        Self {
-            sentences: BothWalks::over(parcel, &batch.lengths),
-            forms: parcel.list(&batch.forms),
-            styles: parcel.list(&batch.styles),
-            form_symbols: parcel.matrix(&batch.form_symbols),
-            form_facts: parcel.matrix(&batch.form_facts),
-            slots: parcel.matrix(&batch.slots),
-            padding: parcel.matrix(&batch.padding),
-            candidate_symbols: parcel.matrix(&batch.candidate_symbols),
-            candidate_facts: parcel.matrix(&batch.candidate_facts),
-            stems: parcel.list(&batch.stems),
-            paradigms: parcel.matrix(&batch.paradigms),
-            inflections: (!batch.inflection_rows.is_empty()).then(|| Inflections {
-                rows: parcel.list(&batch.inflection_rows),
-                facts: parcel.matrix(&batch.inflections),
-            }),
-        }
-    }
 }
 
 impl Member {

@@ -12,7 +12,8 @@ use tch::{Device, Kind, Tensor};
 
 use super::Model;
 use super::loss::Labelled;
-use super::network::{Input, Member};
+use super::network::Member;
+use super::tensors::Input;
 use crate::nn::{Mode, Parameters, Parcel, on_host};
 use crate::train::Trainable;
 

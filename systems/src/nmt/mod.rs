@@ -1,6 +1,7 @@
 //! The networks of Wu & Nicolai's NMT baseline. All else of it is in [`evalatin::architecture::nmt`].
 
 mod decoder;
+mod encoder;
 mod network;
 mod translator;
 

@@ -1,10 +1,9 @@
-use evalatin::architecture::nmt::{Description, Scorer, Search, Sources};
+use evalatin::architecture::nmt::Description;
 use evalatin::runtime::Backend;
 use tch::Tensor;
 
-use super::decoder::Decoder;
 use crate::Network;
-use crate::nn::{Linear, Lstm, Mode, Parameters, Parcel, Walk, embedded};
+use crate::nn::{Linear, Lstm, Parameters};
 
 /// OpenNMT draws every weight uniformly within this bound.
 const INITIAL_BOUND: f64 = 0.1;
@@ -12,8 +11,8 @@ const INITIAL_BOUND: f64 = 0.1;
 /// A one-way LSTM encoder, and a decoder with Luong's general attention and input feeding.
 #[derive(Debug)]
 pub struct NmtLayers {
-    sources: Tensor,
-    encoder: Vec<Lstm>,
+    pub(super) sources: Tensor,
+    pub(super) encoder: Vec<Lstm>,
     pub(super) targets: Tensor,
     /// The weights by which the decoder's first layer reads the last step's attentional state.
     pub(super) feeding: Tensor,
@@ -56,40 +55,5 @@ impl Network for NmtLayers {
         };
         parameters.redraw(INITIAL_BOUND);
         network
-    }
-}
-
-impl NmtLayers {
-    /// Runs the encoder. The sources join what the parcel already holds.
-    pub(super) fn decoder(&self, sources: &Sources, parcel: &Parcel, mode: Mode) -> Decoder<'_> {
-        let pieces = parcel.indices(&sources.pieces);
-        // Above the first layer, each position has an input of its own.
-        let positions = sources.spans.iter().map(|span| span.clone().map(|row| [row]).collect());
-        let walks = [&sources.sequences, &Vec::from_iter(positions)].map(|sequences| {
-            let walk = Walk::new(parcel, sequences);
-            let rows = [walk.all_hidden(parcel), walk.last_hidden(parcel), walk.last_cells(parcel)];
-            (walk, rows)
-        });
-
-        let mut encoded = embedded(&self.sources, &pieces, self.backend);
-        let mut states = Vec::new();
-        for (index, layer) in self.encoder.iter().enumerate() {
-            let (walk, [all, last, last_cells]) = &walks[index.min(1)];
-            let input = if index == 0 { encoded } else { mode.dropout(&encoded, self.dropout) };
-            let reading = layer.read([&input], walk, mode);
-            encoded = reading.hidden(all);
-            states.push([reading.hidden(last), reading.cells(last_cells)]);
-        }
-        Decoder::new(self, encoded, states, mode)
-    }
-}
-
-impl Scorer for NmtLayers {
-    fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    fn encode(&self, sources: &Sources) -> impl Search {
-        self.decoder(sources, &Parcel::new(self.backend), Mode::Evaluate)
     }
 }
