@@ -1,5 +1,9 @@
-//! Aligned columns that fit a terminal.
+//! Tables for a terminal. comfy-table draws the cells. What it cannot do is here and in `layout`:
+//! headings over several columns, sections, aligned decimal points, and panels for a wide table.
 
+use std::mem;
+
+use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, TableStyle, Width};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Ruler, Slot, spans};
@@ -44,61 +48,85 @@ pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
     let is_stacked = stacked.is_some();
     for panel in stacked.unwrap_or(beside) {
         text += "\n";
-        text += &headings(table, &panel);
+        text += &group_headings(table, &panel);
+        let mut headings = Some(headings(table, &panel));
+        let mut rows = Vec::new();
         for (index, row) in table.rows.iter().enumerate() {
+            // A section's title runs across the columns, so each section is drawn by itself.
             if let Some(section) = table.sections.get(&index) {
+                text += &draw(&panel, headings.take(), mem::take(&mut rows));
                 text += if index == 0 { "" } else { "\n" };
                 text += &paragraph(section);
             }
-            let cells =
-                panel.iter().map(|slot| cell_lines(&row[slot.column], slot, style, is_stacked));
-            text += &side_by_side(&panel, &cells.collect::<Vec<_>>());
+            let cells = panel.iter().map(|slot| content(&row[slot.column], slot, is_stacked));
+            rows.push(cells.collect());
         }
+        text += &draw(&panel, headings, rows);
+    }
+    if style == Style::Bold {
+        text = emboldened(&text);
     }
     text += if notes.is_empty() { "" } else { "\n" };
     text.extend(notes.iter().map(|note| paragraph(note)));
     text
 }
 
-fn paragraph(text: &str) -> String {
-    wrapped(text, WIDTH).join("\n") + "\n"
-}
-
 /// Names and flags have hyphens, so lines break only at spaces, or else within a word that is too long.
-fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let text = printable(text);
-    if text.width() <= width {
-        return vec![text];
-    }
+fn paragraph(text: &str) -> String {
     let options =
-        textwrap::Options::new(width).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&text, options).into_iter().map(String::from).collect()
+        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(&printable(text), options) + "\n"
 }
 
-fn headings(table: &Table, panel: &[Slot]) -> String {
-    let width_of = |slots: &[Slot]| slots.iter().map(|slot| slot.width + RULER.gap).sum::<usize>();
-    let mut text = String::new();
+/// Draws some rows in a panel's columns. The only rule is the one under the headings, if there are any.
+fn draw(panel: &[Slot], headings: Option<Vec<String>>, rows: Vec<Vec<String>>) -> String {
+    let mut grid = comfy_table::Table::new();
+    grid.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+    if let Some(headings) = headings {
+        grid.set_header(headings);
+    }
+    grid.add_rows(rows);
+    for (column, slot) in grid.column_iter_mut().zip(panel) {
+        let width = Width::Fixed((slot.width + RULER.gap) as u16);
+        column.set_constraint(ColumnConstraint::Absolute(width));
+        if slot.is_numeric {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    grid.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
+}
+
+/// Makes each best figure bold. comfy-table's own styles would bring in a whole terminal library.
+fn emboldened(text: &str) -> String {
+    let word = |word: &str| match word.starts_with(BEST) {
+        true => format!("\x1b[1m{}\x1b[0m{}", word.trim_end(), &word[word.trim_end().len()..]),
+        false => word.to_owned(),
+    };
+    text.split_inclusive([' ', '\n']).map(word).collect()
+}
+
+/// The line above the columns' own headings, or nothing if no columns share one.
+fn group_headings(table: &Table, panel: &[Slot]) -> String {
+    let mut line = String::new();
     for (group, slots) in spans(table, panel) {
-        let width = width_of(slots) - RULER.gap;
-        text += &match group {
+        let width = slots.iter().map(|slot| slot.width + RULER.gap).sum::<usize>() - RULER.gap;
+        line += &match group {
             "" => format!(" {:width$} ", ""),
             _ if group.width() + 2 > width => format!(" {group:^width$} "),
             _ => format!(" {:─^width$} ", format!(" {group} ")),
         };
     }
-    if !text.is_empty() {
-        text = text.trim_end().to_owned() + "\n";
-    }
+    if line.is_empty() { line } else { line.trim_end().to_owned() + "\n" }
+}
 
-    let lines = |slot: &Slot| RULER.heading_lines(&table.columns[slot.column].heading, slot.width);
-    let height = panel.iter().map(|slot| lines(slot).len()).max().unwrap_or(0);
-    let at_the_bottom = |slot: &Slot| {
-        let lines = lines(slot);
-        let above = vec![String::new(); height - lines.len()];
-        above.iter().chain(&lines).map(|line| padded(&printable(line), slot)).collect()
+/// Each column's heading, with blank lines before it so that all end on the same line.
+fn headings(table: &Table, panel: &[Slot]) -> Vec<String> {
+    let lines = |slot: &Slot| {
+        RULER.heading_lines(&printable(&table.columns[slot.column].heading), slot.width)
     };
-    text += &side_by_side(panel, &panel.iter().map(at_the_bottom).collect::<Vec<_>>());
-    text + &"─".repeat(width_of(panel)) + "\n"
+    let all = Vec::from_iter(panel.iter().map(lines));
+    let height = all.iter().map(Vec::len).max().unwrap_or(0);
+    all.iter().map(|lines| "\n".repeat(height - lines.len()) + &lines.join("\n")).collect()
 }
 
 fn number(cell: &Cell) -> String {
@@ -106,37 +134,16 @@ fn number(cell: &Cell) -> String {
     format!("{mark}{}", cell.shown_or_dash())
 }
 
-/// Each is as wide as the slot.
-fn cell_lines(cell: &Cell, slot: &Slot, style: Style, is_stacked: bool) -> Vec<String> {
+/// What a cell shows. Numbers are padded on the right, so that their decimal points align.
+fn content(cell: &Cell, slot: &Slot, is_stacked: bool) -> String {
     if let Some(text) = cell.as_text() {
-        return wrapped(text, slot.width).iter().map(|line| padded(line, slot)).collect();
+        return printable(text);
     }
-    let line =
-        |number: &str, suffix: &str| padded(&format!("{number}{suffix:0$}", slot.suffix), slot);
+    let line = |number: &str, suffix: &str| format!("{number}{suffix:0$}", slot.suffix);
     let suffix = if is_stacked { cell.mark().to_owned() } else { cell.suffix() };
-    let mut first = line(&number(cell), &suffix);
-    if cell.is_best() && style == Style::Bold {
-        first = format!("\x1b[1m{first}\x1b[0m");
-    }
+    let first = line(&number(cell), &suffix);
     let deviation = cell.deviation().filter(|_| is_stacked).map(|deviation| line(&deviation, ""));
-    let interval = cell.interval().map(|interval| padded(&interval, slot));
-    [first].into_iter().chain(deviation).chain(interval).collect()
-}
-
-fn padded(text: &str, slot: &Slot) -> String {
-    let padding = " ".repeat(slot.width.saturating_sub(text.width()));
-    if slot.is_numeric { padding + text } else { text.to_owned() + &padding }
-}
-
-fn side_by_side(panel: &[Slot], cells: &[Vec<String>]) -> String {
-    let line = |index: usize| {
-        let parts = panel.iter().zip(cells).map(|(slot, lines)| match lines.get(index) {
-            Some(line) => format!(" {line} "),
-            None => " ".repeat(slot.width + RULER.gap),
-        });
-        parts.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    (0..cells.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
+    Vec::from_iter([first].into_iter().chain(deviation).chain(cell.interval())).join("\n")
 }
 
 #[cfg(test)]
