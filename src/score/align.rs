@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ScoreError;
-use super::surface::{Place, Span, Surface};
+use super::surface::{Extent, Span, Surface};
 
 /// The most words that a run of overlapping multiword tokens may hold. Aligning one is quadratic.
 pub const MAX_MULTIWORD_SPAN: usize = 1000;
@@ -59,13 +59,13 @@ pub(super) fn common_spans(
 
 /// Grows a span from the multiword token at `g` or `s` until no multiword token sticks out of it.
 fn multiword_span(
-    gold: &[Place],
-    system: &[Place],
+    gold: &[Extent],
+    system: &[Extent],
     mut g: usize,
     mut s: usize,
 ) -> (Range<usize>, Range<usize>) {
     let starts_before =
-        |word: Place, seed: Place| !word.in_multiword && word.span.start < seed.span.start;
+        |word: Extent, seed: Extent| !word.in_multiword && word.span.start < seed.span.start;
     let mut end;
     if gold[g].in_multiword {
         end = gold[g].span.end;
@@ -76,7 +76,7 @@ fn multiword_span(
     }
     let first_gold = g;
     let first_system = s;
-    let is_inside = |word: &Place, end| {
+    let is_inside = |word: &Extent, end| {
         if word.in_multiword { word.span.start < end } else { word.span.end <= end }
     };
     while gold.get(g).into_iter().chain(system.get(s)).any(|word| is_inside(word, end)) {
@@ -95,8 +95,8 @@ fn multiword_span(
 fn folded(surface: &Surface, words: Range<usize>) -> Vec<String> {
     let fold = |index: usize| {
         let form = match surface.words[index] {
-            Place { in_multiword: true, .. } => surface.document.word(index).form,
-            Place { span, .. } => &surface.characters[span.start as usize..span.end as usize],
+            Extent { in_multiword: true, .. } => surface.document.word(index).form,
+            Extent { span, .. } => &surface.characters[span.start as usize..span.end as usize],
         };
         form.to_lowercase().nfd().collect()
     };

@@ -13,7 +13,7 @@ pub(super) struct Span {
 
 /// A word's place in the text. The words of a multiword token all have that token's span.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(super) struct Extent {
     pub(super) span: Span,
     pub(super) in_multiword: bool,
 }
@@ -26,7 +26,7 @@ pub(super) struct Surface<'a> {
     pub(super) characters: String,
     /// The characters outside ASCII as they were written, which tell normal forms apart.
     pub(super) beyond_ascii: String,
-    pub(super) words: Vec<Place>,
+    pub(super) words: Vec<Extent>,
 }
 
 impl<'a> Surface<'a> {
@@ -44,7 +44,7 @@ impl<'a> Surface<'a> {
                 characters.extend(kept.nfd());
             }
             let span = Span { start, end: characters.len() as u32 };
-            token.words.for_each(|_| words.push(Place { span, in_multiword: token.is_multiword }));
+            token.words.for_each(|_| words.push(Extent { span, in_multiword: token.is_multiword }));
         }
         Self { document, characters, beyond_ascii, words }
     }

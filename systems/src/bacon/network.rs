@@ -6,7 +6,7 @@ use evalatin::runtime::Backend;
 use tch::{Device, Kind, Tensor};
 
 use crate::Network;
-use crate::nn::{BiLstm, BothWalks, Linear, Lstm, Mode, Parameters, Parcel, Walk, embedded};
+use crate::nn::{BiLstm, BothWalks, Linear, Lstm, Mode, Parameters, UploadBuffer, Walk, embedded};
 
 /// Section 4.3 of the paper, with the depth and the dropout of the released code.
 #[derive(Debug)]
@@ -52,16 +52,16 @@ impl Network for BaconLayers {
 }
 
 impl BaconLayers {
-    /// The logits of the tags: `[words, tags]`. The batch joins what the parcel already holds.
-    pub(super) fn forward(&self, batch: &Batch, parcel: &Parcel, mode: Mode) -> Tensor {
-        let types = parcel.indices(&batch.types);
-        let rows = parcel.indices(&batch.rows);
-        let unseen = parcel.indices(&batch.unseen);
-        let unseen_vectors = parcel.list(&batch.unseen_vectors);
-        let letters = Walk::new(parcel, &batch.spellings);
-        let last_letters = letters.last_hidden(parcel);
-        let is_spelt = parcel.matrix(&batch.is_spelt);
-        let sentences = BothWalks::over(parcel, &batch.lengths);
+    /// The logits of the tags: `[words, tags]`. The batch joins what the buffer already holds.
+    pub(super) fn forward(&self, batch: &Batch, uploads: &UploadBuffer, mode: Mode) -> Tensor {
+        let types = uploads.indices(&batch.types);
+        let rows = uploads.indices(&batch.rows);
+        let unseen = uploads.indices(&batch.unseen);
+        let unseen_vectors = uploads.list(&batch.unseen_vectors);
+        let letters = Walk::new(uploads, &batch.spellings);
+        let last_letters = letters.last_hidden(uploads);
+        let is_spelt = uploads.matrix(&batch.is_spelt);
+        let sentences = BothWalks::over(uploads, &batch.lengths);
 
         let mut vectors = embedded(&self.words, &rows, self.backend); // [types, d_w]
         if !batch.unseen.is_empty() {

@@ -16,7 +16,7 @@ use rand_distr::StandardNormal;
 use tch::{Kind, Reduction, Tensor};
 
 use super::Model;
-use crate::nn::{IGNORED_TARGET, Mode, Parameters, Parcel, on_host};
+use crate::nn::{IGNORED_TARGET, Mode, Parameters, UploadBuffer, on_host};
 use crate::train::Trainable;
 
 /// An untrained model whose tables hold the pretrained vectors.
@@ -123,7 +123,7 @@ impl System for Tagger<'_> {
             label(text, n_best, backend, &description.inventory, &unseen, |batch| {
                 Ok::<_, SystemError>(on_host(
                     &network
-                        .forward(batch, &Parcel::new(backend), Mode::Evaluate)
+                        .forward(batch, &UploadBuffer::new(backend), Mode::Evaluate)
                         .softmax(1, Kind::Double),
                 ))
             })?;
@@ -157,11 +157,11 @@ impl Trainable for Tagger<'_> {
     /// Cross-entropy, averaged within each sentence and then over sentences.
     fn batch_loss(&self, (batch, targets): &Self::Batch, mode: Mode) -> Tensor {
         let Model { parameters, network, .. } = self.model;
-        let parcel = &Parcel::new(parameters.backend);
-        let tags = parcel.indices(&targets.tags);
-        let weights = parcel.list(&targets.weights);
+        let uploads = &UploadBuffer::new(parameters.backend);
+        let tags = uploads.indices(&targets.tags);
+        let weights = uploads.list(&targets.weights);
         let label_smoothing = 0.0;
-        let losses = network.forward(batch, parcel, mode).cross_entropy_loss(
+        let losses = network.forward(batch, uploads, mode).cross_entropy_loss(
             &tags,
             None::<Tensor>,
             Reduction::None,

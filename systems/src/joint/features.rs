@@ -4,7 +4,7 @@ use evalatin::architecture::joint::{JointNetwork, TAGS};
 use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
-use super::tensors::{Inflections, Input, Reading};
+use super::tensors::{Inflections, Input, Output};
 use crate::nn::{Linear, Mode, Parameters, upload};
 
 /// Embeddings start within ±1/√ of this, so that the sum of a word's eight is about as large as its facts.
@@ -57,7 +57,7 @@ impl FeatureLayers {
     pub(super) fn queries(
         &self,
         input: &Input,
-        reading: &Reading,
+        output: &Output,
         [words, cells]: [&Tensor; 2],
         mode: Mode,
     ) -> Tensor {
@@ -66,11 +66,11 @@ impl FeatureLayers {
         let forms = input.forms.index_select(0, words);
         let chosen = input.slots.index(&[Some(forms), Some(slots)]);
         let parts = [
-            reading.candidates.index_select(0, &chosen),
+            output.candidates.index_select(0, &chosen),
             inflections.facts.index_select(0, &inflections.rows.index_select(0, &chosen)),
         ];
         let hidden = self.lexical.forward(&Tensor::cat(&parts, 1), mode)
-            + self.context.forward(&reading.states.index_select(0, words), mode)
+            + self.context.forward(&output.states.index_select(0, words), mode)
             + self.tags.index_select(0, &cells.remainder(TAGS as i64));
         self.query.forward(&hidden.relu(), mode)
     }

@@ -5,7 +5,7 @@ use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
 use super::features::{EMBEDDING_FAN, FeatureLayers};
-use super::tensors::{Input, Reading};
+use super::tensors::{Input, Output};
 use crate::nn::{BiLstm, Linear, Mode, Parameters};
 
 #[derive(Debug)]
@@ -69,7 +69,7 @@ impl Member {
         }
     }
 
-    pub(super) fn forward(&self, input: &Input, mode: Mode) -> Reading {
+    pub(super) fn forward(&self, input: &Input, mode: Mode) -> Output {
         let dropout = |values: &Tensor| mode.dropout(values, self.dropout);
         let slots = CANDIDATES as i64;
         let tags = TAGS as i64;
@@ -117,7 +117,7 @@ impl Member {
         let scores = of_words(&priors) + of_candidates + of_tags.unsqueeze(1);
         let log_probabilities =
             scores.view([-1, slots * tags]).log_softmax(1, Kind::Float).view([-1, slots, tags]);
-        Reading { log_probabilities, states, candidates }
+        Output { log_probabilities, states, candidates }
     }
 }
 

@@ -14,7 +14,7 @@ use super::Model;
 use super::loss::Labelled;
 use super::network::Member;
 use super::tensors::Input;
-use crate::nn::{Mode, Parameters, Parcel, on_host};
+use crate::nn::{Mode, Parameters, UploadBuffer, on_host};
 use crate::train::Trainable;
 
 /// A [`Model`], and how it is trained.
@@ -48,9 +48,9 @@ impl System for Tagger<'_> {
 /// The mean of the members' probabilities, and their features for the likeliest cells.
 fn output(members: &[Member], batch: &Batch, backend: Backend) -> Output {
     let mode = Mode::Evaluate;
-    let input = Input::new(batch, &Parcel::new(backend));
-    let readings = Vec::from_iter(members.iter().map(|member| member.forward(&input, mode)));
-    let each = Vec::from_iter(readings.iter().map(|reading| &reading.log_probabilities));
+    let input = Input::new(batch, &UploadBuffer::new(backend));
+    let outputs = Vec::from_iter(members.iter().map(|member| member.forward(&input, mode)));
+    let each = Vec::from_iter(outputs.iter().map(|output| &output.log_probabilities));
     let mean = Tensor::stack(&each, 0).exp().mean_dim(0, false, Kind::Float);
     let features = input.inflections.is_some().then(|| {
         let choices = batch.choices as i64;
@@ -60,9 +60,9 @@ fn output(members: &[Member], batch: &Batch, backend: Backend) -> Output {
             .divide_scalar_mode(choices, "floor");
         let layers = members.iter().flat_map(|member| &member.features);
         let (queries, tables): (Vec<_>, Vec<_>) = layers
-            .zip(&readings)
-            .map(|(layers, reading)| {
-                (layers.queries(&input, reading, [&words, &cells], mode), layers.table())
+            .zip(&outputs)
+            .map(|(layers, output)| {
+                (layers.queries(&input, output, [&words, &cells], mode), layers.table())
             })
             .unzip();
         FeatureOutput {
@@ -129,8 +129,8 @@ impl Trainable for Tagger<'_> {
 
     /// The mean over words and members.
     fn batch_loss(&self, batches: &Self::Batch, mode: Mode) -> Tensor {
-        let parcel = Parcel::new(self.model.parameters.backend);
-        let batches = Vec::from_iter(batches.iter().map(|batch| Labelled::new(batch, &parcel)));
+        let uploads = UploadBuffer::new(self.model.parameters.backend);
+        let batches = Vec::from_iter(batches.iter().map(|batch| Labelled::new(batch, &uploads)));
         let members = self.model.network.0.iter().zip(batches.iter().cycle());
         mean(members.map(|(member, batch)| batch.loss(member, mode)))
     }
@@ -142,9 +142,9 @@ impl Trainable for Tagger<'_> {
         if mode == Mode::Evaluate {
             return self.batch_loss(&batcher(examples, &[]), mode);
         }
-        let parcel = Parcel::new(self.model.parameters.backend);
+        let uploads = UploadBuffer::new(self.model.parameters.backend);
         let loss =
-            |member| Labelled::new(&batcher(examples, &[seed()])[0], &parcel).loss(member, mode);
+            |member| Labelled::new(&batcher(examples, &[seed()])[0], &uploads).loss(member, mode);
         mean(self.model.network.0.iter().map(loss))
     }
 }

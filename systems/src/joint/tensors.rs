@@ -3,11 +3,11 @@
 use evalatin::architecture::joint::Batch;
 use tch::Tensor;
 
-use crate::nn::{BothWalks, Parcel, Sent};
+use crate::nn::{BothWalks, UploadBuffer, Uploaded};
 
 /// What a network has made of a batch.
 #[derive(Debug)]
-pub(super) struct Reading {
+pub(super) struct Output {
     /// Of each candidate with each tag: `[words, CANDIDATES, TAGS]`.
     pub(super) log_probabilities: Tensor,
     /// `[words, wide]`
@@ -20,42 +20,42 @@ pub(super) struct Reading {
 #[derive(Debug)]
 pub(super) struct Input {
     pub(super) sentences: BothWalks,
-    pub(super) forms: Sent,
-    pub(super) styles: Sent,
-    pub(super) form_symbols: Sent,
-    pub(super) form_facts: Sent,
-    pub(super) slots: Sent,
-    pub(super) padding: Sent,
-    pub(super) candidate_symbols: Sent,
-    pub(super) candidate_facts: Sent,
-    pub(super) stems: Sent,
-    pub(super) paradigms: Sent,
+    pub(super) forms: Uploaded,
+    pub(super) styles: Uploaded,
+    pub(super) form_symbols: Uploaded,
+    pub(super) form_facts: Uploaded,
+    pub(super) slots: Uploaded,
+    pub(super) padding: Uploaded,
+    pub(super) candidate_symbols: Uploaded,
+    pub(super) candidate_facts: Uploaded,
+    pub(super) stems: Uploaded,
+    pub(super) paradigms: Uploaded,
     pub(super) inflections: Option<Inflections>,
 }
 
 #[derive(Debug)]
 pub(super) struct Inflections {
-    pub(super) rows: Sent,
-    pub(super) facts: Sent,
+    pub(super) rows: Uploaded,
+    pub(super) facts: Uploaded,
 }
 
 impl Input {
-    pub(super) fn new(batch: &Batch, parcel: &Parcel) -> Self {
+    pub(super) fn new(batch: &Batch, uploads: &UploadBuffer) -> Self {
         Self {
-            sentences: BothWalks::over(parcel, &batch.lengths),
-            forms: parcel.list(&batch.forms),
-            styles: parcel.list(&batch.styles),
-            form_symbols: parcel.matrix(&batch.form_symbols),
-            form_facts: parcel.matrix(&batch.form_facts),
-            slots: parcel.matrix(&batch.slots),
-            padding: parcel.matrix(&batch.padding),
-            candidate_symbols: parcel.matrix(&batch.candidate_symbols),
-            candidate_facts: parcel.matrix(&batch.candidate_facts),
-            stems: parcel.list(&batch.stems),
-            paradigms: parcel.matrix(&batch.paradigms),
+            sentences: BothWalks::over(uploads, &batch.lengths),
+            forms: uploads.list(&batch.forms),
+            styles: uploads.list(&batch.styles),
+            form_symbols: uploads.matrix(&batch.form_symbols),
+            form_facts: uploads.matrix(&batch.form_facts),
+            slots: uploads.matrix(&batch.slots),
+            padding: uploads.matrix(&batch.padding),
+            candidate_symbols: uploads.matrix(&batch.candidate_symbols),
+            candidate_facts: uploads.matrix(&batch.candidate_facts),
+            stems: uploads.list(&batch.stems),
+            paradigms: uploads.matrix(&batch.paradigms),
             inflections: (!batch.inflection_rows.is_empty()).then(|| Inflections {
-                rows: parcel.list(&batch.inflection_rows),
-                facts: parcel.matrix(&batch.inflections),
+                rows: uploads.list(&batch.inflection_rows),
+                facts: uploads.matrix(&batch.inflections),
             }),
         }
     }

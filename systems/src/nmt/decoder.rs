@@ -7,7 +7,7 @@ use evalatin::architecture::nmt::{Moves, Search, Written};
 use tch::{Kind, Tensor};
 
 use super::network::NmtLayers;
-use crate::nn::{Memory, Mode, Parcel, Reused, Sent, Spans, Stepper, embedded, on_host};
+use crate::nn::{Memory, Mode, Reused, Spans, Stepper, UploadBuffer, Uploaded, embedded, on_host};
 
 /// The decoder on its way along some paths.
 #[derive(Debug)]
@@ -31,19 +31,23 @@ pub(super) struct Decoder<'a> {
 /// [`Moves`] on a device. A part is none where the paths are those of the step before.
 #[derive(Debug)]
 pub(super) struct Step {
-    parents: Option<Sent>,
+    parents: Option<Uploaded>,
     spans: Option<Spans>,
 }
 
 impl Step {
     /// `before` has the spans of the step before, if there is one.
-    pub(super) fn new(parcel: &Parcel, moves: &Moves, before: Option<&[Range<usize>]>) -> Self {
+    pub(super) fn new(
+        uploads: &UploadBuffer,
+        moves: &Moves,
+        before: Option<&[Range<usize>]>,
+    ) -> Self {
         let has_same_spans = before == Some(&moves.spans);
         let has_same_rows =
             has_same_spans && moves.parents.iter().copied().eq(0..moves.spans.len());
         Self {
-            parents: (!has_same_rows).then(|| parcel.indices(&moves.parents)),
-            spans: (!has_same_spans).then(|| Spans::new(parcel, &moves.spans)),
+            parents: (!has_same_rows).then(|| uploads.indices(&moves.parents)),
+            spans: (!has_same_spans).then(|| Spans::new(uploads, &moves.spans)),
         }
     }
 }
@@ -71,7 +75,7 @@ impl<'a> Decoder<'a> {
     }
 
     /// The first layer's shares of the gates from what some paths wrote last: `[paths, 4 × hidden]`.
-    pub(super) fn shares(&self, [targets, previous]: &[Sent; 2]) -> Tensor {
+    pub(super) fn shares(&self, [targets, previous]: &[Uploaded; 2]) -> Tensor {
         let targets = embedded(&self.network.targets, targets, self.network.backend);
         self.layers[0].project(&targets).index_select(0, previous)
     }
@@ -113,15 +117,15 @@ impl<'a> Decoder<'a> {
     }
 }
 
-pub(super) fn send(parcel: &Parcel, written: &Written) -> [Sent; 2] {
-    [&written.targets, &written.previous].map(|list| parcel.indices(list))
+pub(super) fn send(uploads: &UploadBuffer, written: &Written) -> [Uploaded; 2] {
+    [&written.targets, &written.previous].map(|list| uploads.indices(list))
 }
 
 impl Search for Decoder<'_> {
     fn advance(&mut self, moves: &Moves, written: &Written, count: usize) -> Rows<(usize, f32)> {
-        let parcel = Parcel::new(self.network.backend);
-        let step = Step::new(&parcel, moves, None);
-        let attentional = self.step(&self.shares(&send(&parcel, written)), &step);
+        let uploads = UploadBuffer::new(self.network.backend);
+        let step = Step::new(&uploads, moves, None);
+        let attentional = self.step(&self.shares(&send(&uploads, written)), &step);
         let scores = self.choose(&attentional);
         let width = scores.size()[1].min(count as i64);
         let (scores, targets) = scores.topk(width, 1, true, true);

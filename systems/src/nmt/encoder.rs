@@ -5,17 +5,23 @@ use evalatin::runtime::Backend;
 
 use super::decoder::Decoder;
 use super::network::NmtLayers;
-use crate::nn::{Mode, Parcel, Walk, embedded};
+use crate::nn::{Mode, UploadBuffer, Walk, embedded};
 
 impl NmtLayers {
-    /// Runs the encoder. The sources join what the parcel already holds.
-    pub(super) fn decoder(&self, sources: &Sources, parcel: &Parcel, mode: Mode) -> Decoder<'_> {
-        let pieces = parcel.indices(&sources.pieces);
+    /// Runs the encoder. The sources join what the buffer already holds.
+    pub(super) fn decoder(
+        &self,
+        sources: &Sources,
+        uploads: &UploadBuffer,
+        mode: Mode,
+    ) -> Decoder<'_> {
+        let pieces = uploads.indices(&sources.pieces);
         // Above the first layer, each position has an input of its own.
         let positions = sources.spans.iter().map(|span| span.clone().map(|row| [row]).collect());
         let walks = [&sources.sequences, &Vec::from_iter(positions)].map(|sequences| {
-            let walk = Walk::new(parcel, sequences);
-            let rows = [walk.all_hidden(parcel), walk.last_hidden(parcel), walk.last_cells(parcel)];
+            let walk = Walk::new(uploads, sequences);
+            let rows =
+                [walk.all_hidden(uploads), walk.last_hidden(uploads), walk.last_cells(uploads)];
             (walk, rows)
         });
 
@@ -38,6 +44,6 @@ impl Scorer for NmtLayers {
     }
 
     fn encode(&self, sources: &Sources) -> impl Search {
-        self.decoder(sources, &Parcel::new(self.backend), Mode::Evaluate)
+        self.decoder(sources, &UploadBuffer::new(self.backend), Mode::Evaluate)
     }
 }

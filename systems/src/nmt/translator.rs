@@ -8,7 +8,7 @@ use tch::{Reduction, Tensor};
 
 use super::Model;
 use super::decoder::{Step, send};
-use crate::nn::{IGNORED_TARGET, Mode, Parameters, Parcel};
+use crate::nn::{IGNORED_TARGET, Mode, Parameters, UploadBuffer};
 use crate::train::Trainable;
 
 /// Some models as one system, and how widely they search. It is the first that is trained.
@@ -60,19 +60,19 @@ impl Trainable for Translator<'_> {
     /// The loss of all targets, divided by the number of words.
     fn batch_loss(&self, batch: &Batch, mode: Mode) -> Tensor {
         let network = &self.models[0].network;
-        let parcel = &Parcel::new(network.backend);
+        let uploads = &UploadBuffer::new(network.backend);
         let mut before = None;
         let steps = batch
             .steps
             .iter()
-            .map(|moves| Step::new(parcel, moves, before.replace(&moves.spans[..])));
+            .map(|moves| Step::new(uploads, moves, before.replace(&moves.spans[..])));
         let steps = Vec::from_iter(steps);
-        let written = send(parcel, &batch.written);
+        let written = send(uploads, &batch.written);
         let targets =
             batch.targets.iter().map(|target| target.map_or(IGNORED_TARGET, |it| it as i64));
-        let targets = parcel.list(&Vec::from_iter(targets));
+        let targets = uploads.list(&Vec::from_iter(targets));
 
-        let mut decoder = network.decoder(&batch.sources, parcel, mode);
+        let mut decoder = network.decoder(&batch.sources, uploads, mode);
         let paths = Vec::from_iter(batch.steps.iter().map(|moves| moves.parents.len() as i64));
         let shares = decoder.shares(&written).split_with_sizes(paths, 0);
         let attentional = Vec::from_iter(

@@ -2,20 +2,20 @@ use std::ops::Range;
 
 use tch::{Kind, Tensor};
 
-use super::{Parcel, Sent};
+use super::{UploadBuffer, Uploaded};
 
 /// For each of some queries, the rows of the encoder's states that it may attend to.
 #[derive(Debug)]
 pub struct Spans {
     /// `[queries × longest]`
-    rows: Sent,
+    rows: Uploaded,
     /// `[queries, 1, longest]`: -∞ for padding, and else 0.
-    padding: Sent,
+    padding: Uploaded,
 }
 
 impl Spans {
     /// No range is empty.
-    pub fn new(parcel: &Parcel, spans: &[Range<usize>]) -> Self {
+    pub fn new(uploads: &UploadBuffer, spans: &[Range<usize>]) -> Self {
         let longest = spans.iter().map(Range::len).max().expect("there is a query");
         let cells = || {
             spans
@@ -24,8 +24,8 @@ impl Spans {
         };
         let padding = cells().map(|(row, end)| if row < end { 0.0 } else { f32::NEG_INFINITY });
         Self {
-            rows: parcel.indices(cells().map(|(row, end)| row.min(end - 1))),
-            padding: parcel.add(&Vec::from_iter(padding), &[spans.len(), 1, longest]),
+            rows: uploads.indices(cells().map(|(row, end)| row.min(end - 1))),
+            padding: uploads.add(&Vec::from_iter(padding), &[spans.len(), 1, longest]),
         }
     }
 }

@@ -42,7 +42,7 @@ mod tests {
     use tch::{Device, Kind};
 
     use super::*;
-    use crate::nn::Parcel;
+    use crate::nn::UploadBuffer;
 
     #[test]
     fn a_batch_equals_libtorchs_bilstm_on_each_sequence_alone() {
@@ -53,7 +53,7 @@ mod tests {
         let items = Tensor::randn([63, 3], (Kind::Float, Device::Cpu));
         let batched = ours.forward(
             &items,
-            &BothWalks::over(&Parcel::new(Backend::Cpu), &[20, 2, 40, 1]),
+            &BothWalks::over(&UploadBuffer::new(Backend::Cpu), &[20, 2, 40, 1]),
             Mode::Evaluate,
         );
 

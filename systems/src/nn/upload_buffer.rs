@@ -19,92 +19,96 @@ const ALIGNMENT: usize = 256;
 
 /// Gathers arrays. The first use of one sends them all, so a network adds all before it computes.
 #[derive(Debug)]
-pub struct Parcel {
+pub struct UploadBuffer {
     pub(super) backend: Backend,
-    open: RefCell<Rc<Shipment>>,
+    open: RefCell<Rc<Transfer>>,
 }
 
 #[derive(Debug)]
-struct Shipment {
+struct Transfer {
     device: Device,
     bytes: RefCell<Vec<u8>>,
     sent: OnceCell<Tensor>,
 }
 
-/// An array of a [`Parcel`], which is used as a tensor.
+/// An array of a [`UploadBuffer`], which is used as a tensor.
 #[derive(Debug)]
-pub struct Sent {
+pub struct Uploaded {
     tensor: OnceCell<Tensor>,
     /// None on a CPU, which needs no copy.
-    place: Option<Place>,
+    location: Option<Location>,
 }
 
 #[derive(Debug)]
-struct Place {
-    shipment: Rc<Shipment>,
+struct Location {
+    transfer: Rc<Transfer>,
     bytes: Range<usize>,
     kind: Kind,
     shape: Vec<i64>,
 }
 
-impl Parcel {
+impl UploadBuffer {
     /// An empty one.
     pub fn new(backend: Backend) -> Self {
-        Self { backend, open: RefCell::new(Shipment::to(device_of(backend))) }
+        Self { backend, open: RefCell::new(Transfer::to(device_of(backend))) }
     }
 
     /// Adds a list.
-    pub fn list<T: Element + Pod>(&self, values: &[T]) -> Sent {
+    pub fn list<T: Element + Pod>(&self, values: &[T]) -> Uploaded {
         self.add(values, &[values.len()])
     }
 
     /// Adds a matrix.
-    pub fn matrix<T: Element + Pod>(&self, rows: &Rows<T>) -> Sent {
+    pub fn matrix<T: Element + Pod>(&self, rows: &Rows<T>) -> Uploaded {
         self.add(&rows.values, &[rows.count(), rows.width])
     }
 
     /// Adds a list of indices.
-    pub fn indices(&self, values: impl IntoIterator<Item: Borrow<usize>>) -> Sent {
+    pub fn indices(&self, values: impl IntoIterator<Item: Borrow<usize>>) -> Uploaded {
         self.list(&Vec::from_iter(values.into_iter().map(|value| *value.borrow() as i64)))
     }
 
     /// Adds values in any shape.
-    pub fn add<T: Element + Pod>(&self, values: &[T], shape: &[usize]) -> Sent {
+    pub fn add<T: Element + Pod>(&self, values: &[T], shape: &[usize]) -> Uploaded {
         let shape = Vec::from_iter(shape.iter().map(|&size| size as i64));
         if self.backend == Backend::Cpu {
-            return Sent {
+            return Uploaded {
                 tensor: Tensor::from_slice(values).view(&shape[..]).into(),
-                place: None,
+                location: None,
             };
         }
         let mut open = self.open.borrow_mut();
         if open.sent.get().is_some() {
-            *open = Shipment::to(open.device);
+            *open = Transfer::to(open.device);
         }
         let mut bytes = open.bytes.borrow_mut();
         let start = bytes.len().next_multiple_of(ALIGNMENT);
         bytes.resize(start, 0);
         bytes.extend_from_slice(bytemuck::cast_slice(values));
-        let place =
-            Place { shipment: Rc::clone(&open), bytes: start..bytes.len(), kind: T::KIND, shape };
-        Sent { tensor: OnceCell::new(), place: Some(place) }
+        let location = Location {
+            transfer: Rc::clone(&open),
+            bytes: start..bytes.len(),
+            kind: T::KIND,
+            shape,
+        };
+        Uploaded { tensor: OnceCell::new(), location: Some(location) }
     }
 }
 
-impl Shipment {
+impl Transfer {
     fn to(device: Device) -> Rc<Self> {
         Rc::new(Self { device, bytes: RefCell::default(), sent: OnceCell::new() })
     }
 }
 
-impl Deref for Sent {
+impl Deref for Uploaded {
     type Target = Tensor;
 
     fn deref(&self) -> &Tensor {
         self.tensor.get_or_init(|| {
-            let Place { shipment, bytes, kind, shape } =
-                self.place.as_ref().expect("it has either");
-            let all = shipment.sent.get_or_init(|| upload(&shipment.bytes.take(), shipment.device));
+            let Location { transfer, bytes, kind, shape } =
+                self.location.as_ref().expect("it has either");
+            let all = transfer.sent.get_or_init(|| upload(&transfer.bytes.take(), transfer.device));
             all.narrow(0, bytes.start as i64, bytes.len() as i64).view_dtype(*kind).view(&shape[..])
         })
     }
@@ -117,12 +121,12 @@ mod tests {
 
     #[test]
     fn arrays_of_any_kind_arrive_whole_and_in_one_copy() {
-        let parcel = Parcel::new(Backend::Emulated);
-        let halves = parcel.matrix(&Rows { width: 1, values: vec![0.5_f32, 1.5, 2.5] });
-        let rows = parcel.indices([2, 0]);
+        let uploads = UploadBuffer::new(Backend::Emulated);
+        let halves = uploads.matrix(&Rows { width: 1, values: vec![0.5_f32, 1.5, 2.5] });
+        let rows = uploads.indices([2, 0]);
         let counts =
             count(|| assert_eq!(on_host::<f32>(&halves.index_select(0, &rows)), [2.5, 0.5]));
         assert_eq!(counts.uploads, 1);
-        assert_eq!(on_host::<i64>(&parcel.indices([7])), [7], "a later array goes in another");
+        assert_eq!(on_host::<i64>(&uploads.indices([7])), [7], "a later array goes in another");
     }
 }

@@ -8,7 +8,7 @@ use tch::Tensor;
 
 use super::Model;
 use super::input::{PathInput, WordInput};
-use crate::nn::{Mode, Parameters, Parcel};
+use crate::nn::{Mode, Parameters, UploadBuffer};
 use crate::train::Trainable;
 
 /// A [`Model`], and how widely it searches.
@@ -76,12 +76,12 @@ impl Trainable for Analyser<'_> {
     /// as the end action that gives the tag does in a single one.
     fn batch_loss(&self, batch: &Batch, mode: Mode) -> Tensor {
         let network = &self.model.network;
-        let parcel = &Parcel::new(network.backend);
-        let words = WordInput::new(parcel, &batch.words);
-        let paths = PathInput::new(parcel, batch);
-        let tagged = network.tag_input(parcel, &batch.words, &batch.examples);
-        let actions = parcel.indices(&batch.actions);
-        let tags = parcel.indices(&batch.tags);
+        let uploads = &UploadBuffer::new(network.backend);
+        let words = WordInput::new(uploads, &batch.words);
+        let paths = PathInput::new(uploads, batch);
+        let tagged = network.tag_input(uploads, &batch.words, &batch.examples);
+        let actions = uploads.indices(&batch.actions);
+        let tags = uploads.indices(&batch.tags);
 
         let encoded = &network.encode_words(&words, mode);
         let action_loss = network.follow(encoded, &paths, mode).nll_loss(&actions);

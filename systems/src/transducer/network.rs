@@ -5,7 +5,7 @@ use tch::{Device, Kind, Tensor};
 use super::input::{PathInput, WordInput};
 use super::tag_decoder::{Encoded, TagDecoder, TagInput};
 use crate::Network;
-use crate::nn::{BothWays, Linear, Lstm, Mode, Parameters, Parcel};
+use crate::nn::{BothWays, Linear, Lstm, Mode, Parameters, UploadBuffer};
 
 /// Section 2.1 of the paper.
 #[derive(Debug)]
@@ -109,11 +109,11 @@ impl TransducerLayers {
     /// In a dual model, what [`tag`](Self::tag) needs for the words at some indices.
     pub(super) fn tag_input(
         &self,
-        parcel: &Parcel,
+        uploads: &UploadBuffer,
         all: &Words,
         words: &[usize],
     ) -> Option<TagInput> {
-        self.tagger.as_ref().map(|_| TagInput::new(parcel, all, words))
+        self.tagger.as_ref().map(|_| TagInput::new(uploads, all, words))
     }
 
     /// In a dual model, the log-probabilities of the tags: `[words, tags]`.

@@ -6,7 +6,7 @@ use tch::Tensor;
 
 use super::TransducerLayers;
 use super::input::WordInput;
-use crate::nn::{Mode, Parcel, Stepper, on_host};
+use crate::nn::{Mode, Stepper, UploadBuffer, on_host};
 
 /// Each possible part of the decoder's input is multiplied by its weights once, and a step adds up
 /// those shares of the gates.
@@ -28,9 +28,9 @@ impl Scorer for TransducerLayers {
 
     fn encode(&self, words: &Words) -> impl Search {
         let count = words.spans.len();
-        let parcel = &Parcel::new(self.backend);
-        let tagged = self.tag_input(parcel, words, &Vec::from_iter(0..count));
-        let encoded = self.encode_words(&WordInput::new(parcel, words), Mode::Evaluate);
+        let uploads = &UploadBuffer::new(self.backend);
+        let tagged = self.tag_input(uploads, words, &Vec::from_iter(0..count));
+        let encoded = self.encode_words(&WordInput::new(uploads, words), Mode::Evaluate);
         let reads_features = self.feature_projection.is_none();
         let features =
             if reads_features { &encoded.features } else { &encoded.features.narrow(1, 0, 0) };
@@ -54,9 +54,9 @@ impl Search for Decoding<'_> {
     }
 
     fn advance(&mut self, parents: &[usize], moves: &Moves) -> Vec<f32> {
-        let parcel = Parcel::new(self.network.backend);
+        let uploads = UploadBuffer::new(self.network.backend);
         let lists = [parents, &moves.states, &moves.previous, &moves.words, &moves.at_end];
-        let [parents, states, previous, words, at_end] = lists.map(|list| parcel.indices(list));
+        let [parents, states, previous, words, at_end] = lists.map(|list| uploads.indices(list));
         let mut gates = self.states.index_select(0, &states);
         gates += self.actions.index_select(0, &previous);
         if let Some(features) = &self.features {
@@ -92,11 +92,11 @@ mod tests {
             let Model { description, network, .. } =
                 Model::new(Description::new(&settings.network, &data), 1, Backend::Cpu);
             let batch = description.batch(&[&description.examples(&data.train[0], &[])[0]]);
-            let parcel = &Parcel::new(Backend::Cpu);
+            let uploads = &UploadBuffer::new(Backend::Cpu);
             let encoded =
-                network.encode_words(&WordInput::new(parcel, &batch.words), Mode::Evaluate);
+                network.encode_words(&WordInput::new(uploads, &batch.words), Mode::Evaluate);
             let in_training =
-                network.follow(&encoded, &PathInput::new(parcel, &batch), Mode::Evaluate).exp();
+                network.follow(&encoded, &PathInput::new(uploads, &batch), Mode::Evaluate).exp();
 
             let mut search = network.encode(&batch.words);
             for (step, &[state, previous]) in batch.sequences[0].iter().enumerate() {

@@ -1,7 +1,7 @@
 use evalatin::architecture::transducer::Words;
 use tch::{Kind, Tensor};
 
-use crate::nn::{Linear, Lstm, Memory, Mode, Parameters, Parcel, Sent, Spans, Stepper};
+use crate::nn::{Linear, Lstm, Memory, Mode, Parameters, Spans, Stepper, UploadBuffer, Uploaded};
 
 /// Some words after the encoder.
 #[derive(Debug)]
@@ -15,22 +15,22 @@ pub(super) struct Encoded {
 /// The words that are to be tagged, on a device.
 #[derive(Debug)]
 pub(super) struct TagInput {
-    words: Sent,
+    words: Uploaded,
     /// The rows of each one's first and last state.
-    firsts: Sent,
-    lasts: Sent,
+    firsts: Uploaded,
+    lasts: Uploaded,
     spans: Spans,
 }
 
 impl TagInput {
     /// For the words at some indices.
-    pub(super) fn new(parcel: &Parcel, all: &Words, words: &[usize]) -> Self {
+    pub(super) fn new(uploads: &UploadBuffer, all: &Words, words: &[usize]) -> Self {
         let spans = Vec::from_iter(words.iter().map(|&word| all.spans[word].clone()));
         Self {
-            words: parcel.indices(words),
-            firsts: parcel.indices(spans.iter().map(|span| span.start)),
-            lasts: parcel.indices(spans.iter().map(|span| span.end - 1)),
-            spans: Spans::new(parcel, &spans),
+            words: uploads.indices(words),
+            firsts: uploads.indices(spans.iter().map(|span| span.start)),
+            lasts: uploads.indices(spans.iter().map(|span| span.end - 1)),
+            spans: Spans::new(uploads, &spans),
         }
     }
 }

@@ -6,7 +6,7 @@ use tch::Tensor;
 
 use super::walk::{Order, Walk};
 use super::{Lstm, packed};
-use crate::nn::{Mode, Parameters, Parcel, Sent};
+use crate::nn::{Mode, Parameters, UploadBuffer, Uploaded};
 
 /// One bidirectional layer.
 #[derive(Debug)]
@@ -35,21 +35,21 @@ impl BothWays {
 /// The walks of a [`BothWays`], each with the rows of its wanted states. libtorch takes both
 /// directions in one, and our own kernels have one for each.
 #[derive(Debug)]
-pub struct BothWalks(Vec<(Walk<1>, Sent)>);
+pub struct BothWalks(Vec<(Walk<1>, Uploaded)>);
 
 impl BothWalks {
     /// `wanted` gives the positions whose states are wanted of the sequence at an index.
     pub fn new(
-        parcel: &Parcel,
+        uploads: &UploadBuffer,
         sequences: &[Vec<[usize; 1]>],
         wanted: impl Fn(usize) -> Range<usize>,
     ) -> Self {
         let in_order = |walk: Walk<1>| {
-            let rows = walk.hidden(parcel, |sequence, _| wanted(sequence));
+            let rows = walk.hidden(uploads, |sequence, _| wanted(sequence));
             (walk, rows)
         };
-        if parcel.backend != Backend::Cpu {
-            return Self(vec![in_order(Walk::new(parcel, sequences))]);
+        if uploads.backend != Backend::Cpu {
+            return Self(vec![in_order(Walk::new(uploads, sequences))]);
         }
         // Neither direction need read past the last position that is wanted of it.
         let mut onward = Vec::new();
@@ -59,16 +59,16 @@ impl BothWalks {
             onward.push(items[..end].to_vec());
             reversed.push(items[start..].iter().rev().copied().collect());
         }
-        let back = Walk::new(parcel, &reversed);
+        let back = Walk::new(uploads, &reversed);
         let rows =
-            back.hidden(parcel, |sequence, length| (0..length).rev().take(wanted(sequence).len()));
-        Self(vec![in_order(Walk::new(parcel, &onward)), (back, rows)])
+            back.hidden(uploads, |sequence, length| (0..length).rev().take(wanted(sequence).len()));
+        Self(vec![in_order(Walk::new(uploads, &onward)), (back, rows)])
     }
 
     /// Those over all items of sequences that lie one after another.
-    pub fn over(parcel: &Parcel, lengths: &[usize]) -> Self {
+    pub fn over(uploads: &UploadBuffer, lengths: &[usize]) -> Self {
         let spans = spans(lengths.iter().copied()).into_iter();
         let sequences = Vec::from_iter(spans.map(|span| Vec::from_iter(span.map(|row| [row]))));
-        Self::new(parcel, &sequences, |sequence| 0..lengths[sequence])
+        Self::new(uploads, &sequences, |sequence| 0..lengths[sequence])
     }
 }

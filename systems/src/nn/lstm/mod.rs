@@ -124,7 +124,7 @@ mod tests {
     use tch::Kind;
 
     use super::*;
-    use crate::nn::Parcel;
+    use crate::nn::UploadBuffer;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
@@ -139,10 +139,10 @@ mod tests {
             let tables = [("first", [3, 2]), ("second", [2, 3])]
                 .map(|(name, shape)| parameters.uniform(name, &shape, 1));
             let outcome = |backend, mode| {
-                let parcel = &Parcel::new(backend);
-                let walk = Walk::new(parcel, &sequences);
+                let uploads = &UploadBuffer::new(backend);
+                let walk = Walk::new(uploads, &sequences);
                 let reading = lstm.read(tables.each_ref(), &walk, mode);
-                let states = [reading.hidden(&walk.all_hidden(parcel)), reading.cells(&walk.last_cells(parcel))];
+                let states = [reading.hidden(&walk.all_hidden(uploads)), reading.cells(&walk.last_cells(uploads))];
                 let states = Tensor::cat(&states, 0);
                 let loss = (&states * 3.0).sin().sum(Kind::Float);
                 let weights: Vec<_> = parameters.tensors.0.values().collect();
