@@ -115,7 +115,7 @@ impl Reader<'_> {
                     if citation.trim().len() > MAX_CITATION_BYTES {
                         return Ok(Err(EditionError::LongCitation { line }));
                     }
-                    scanner.citation = Some(citation.trim().into());
+                    scanner.cite(Some(citation));
                     offset += text[..text.len() - rest.len()].chars().count() as u64;
                     text = rest;
                 }

@@ -23,8 +23,8 @@ const LOOKAHEAD_TOKENS: usize = 16;
 const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{ad}', '¬', '⸗'];
 
 pub(super) struct Scanner<'a> {
-    /// The place in the work of what comes next.
-    pub(super) citation: Option<Arc<str>>,
+    /// The citation of the characters that come next.
+    citation: Option<Arc<str>>,
     /// Whether sentences end only where the reader says.
     pub(super) trusts_reader: bool,
     pub(super) labels: Labels,
@@ -76,6 +76,12 @@ impl<'a> Scanner<'a> {
             starts_paragraph: true,
             sentences: Vec::new(),
         }
+    }
+
+    /// Sets the citation of the characters that come next. Each run of white space in it becomes one
+    /// space, since a tab or a line break would break a line of CoNLL-U.
+    pub(super) fn cite(&mut self, citation: Option<&str>) {
+        self.citation = citation.map(|it| Vec::from_iter(it.split_whitespace()).join(" ").into());
     }
 
     /// Takes characters that stand in the file from an offset on, and returns the offset after them.

@@ -84,7 +84,7 @@ impl Dialect for Tei {
                 "the `n` attributes make a citation longer than the limit of {MAX_CITATION_BYTES} bytes"
             ));
         }
-        scanner.citation = citation.map(Into::into);
+        scanner.cite(citation.as_deref());
         let goes_on =
             element.attribute("break").is_some_and(|value| value == "no") || kind == "worddiv";
         match name {

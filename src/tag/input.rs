@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::TagError;
-use super::unit::Unit;
+use super::sentence::Source;
 use crate::corpus::{MAX_LINE_BYTES, Passages, has_conllu_extension};
 use crate::edition::{EditionError, Layout, Reader};
 use crate::storage::extension;
@@ -41,14 +41,14 @@ impl From<EditionError> for Stop {
     }
 }
 
-/// Hands `take` each sentence of UTF-8, or of UTF-16 with a byte-order mark. `reader` is for any
-/// layout. Sentences of an edition get the IDs that follow `last_id`.
+/// Hands `take` each sentence of an input in UTF-8, or in UTF-16 with a byte-order mark. The layout of
+/// `reader` is replaced by the input's. Sentences of an edition get the IDs that follow `last_id`.
 pub(super) fn read(
     name: &str,
     input: impl Read,
     (format, reader): (InputFormat, Reader),
     last_id: u64,
-    mut take: impl FnMut(Unit) -> Result<(), TagError>,
+    mut take: impl FnMut(Source) -> Result<(), TagError>,
 ) -> Result<(), TagError> {
     let in_edition = |cause| TagError::Edition { name: name.to_owned(), cause };
     let mut input = BufReader::new(
@@ -63,13 +63,13 @@ pub(super) fn read(
     };
     let input = Cursor::new(start).chain(input);
     let Some(layout) = layout else {
-        return Passages::new(name, input).try_for_each(|passage| take(Unit::of_passage(passage?)));
+        return Passages::new(name, input).try_for_each(|passage| take(Source::Conllu(passage?)));
     };
     let mut id = last_id;
     let outcome = Reader { layout, ..reader }.read(input, |sentence| {
-        let document = (id == last_id).then_some(name);
+        let starts_document = id == last_id;
         id += 1;
-        take(Unit::of_sentence(&sentence, id, document)).map_err(Stop::Other)
+        take(Source::Edition { sentence, id, starts_document }).map_err(Stop::Other)
     });
     outcome.map_err(|stop| match stop {
         Stop::Edition(cause) => in_edition(cause),

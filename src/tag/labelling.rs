@@ -1,82 +1,127 @@
-//! Has a system label some sentences, and puts its labels into their lines.
+//! Has a system label a batch of sentences, and decides what becomes of their enclitics.
 
 use std::num::NonZeroUsize;
 
-use super::splitting::{Split, split_enclitics};
-use super::unit::{Labelled, Unit};
+use super::sentence::{Annotation, InputSentence, Source, Split};
 use super::{Enclitics, Style};
-use crate::corpus::{BLANK, Conventions, Labels, Line, Passage, Role, Task, Upos};
+use crate::corpus::{BLANK, ByTask, Conventions, Labels, Line, Passage, Role, Task, Upos};
 use crate::edition::{Fixed, Reading};
 use crate::submission::Hypothesis;
 use crate::system::{System, SystemError, TreebankText, TreebankWord, predict_with_rules};
 use crate::text::{Enclitic, usual_spelling};
 
+/// Fills in the annotations of each sentence.
 pub(super) fn label(
     system: &mut dyn System,
-    units: &mut [Unit],
+    sentences: &mut [InputSentence],
     n_best: NonZeroUsize,
     style: Style,
 ) -> Result<(), SystemError> {
-    let text = TreebankText(units.iter().map(shown).collect());
+    let (words, readings): (Vec<_>, Vec<_>) =
+        sentences.iter().map(|sentence| system_input(&sentence.source)).unzip();
     let tasks = system.tasks();
-    let mut predicted = predict_with_rules(system, &text, n_best)?.0.into_iter();
-    let mut next = || predicted.next().expect("each word has labels");
-    for unit in units {
-        let Unit { passage, readings, words, .. } = unit;
-        let mut splits = Vec::new();
-        let lines = Vec::from_iter(passage.words());
-        for (index, line) in lines.iter().enumerate() {
-            let form = &*line.fields[passage.columns.form];
-            let reading = readings.as_ref().map(|readings| &readings[index]);
-            let mut hypotheses = next();
-            if let Some(fixed) = reading.and_then(|reading| reading.fixed) {
-                let labels = fixed_labels(fixed, form, style.conventions).only(&tasks);
-                hypotheses = vec![Hypothesis::certain(labels)];
+    let predictions = predict_with_rules(system, &TreebankText(words), n_best)?.0.into_iter();
+    let mut annotator = Annotator { predictions, tasks, style };
+    for (InputSentence { source, annotations, .. }, readings) in sentences.iter_mut().zip(readings)
+    {
+        *annotations = match source {
+            Source::Edition { sentence, .. } => {
+                let tokens = sentence.tokens.iter().zip(&readings);
+                tokens.map(|(token, reading)| annotator.token(&token.form, reading)).collect()
             }
-            let word = reading.map_or(form, |reading| &reading.word);
-            let is_whole_token = line.role == Role::Word
-                && lines.get(index + 1).is_none_or(|next| next.role == Role::Word);
-            let split = match reading {
-                Some(Reading { verb: Some(verb), .. }) => Some(Split {
-                    enclitic: Enclitic::St,
-                    forms: [word, verb].map(String::from),
-                    hypotheses: next(),
-                }),
-                _ if is_whole_token => split_of(word, &hypotheses[0].labels, &tasks),
-                _ => None,
-            };
-            words.push(Labelled {
-                hypotheses,
-                enclitic: split.as_ref().map(|split| split.enclitic),
-            });
-            splits.push(split);
-        }
-        let is_split = match style.enclitics {
-            Enclitics::Keep => false,
-            Enclitics::SplitInEditions => readings.is_some(),
-            Enclitics::Split => true,
+            Source::Conllu(passage) => annotator.passage(passage),
         };
-        if is_split {
-            split_enclitics(passage, words, splits);
-        }
-        fill_in(passage, words, style);
     }
     Ok(())
 }
 
-/// The words that the system sees.
-fn shown(Unit { passage, readings, .. }: &Unit) -> Vec<TreebankWord> {
+/// The words that the system sees and, for an edition, the normal form of each token.
+fn system_input(source: &Source) -> (Vec<TreebankWord>, Vec<Reading>) {
     let word = |form: &str, is_attached| TreebankWord { form: form.to_owned(), is_attached };
-    match readings {
-        Some(readings) => {
+    match source {
+        Source::Edition { sentence, .. } => {
+            let readings = Vec::from_iter(sentence.readings());
             let forms = readings.iter().flat_map(|it| [Some(&*it.word), it.verb]).flatten();
-            forms.map(|form| word(form, false)).collect()
+            (forms.map(|form| word(form, false)).collect(), readings)
         }
-        None => {
+        Source::Conllu(passage) => {
             let of_line =
                 |line: &Line| word(&line.fields[passage.columns.form], line.role == Role::Attached);
-            passage.words().map(of_line).collect()
+            (passage.words().map(of_line).collect(), Vec::new())
         }
+    }
+}
+
+/// Hands a batch's predictions out to its words, in the order of [`system_input`].
+struct Annotator {
+    predictions: std::vec::IntoIter<Vec<Hypothesis>>,
+    tasks: Vec<Task>,
+    style: Style,
+}
+
+impl Annotator {
+    fn next_prediction(&mut self) -> Vec<Hypothesis> {
+        self.predictions.next().expect("each word has labels")
+    }
+
+    /// Annotates one token of an edition.
+    fn token(&mut self, form: &str, reading: &Reading) -> Annotation {
+        let splits = self.style.enclitics != Enclitics::Keep;
+        let mut hypotheses = self.next_prediction();
+        if let Some(fixed) = reading.fixed {
+            let labels = fixed_labels(fixed, form, self.style.conventions).only(&self.tasks);
+            hypotheses = vec![Hypothesis::certain(labels)];
+        }
+        let Some(verb) = reading.verb else {
+            return self.with_enclitic(&reading.word, hypotheses, splits);
+        };
+        // The system has labelled the `est` of `factumst` as a word of its own.
+        let of_enclitic = Annotation::new(self.next_prediction());
+        let mut annotation = Annotation::new(hypotheses);
+        if splits {
+            let host = reading.word.clone();
+            annotation.split = Some(Box::new(Split { host, enclitic: verb.into(), of_enclitic }));
+        } else {
+            annotation.enclitic = Some(Enclitic::St);
+        }
+        annotation
+    }
+
+    /// Annotates the words of a sentence of CoNLL-U.
+    fn passage(&mut self, passage: &Passage) -> Vec<Annotation> {
+        let splits = self.style.enclitics == Enclitics::Split;
+        let mut annotations = Vec::with_capacity(passage.lines.len());
+        let mut lines = passage.words().peekable();
+        while let Some(line) = lines.next() {
+            let hypotheses = self.next_prediction();
+            let is_whole_token =
+                line.role == Role::Word && lines.peek().is_none_or(|next| next.role == Role::Word);
+            annotations.push(match is_whole_token {
+                true => self.with_enclitic(&line.fields[passage.columns.form], hypotheses, splits),
+                false => Annotation::new(hypotheses),
+            });
+        }
+        keep_labels(passage, &mut annotations, self.style.keeps);
+        annotations
+    }
+
+    /// Looks for an enclitic that the word's best lemma does not account for. If there is one, it is
+    /// split off or only noted.
+    fn with_enclitic(&self, word: &str, hypotheses: Vec<Hypothesis>, splits: bool) -> Annotation {
+        let found = Enclitic::on(word, &hypotheses[0].labels);
+        let mut annotation = Annotation::new(hypotheses);
+        let Some((host, enclitic)) = found else { return annotation };
+        if let Some(labels) = enclitic.labels().filter(|_| splits) {
+            let labels = labels.with(Task::Feats, BLANK).only(&self.tasks);
+            annotation.split = Some(Box::new(Split {
+                host: host.to_owned(),
+                enclitic: word[host.len()..].to_owned(),
+                of_enclitic: Annotation::new(vec![Hypothesis::certain(labels)]),
+            }));
+        } else {
+            annotation.enclitic = Some(enclitic);
+        }
+        annotation
     }
 }
 
@@ -92,31 +137,17 @@ fn fixed_labels(fixed: Fixed, form: &str, conventions: Conventions) -> Labels {
     Labels::new(lemma, tag).with(Task::Feats, features)
 }
 
-fn split_of(word: &str, labels: &Labels, tasks: &[Task]) -> Option<Split> {
-    let (host, enclitic) = Enclitic::on(word, labels)?;
-    let labels = enclitic.labels()?.with(Task::Feats, BLANK).only(tasks);
-    let forms = [host, &word[host.len()..]].map(String::from);
-    Some(Split { enclitic, forms, hypotheses: vec![Hypothesis::certain(labels)] })
-}
-
-/// Replaces every label that is not to be kept. One that the system does not give becomes `_`, since
-/// a gold label that stayed would be scored as the system's.
-fn fill_in(passage: &mut Passage, words: &[Labelled], style: Style) {
-    let mut columns = passage.columns.labels;
-    // Where one word has features, another's `_` says that it has none.
-    let is_filled = |column: &usize| passage.words().any(|line| line.fields[*column] != BLANK);
-    columns[Task::Feats].take_if(|column| style.keeps[Task::Feats] && is_filled(column));
-    let lines = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
-    for (line, word) in lines.zip(words) {
-        for (task, column) in columns {
-            let Some(field) = column.map(|column| &mut line.fields[column]) else { continue };
-            if style.keeps[task] && *field != BLANK {
-                continue;
+/// Notes the file's own labels in the tasks for which the user keeps them.
+fn keep_labels(passage: &Passage, annotations: &mut [Annotation], keeps: ByTask<bool>) {
+    for (task, column) in passage.columns.labels {
+        let Some(column) = column.filter(|_| keeps[task]) else { continue };
+        let own_labels = || passage.words().map(|line| &*line.fields[column]);
+        // Where one word has features, another word's `_` is a label too: it says that it has none.
+        let keeps_blanks = task == Task::Feats && own_labels().any(|label| label != BLANK);
+        for (label, annotation) in own_labels().zip(&mut *annotations) {
+            if label != BLANK || keeps_blanks {
+                annotation.kept[task] = Some(label.to_owned());
             }
-            *field = match word.hypotheses[0].labels.get(task) {
-                Some(label) => label.to_owned().into(),
-                None => BLANK.into(),
-            };
         }
     }
 }

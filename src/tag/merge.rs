@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use super::words::escape_bars;
 use crate::corpus::{BLANK, Columns, Line, Passage};
 
 const HEADER: &str = "global.columns";
@@ -11,10 +12,10 @@ const SENTENCE_ID: &str = "sent_id";
 /// A value whose column the output lacks, where there is no MISC to take it either.
 pub(super) struct NoRoom;
 
-/// What the file holds so far.
+/// The columns and the sentence IDs that the output has so far.
 #[derive(Default)]
 pub(super) struct Merger {
-    /// Those of the first passage, unless they were set before it.
+    /// The columns of the first passage, unless the caller has set others before it.
     pub(super) columns: Option<Columns>,
     /// How often each ID has come, by its hash, which keeps a million sentences in about 30 MB.
     ids: HashMap<u64, u32>,
@@ -60,22 +61,22 @@ impl Merger {
 /// Moves each field to the column of its name. One that has none goes into MISC, as `NAME=value`.
 fn rearrange(row: &mut Line, from: &Columns, to: &Columns) -> Result<(), NoRoom> {
     let mut fields = vec![BLANK.into(); to.names.len()];
-    let mut homeless = Vec::new();
+    let mut unplaced = Vec::new();
     for (index, field) in row.fields.drain(..).enumerate().filter(|(_, field)| field != BLANK) {
         // LASLA's files have more columns than they name.
         let unnamed = || format!("Column{}", index + 1);
         let name = from.names.get(index).cloned().unwrap_or_else(unnamed);
         match to.names.iter().position(|other| *other == name) {
             Some(column) => fields[column] = field,
-            None => homeless.push(format!("{name}={}", field.replace('|', "\\p"))),
+            None => unplaced.push(format!("{name}={}", escape_bars(&field))),
         }
     }
-    if !homeless.is_empty() {
+    if !unplaced.is_empty() {
         let misc = &mut fields[to.misc.ok_or(NoRoom)?];
         if misc != BLANK {
-            homeless.insert(0, misc.to_string());
+            unplaced.insert(0, misc.to_string());
         }
-        *misc = homeless.join("|").into();
+        *misc = unplaced.join("|").into();
     }
     row.fields = fields;
     Ok(())

@@ -1,14 +1,17 @@
-//! Labels users' own text, as a stream. [`Tagger`] is the way in.
+//! Labels users' own text, as a stream. Start with [`Tagger`].
+//!
+//! `input` reads sentences, `labelling` annotates them in batches on the threads of a `pool`, and
+//! `output` writes them. Tokens stay typed values until they are written.
 
-mod crew;
+mod conllu;
 mod input;
 mod labelling;
 mod merge;
 mod options;
 mod output;
-mod splitting;
+mod pool;
+mod sentence;
 mod tagger;
-mod unit;
 mod words;
 
 pub use input::InputFormat;

@@ -1,4 +1,4 @@
-//! Writes labelled sentences.
+//! Writes labelled sentences in each [`TagFormat`].
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,58 +6,95 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::unit::{Labelled, Unit};
-use super::words::{alternative, probability};
-use super::{Detail, TagFormat, TaggedWord};
-use crate::corpus::{BLANK, Role, Upos};
+use super::merge::{Merger, NoRoom};
+use super::sentence::{InputSentence, Source};
+use super::words::listed;
+use super::{Detail, TagError, TagFormat, TaggedWord, conllu};
+use crate::corpus::Upos;
 use crate::storage::spreadsheet_text;
 
-const CONFIDENCE: &str = "Confidence=";
-const ALTERNATIVES: &str = "Alternatives=";
-const ENCLITIC: &str = "Enclitic=";
+/// One row of the CSV format.
+struct Row<'a> {
+    file: &'a str,
+    sentence: u64,
+    id: usize,
+    word: &'a TaggedWord,
+}
+
+/// A column's heading, and how its cell is made.
+type CsvColumn = (&'static str, fn(&Row) -> String);
+
+fn csv_columns(detail: Detail) -> Vec<CsvColumn> {
+    fn or_empty(value: Option<impl ToString>) -> String {
+        value.map_or(String::new(), |value| value.to_string())
+    }
+    let mut columns: Vec<CsvColumn> = vec![
+        ("file", |row| spreadsheet_text(row.file)),
+        ("sentence", |row| row.sentence.to_string()),
+        ("id", |row| row.id.to_string()),
+        ("form", |row| spreadsheet_text(&row.word.form)),
+        ("lemma", |row| spreadsheet_text(&row.word.lemma)),
+        ("upos", |row| spreadsheet_text(&row.word.upos)),
+    ];
+    if detail.confidence {
+        columns.push(("confidence", |row| or_empty(row.word.confidence)));
+    }
+    if detail.alternatives > 0 {
+        columns.push(("alternatives", |row| spreadsheet_text(&listed(&row.word.alternatives))));
+    }
+    let last: [CsvColumn; _] = [
+        ("feats", |row| spreadsheet_text(&row.word.feats)),
+        ("citation", |row| spreadsheet_text(row.word.citation.as_deref().unwrap_or_default())),
+        ("start", |row| or_empty(row.word.offsets.map(|(start, _)| start))),
+        ("end", |row| or_empty(row.word.offsets.map(|(_, end)| end))),
+        ("enclitic", |row| or_empty(row.word.enclitic)),
+    ];
+    columns.extend(last);
+    columns
+}
 
 pub(super) struct Writer<W> {
     pub(super) out: W,
-    pub(super) format: TagFormat,
+    format: TagFormat,
     pub(super) detail: Detail,
+    pub(super) merger: Merger,
     /// How many sentences it has written.
     sentences: u64,
-    /// Their words, if they are wanted.
+    /// The words of those sentences, if the caller wants them as values too.
     pub(super) kept: Option<Vec<Vec<TaggedWord>>>,
-    /// How often each lemma has come with each tag.
+    /// How often each lemma has occurred with each tag.
     lemmas: HashMap<(String, String), u64>,
 }
 
 impl<W: Write> Writer<W> {
     pub(super) fn new(out: W, format: TagFormat, detail: Detail) -> Self {
-        Self { out, format, detail, sentences: 0, kept: None, lemmas: HashMap::new() }
+        let merger = Merger::default();
+        Self { out, format, detail, merger, sentences: 0, kept: None, lemmas: HashMap::new() }
     }
 
-    pub(super) fn write(&mut self, mut unit: Unit) -> io::Result<()> {
-        let has_words = !unit.words.is_empty();
+    pub(super) fn write(&mut self, sentence: InputSentence) -> Result<(), TagError> {
+        let has_words = sentence.source.has_words();
+        let detail = self.detail;
+        let words = || sentence.tagged_words(detail);
         self.sentences += u64::from(has_words);
         if let Some(kept) = self.kept.as_mut().filter(|_| has_words) {
-            kept.push(unit.tagged_words(self.detail));
+            kept.push(words());
         }
         match self.format {
-            TagFormat::Conllu => {
-                self.add_details(&mut unit);
-                unit.passage.write(&mut self.out)
-            }
-            _ if !has_words => Ok(()),
-            TagFormat::Csv => self.csv(&unit.file, unit.tagged_words(self.detail)),
-            TagFormat::Jsonl => self.json(&unit.file, unit.tagged_words(self.detail)),
+            TagFormat::Conllu => self.conllu(sentence)?,
+            _ if !has_words => {}
+            TagFormat::Csv => self.csv(&sentence.file, &words())?,
+            TagFormat::Jsonl => self.json(&sentence.file, words())?,
             TagFormat::Lemmas => {
-                let words = unit.tagged_words(self.detail).into_iter();
-                for word in words.filter(|word| word.upos != Upos::Punct.name()) {
+                for word in words().into_iter().filter(|word| word.upos != Upos::Punct.name()) {
                     *self.lemmas.entry((word.lemma, word.upos)).or_default() += 1;
                 }
-                Ok(())
             }
         }
+        Ok(())
     }
 
-    /// Writes what needs all sentences.
+    /// Writes the frequency list, which needs all sentences, and flushes the output.
     pub(super) fn finish(&mut self) -> io::Result<()> {
         if self.format == TagFormat::Lemmas {
             let mut counts = Vec::from_iter(self.lemmas.drain());
@@ -71,83 +108,41 @@ impl<W: Write> Writer<W> {
         self.out.flush()
     }
 
-    fn add_details(&self, Unit { passage, readings, words, .. }: &mut Unit) {
-        let Some(misc) = passage.columns.misc else { return };
-        let lines = passage.lines.iter_mut().filter(|line| line.role != Role::Other);
-        for (line, Labelled { hypotheses, enclitic }) in lines.zip(words) {
-            // CoNLL-U that was given keeps its MISC, unless more is asked for.
-            let enclitic = enclitic.filter(|_| readings.is_some());
-            if enclitic.is_none() && self.detail == Detail::default() {
-                continue;
+    fn conllu(&mut self, sentence: InputSentence) -> Result<(), TagError> {
+        let InputSentence { file, source, mut annotations } = sentence;
+        let mut passage = match source {
+            Source::Edition { sentence, id, starts_document } => {
+                conllu::passage_of(&sentence, id, starts_document.then_some(&file))
             }
-            let is_kept = |item: &&str| {
-                *item != BLANK && !item.starts_with(CONFIDENCE) && !item.starts_with(ALTERNATIVES)
-            };
-            let mut items =
-                Vec::from_iter(line.fields[misc].split('|').filter(is_kept).map(String::from));
-            items.extend(enclitic.map(|enclitic| format!("{ENCLITIC}{}", enclitic.spelling())));
-            if self.detail.confidence {
-                items.push(format!("{CONFIDENCE}{}", probability(&hypotheses[0])));
+            Source::Conllu(passage) => {
+                // A CoNLL-U input keeps its MISC as it is, unless the user asks for details.
+                annotations.iter_mut().for_each(|annotation| annotation.enclitic = None);
+                passage
             }
-            if hypotheses.len() > 1 {
-                let others = Vec::from_iter(hypotheses[1..].iter().map(alternative));
-                items.push(format!("{ALTERNATIVES}{}", listed(&others).replace('|', "\\p")));
-            }
-            line.fields[misc] =
-                if items.is_empty() { BLANK.into() } else { items.join("|").into() };
+        };
+        self.merger
+            .admit(&mut passage)
+            .map_err(|NoRoom| TagError::OtherColumns(file.to_string()))?;
+        if passage.columns.misc.is_none() && self.detail != Detail::default() {
+            return Err(TagError::NoMisc(file.to_string()));
         }
+        conllu::annotate(&mut passage, annotations, self.detail);
+        Ok(passage.write(&mut self.out)?)
     }
 
-    fn csv(&mut self, file: &str, words: Vec<TaggedWord>) -> io::Result<()> {
-        let Detail { confidence, alternatives } = self.detail;
-        let asked = |cells: [String; 13]| {
-            let is_asked =
-                |column| (column != 6 || confidence) && (column != 7 || alternatives > 0);
-            Vec::from_iter(
-                (0..).zip(cells).filter(|&(column, _)| is_asked(column)).map(|(_, cell)| cell),
-            )
-        };
-        let header = [
-            "file",
-            "sentence",
-            "id",
-            "form",
-            "lemma",
-            "upos",
-            "confidence",
-            "alternatives",
-            "feats",
-            "citation",
-            "start",
-            "end",
-            "enclitic",
-        ];
+    fn csv(&mut self, file: &str, words: &[TaggedWord]) -> io::Result<()> {
+        let columns = csv_columns(self.detail);
         let sentence = self.sentences;
-        let row = |(id, word): (usize, TaggedWord)| {
-            let (start, end) = word.offsets.unzip();
-            let number = |number: Option<u64>| number.map_or(String::new(), |it| it.to_string());
-            [
-                spreadsheet_text(file),
-                sentence.to_string(),
-                id.to_string(),
-                spreadsheet_text(&word.form),
-                spreadsheet_text(&word.lemma),
-                spreadsheet_text(&word.upos),
-                word.confidence.map_or(String::new(), |it| it.to_string()),
-                spreadsheet_text(&listed(&word.alternatives)),
-                spreadsheet_text(&word.feats),
-                spreadsheet_text(&word.citation.unwrap_or_default()),
-                number(start),
-                number(end),
-                word.enclitic.unwrap_or_default().to_owned(),
-            ]
+        let headings = || columns.iter().map(|&(heading, _)| heading.to_owned()).collect();
+        let cells = |(id, word)| {
+            let row = Row { file, sentence, id, word };
+            columns.iter().map(|(_, cell)| cell(&row)).collect()
         };
-        let header = (sentence == 1).then(|| header.map(String::from));
-        self.rows(header.into_iter().chain((1..).zip(words).map(row)).map(asked))
+        self.rows((sentence == 1).then(headings).into_iter().chain((1..).zip(words).map(cells)))
     }
 
     fn rows(&mut self, rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
-        // Writing to `out` itself would flush it at each sentence.
+        // A CSV writer flushes when it is dropped, so one on `out` would flush at each sentence.
         let mut table = csv::Writer::from_writer(Vec::new());
         rows.into_iter().try_for_each(|row| table.write_record(row))?;
         table.flush()?;
@@ -183,11 +178,4 @@ impl<W: Write> Writer<W> {
         line.push(b'\n');
         self.out.write_all(&line)
     }
-}
-
-fn listed(alternatives: &[(String, String, f64)]) -> String {
-    let one = |(lemma, upos, probability): &(String, String, f64)| {
-        format!("{lemma}/{upos}/{probability}")
-    };
-    Vec::from_iter(alternatives.iter().map(one)).join(",")
 }

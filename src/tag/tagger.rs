@@ -5,11 +5,10 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::{mem, thread};
 
-use super::crew::{Crew, Worker};
-use super::merge::{Merger, NoRoom};
+use super::conllu::refers_to_ids;
 use super::output::Writer;
-use super::splitting::refers_to_ids;
-use super::unit::Unit;
+use super::pool::{Worker, WorkerPool};
+use super::sentence::{InputSentence, Source};
 use super::{
     Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, Style, TagFormat, TaggedWord, input,
     labelling,
@@ -19,9 +18,9 @@ use crate::edition::{EditionError, Layout, NameTest, Reader};
 use crate::storage::FileError;
 use crate::system::{System, SystemError};
 
-/// Enough for a system to batch sentences of like length. It does not depend on the number of
-/// threads, and so neither does the output.
-const LINES_AT_A_TIME: usize = 16_000;
+/// The size of a batch: enough for a system to group sentences of similar length. It does not depend
+/// on the number of threads, and so neither does the output.
+const BATCH_LINES: usize = 16_000;
 
 /// The most that one input should hold. Tagging streams, so this bounds time, at some hours, and
 /// keeps line numbers within 32 bits.
@@ -61,7 +60,6 @@ pub struct Tagger<'a, W> {
     reader: Reader<'a>,
     style: Style,
     writer: Writer<W>,
-    merger: Merger,
     /// How many sentences it has read.
     sentences: u64,
 }
@@ -79,7 +77,6 @@ impl<'a, W: Write> Tagger<'a, W> {
             reader: Reader::new(Layout::Text),
             style: Style::default(),
             writer: Writer::new(out, format, detail),
-            merger: Merger::default(),
             sentences: 0,
         }
     }
@@ -90,12 +87,12 @@ impl<'a, W: Write> Tagger<'a, W> {
         self
     }
 
-    /// Gives words and labels in a style.
+    /// Sets the conventions, the handling of enclitics, and which labels of CoNLL-U are kept.
     pub fn in_style(self, style: Style) -> Self {
         Self { style, ..self }
     }
 
-    /// Can tell a name after an abbreviation from the start of a sentence.
+    /// Uses `is_name` to decide whether a capital after an abbreviation starts a sentence.
     pub fn knowing_names(mut self, is_name: NameTest<'a>) -> Self {
         self.reader.is_name = is_name;
         self
@@ -111,7 +108,7 @@ impl<'a, W: Write> Tagger<'a, W> {
     /// Writes CoNLL-U in the ten standard columns, which have room for any input's, and not in
     /// those of the first input.
     pub fn in_standard_columns(mut self) -> Self {
-        self.merger.columns = Some(Columns::standard());
+        self.writer.merger.columns = Some(Columns::standard());
         self
     }
 
@@ -143,85 +140,84 @@ impl<'a, W: Write> Tagger<'a, W> {
         inputs: impl IntoIterator<Item = Result<(String, impl Read), FileError>>,
         format: InputFormat,
     ) -> Result<Vec<u64>, TagError> {
-        let Self { systems, reader, style, writer, merger, sentences } = self;
+        let Self { systems, reader, style, writer, sentences } = self;
         let n_best =
             NonZeroUsize::MIN.saturating_add(writer.detail.alternatives.min(MAX_ALTERNATIVES));
-        let job = |system: &mut dyn System, units: &mut [Unit]| {
-            labelling::label(system, units, n_best, *style)
+        let job = |system: &mut dyn System, batch: &mut [InputSentence]| {
+            labelling::label(system, batch, n_best, *style)
         };
         let systems = Vec::from_iter(systems.iter_mut().map(|system| &mut **system as Worker));
         thread::scope(|scope| {
-            let mut conveyor = Conveyor {
-                crew: Crew::new(systems, &job, scope),
+            let mut queue = BatchQueue {
+                pool: WorkerPool::new(systems, &job, scope),
                 writer,
-                merger,
-                waiting: Vec::new(),
+                batch: Vec::new(),
                 lines: 0,
-                lines_at_a_time: if reader.is_typed { 1 } else { LINES_AT_A_TIME },
+                batch_lines: if reader.is_typed { 1 } else { BATCH_LINES },
+                has_failed: false,
             };
             let read = |input: Result<(String, _), FileError>| {
                 let (name, input) = input?;
                 let file: Arc<str> = name.as_str().into();
                 let before = *sentences;
-                input::read(&name, input, (format, *reader), before, |unit| {
-                    if style.enclitics == Enclitics::Split && refers_to_ids(&unit.passage) {
+                input::read(&name, input, (format, *reader), before, |source| {
+                    if style.enclitics == Enclitics::Split
+                        && matches!(&source, Source::Conllu(passage) if refers_to_ids(passage))
+                    {
                         return Err(TagError::HasTree(name.clone()));
                     }
-                    *sentences += u64::from(unit.passage.words().next().is_some());
-                    conveyor.add(Unit { file: Arc::clone(&file), ..unit })
+                    *sentences += u64::from(source.has_words());
+                    let file = Arc::clone(&file);
+                    queue.add(InputSentence { file, source, annotations: Vec::new() })
                 })?;
                 Ok(*sentences - before)
             };
-            match inputs.into_iter().map(read).collect() {
-                Err(error @ (TagError::Output(_) | TagError::System(_))) => Err(error),
-                outcome => conveyor.drain().and(outcome),
-            }
+            let counts = inputs.into_iter().map(read).collect();
+            // After a fault in an input, the sentences before the fault are still written.
+            if queue.has_failed { counts } else { queue.drain().and(counts) }
         })
     }
 }
 
-/// Takes sentences through the crew to the writer.
-struct Conveyor<'a, 'crew, W> {
-    crew: Crew<'crew>,
+/// Gathers sentences into batches, has the pool label them, and passes them to the writer in order.
+struct BatchQueue<'a, 'pool, W> {
+    pool: WorkerPool<'pool>,
     writer: &'a mut Writer<W>,
-    merger: &'a mut Merger,
-    waiting: Vec<Unit>,
-    /// How many lines those have.
+    /// The sentences that have not gone to the pool yet.
+    batch: Vec<InputSentence>,
+    /// How many lines those sentences have.
     lines: usize,
-    lines_at_a_time: usize,
+    batch_lines: usize,
+    /// Whether labelling or writing has failed. No later sentence may then be written.
+    has_failed: bool,
 }
 
-impl<W: Write> Conveyor<'_, '_, W> {
-    fn add(&mut self, mut unit: Unit) -> Result<(), TagError> {
-        if self.writer.format == TagFormat::Conllu {
-            let name = || unit.file.to_string();
-            self.merger
-                .admit(&mut unit.passage)
-                .map_err(|NoRoom| TagError::OtherColumns(name()))?;
-            if unit.passage.columns.misc.is_none() && self.writer.detail != Detail::default() {
-                return Err(TagError::NoMisc(name()));
-            }
+impl<W: Write> BatchQueue<'_, '_, W> {
+    fn add(&mut self, sentence: InputSentence) -> Result<(), TagError> {
+        self.lines += self.batch.push_mut(sentence).source.lines();
+        if self.lines < self.batch_lines {
+            return Ok(());
         }
-        self.lines += self.waiting.push_mut(unit).passage.lines.len();
-        if self.lines >= self.lines_at_a_time { self.send() } else { Ok(()) }
+        self.submit().inspect_err(|_| self.has_failed = true)
     }
 
-    fn send(&mut self) -> Result<(), TagError> {
+    fn submit(&mut self) -> Result<(), TagError> {
         self.lines = 0;
-        let labelled = self.crew.give(mem::take(&mut self.waiting));
-        labelled.map_or(Ok(()), |units| self.write(units?))
+        let labelled = self.pool.submit(mem::take(&mut self.batch));
+        labelled.map_or(Ok(()), |batch| self.write(batch?))
     }
 
     fn drain(mut self) -> Result<(), TagError> {
-        self.send()?;
-        while let Some(units) = self.crew.oldest() {
-            self.write(units?)?;
+        self.submit()?;
+        while let Some(batch) = self.pool.oldest() {
+            self.write(batch?)?;
         }
         Ok(())
     }
 
-    fn write(&mut self, units: Vec<Unit>) -> Result<(), TagError> {
-        units.into_iter().try_for_each(|unit| self.writer.write(unit))?;
-        Ok(self.writer.out.flush()?)
+    fn write(&mut self, batch: Vec<InputSentence>) -> Result<(), TagError> {
+        let written = batch.into_iter().try_for_each(|sentence| self.writer.write(sentence));
+        self.writer.out.flush()?;
+        written
     }
 }

@@ -1,0 +1,81 @@
+//! One sentence on its way from an input, through a system, to the output.
+
+use std::sync::Arc;
+
+use crate::corpus::{ByTask, Passage, Task};
+use crate::edition::Sentence;
+use crate::submission::Hypothesis;
+use crate::text::Enclitic;
+
+#[derive(Debug)]
+pub(super) struct InputSentence {
+    /// The name of its input.
+    pub(super) file: Arc<str>,
+    pub(super) source: Source,
+    /// One for each token of an edition, or for each word of CoNLL-U. Empty until it is labelled.
+    pub(super) annotations: Vec<Annotation>,
+}
+
+/// A sentence as its reader gives it.
+#[derive(Debug)]
+pub(super) enum Source {
+    /// From running text, TEI and the like. `id` counts the sentences of all inputs.
+    Edition { sentence: Sentence, id: u64, starts_document: bool },
+    /// From CoNLL-U, with the comments and columns that the output must keep.
+    Conllu(Passage),
+}
+
+/// What tagging adds to one word of the input.
+#[derive(Debug)]
+pub(super) struct Annotation {
+    /// The best first.
+    pub(super) hypotheses: Vec<Hypothesis>,
+    /// The input's own labels that `--keep` preserves. They need not be valid in UD.
+    pub(super) kept: ByTask<Option<String>>,
+    /// An enclitic that stays on the word.
+    pub(super) enclitic: Option<Enclitic>,
+    /// Set if the word becomes a multiword token. The other fields then describe the host.
+    pub(super) split: Option<Box<Split>>,
+}
+
+/// A word that is split into its host and its enclitic.
+#[derive(Debug)]
+pub(super) struct Split {
+    pub(super) host: String,
+    pub(super) enclitic: String,
+    pub(super) of_enclitic: Annotation,
+}
+
+impl Annotation {
+    pub(super) fn new(hypotheses: Vec<Hypothesis>) -> Self {
+        Self { hypotheses, kept: ByTask::default(), enclitic: None, split: None }
+    }
+
+    /// The label to write. It is `_` if the system gives none and the input's is not kept, since a
+    /// gold label that stayed would be scored as the system's.
+    pub(super) fn label(&self, task: Task) -> &str {
+        self.kept[task].as_deref().unwrap_or(self.hypotheses[0].label(task))
+    }
+}
+
+impl Source {
+    /// Only the comments at the end of a CoNLL-U file have no words.
+    pub(super) fn has_words(&self) -> bool {
+        match self {
+            Self::Edition { .. } => true,
+            Self::Conllu(passage) => passage.words().next().is_some(),
+        }
+    }
+
+    /// How many lines it takes in CoNLL-U, comments included. Batches are measured in these.
+    pub(super) fn lines(&self) -> usize {
+        match self {
+            Self::Edition { sentence, starts_document, .. } => {
+                let optional = [*starts_document, sentence.starts_paragraph].map(usize::from);
+                // Every sentence has the comments `sent_id` and `text`.
+                sentence.tokens.len() + 2 + optional.iter().sum::<usize>()
+            }
+            Self::Conllu(passage) => passage.lines.len(),
+        }
+    }
+}
