@@ -16,7 +16,7 @@ pub(super) struct Citation {
 }
 
 impl Citation {
-    /// The lines of a play are counted on through its acts and scenes, which is `keeps_lines`.
+    /// `keeps_lines` is for a play, whose line numbers run on through its acts and scenes.
     pub(super) fn open_division(&mut self, number: Option<String>, keeps_lines: bool) {
         if !keeps_lines {
             self.counted = 0;
@@ -30,7 +30,7 @@ impl Citation {
         self.divisions.pop();
     }
 
-    /// A unit starts anew all those that first came after it.
+    /// A new book resets the chapter and section numbers below it. Units rank by first appearance.
     pub(super) fn pass_milestone(&mut self, unit: &str, number: String) {
         if let Some(level) = self.milestones.iter().position(|(other, _)| other == unit) {
             self.milestones.truncate(level);

@@ -1,12 +1,12 @@
 //! The text of a web page.
 
-use super::markup::Dialect;
+use super::markup::{Dialect, is_among};
 use super::scanner::Scanner;
 use super::token::Gap;
 use crate::text::{Element, Syntax};
 
 /// Elements that hold no running text. `sup` holds the numbers of notes and verses.
-const PASSED_OVER: &str = "aside button caption figcaption footer h1 h2 h3 h4 h5 h6 head header \
+const SKIPPED: &str = "aside button caption figcaption footer h1 h2 h3 h4 h5 h6 head header \
     iframe nav noscript script select style sup svg template textarea title";
 
 const PARAGRAPHS: &str =
@@ -30,7 +30,7 @@ impl Dialect for Html {
         let class = element.attribute("class").unwrap_or_default().to_lowercase();
         let is_label = matches!(name, "a" | "div" | "p" | "span")
             && LABEL_CLASSES.iter().any(|label| class.contains(label));
-        let is_text = !is_label && !is_among(PASSED_OVER, name);
+        let is_text = !is_label && !is_among(SKIPPED, name);
         match name {
             "br" => scanner.widen(Gap::Line),
             "sup" | "a" | "span" if !is_text => scanner.end_word(),
@@ -46,11 +46,7 @@ impl Dialect for Html {
         }
     }
 
-    fn ends(passed_over: &str, opened: &str) -> bool {
-        matches!((passed_over, opened), ("head", "body") | ("p", "p" | "div" | "table"))
+    fn ends(skipped: &str, opened: &str) -> bool {
+        matches!((skipped, opened), ("head", "body") | ("p", "p" | "div" | "table"))
     }
-}
-
-pub(super) fn is_among(names: &str, name: &str) -> bool {
-    names.split(' ').any(|other| other == name)
 }

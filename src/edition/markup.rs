@@ -1,6 +1,6 @@
-//! Walks XML or HTML, and passes over the elements that its [`Dialect`] does not count as text.
+//! Walks XML or HTML, and skips the elements that its [`Dialect`] does not count as text.
 
-use super::EditionError;
+use super::error::EditionError;
 use super::scanner::Scanner;
 use crate::text::{Element, Node, Nodes, Syntax};
 
@@ -12,16 +12,16 @@ pub(super) trait Dialect {
     /// it is not understood.
     fn open(&mut self, element: &Element, scanner: &mut Scanner) -> Result<bool, String>;
 
-    /// The same at the end of one whose content was text.
+    /// Tells the scanner of the end of an element whose content was text.
     fn close(&mut self, name: &str, scanner: &mut Scanner);
 
-    /// Whether characters at this place are only the layout of the file.
+    /// Whether white space at this place is only the indentation of the file.
     fn ignores_text(&self) -> bool {
         false
     }
 
-    /// Whether an element that starts ends one that is being passed over, with no end tag.
-    fn ends(_passed_over: &str, _opened: &str) -> bool {
+    /// Whether an element that starts ends one that is being skipped, with no end tag.
+    fn ends(_skipped: &str, _opened: &str) -> bool {
         false
     }
 }
@@ -30,8 +30,8 @@ pub(super) struct Walk<'a, D> {
     document: &'a str,
     nodes: Nodes<'a>,
     dialect: D,
-    /// The name of the element that is being passed over, and how many of that name are open.
-    passed_over: Option<(String, usize)>,
+    /// The name of the element that is being skipped, and how many of that name are open.
+    skipped: Option<(String, usize)>,
     /// A place in the document, in bytes and in characters.
     counted: (usize, u64),
 }
@@ -39,7 +39,7 @@ pub(super) struct Walk<'a, D> {
 impl<'a, D: Dialect> Walk<'a, D> {
     pub(super) fn new(document: &'a str, dialect: D) -> Self {
         let nodes = Nodes::new(document, D::SYNTAX);
-        Self { document, nodes, dialect, passed_over: None, counted: (0, 0) }
+        Self { document, nodes, dialect, skipped: None, counted: (0, 0) }
     }
 
     /// Reads one node, and returns whether there was one.
@@ -56,18 +56,18 @@ impl<'a, D: Dialect> Walk<'a, D> {
     fn visit(&mut self, scanner: &mut Scanner) -> Result<bool, String> {
         let Some((node, bytes)) = self.nodes.read().map_err(|cause| cause.to_string())? else {
             return self
-                .passed_over
+                .skipped
                 .take()
                 .map_or(Ok(false), |(name, _)| Err(format!("<{name}> is never closed")));
         };
-        if self.passes_over(&node) {
+        if self.skips(&node) {
             return Ok(true);
         }
         match node {
             Node::Open(element) => {
                 match (self.dialect.open(&element, scanner)?, element.is_empty) {
                     (true, true) => self.dialect.close(&element.name, scanner),
-                    (false, false) => self.passed_over = Some((element.name, 1)),
+                    (false, false) => self.skipped = Some((element.name, 1)),
                     _ => {}
                 }
             }
@@ -89,25 +89,30 @@ impl<'a, D: Dialect> Walk<'a, D> {
         Ok(true)
     }
 
-    fn passes_over(&mut self, node: &Node) -> bool {
-        let Some((name, depth)) = &mut self.passed_over else { return false };
+    fn skips(&mut self, node: &Node) -> bool {
+        let Some((name, depth)) = &mut self.skipped else { return false };
         match node {
             Node::Open(element) if D::ends(name, &element.name) => {
-                self.passed_over = None;
+                self.skipped = None;
                 return false;
             }
             Node::Open(element) if element.name == *name && !element.is_empty => *depth += 1,
             Node::Close(closed) if closed == name => *depth -= 1,
             _ => {}
         }
-        self.passed_over.take_if(|(_, depth)| *depth == 0);
+        self.skipped.take_if(|(_, depth)| *depth == 0);
         true
     }
 
-    /// The characters before a byte, which is not before the last one asked for.
+    /// The number of characters before a byte. Bytes must be asked for in ascending order.
     fn offset(&mut self, byte: usize) -> u64 {
         let (last, characters) = self.counted;
         self.counted = (byte, characters + self.document[last..byte].chars().count() as u64);
         self.counted.1
     }
+}
+
+/// Whether a name is in a list that is separated by spaces.
+pub(super) fn is_among(names: &str, name: &str) -> bool {
+    names.split(' ').any(|other| other == name)
 }

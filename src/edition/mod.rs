@@ -1,4 +1,4 @@
-//! Reads a text as an edition has it, for tagging: the author's words, and where each of them stands.
+//! Reads an edition into sentences of tokens, each with its citation and offsets, for `tag` and `leaks`.
 //!
 //! ```
 //! use evalatin::edition::{EditionError, Layout, Reader};
@@ -13,25 +13,30 @@
 //! # Ok::<(), EditionError>(())
 //! ```
 //!
-//! A format's reader hands characters to the `scanner`, which has `words` cut them into tokens. Of
-//! those, `labels` drops the numbering, `abbreviations` gives stops to their words, and `sentences`
-//! makes sentences.
+//! A format's reader hands characters to the `scanner`, which has `words` cut them into tokens. Then
+//! `stops` joins abbreviations to their stops, `numbering` drops the numbers of verses and sections,
+//! and `sentences` groups the rest. The facts about Latin that they need are in [`text`](crate::text).
 
-mod abbreviations;
 mod citation;
+mod error;
 mod html;
-mod labels;
+mod layout;
 mod markup;
+mod normal_form;
+mod numbering;
 mod reader;
-mod reading;
 mod scanner;
 mod sentences;
+mod stops;
 mod tei;
 mod token;
 mod words;
 
 pub use citation::MAX_CITATION_BYTES;
-pub use reader::{EditionError, Layout, MAX_MARKUP_BYTES, NameTest, Reader};
-pub use reading::{Fixed, Reading};
+pub use error::{EditionError, MAX_MARKUP_BYTES};
+pub use layout::Layout;
+pub use normal_form::{Fixed, NormalForm};
+pub use reader::Reader;
+pub use sentences::NameTest;
 pub use tei::MAX_TEI_DEPTH;
-pub use token::{Sentence, Token};
+pub use token::{EditionToken, Sentence};

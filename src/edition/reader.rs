@@ -3,55 +3,16 @@
 use std::io::{BufRead, Read};
 
 use super::citation::MAX_CITATION_BYTES;
+use super::error::{EditionError, MAX_MARKUP_BYTES};
 use super::html::Html;
+use super::layout::Layout;
 use super::markup::{Dialect, Walk};
+use super::numbering::Numbering;
 use super::scanner::Scanner;
+use super::sentences::NameTest;
 use super::tei::Tei;
 use super::token::{Gap, Sentence};
 use crate::text::{Pieces, TextError, split_citation};
-
-/// XML and HTML are held whole, and so have a limit. Perseus's largest file has under 10 MiB.
-pub const MAX_MARKUP_BYTES: u64 = 256 << 20;
-
-/// Whether a folded word is mostly written with a capital, if that is known.
-pub type NameTest<'a> = &'a dyn Fn(&str) -> Option<bool>;
-
-/// How a file holds its text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layout {
-    /// Running text. A blank line ends a paragraph.
-    Text,
-    /// One sentence a line.
-    Lines,
-    /// Each line starts with a `<citation>`.
-    Tesserae,
-    /// TEI XML, of which EpiDoc is a kind.
-    Tei,
-    /// A web page.
-    Html,
-}
-
-/// A file that cannot be read as an edition. Lines count from 1.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum EditionError {
-    #[error(transparent)]
-    Text(#[from] TextError),
-    #[error("it is {0}; save its text as plain text, TEI or HTML")]
-    OtherFormat(String),
-    #[error(
-        "line {line} has the markup {markup}; name its format with --from, or take the markup out"
-    )]
-    InText { line: u64, markup: String },
-    #[error("line {line}: {cause}; correct the markup, or save the text as plain text")]
-    Markup { line: u64, cause: String },
-    #[error(
-        "line {line}: the label in angle brackets is longer than the limit of {MAX_CITATION_BYTES} bytes; shorten it"
-    )]
-    LongCitation { line: u64 },
-    #[error("it is XML or HTML of over {} MiB; split it", MAX_MARKUP_BYTES >> 20)]
-    TooLarge,
-}
 
 /// Reads files of one layout.
 #[derive(Clone, Copy)]
@@ -60,25 +21,30 @@ pub struct Reader<'a> {
     pub layout: Layout,
     /// Tells whether a capital after an abbreviation starts a sentence.
     pub is_name: NameTest<'a>,
-    /// Whether someone waits for each sentence, so that a line that ends in a stop ends one.
+    /// Whether someone is typing and waits for each sentence. A stop at a line's end then ends one.
     pub is_typed: bool,
+    /// Whether plain text is read for a search, in which no word may be lost. Numbering and speakers
+    /// are then kept, stray markup is not refused, and a hyphenated word may span blank lines.
+    pub is_verbatim: bool,
 }
 
 impl Reader<'_> {
-    /// A reader that knows no words.
+    /// A reader for tagging that cannot tell names from other words.
     pub fn new(layout: Layout) -> Self {
-        Self { layout, is_name: &|_| None, is_typed: false }
+        Self { layout, is_name: &|_| None, is_typed: false, is_verbatim: false }
     }
 
-    /// Hands each sentence of some UTF-8 to `take`; after a fault, also those before it.
+    /// Hands each sentence of a UTF-8 input to `take`. If the input has a fault, the sentences before
+    /// the fault are handed over before the error is returned.
     pub fn read<E: From<EditionError>>(
         self,
         input: impl BufRead,
         mut take: impl FnMut(Sentence) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut scanner = Scanner::new(self.is_name);
-        scanner.trusts_reader = self.layout == Layout::Lines;
-        scanner.labels.is_unmarked = matches!(self.layout, Layout::Text | Layout::Html);
+        scanner.is_presplit = self.layout == Layout::Lines;
+        let is_unmarked = matches!(self.layout, Layout::Text | Layout::Html);
+        scanner.numbering = (!self.is_verbatim).then(|| Numbering::new(is_unmarked));
         let outcome = match self.layout {
             Layout::Tei => markup(input, Tei::default(), &mut scanner, &mut take)?,
             Layout::Html => markup(input, Html, &mut scanner, &mut take)?,
@@ -97,6 +63,7 @@ impl Reader<'_> {
         take: &mut impl FnMut(Sentence) -> Result<(), E>,
     ) -> Result<Result<(), EditionError>, E> {
         let mut pieces = Pieces::new(input);
+        let refuses_markup = self.layout != Layout::Tesserae && !self.is_verbatim;
         let mut offset = 0;
         let mut starts_line = true;
         let mut line_has_text = false;
@@ -119,8 +86,7 @@ impl Reader<'_> {
                     offset += text[..text.len() - rest.len()].chars().count() as u64;
                     text = rest;
                 }
-                if let Some(markup) = stray_markup(text).filter(|_| self.layout != Layout::Tesserae)
-                {
+                if refuses_markup && let Some(markup) = stray_markup(text) {
                     return Ok(Err(EditionError::InText { line, markup: markup.to_owned() }));
                 }
                 offset = scanner.text(text, offset);
@@ -136,7 +102,8 @@ impl Reader<'_> {
 
     fn end_line(self, scanner: &mut Scanner, has_text: bool) {
         scanner.widen(Gap::Line);
-        if !has_text && self.layout != Layout::Tesserae {
+        let is_in_word = self.is_verbatim && scanner.ends_in_hyphen();
+        if !has_text && self.layout != Layout::Tesserae && !is_in_word {
             scanner.end_paragraph();
         } else if self.layout == Layout::Lines || (self.is_typed && scanner.has_stopped()) {
             scanner.end_sentence();
@@ -153,7 +120,7 @@ fn lines(piece: &str) -> impl Iterator<Item = &str> {
     earlier.split_inclusive('\r').chain(Some(last).filter(|last| !last.is_empty()))
 }
 
-/// As [`Reader::lines`].
+/// Reads XML or HTML. Its two errors are those of [`Reader::lines`].
 fn markup<E>(
     input: impl Read,
     dialect: impl Dialect,
@@ -185,7 +152,7 @@ fn whole(input: impl Read) -> Result<String, EditionError> {
     })
 }
 
-/// An end tag or a command of LaTeX. An editor's `<et>` is neither.
+/// The first end tag or LaTeX command in plain text. An editor's `<et>` is neither.
 fn stray_markup(text: &str) -> Option<&str> {
     memchr::memchr2_iter(b'<', b'\\', text.as_bytes()).find_map(|start| {
         let rest = &text[start..];

@@ -6,13 +6,12 @@ use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::NameTest;
-use super::abbreviations::attach_stops;
-use super::labels::Labels;
-use super::sentences::{MAX_TOKENS, first_length};
-use super::token::{Gap, Sentence, Token};
-use super::words::{Cutter, is_letter};
-use crate::text::is_separator;
+use super::numbering::Numbering;
+use super::sentences::{MAX_TOKENS, NameTest, first_length};
+use super::stops::attach_stops;
+use super::token::{EditionToken, Gap, Sentence};
+use super::words::Tokeniser;
+use crate::text::{is_letter, is_separator};
 
 /// A long paragraph is cut into sentences whenever it has so many tokens.
 const WINDOW_TOKENS: usize = 8 * MAX_TOKENS;
@@ -25,19 +24,20 @@ const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{ad}', '¬', '⸗'];
 pub(super) struct Scanner<'a> {
     /// The citation of the characters that come next.
     citation: Option<Arc<str>>,
-    /// Whether sentences end only where the reader says.
-    pub(super) trusts_reader: bool,
-    pub(super) labels: Labels,
+    /// Whether the input is already split into sentences, so that they end only where the reader says.
+    pub(super) is_presplit: bool,
+    /// None if numbering is kept as text.
+    pub(super) numbering: Option<Numbering>,
     is_name: NameTest<'a>,
-    cutter: Cutter,
+    tokeniser: Tokeniser,
     stretch: Stretch,
     /// What has come since the stretch's last character.
     gap: Gap,
-    seam: Seam,
-    /// Those of the paragraph that are in no sentence yet.
-    tokens: Vec<Token>,
+    boundary: Boundary,
+    /// The tokens of the paragraph that are not in a sentence yet.
+    tokens: Vec<EditionToken>,
     starts_paragraph: bool,
-    /// The last stays here until another follows, in case that one has no words.
+    /// The last sentence waits here for the next, which joins it if it is only punctuation.
     sentences: Vec<Sentence>,
 }
 
@@ -51,13 +51,13 @@ struct Stretch {
     citation: Option<Arc<str>>,
 }
 
-/// What markup has said of the place before the next character.
+/// What markup says about a word boundary before the next character.
 #[derive(Clone, Copy, PartialEq)]
-enum Seam {
-    Nothing,
-    /// A word goes on, whatever space there is.
+enum Boundary {
+    Unmarked,
+    /// The word continues, even after white space.
     InWord,
-    /// No word goes on.
+    /// The word ends, even without white space.
     BetweenWords,
 }
 
@@ -65,13 +65,13 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(is_name: NameTest<'a>) -> Self {
         Self {
             citation: None,
-            trusts_reader: false,
-            labels: Labels::default(),
+            is_presplit: false,
+            numbering: None,
             is_name,
-            cutter: Cutter::default(),
+            tokeniser: Tokeniser::default(),
             stretch: Stretch::default(),
             gap: Gap::Line,
-            seam: Seam::Nothing,
+            boundary: Boundary::Unmarked,
             tokens: Vec::new(),
             starts_paragraph: true,
             sentences: Vec::new(),
@@ -102,13 +102,13 @@ impl<'a> Scanner<'a> {
                 _ => Gap::Space,
             });
         }
-        match mem::replace(&mut self.seam, Seam::Nothing) {
-            Seam::InWord => self.mend(),
-            Seam::BetweenWords if is_letter(character) => self.widen(Gap::Space),
+        match mem::replace(&mut self.boundary, Boundary::Unmarked) {
+            Boundary::InWord => self.rejoin(),
+            Boundary::BetweenWords if is_letter(character) => self.widen(Gap::Space),
             _ => {}
         }
-        if self.gap == Gap::Line && self.is_hyphenated(character) && !self.trusts_reader {
-            self.mend();
+        if self.gap == Gap::Line && self.is_hyphenated(character) && !self.is_presplit {
+            self.rejoin();
         }
         if self.gap != Gap::None || self.stretch.text.is_empty() {
             self.end_stretch();
@@ -124,29 +124,29 @@ impl<'a> Scanner<'a> {
         self.gap = self.gap.max(gap);
     }
 
-    /// Says that the last word goes on.
+    /// Marks the last word as continuing.
     pub(super) fn continue_word(&mut self) {
-        self.seam = Seam::InWord;
+        self.boundary = Boundary::InWord;
     }
 
-    /// Says that it does not, though punctuation may still follow it without a space.
+    /// Marks the last word as ended, though punctuation may still follow it without a space.
     pub(super) fn end_word(&mut self) {
-        if self.seam == Seam::Nothing {
-            self.seam = Seam::BetweenWords;
+        if self.boundary == Boundary::Unmarked {
+            self.boundary = Boundary::BetweenWords;
         }
     }
 
     pub(super) fn end_sentence(&mut self) {
         self.end_stretch();
         self.gap = Gap::Line;
-        self.seam = Seam::Nothing;
+        self.boundary = Boundary::Unmarked;
         self.cut(true);
     }
 
     pub(super) fn end_paragraph(&mut self) {
         self.end_sentence();
         self.starts_paragraph = true;
-        self.cutter = Cutter::default();
+        self.tokeniser = Tokeniser::default();
     }
 
     /// Whether the last character was one that ends sentences.
@@ -154,13 +154,19 @@ impl<'a> Scanner<'a> {
         self.stretch.text.ends_with(['.', '?', '!'])
     }
 
-    /// The sentences that nothing more can change, or else all that have ended.
+    /// Takes the finished sentences. The last is held back unless `all` is set, as it may still grow.
     pub(super) fn take(&mut self, all: bool) -> impl Iterator<Item = Sentence> {
         let count = self.sentences.len().saturating_sub(usize::from(!all));
         self.sentences.drain(..count)
     }
 
-    /// A capital after the hyphen starts the second half of a name, unless all are capitals.
+    /// Whether the last character was a hyphen.
+    pub(super) fn ends_in_hyphen(&self) -> bool {
+        self.stretch.text.ends_with(HYPHENS)
+    }
+
+    /// Whether a hyphen at a line's end divides a word that continues with `next`. A capital after it
+    /// starts the second half of a double name instead, unless the word is all in capitals.
     fn is_hyphenated(&self, next: char) -> bool {
         let before =
             self.stretch.text.strip_suffix(HYPHENS).and_then(|text| text.chars().next_back());
@@ -169,8 +175,8 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    /// Lets the stretch go on, without its hyphen.
-    fn mend(&mut self) {
+    /// Lets the stretch continue across the gap, without its hyphen.
+    fn rejoin(&mut self) {
         if !self.stretch.text.is_empty() {
             let length = self.stretch.text.trim_end_matches(HYPHENS).len();
             self.stretch.text.truncate(length);
@@ -183,10 +189,10 @@ impl<'a> Scanner<'a> {
         let Stretch { text, offsets, gap, citation } = &mut self.stretch;
         let mut start = 0;
         while start < text.len() {
-            let bytes = self.cutter.token(text, start);
+            let bytes = self.tokeniser.token(text, start);
             start = bytes.end;
             let form = &text[bytes.clone()];
-            self.tokens.push(Token {
+            self.tokens.push(EditionToken {
                 form: if form.is_ascii() { form.to_owned() } else { form.nfc().collect() },
                 offsets: offsets[bytes.start].start..offsets[bytes.end - 1].end,
                 citation: citation.clone(),
@@ -200,14 +206,17 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Makes sentences of the tokens: of all if they are `whole`, and else of those whose end is sure.
+    /// Groups the tokens into sentences. Unless they are the whole paragraph, the last ones are kept
+    /// back, because later tokens may change where their sentence ends.
     fn cut(&mut self, is_whole: bool) {
         let mut tokens = mem::take(&mut self.tokens);
         attach_stops(&mut tokens);
-        self.labels.drop_from(&mut tokens, is_whole);
+        if let Some(numbering) = &mut self.numbering {
+            numbering.drop_from(&mut tokens, is_whole);
+        }
         let mut rest = tokens.into_iter();
         while rest.len() > 0 {
-            let length = match self.trusts_reader {
+            let length = match self.is_presplit {
                 true => rest.len().min(MAX_TOKENS),
                 false => first_length(rest.as_slice(), self.is_name)
                     .unwrap_or(rest.len().min(MAX_TOKENS)),
@@ -221,8 +230,9 @@ impl<'a> Scanner<'a> {
     }
 
     /// Punctuation alone joins the sentence before it, or at the start of a text the one after it.
-    fn add(&mut self, tokens: Vec<Token>) {
-        let is_bare = |tokens: &[Token]| !tokens.iter().any(|it| it.is_word() || it.is_number());
+    fn add(&mut self, tokens: Vec<EditionToken>) {
+        let is_bare =
+            |tokens: &[EditionToken]| !tokens.iter().any(|it| it.is_word() || it.is_number());
         let starts_paragraph = mem::take(&mut self.starts_paragraph);
         match self.sentences.last_mut() {
             Some(last)

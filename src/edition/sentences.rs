@@ -1,27 +1,28 @@
 //! Finds where sentences end.
 
-use super::NameTest;
-use super::abbreviations::leads_on;
-use super::token::{Gap, Token};
-use crate::text::fold;
+use super::token::{EditionToken, Gap};
+use crate::text::{fold, precedes_name};
+
+/// Says whether a folded word is mostly written with a capital, if that is known.
+pub type NameTest<'a> = &'a dyn Fn(&str) -> Option<bool>;
 
 /// A sentence that reaches this many tokens ends at its last semicolon or colon.
 const LONG_TOKENS: usize = 150;
-/// One without any ends at its last comma or line break before this many, or else here.
+/// A sentence without either ends at its last comma or line break before this many tokens, or else here.
 /// EvaLatin's longest sentence has 328 words.
 pub(super) const MAX_TOKENS: usize = 500;
-/// A parenthesis that stays open for longer has lost its end.
+/// A parenthesis that stays open for more tokens is taken to lack its closing bracket.
 const PARENTHESIS_TOKENS: usize = 40;
 
-/// Verbs that follow the words that they report.
+/// Verbs of saying, which may follow a quotation within its sentence: `"Cur?" inquit`.
 const SAYING: [&str; 8] = ["ait", "aio", "aiunt", "dixi", "dixit", "inquam", "inquit", "inquiunt"];
 
 /// The length of the first sentence among some tokens; none if it goes on to their end.
-pub(super) fn first_length(tokens: &[Token], is_name: NameTest) -> Option<usize> {
+pub(super) fn first_length(tokens: &[EditionToken], is_name: NameTest) -> Option<usize> {
     let mut first_word = None;
     let mut parenthesis = None;
     for (index, token) in tokens.iter().enumerate() {
-        let after = |is_it: &dyn Fn(&Token) -> bool| {
+        let after = |is_it: &dyn Fn(&EditionToken) -> bool| {
             tokens[..index].iter().rposition(is_it).map(|last| last + 1)
         };
         if index >= LONG_TOKENS
@@ -59,7 +60,7 @@ pub(super) fn first_length(tokens: &[Token], is_name: NameTest) -> Option<usize>
         } else if is_abbreviation {
             let is_common =
                 || is_name(&fold(&next.form)) == Some(false) && !next.form.ends_with('.');
-            next.has_capital() && !leads_on(token) && is_common()
+            next.has_capital() && !precedes_name(token.form.trim_end_matches('.')) && is_common()
         } else if ending.iter().filter(|token| token.form == ".").count() > 2 {
             next.has_capital()
         } else if next.is_lower_case() {
@@ -77,16 +78,16 @@ pub(super) fn first_length(tokens: &[Token], is_name: NameTest) -> Option<usize>
     None
 }
 
-fn is_clause_end(token: &Token) -> bool {
+fn is_clause_end(token: &EditionToken) -> bool {
     matches!(&*token.form, ";" | ":")
 }
 
-fn is_pause(token: &Token) -> bool {
+fn is_pause(token: &EditionToken) -> bool {
     is_clause_end(token) || token.form == ","
 }
 
 /// Whether a token after a stop still belongs to its sentence.
-fn closes(token: &Token) -> bool {
+fn closes(token: &EditionToken) -> bool {
     match &*token.form {
         "\"" | "'" | "’" | "«" | "“" | "»" | ">" => token.gap == Gap::None,
         "”" | ")" | "]" => true,

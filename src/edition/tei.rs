@@ -1,42 +1,17 @@
 //! The author's text in TEI, P4 or P5, and in EpiDoc.
 
 use super::citation::{Citation, MAX_CITATION_BYTES};
-use super::html::is_among;
-use super::markup::Dialect;
+use super::markup::{Dialect, is_among};
 use super::scanner::Scanner;
 use super::token::Gap;
-use crate::text::{Element, Syntax};
+use crate::text::{Element, Syntax, TeiClass, is_division};
 
 /// How deeply elements may nest. Each element looks through those around it, so the time grows with
 /// the square of the depth.
 pub const MAX_TEI_DEPTH: usize = 100;
 
-/// Elements whose content is not the author's running text, and stands between words.
-const APPARATUS: &str = "argument back bibl biblstruct byline castlist certainty desc docauthor \
-    docdate doctitle epigraph facsimile figure front fw handshift head index interp interpgrp label \
-    link listapp listbibl listperson listwit metamark note ptr sourcedoc space speaker stage standoff \
-    teiheader trailer wit witdetail";
-
-/// Those whose content is left out in the middle of a word: what is deleted, and signs of abbreviation.
-const DELETED: &str = "am del surplus";
-
 /// Of the readings in a `choice`, the editor's is taken and not these.
 const UNEDITED: &str = "abbr orig sic";
-
-/// Those that hold readings, and no text of their own.
-const ALTERNATIVES: &str = "app choice rdggrp subst";
-
-const PARAGRAPHS: &str =
-    "ab body closer group item list opener p postscript row sp table tei tei.2 teicorpus text";
-
-/// Those that start and end between words.
-const PHRASES: &str = "cell cit dateline l lg q quote s said salute signed w";
-
-/// Those that mean nothing for the words.
-const INLINE: &str = "abbr add addname addspan anchor c cb corr country damage date delspan distinct \
-    emph ex expan foreign forename g gap gb geogname gloss hi lb lem lemma m measure mentioned \
-    milestone name num orgname orig pb pc persname phr placename rdg ref reg region restore rolename rs \
-    seg settlement sic socalled supplied surname term time title unclear";
 
 /// The `type` of divisions that hold no edition.
 const OTHER_DIVISIONS: &str = "apparatus bibliography commentary introduction translation";
@@ -57,20 +32,24 @@ impl Dialect for Tei {
     fn open(&mut self, element: &Element, scanner: &mut Scanner) -> Result<bool, String> {
         let name = &*element.name;
         let kind = element.attribute("type").unwrap_or_default().to_lowercase();
-        let is_structure = is_division(name) || is_among(PARAGRAPHS, name);
-        if is_among(APPARATUS, name) || (is_division(name) && is_among(OTHER_DIVISIONS, &kind)) {
+        let class = TeiClass::of(name);
+        let is_beside_text = matches!(class, Some(TeiClass::Annotation | TeiClass::Paratext));
+        if is_beside_text || (is_division(name) && is_among(OTHER_DIVISIONS, &kind)) {
             scanner.end_word();
             return Ok(false);
         }
-        if is_among(DELETED, name) || self.is_other_reading(name) {
+        if class == Some(TeiClass::Deleted) || self.is_other_reading(name) {
             return Ok(false);
         }
-        if !is_structure && ![PHRASES, INLINE, ALTERNATIVES].iter().any(|all| is_among(all, name)) {
+        if class.is_none() {
             return Err(format!("<{name}> is no element of TEI that evalatin knows"));
         }
-        // Perseus writes Greek in Latin letters. A whole text's language may be that of its header.
+        // Other languages are skipped, since Perseus writes even Greek in Latin letters. On a whole
+        // text or division the attribute is ignored, because it may describe only the header.
         let language = element.attribute("lang").unwrap_or_default();
-        if is_among("de en eng es fr greek it", &language) && (name == "p" || !is_structure) {
+        if is_among("de en eng es fr greek it", &language)
+            && (name == "p" || class != Some(TeiClass::Block))
+        {
             scanner.end_word();
             return Ok(false);
         }
@@ -106,7 +85,7 @@ impl Dialect for Tei {
     }
 
     fn ignores_text(&self) -> bool {
-        self.open.last().is_some_and(|(name, _)| is_among(ALTERNATIVES, name))
+        self.open.last().is_some_and(|(name, _)| TeiClass::of(name) == Some(TeiClass::Alternatives))
     }
 }
 
@@ -134,11 +113,11 @@ impl Tei {
             (name, number) if is_division(name) => {
                 let kind = element.attribute("subtype").unwrap_or(kind.to_owned()).to_lowercase();
                 let is_in_play = is_among("act card scene", &kind);
-                // The number of a whole edition is its URN.
+                // The `n` of a whole edition is its URN, and no part of a citation.
                 let number = number.filter(|_| !is_in_play && kind != "edition");
                 self.citation.open_division(number, is_in_play);
             }
-            // Verse that prose quotes has its place in the prose.
+            // Verse that is quoted in prose keeps the citation of the prose.
             _ if is_within("cit quote") && !self.citation.has_lines() => {}
             ("milestone", Some(number)) if is_among(UNITS, &unit) => {
                 self.citation.pass_milestone(&unit, number)
@@ -159,16 +138,12 @@ impl Tei {
     }
 }
 
-fn is_division(name: &str) -> bool {
-    name.strip_prefix("div").is_some_and(|level| level.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-/// Tells the scanner of an element's start or end.
+/// Tells the scanner of the break that an element's start or end makes.
 fn pass_edge(name: &str, scanner: &mut Scanner) {
-    match name {
-        "l" | "lg" => scanner.widen(Gap::Line),
-        _ if is_among(PHRASES, name) => scanner.end_word(),
-        _ if is_division(name) || is_among(PARAGRAPHS, name) => scanner.end_paragraph(),
+    match TeiClass::of(name) {
+        _ if matches!(name, "l" | "lg") => scanner.widen(Gap::Line),
+        Some(TeiClass::Phrase) => scanner.end_word(),
+        Some(TeiClass::Block) => scanner.end_paragraph(),
         _ => {}
     }
 }

@@ -1,3 +1,5 @@
+//! The tokens and sentences of an edition.
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,8 +16,8 @@ pub(super) enum Gap {
 
 /// A word or a punctuation mark.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Token {
-    /// As it was typed, less the hyphen at a line's end, and in NFC.
+pub struct EditionToken {
+    /// As it was typed, without a hyphen at a line's end, and in NFC.
     pub form: String,
     /// Its characters in the file, counted from 0.
     pub offsets: Range<u64>,
@@ -25,7 +27,7 @@ pub struct Token {
     pub(super) gap: Gap,
 }
 
-impl Token {
+impl EditionToken {
     pub(super) fn is_word(&self) -> bool {
         self.form.contains(char::is_alphabetic)
     }
@@ -53,7 +55,7 @@ impl Token {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sentence {
     /// Its tokens.
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<EditionToken>,
     /// Whether it is the first of a paragraph.
     pub starts_paragraph: bool,
 }

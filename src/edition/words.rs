@@ -2,34 +2,22 @@
 
 use std::ops::Range;
 
-use unicode_normalization::char::is_combining_mark;
+use crate::text::{
+    BRACKETS, Enclitic, fold, is_apostrophe, is_bracket, is_elided, is_invisible, is_letter,
+    is_roman_numeral,
+};
 
-use super::reading::is_elided;
-use crate::text::{Enclitic, fold, is_roman_numeral};
-
-const BRACKETS: [(char, char); 9] = [
-    ('(', ')'),
-    ('{', '}'),
-    ('[', ']'),
-    ('<', '>'),
-    ('⟨', '⟩'),
-    ('⟦', '⟧'),
-    ('⌈', '⌉'),
-    ('\u{2329}', '\u{232a}'),
-    ('\u{3008}', '\u{3009}'),
-];
-
-/// `[[Cae]]sar` starts with so many.
+/// The most brackets that a word may start with, as in `[[Cae]]sar`.
 const MAX_LEADING_BRACKETS: usize = 2;
 
-/// Cuts one stretch after another.
+/// Tokenises the stretches of a paragraph in order. A stretch is text without white space.
 #[derive(Debug, Default)]
-pub(super) struct Cutter {
-    /// Whether a single quotation mark is open, so that the next one is no apostrophe.
+pub(super) struct Tokeniser {
+    /// Whether a single quotation mark is open, so that the next one closes it and is not an apostrophe.
     pub(super) is_in_quotes: bool,
 }
 
-impl Cutter {
+impl Tokeniser {
     /// The bytes of the token that starts at a place in a stretch.
     pub(super) fn token(&mut self, stretch: &str, start: usize) -> Range<usize> {
         let (before, rest) = stretch.split_at(start);
@@ -62,7 +50,7 @@ impl Cutter {
         let length = if is_plain { plain } else { bracketed_length(text)? };
         let (word, rest) = text.split_at(length);
         let sign = rest.chars().next().filter(|&next| match next {
-            // Early prints end `-que` and `-bus` so.
+            // Early printers abbreviate `-que` as `q;` and `-bus` as `b;`.
             ';' => word.ends_with('q') || (word.len() > 3 && word.ends_with("ib")),
             '3' => word.ends_with('q'),
             _ => {
@@ -112,7 +100,7 @@ fn bracketed_length(text: &str) -> Option<usize> {
     (end > 0 && has_leading).then_some(end)
 }
 
-/// Whether a character that is no letter lets a word go on into `rest`.
+/// Whether a character that is not a letter lets a word go on into `rest`.
 fn joins(character: char, rest: &str) -> bool {
     match character {
         ')' | '}' => false,
@@ -142,7 +130,7 @@ fn number_length(text: &str) -> usize {
     text.len() - rest.len() + if is_kept { ending.len() } else { 0 }
 }
 
-/// The length of `xii.`, as manuscripts write it after another stop.
+/// The length of `xii.` in `.xii.`. Manuscripts write a numeral between two stops.
 fn numeral_between_stops(text: &str) -> Option<usize> {
     let numeral = letters(text);
     (text[numeral.len()..].starts_with('.') && is_roman_numeral(&fold(numeral)))
@@ -154,35 +142,17 @@ fn letters(text: &str) -> &str {
     &text[..text.len() - text.trim_start_matches(is_letter).len()]
 }
 
-pub(super) fn is_letter(character: char) -> bool {
-    character.is_ascii_alphabetic()
-        || (!character.is_ascii() && (character.is_alphabetic() || is_combining_mark(character)))
-}
-
-pub(super) fn is_apostrophe(character: char) -> bool {
-    matches!(character, '\'' | '’')
-}
-
-pub(super) fn is_bracket(character: char) -> bool {
-    BRACKETS.iter().any(|&(opener, closer)| character == opener || character == closer)
-}
-
-/// Soft hyphens and joiners.
-pub(super) fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}')
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn cut(text: &str) -> String {
-        let mut cutter = Cutter::default();
+        let mut tokeniser = Tokeniser::default();
         let mut tokens = Vec::new();
         for stretch in text.split(' ') {
             let mut start = 0;
             while start < stretch.len() {
-                let token = cutter.token(stretch, start);
+                let token = tokeniser.token(stretch, start);
                 start = token.end;
                 tokens.push(&stretch[token]);
             }

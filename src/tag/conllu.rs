@@ -8,7 +8,7 @@ use super::Detail;
 use super::sentence::{Annotation, Split};
 use super::words::{CITATION, OFFSETS, alternatives, escape_bars, listed, probability};
 use crate::corpus::{BLANK, Columns, Line, Passage, Role};
-use crate::edition::{Sentence, Token};
+use crate::edition::{EditionToken, Sentence};
 
 const CONFIDENCE: &str = "Confidence=";
 const ALTERNATIVES: &str = "Alternatives=";
@@ -38,7 +38,7 @@ pub(super) fn passage_of(sentence: &Sentence, id: u64, document: Option<&str>) -
     Passage { columns: STANDARD.clone(), lines }
 }
 
-fn misc_of(Token { citation, offsets, .. }: &Token, is_joined: bool) -> String {
+fn misc_of(EditionToken { citation, offsets, .. }: &EditionToken, is_joined: bool) -> String {
     let citation = citation
         .as_ref()
         .map_or(String::new(), |citation| format!("{CITATION}{}|", escape_bars(citation)));

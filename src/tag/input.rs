@@ -8,8 +8,7 @@ use super::TagError;
 use super::sentence::Source;
 use crate::corpus::{MAX_LINE_BYTES, Passages, has_conllu_extension};
 use crate::edition::{EditionError, Layout, Reader};
-use crate::storage::extension;
-use crate::text::{TextError, sealed_format, split_citation};
+use crate::text::{TextError, is_tesserae};
 
 /// Comments that only CoNLL-U starts with.
 const HEADERS: [&str; 5] = ["sent_id", "text", "newdoc", "newpar", "global.columns"];
@@ -57,7 +56,7 @@ pub(super) fn read(
     let mut start = Vec::new();
     let layout = match format {
         InputFormat::Auto if has_conllu_extension(name) => None,
-        InputFormat::Auto => layout(name, &mut input, &mut start).map_err(in_edition)?,
+        InputFormat::Auto => detect_layout(name, &mut input, &mut start).map_err(in_edition)?,
         InputFormat::Conllu => None,
         InputFormat::Edition(layout) => Some(layout),
     };
@@ -77,8 +76,8 @@ pub(super) fn read(
     })
 }
 
-/// None for CoNLL-U. What it has to read goes into `start`.
-fn layout(
+/// The layout of an edition, or none for CoNLL-U. The bytes that it has to read go into `start`.
+fn detect_layout(
     name: &str,
     mut input: impl BufRead,
     start: &mut Vec<u8>,
@@ -86,48 +85,12 @@ fn layout(
     if starts_as_conllu(&mut input, start).map_err(TextError::from)? {
         return Ok(None);
     }
-    if let Some(format) = sealed_format(start) {
-        return Err(EditionError::OtherFormat(format.to_owned()));
+    // Only markup needs more than its first line. Other input may come from someone who is typing.
+    let opening = String::from_utf8_lossy(start);
+    if opening.trim_start().starts_with('<') && !is_tesserae(name, &opening) {
+        input.take(SNIFFED_BYTES).read_to_end(start).map_err(TextError::from)?;
     }
-    let opening = String::from_utf8_lossy(start).trim_start().to_owned();
-    let is_citation = |(citation, _): (&str, _)| {
-        citation.contains(char::is_numeric)
-            && citation.contains([' ', '.'])
-            && !citation.contains(['=', '"', '!', '?'])
-    };
-    if extension(name).is_some_and(|it| it == "tess" || it == "tesserae")
-        || (opening.starts_with('<') && split_citation(&opening).is_some_and(is_citation))
-    {
-        return Ok(Some(Layout::Tesserae));
-    }
-    if !opening.starts_with('<') {
-        return Ok(Some(Layout::Text));
-    }
-    input.take(SNIFFED_BYTES).read_to_end(start).map_err(TextError::from)?;
-    markup(&String::from_utf8_lossy(start).to_lowercase()).map(Some)
-}
-
-/// The layout of a text that starts with `<`, as one with an editor's supplement may too.
-fn markup(opening: &str) -> Result<Layout, EditionError> {
-    let names = opening.split('<').skip(1).filter(|rest| rest.starts_with(char::is_alphabetic));
-    let mut names = names
-        .flat_map(|rest| rest.split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next());
-    let root = names.next().map(|name| name.rsplit(':').next().unwrap_or(name));
-    let has_markup = ["</", "<?xml", "<!doctype"].iter().any(|sign| opening.contains(sign));
-    Ok(match root {
-        Some("tei" | "tei.2" | "teicorpus") => Layout::Tei,
-        Some("html") => Layout::Html,
-        _ if opening.contains("<!doctype html") => Layout::Html,
-        _ if !has_markup => Layout::Text,
-        Some("head" | "body" | "title" | "meta" | "h1" | "h2" | "h3") => Layout::Html,
-        other => {
-            let root = other.unwrap_or_default();
-            let format = format!(
-                "markup that starts with <{root}> (for a part of TEI or HTML, say which with --from)"
-            );
-            return Err(EditionError::OtherFormat(format));
-        }
-    })
+    Layout::detect(name, start).map(Some)
 }
 
 /// Reads into `start` as far as the first line that decides. Verse may start with a number and a

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use super::sentence::{Annotation, InputSentence, Source, Split};
 use super::{Enclitics, Style};
 use crate::corpus::{BLANK, ByTask, Conventions, Labels, Line, Passage, Role, Task, Upos};
-use crate::edition::{Fixed, Reading};
+use crate::edition::{Fixed, NormalForm};
 use crate::submission::Hypothesis;
 use crate::system::{System, SystemError, TreebankText, TreebankWord, predict_with_rules};
 use crate::text::{Enclitic, usual_spelling};
@@ -17,17 +17,18 @@ pub(super) fn label(
     n_best: NonZeroUsize,
     style: Style,
 ) -> Result<(), SystemError> {
-    let (words, readings): (Vec<_>, Vec<_>) =
+    let (words, normal_forms): (Vec<_>, Vec<_>) =
         sentences.iter().map(|sentence| system_input(&sentence.source)).unzip();
     let tasks = system.tasks();
     let predictions = predict_with_rules(system, &TreebankText(words), n_best)?.0.into_iter();
     let mut annotator = Annotator { predictions, tasks, style };
-    for (InputSentence { source, annotations, .. }, readings) in sentences.iter_mut().zip(readings)
+    for (InputSentence { source, annotations, .. }, normal_forms) in
+        sentences.iter_mut().zip(normal_forms)
     {
         *annotations = match source {
             Source::Edition { sentence, .. } => {
-                let tokens = sentence.tokens.iter().zip(&readings);
-                tokens.map(|(token, reading)| annotator.token(&token.form, reading)).collect()
+                let tokens = sentence.tokens.iter().zip(&normal_forms);
+                tokens.map(|(token, normal)| annotator.token(&token.form, normal)).collect()
             }
             Source::Conllu(passage) => annotator.passage(passage),
         };
@@ -36,13 +37,13 @@ pub(super) fn label(
 }
 
 /// The words that the system sees and, for an edition, the normal form of each token.
-fn system_input(source: &Source) -> (Vec<TreebankWord>, Vec<Reading>) {
+fn system_input(source: &Source) -> (Vec<TreebankWord>, Vec<NormalForm>) {
     let word = |form: &str, is_attached| TreebankWord { form: form.to_owned(), is_attached };
     match source {
         Source::Edition { sentence, .. } => {
-            let readings = Vec::from_iter(sentence.readings());
-            let forms = readings.iter().flat_map(|it| [Some(&*it.word), it.verb]).flatten();
-            (forms.map(|form| word(form, false)).collect(), readings)
+            let normal_forms = Vec::from_iter(sentence.normal_forms());
+            let forms = normal_forms.iter().flat_map(|it| [Some(&*it.word), it.verb]).flatten();
+            (forms.map(|form| word(form, false)).collect(), normal_forms)
         }
         Source::Conllu(passage) => {
             let of_line =
@@ -65,21 +66,21 @@ impl Annotator {
     }
 
     /// Annotates one token of an edition.
-    fn token(&mut self, form: &str, reading: &Reading) -> Annotation {
+    fn token(&mut self, form: &str, normal: &NormalForm) -> Annotation {
         let splits = self.style.enclitics != Enclitics::Keep;
         let mut hypotheses = self.next_prediction();
-        if let Some(fixed) = reading.fixed {
+        if let Some(fixed) = normal.fixed {
             let labels = fixed_labels(fixed, form, self.style.conventions).only(&self.tasks);
             hypotheses = vec![Hypothesis::certain(labels)];
         }
-        let Some(verb) = reading.verb else {
-            return self.with_enclitic(&reading.word, hypotheses, splits);
+        let Some(verb) = normal.verb else {
+            return self.with_enclitic(&normal.word, hypotheses, splits);
         };
         // The system has labelled the `est` of `factumst` as a word of its own.
         let of_enclitic = Annotation::new(self.next_prediction());
         let mut annotation = Annotation::new(hypotheses);
         if splits {
-            let host = reading.word.clone();
+            let host = normal.word.clone();
             annotation.split = Some(Box::new(Split { host, enclitic: verb.into(), of_enclitic }));
         } else {
             annotation.enclitic = Some(Enclitic::St);

@@ -1,26 +1,32 @@
-//! Latin as people write it: its spellings, its words and its sentences.
+//! Facts about written Latin, and about the formats that it comes in. They hold for every system, so
+//! they are kept here and not in an architecture. [`edition`](crate::edition) applies them to a file.
 
+mod abbreviations;
+mod characters;
 mod consonants;
+mod contractions;
 mod enclitic;
-mod markup;
+mod formats;
 mod pieces;
-mod sentences;
 mod skeleton;
 mod spelling;
-mod tokens;
+mod tei;
 mod xml;
 
 pub use consonants::with_v;
 pub use enclitic::Enclitic;
-pub use markup::{RawFormat, plain_text};
+pub use formats::RawFormat;
 pub use pieces::TextError;
-pub use sentences::Sentences;
 pub use skeleton::push_skeleton;
 pub use spelling::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral};
-pub use tokens::Token;
 
-pub(crate) use markup::{sealed_format, split_citation};
+pub(crate) use abbreviations::{expansion, has_whole_ending, is_abbreviation, precedes_name};
+pub(crate) use characters::{
+    BRACKETS, is_apostrophe, is_bracket, is_interpolated, is_invisible, is_letter, is_separator,
+};
+pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcement};
+pub(crate) use formats::{is_tesserae, packed_format, split_citation, without_citations};
 pub(crate) use pieces::Pieces;
 pub(crate) use spelling::usual_spelling;
-pub(crate) use tokens::is_separator;
+pub(crate) use tei::{TeiClass, is_division};
 pub(crate) use xml::{Element, Node, Nodes, Syntax};

@@ -61,3 +61,19 @@ impl<R: BufRead> Pieces<R> {
         Ok(Some(text))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_no_text_is_refused_with_its_line() {
+        let error = |bytes: &[u8]| {
+            let mut pieces = Pieces::new(bytes);
+            std::iter::from_fn(|| pieces.read().transpose()).find_map(Result::err).unwrap()
+        };
+        assert!(matches!(error(b"arma\nc\xe6lum"), TextError::NotUtf8(2)));
+        assert!(matches!(error(b"a\0r\0"), TextError::NulBytes(1)));
+        assert!(matches!(error(&vec![b'a'; 2 << 20]), TextError::NoSpaces(1)));
+    }
+}

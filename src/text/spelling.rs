@@ -1,24 +1,19 @@
+//! The normal spelling of a word, Roman numerals, and the kinds of token.
+
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use super::with_v;
+use super::characters::is_interpolated;
+use super::consonants::with_v;
 use crate::corpus::{Conventions, Scheme, Upos};
 
 /// The task's lemma for a Roman numeral.
 pub const ROMAN_NUMERAL: &str = "numerus_romanus";
 
-/// Editors' brackets, soft hyphens and joiners, which stand inside words without being part of them.
-pub(super) fn is_interpolated(c: char) -> bool {
-    matches!(
-        c,
-        '[' | ']' | '<' | '>' | '⟨' | '⟩' | '\u{2329}' | '\u{232a}' | '\u{3008}' | '\u{3009}'
-    ) || matches!(c, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}')
-}
-
-/// A word less what editions disagree on: case, `v` and `j`, ligatures, accents and brackets.
+/// A word without the details on which editions disagree: case, `v` and `j`, ligatures, accents and brackets.
 /// Only an empty word folds to nothing.
 pub fn fold(word: &str) -> String {
     if !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic()) {

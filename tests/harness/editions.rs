@@ -164,7 +164,7 @@ proptest! {
         layout in proptest::sample::select(&[Layout::Tei, Layout::Html, Layout::Tesserae][..]),
     ) {
         for sentence in read(layout, &parts.concat()).unwrap_or_default() {
-            prop_assert_eq!(sentence.readings().filter(|it| !it.word.is_empty()).count(), sentence.tokens.len());
+            prop_assert_eq!(sentence.normal_forms().filter(|it| !it.word.is_empty()).count(), sentence.tokens.len());
         }
     }
 }

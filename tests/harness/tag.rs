@@ -283,6 +283,7 @@ fn a_files_start_tells_what_it_holds() {
         "<?xml version='1.0'?>\n<!-- a -->\n<TEI><teiHeader>A</teiHeader><text><p>lux</p></text></TEI>",
         "<!DOCTYPE html>\n<title>A</title><p>lux",
         "<gen. 1.3>\tlux",
+        "<TEI.2><text><p>lux</p></text></TEI.2>",
     ] {
         assert!(tagged(input).contains("# text = lux\n"), "{input}");
     }

@@ -6,34 +6,25 @@ use std::collections::BTreeMap;
 
 use serde_json::{Deserializer, Value};
 
-use crate::text::{Element, Node, Nodes, Syntax};
+use crate::text::{Element, Node, Nodes, Syntax, TeiClass};
 
 /// No table of words has more columns, and no schema more names. The rest share one stream.
 const MAX_FIELDS: usize = 200;
 
-/// Elements whose text stands beside the author's, or doubles it.
-const APPARATUS: [&str; 14] = [
-    "teiheader",
-    "note",
-    "bibl",
-    "ref",
-    "fw",
-    "rdg",
-    "sic",
-    "orig",
-    "del",
-    "gloss",
-    "script",
-    "style",
-    "sup",
-    "rt",
-];
+/// Whether the text of a TEI or HTML element interrupts the author's, or repeats it. Headings and the
+/// like do not count, since a test text may have them too.
+fn is_apparatus(element: &str) -> bool {
+    use TeiClass::{Annotation, Deleted, Variant};
+    matches!(TeiClass::of(element), Some(Annotation | Deleted | Variant))
+        || matches!(element, "script" | "style" | "sup" | "rt")
+}
 
-/// Elements that may stand inside a word. Any other ends one, unless it has `break="no"`.
-const INLINE: [&str; 17] = [
-    "hi", "supplied", "unclear", "add", "corr", "ex", "abbr", "c", "g", "b", "i", "u", "em",
-    "strong", "font", "small", "wbr",
-];
+/// Whether a TEI or HTML element may stand inside a word. Any other ends the word, unless it has
+/// `break="no"`.
+fn is_in_word(element: &str) -> bool {
+    TeiClass::of(element) == Some(TeiClass::InWord)
+        || matches!(element, "b" | "i" | "u" | "em" | "strong" | "font" | "small" | "wbr")
+}
 
 #[derive(Default)]
 struct Streams(BTreeMap<String, String>);
@@ -113,16 +104,16 @@ pub(super) fn untagged(text: &str) -> Vec<Cow<'_, str>> {
     streams.finish().into_iter().map(Cow::Owned).collect()
 }
 
-/// For text in which a gloss follows most words, the readings that skip the glosses; else none.
+/// For text in which a gloss follows most words, the ways to read it without the glosses. None for other text.
 pub(super) fn unglossed(text: &str) -> Vec<String> {
     /// No more fields than this follow each other for one word: form, lemma, tag and features.
     const MAX_STRIDE: usize = 4;
-    /// A gloss for each word gives at least twice this share of tokens away.
+    /// In a text with a gloss for each word, at least twice this share of the tokens show a sign of one.
     const GLOSSED: f64 = 0.12;
     let is_word = |token: &&str| token.contains(char::is_alphabetic);
     let tokens: Vec<_> = text.split_whitespace().filter(is_word).collect();
     let are_many = |count: usize| count as f64 > GLOSSED * tokens.len() as f64;
-    let mut readings = Vec::new();
+    let mut texts = Vec::new();
 
     // Editors' brackets within a word are no gloss, so one has no letter on either side.
     for (open, close) in [(" (", ')'), (" [", ']'), (" {", '}')] {
@@ -131,7 +122,7 @@ pub(super) fn unglossed(text: &str) -> Vec<String> {
                 Some((_, rest)) if !rest.starts_with(char::is_alphabetic) => rest,
                 _ => piece,
             };
-            readings.push(Vec::from_iter(text.split(open).map(outside)).join(" "));
+            texts.push(Vec::from_iter(text.split(open).map(outside)).join(" "));
         }
     }
 
@@ -143,10 +134,10 @@ pub(super) fn unglossed(text: &str) -> Vec<String> {
     if are_many(starts.windows(3).filter(is_echoed).count()) {
         for stride in 2..=MAX_STRIDE {
             let every = |first| Vec::from_iter(tokens.iter().skip(first).step_by(stride).copied());
-            readings.extend((0..stride).map(|first| every(first).join(" ")));
+            texts.extend((0..stride).map(|first| every(first).join(" ")));
         }
     }
-    readings
+    texts
 }
 
 /// The strings of JSON or JSON Lines by their keys; none if the text is neither.
@@ -178,7 +169,8 @@ pub(super) fn json(text: &str) -> Option<Vec<String>> {
     Some(streams.finish())
 }
 
-/// Of XML or HTML: the text without its apparatus, all text, and each element's and attribute's.
+/// The streams of XML or HTML: one for each element and attribute, the text without its apparatus,
+/// and all the text.
 pub(super) fn markup(xml: &str) -> Result<Vec<String>, quick_xml::Error> {
     // HTML leaves elements open, and Tesserae's citations look like such elements.
     let mut nodes = Nodes::new(xml, Syntax::Html);
@@ -219,13 +211,13 @@ impl MarkedText {
             self.fields.push(&format!("@{name}"), &value);
             self.fields.push(&format!("{}@{name}", self.element), &value);
         }
-        self.open_apparatus += usize::from(APPARATUS.contains(&&*self.element));
+        self.open_apparatus += usize::from(is_apparatus(&self.element));
         self.pass_tag(&self.element.clone());
     }
 
     fn close(&mut self, element: &str) {
         self.pass_tag(element);
-        let closed = usize::from(APPARATUS.contains(&element));
+        let closed = usize::from(is_apparatus(element));
         self.open_apparatus = self.open_apparatus.saturating_sub(closed);
         self.element.clear();
     }
@@ -235,7 +227,7 @@ impl MarkedText {
             for text in [&mut self.main, &mut self.all] {
                 text.truncate(text.trim_end().trim_end_matches('-').len());
             }
-        } else if !INLINE.contains(&element) {
+        } else if !is_in_word(element) {
             self.write(if matches!(element, "lb" | "br") { "\n" } else { " " });
         }
     }

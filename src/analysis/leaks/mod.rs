@@ -1,7 +1,7 @@
-//! How much of each test text some files hold, by the guard that training uses.
+//! Measures how much of each test text occurs in some files, with the same guard that training uses.
 
+mod extracts;
 mod fields;
-mod readings;
 
 use std::cmp::Reverse;
 use std::io::Read;
@@ -13,7 +13,7 @@ use crate::score::Accuracy;
 use crate::storage::{At, FileError, open_input};
 
 pub use crate::dataset::guard::RUN_WORDS;
-pub use readings::Unreadable;
+pub use extracts::Unreadable;
 
 /// How much of one test text a corpus holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,11 +45,11 @@ pub enum LeakError {
 pub struct LeakSearch {
     guard: Guard,
     vocabulary: TestVocabulary,
-    texts: Vec<Sought>,
+    texts: Vec<TestText>,
 }
 
 #[derive(Debug)]
-struct Sought {
+struct TestText {
     name: String,
     words: Words,
     /// For each word, whether any file so far has it.
@@ -61,14 +61,14 @@ impl LeakSearch {
     /// A search for the named texts.
     pub fn new(texts: &[(&str, Document)]) -> Self {
         let mut guard = Guard::default();
-        let sought = |(name, text): &(&str, Document)| {
+        let test_text = |(name, text): &(&str, Document)| {
             let words = Words::of_document(text);
             guard.protect(&words);
             let covered = vec![false; words.count()];
-            Sought { name: name.to_string(), words, covered, files: Vec::new() }
+            TestText { name: name.to_string(), words, covered, files: Vec::new() }
         };
         let vocabulary = TestVocabulary::of(texts);
-        let texts = texts.iter().map(sought).collect();
+        let texts = texts.iter().map(test_text).collect();
         Self { guard, vocabulary, texts }
     }
 
@@ -78,10 +78,10 @@ impl LeakSearch {
         let unreadable = |cause| LeakError::Unreadable { path: path.to_owned(), cause };
         let mut bytes = Vec::new();
         open_input(path)?.read_to_end(&mut bytes).at(path)?;
-        let readings = readings::of(path, &bytes).map_err(unreadable)?;
+        let extracts = extracts::of(path, &bytes).map_err(unreadable)?;
         let mut overlaps = Vec::new();
         let mut lists = Vec::new();
-        for words in &readings.all {
+        for words in &extracts.all {
             let overlap = self.guard.search(words);
             // The words of a shared passage are accounted for, and are not a list of their own.
             let rest = if overlap.is_empty() { words } else { &words.without(&overlap.covered) };
@@ -94,7 +94,7 @@ impl LeakSearch {
         for text in self.texts.iter_mut().filter(|_| !overlaps.is_empty() || !lists.is_empty()) {
             let mut here = vec![false; text.words.count()];
             overlaps.iter().for_each(|overlap| overlap.mark_protected(&text.words, &mut here));
-            // A few words beside long passages are an edition's variant readings, and no list.
+            // A few words beside long passages are an edition's variant extracts, and no list.
             let in_passages = here.iter().filter(|&&is_covered| is_covered).count();
             let is_of_text = |(list, sources): &&(WordSet, Vec<&str>)| {
                 sources.contains(&&*text.name) && list.len() > in_passages
@@ -114,7 +114,7 @@ impl LeakSearch {
             2 * overlap.covered.iter().filter(|&&is_covered| is_covered).count()
                 > overlap.covered.len()
         };
-        if readings.has_list && lists.is_empty() && !overlaps.iter().any(is_found) {
+        if extracts.has_list && lists.is_empty() && !overlaps.iter().any(is_found) {
             return Err(LeakError::List(path.to_owned()));
         }
         Ok(())
@@ -122,7 +122,7 @@ impl LeakSearch {
 
     /// What the searched files hold of each text.
     pub fn finish(self) -> Vec<Leak> {
-        let leak = |Sought { name, words, covered, mut files }| {
+        let leak = |TestText { name, words, covered, mut files }| {
             files.sort_by_key(|&(_, tokens)| Reverse(tokens));
             Leak { text: name, covered: words.by_token(&covered).into_iter().collect(), files }
         };

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use super::census::{Census, Counter};
 use super::lemma_list::LemmaList;
-use crate::architecture::raw::Segmenter;
+use crate::architecture::raw::{Segmenter, split_sentences};
 use crate::dataset::Dataset;
 use crate::plan::{Key, Measured, Plan, Site, Step, StepError};
 use crate::storage::{At, Digest, FileError, write_binary};
-use crate::text::{Kind, Sentences, fold};
+use crate::text::{Kind, fold};
 
 /// Shorter sentences are mostly headings.
 const MIN_WORDS: usize = 3;
@@ -43,15 +43,15 @@ impl Segmenter for Folded {
     fn sentences(&mut self, text: &str) -> Vec<Vec<String>> {
         let text = text.replace('\0', " ");
         let mut sentences = Vec::new();
-        for mut tokens in Sentences::new(text.as_bytes()).map_while(Result::ok) {
+        for mut tokens in split_sentences(&text) {
             let is_kept = |kind| kind == Kind::Word || self.kept.contains(&kind);
-            tokens.retain(|token| is_kept(Kind::of(&token.form)));
-            let words: Vec<_> = tokens.iter().map(|token| fold(&token.form)).collect();
-            // Latin has no w, and the English of the editors has many.
+            tokens.retain(|token| is_kept(Kind::of(token)));
+            let words: Vec<_> = tokens.iter().map(|token| fold(token)).collect();
+            // Latin has no w, so a sentence with one is most likely an editor's English.
             let is_latin = words.len() >= MIN_WORDS && !words.iter().any(|word| word.contains('w'));
             if is_latin && self.seen.insert(Digest::of(words.concat())) {
                 for (position, (word, token)) in words.iter().zip(&tokens).enumerate() {
-                    let has_capital = token.form.starts_with(char::is_uppercase);
+                    let has_capital = token.starts_with(char::is_uppercase);
                     self.counter.add(word, (position > 0).then_some(has_capital));
                 }
                 sentences.push(words);

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::markup::plain_text;
 use crate::architecture::PlanError;
 use crate::dataset::{Dataset, Fraction, RawCorpus};
 use crate::plan::{Key, Measured, Plan, Site, Step, StepError};
 use crate::storage::{At, Digest, FileError};
-use crate::text::plain_text;
 
 /// The text that vectors learn from: a sentence a line.
 pub(super) const FILE: &str = "corpus.txt";
@@ -18,7 +18,7 @@ pub(super) const FILE: &str = "corpus.txt";
 /// The words in EvaLatin's raw corpora, which stand in until a corpus has been counted.
 const USUAL_WORDS: f64 = 23e6;
 
-/// As measured on those corpora.
+/// The speed of this step, as measured on those corpora.
 const WORDS_PER_SECOND: f64 = 1e6;
 
 /// How an architecture cuts running text into the words that its vectors learn from.
@@ -28,7 +28,7 @@ pub(crate) trait Segmenter: Debug + Default + Send + Sync {
     /// See [`Key::revision`].
     const REVISION: u32;
 
-    /// One with the same settings that has read nothing.
+    /// A segmenter with the same settings that has read nothing yet.
     fn fresh(&self) -> Self {
         Self::default()
     }
@@ -36,7 +36,7 @@ pub(crate) trait Segmenter: Debug + Default + Send + Sync {
     /// The sentences of one file.
     fn sentences(&mut self, text: &str) -> Vec<Vec<String>>;
 
-    /// Leaves in the corpus's folder whatever else it has gathered.
+    /// Writes to the corpus's folder anything else that it has gathered, such as word counts.
     fn finish(self, folder: &Path) -> Result<(), FileError>;
 }
 
@@ -65,7 +65,7 @@ impl<S: Segmenter> CorpusStep<S> {
         except: &[String],
         settings: Value,
     ) -> Result<Self, PlanError> {
-        // A slip in a name would let in the very corpus that it should keep out.
+        // A misspelt name would let in the very corpus that it should keep out.
         dataset.source_digests(except)?;
         let mut sources = dataset.manifest.raw.clone();
         sources.retain(|raw| !except.contains(&raw.source));
@@ -81,7 +81,7 @@ impl<S: Segmenter> CorpusStep<S> {
         Self { segmenter, settings, ..self }
     }
 
-    /// A guess at its size.
+    /// An estimate of the number of words in the corpus.
     pub(crate) fn words(&self) -> f64 {
         USUAL_WORDS * self.share.get()
     }

@@ -32,11 +32,14 @@ impl Words {
     /// Reads sentences of tokens.
     pub fn of<S: AsRef<str>>(sentences: impl IntoIterator<Item: IntoIterator<Item = S>>) -> Self {
         let mut words = Self::default();
-        for sentence in sentences {
-            sentence.into_iter().for_each(|token| words.push(token.as_ref()));
-            words.sentence_ends.push(words.ends.len());
-        }
+        sentences.into_iter().for_each(|sentence| words.push_sentence(sentence));
         words
+    }
+
+    /// Adds a sentence of tokens.
+    pub fn push_sentence(&mut self, tokens: impl IntoIterator<Item: AsRef<str>>) {
+        tokens.into_iter().for_each(|token| self.push(token.as_ref()));
+        self.sentence_ends.push(self.ends.len());
     }
 
     /// Reads the forms of labelled sentences.

@@ -1,37 +1,25 @@
-//! What a token is to be read as, where that is not how it is written.
+//! Normalises tokens for a system: writes out signs of abbreviation, and drops editors' brackets.
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::abbreviations::expansion;
-use super::words::{is_apostrophe, is_bracket, is_invisible};
-use super::{Sentence, Token};
+use super::token::{EditionToken, Sentence};
 use crate::corpus::Upos;
-use crate::text::{Enclitic, fold, is_roman_numeral};
+use crate::text::{
+    expansion, fold, is_apostrophe, is_bracket, is_invisible, is_roman_numeral, unelided,
+    with_verb, without_reinforcement,
+};
 
-/// What a system is shown in place of a numeral that is also a word.
+/// A system is shown this in place of any numeral, because some, such as `VI`, are also words.
 const PLAIN_NUMERAL: &str = "XII";
-
-/// Before `n'`, these have lost an `s` as well: `uiden'` is `uidesne`.
-const VERBS_BEFORE_NE: [&str; 9] =
-    ["ai", "audi", "abi", "cense", "iube", "sati", "sci", "ui", "uide"];
-
-/// Words that end in `n` of their own.
-const WITH_FINAL_N: [&str; 9] =
-    ["an", "dein", "en", "forsan", "forsitan", "in", "non", "quin", "sin"];
-
-/// Words that `-met`, `-pte` or a form of `ipse` is joined to.
-const PRONOUNS: [&str; 13] = [
-    "ego", "mihi", "michi", "me", "tibi", "te", "tu", "sibi", "se", "nobis", "nos", "uobis", "uos",
-];
 
 /// A token as a system should see it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reading {
+pub struct NormalForm {
     /// The word, with what an editor supplies and without what one deletes.
     pub word: String,
     /// The `est` or `es` that is joined to it.
     pub verb: Option<&'static str>,
-    /// Its labels, where its spelling settles them.
+    /// Its labels, if they follow from its spelling alone.
     pub fixed: Option<Fixed>,
 }
 
@@ -45,22 +33,22 @@ pub enum Fixed {
 }
 
 impl Sentence {
-    /// The reading of each token.
-    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+    /// The normal form of each token.
+    pub fn normal_forms(&self) -> impl Iterator<Item = NormalForm> {
         let has_lower_case =
             self.tokens.iter().any(|token| token.form.contains(char::is_lowercase));
-        let first_word = self.tokens.iter().position(Token::is_word);
-        self.tokens.iter().enumerate().map(move |(index, Token { form, .. })| {
+        let first_word = self.tokens.iter().position(EditionToken::is_word);
+        self.tokens.iter().enumerate().map(move |(index, EditionToken { form, .. })| {
             // An edition may set the first word of a sentence in capitals.
-            let capitals_tell = has_lower_case && Some(index) != first_word;
-            Reading::of(form, capitals_tell)
+            let capitals_mark_numerals = has_lower_case && Some(index) != first_word;
+            NormalForm::of(form, capitals_mark_numerals)
         })
     }
 }
 
-impl Reading {
-    fn of(form: &str, capitals_tell: bool) -> Self {
-        if is_numeral(form, capitals_tell) {
+impl NormalForm {
+    fn of(form: &str, capitals_mark_numerals: bool) -> Self {
+        if is_numeral(form, capitals_mark_numerals) {
             return Self { fixed: Some(Fixed::Numeral), ..Self::plain(PLAIN_NUMERAL) };
         }
         if let Some((lemma, tag)) = form.strip_suffix('.').and_then(expansion) {
@@ -69,7 +57,7 @@ impl Reading {
         }
         match form {
             "&" | "⁊" => return Self::plain("et"),
-            // Only a treebank writes the enclitic apart without a hyphen.
+            // In an edition a bare `que` is the medieval `quae`. Only treebanks write the enclitic so.
             "que" | "Que" => return Self::plain(&form.replace('e', "ae")),
             _ if !form.contains(char::is_alphabetic) => return Self::plain(form),
             _ => {}
@@ -95,15 +83,15 @@ impl Reading {
 
 /// A numeral between stops, or in capitals among lower-case words. A single letter with a stop may
 /// be a praenomen, unless it is `I`, `V` or `X`.
-fn is_numeral(form: &str, capitals_tell: bool) -> bool {
+fn is_numeral(form: &str, capitals_mark_numerals: bool) -> bool {
     let letters = form.trim_matches('.');
-    let stands_out = capitals_tell
+    let stands_out = capitals_mark_numerals
         && letters.bytes().all(|byte| byte.is_ascii_uppercase())
         && (letters.len() > 1 || matches!(letters, "I" | "V" | "X"));
     (stands_out || form.starts_with('.')) && !letters.is_empty() && is_roman_numeral(&fold(letters))
 }
 
-/// A word less its brackets, with the signs of manuscripts and early prints written out.
+/// A word without its brackets, with the signs of manuscripts and early prints written out.
 fn restored(form: &str) -> String {
     let mut word = String::with_capacity(form.len());
     let mut is_deleted = false;
@@ -130,61 +118,6 @@ fn restored(form: &str) -> String {
     if word.is_empty() { form.to_owned() } else { word.nfc().collect() }
 }
 
-/// The host and the verb of `factumst`, `opu'st` and `ausu's`.
-fn with_verb(word: &str) -> Option<(String, &'static str)> {
-    /// `post`, `ast` and `potest` are no longer, or end otherwise.
-    const MIN_HOST: usize = 3;
-    let marked = |ending| word.strip_suffix(ending)?.strip_suffix(is_apostrophe);
-    let unmarked = || {
-        let host =
-            word.strip_suffix(Enclitic::St.spelling()).filter(|host| host.len() >= MIN_HOST)?;
-        let is_host = host.ends_with(['m', 'a', 'i', 'o', 'u']) || host.ends_with("ae");
-        (is_host && !["Chri", "Augu", "compo"].contains(&host)).then_some(host)
-    };
-    let (host, verb) = match marked("s") {
-        Some(host) => (host, "es"),
-        None => (marked("st").or_else(unmarked)?, "est"),
-    };
-    let has_lost_s = host.ends_with('u') && !["tu", "diu"].contains(&&*fold(host));
-    Some((if has_lost_s { format!("{host}s") } else { host.to_owned() }, verb))
-}
-
-/// Whether an apostrophe between a word and `rest` stands for lost letters, or for those of Manius.
-pub(super) fn is_elided(word: &str, rest: &str, is_in_quotes: bool) -> bool {
-    let word = fold(word);
-    match word.strip_suffix('n') {
-        Some(host) if VERBS_BEFORE_NE.contains(&host) => true,
-        Some(_) => !is_in_quotes && !word.ends_with("men") && !WITH_FINAL_N.contains(&&*word),
-        None if word == "m" => rest.starts_with('.') || !is_in_quotes,
-        None => !is_in_quotes && word.len() > 3 && word.ends_with('u'),
-    }
-}
-
-fn unelided(word: &str) -> String {
-    match word.strip_suffix('n') {
-        Some(host) if VERBS_BEFORE_NE.contains(&&*fold(host)) => format!("{host}sne"),
-        Some(host) => format!("{host}ne"),
-        None if word == "M" => "Manius".to_owned(),
-        None => format!("{word}s"),
-    }
-}
-
-/// `nosmetipsos` and `meipsum` are forms of `nos` and `ego`.
-fn without_reinforcement(mut word: String) -> String {
-    if !word.contains("ips") {
-        return word;
-    }
-    let folded = fold(&word);
-    let is_reinforced = |pronoun: &&&str| {
-        let rest = folded.strip_prefix(**pronoun);
-        rest.is_some_and(|rest| rest.strip_prefix("met").unwrap_or(rest).starts_with("ips"))
-    };
-    if let Some(pronoun) = PRONOUNS.iter().find(is_reinforced).filter(|_| word.is_ascii()) {
-        word.truncate(pronoun.len());
-    }
-    word
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -196,9 +129,9 @@ mod tests {
             factumst:factum+est ubist:ubi+est post:post potest:potest viden':videsne egon':egone \
             omnibu':omnibus Nosmetipsos:Nos seipsum:se semetipsum:se que:quae VI:XII .xij.:XII C.:C.";
         for (form, expected) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
-            let Reading { word, verb, .. } = Reading::of(form, true);
+            let NormalForm { word, verb, .. } = NormalForm::of(form, true);
             assert_eq!(verb.map_or(word.clone(), |verb| format!("{word}+{verb}")), expected);
         }
-        assert_eq!(Reading::of("VI", false), Reading::plain("VI"));
+        assert_eq!(NormalForm::of("VI", false), NormalForm::plain("VI"));
     }
 }

@@ -1,63 +1,22 @@
-//! The formats that raw text comes in.
+//! Takes the markup out of a raw corpus. Stored vectors depend on its exact output, which is why it
+//! does not share the classes of TEI elements that `tag` and `leaks` use.
 
-use serde::{Deserialize, Serialize};
+use crate::text::{Node, Nodes, RawFormat, Syntax, without_citations};
 
-use super::xml::{Node, Nodes, Syntax};
-
-/// TEI elements whose content is no Latin. Perseus writes Greek in ASCII inside `foreign`. Headings
+/// TEI elements whose content is not Latin. Perseus writes Greek in ASCII inside `foreign`. Headings
 /// and variant readings stay, since vectors learn from them too.
 const EDITORIAL: [&str; 4] = ["teiheader", "note", "bibl", "foreign"];
 
 /// TEI elements that end a word. Others, such as `hi`, may stand in the middle of one.
 const BREAKING: [&str; 5] = ["p", "l", "head", "speaker", "item"];
 
-/// The first bytes of formats whose text cannot be read as it is stored.
-const SEALED: [(&[u8], &str); 7] = [
-    (b"%PDF", "PDF"),
-    (b"{\\rtf", "RTF"),
-    (b"PK\x03\x04", "a zip archive, as docx, odt, xlsx and epub files are too"),
-    (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
-    (b"BZh", "bzip2"),
-    (b"\xfd7zXZ", "xz"),
-    (b"PAR1", "Parquet"),
-];
-
-/// The markup of raw text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RawFormat {
-    /// None.
-    Plain,
-    /// Each line starts with a `<citation>`.
-    Tesserae,
-    /// TEI XML.
-    Tei,
-}
-
 /// The running text of a file of a raw corpus.
-pub fn plain_text(contents: &str, format: RawFormat) -> Result<String, quick_xml::Error> {
+pub(super) fn plain_text(contents: &str, format: RawFormat) -> Result<String, quick_xml::Error> {
     match format {
         RawFormat::Plain => Ok(contents.to_owned()),
-        RawFormat::Tesserae => {
-            Ok(contents.lines().flat_map(|line| [uncited(line), "\n"]).collect())
-        }
+        RawFormat::Tesserae => Ok(without_citations(contents)),
         RawFormat::Tei => tei_text(contents),
     }
-}
-
-/// The name of a file's format, if that is one whose text cannot be read as it is stored.
-pub(crate) fn sealed_format(start: &[u8]) -> Option<&'static str> {
-    SEALED.iter().find(|(mark, _)| start.starts_with(mark)).map(|&(_, format)| format)
-}
-
-/// The citation of a line of Tesserae, and its text.
-pub(crate) fn split_citation(line: &str) -> Option<(&str, &str)> {
-    let (citation, text) = line.split_once('>')?;
-    Some((citation.trim_start().trim_start_matches('<'), text))
-}
-
-fn uncited(line: &str) -> &str {
-    split_citation(line).map_or(line, |(_, text)| text)
 }
 
 fn tei_text(xml: &str) -> Result<String, quick_xml::Error> {

@@ -1,10 +1,11 @@
-//! Cuts a stretch of text without spaces into words and punctuation.
+//! Cuts raw text into words and punctuation. Stored vectors depend on its exact output, which is why
+//! it does not share the rules or the abbreviations of `edition`.
 
 use std::iter;
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::spelling::{fold, is_interpolated};
+use crate::text::{fold, is_interpolated};
 
 /// Praenomina, days, months, offices and references, folded.
 const ABBREVIATIONS: [&str; 37] = [
@@ -13,34 +14,20 @@ const ABBREVIATIONS: [&str; 37] = [
     "pl", "pr", "quint", "sept", "ser", "sext", "sp", "ti", "tib", "tr", "trib",
 ];
 
-/// In any other case these are words.
+/// These are abbreviations only with this capital. In lower case they are words.
 const CAPITALISED_ABBREVIATIONS: [&str; 3] = ["Id", "Non", "Sex"];
 
-/// A word or a punctuation mark.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Token {
-    /// As it was typed.
-    pub form: String,
-    /// Whether the next token follows without a space.
-    pub is_joined: bool,
-}
-
-/// Spaces, and invisible characters that are no part of a word.
-pub(crate) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || c.is_control() || matches!(c, '\u{200b}' | '\u{feff}')
-}
-
-/// The tokens of a stretch that has no separator.
-pub(super) fn tokens(mut stretch: &str) -> impl Iterator<Item = Token> {
+/// The tokens of a stretch of text that has no white space.
+pub(super) fn tokens(mut stretch: &str) -> impl Iterator<Item = &str> {
     iter::from_fn(move || {
         let length = match stretch.chars().next()? {
             '.' => stretch.len() - stretch.trim_start_matches('.').len(),
             first if is_letter(first) => word_length(stretch),
             first => first.len_utf8(),
         };
-        let form = stretch[..length].to_owned();
-        stretch = &stretch[length..];
-        Some(Token { form, is_joined: !stretch.is_empty() })
+        let (token, rest) = stretch.split_at(length);
+        stretch = rest;
+        Some(token)
     })
 }
 
@@ -94,8 +81,7 @@ mod tests {
             ("cano\u{304}...", "cano\u{304} ..."),
             ("ait:\"ueni!\"", "ait : \" ueni ! \""),
         ] {
-            let forms: Vec<_> = tokens(stretch).map(|token| token.form).collect();
-            assert_eq!(forms.join(" "), expected);
+            assert_eq!(Vec::from_iter(tokens(stretch)).join(" "), expected);
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The ways in which a file's words may follow each other. All are searched, since a missed leak is
-//! the costly mistake, and a file in which none looks like a text is refused.
+//! Extracts from a file every sequence of words that may be its text, such as each column of a table.
+//! All are searched, since a missed leak is the costly mistake. If none looks like a text, the file is
+//! refused.
 
 use std::collections::HashMap;
 use std::io;
@@ -10,8 +11,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::fields;
 use crate::corpus::Document;
 use crate::dataset::guard::{RUN_WORDS, Words};
+use crate::edition::{EditionError, Layout, Reader};
 use crate::storage::extension;
-use crate::text::{RawFormat, Sentences, TextError, plain_text, sealed_format};
+use crate::text::{is_tesserae, packed_format, without_citations};
 
 /// Characters that programs write among words, and authors hardly ever.
 const SYNTAX: [char; 10] = ['_', '|', '\\', '/', '=', '{', '@', '$', '^', '%'];
@@ -30,42 +32,42 @@ pub enum Unreadable {
     #[error("it is XML or HTML with a fault ({0}); correct it, or save it as plain text")]
     Markup(#[from] quick_xml::Error),
     #[error(transparent)]
-    Text(#[from] TextError),
+    Text(#[from] EditionError),
     #[error(
         "it is not running text, CoNLL-U, a table, word/TAG, JSON, XML or HTML; convert it to one of those, or leave it out"
     )]
     Unknown,
 }
 
-/// The readings of a file.
-pub(super) struct Readings {
+/// The sequences of words in a file.
+pub(super) struct Extracts {
     pub(super) all: Vec<Words>,
     /// Whether some or all of its forms stand in a list, and not in running text.
     pub(super) has_list: bool,
 }
 
-/// The readings of a file with these contents.
-pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Readings, Unreadable> {
-    if let Some(format) = sealed_format(bytes) {
+/// The extracts of a file with these contents.
+pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Extracts, Unreadable> {
+    if let Some(format) = packed_format(bytes) {
         return Err(Unreadable::Sealed(format));
     }
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
     let contents = io::read_to_string(decoder).ok().filter(|text| !text.contains('\0'));
     let contents = contents.ok_or(Unreadable::NotText)?.replace("\r\n", "\n").replace('\r', "\n");
 
-    let extension = extension(&path.to_string_lossy());
+    let name = path.to_string_lossy();
 
     // Only forms matter here, so a treebank's faulty lines do not stop the search.
     let conllu = Document::salvage_from("", contents.as_bytes());
-    let mut readings = vec![Words::of_document(&conllu.document)];
+    let mut extracts = vec![Words::of_document(&conllu.document)];
     // A table may start its rows with numbers too, and have the forms in another column.
-    let is_conllu = matches!(extension.as_deref(), Some("conllu" | "conllup"))
+    let is_conllu = matches!(extension(&name).as_deref(), Some("conllu" | "conllup"))
         && conllu.faults.len() < conllu.document.sentences().count();
     if is_conllu {
-        return Ok(Readings { has_list: readings[0].listed_count() > 0, all: readings });
+        return Ok(Extracts { has_list: extracts[0].listed_count() > 0, all: extracts });
     }
 
-    let streams = streams(extension.as_deref(), &contents)?;
+    let streams = streams(&name, &contents)?;
     let streams: Vec<_> = streams.iter().flat_map(|stream| fields::untagged(stream)).collect();
     let words_in = |text: &str| {
         text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
@@ -77,12 +79,12 @@ pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Readings, Unreadable> {
         return Err(Unreadable::Unknown);
     }
     for stream in streams {
-        readings.push(words(&stream)?);
+        extracts.push(words(&stream)?);
         for text in fields::unglossed(&stream) {
-            readings.push(words(&text)?);
+            extracts.push(words(&text)?);
         }
     }
-    Ok(Readings { has_list: is_bare_list(&contents) || forms_are_listed(&readings), all: readings })
+    Ok(Extracts { has_list: is_bare_list(&contents) || forms_are_listed(&extracts), all: extracts })
 }
 
 /// Whether a file has one word on each line, and nothing that ends a sentence.
@@ -91,20 +93,20 @@ fn is_bare_list(contents: &str) -> bool {
     contents.trim().lines().nth(1).is_some() && contents.trim().lines().all(is_word)
 }
 
-/// Whether a reading that may be the forms has a list. The forms are among the most varied fields.
-fn forms_are_listed(readings: &[Words]) -> bool {
+/// Whether an extract that may be the forms has a list. The forms are among the most varied fields.
+fn forms_are_listed(extracts: &[Words]) -> bool {
     let variety = |words: &Words| words.distinct().len();
-    let lists = readings.iter().filter(|words| words.listed_count() > 0);
+    let lists = extracts.iter().filter(|words| words.listed_count() > 0);
     let Some(of_lists) = lists.map(variety).max() else { return false };
-    readings.iter().all(|words| variety(words) <= 2 * of_lists)
+    extracts.iter().all(|words| variety(words) <= 2 * of_lists)
 }
 
 /// The texts in a file: the whole, and each field that its format has.
-fn streams(extension: Option<&str>, contents: &str) -> Result<Vec<String>, Unreadable> {
+fn streams(name: &str, contents: &str) -> Result<Vec<String>, Unreadable> {
     let start = contents.trim_start();
     let has_tags = start.starts_with('<') || contents.matches("</").nth(RUN_WORDS).is_some();
-    Ok(if extension == Some("tess") {
-        vec![plain_text(contents, RawFormat::Tesserae)?]
+    Ok(if is_tesserae(name, contents) {
+        vec![without_citations(contents)]
     } else if let Some(fields) =
         start.starts_with(['{', '[']).then(|| fields::json(start)).flatten()
     {
@@ -147,23 +149,23 @@ fn is_running_text(stream: &str) -> bool {
         && bytes <= LONGEST_MEAN_TOKEN * tokens
 }
 
-/// Reads running text, after making whole the words that print has cut.
-fn words(stream: &str) -> Result<Words, TextError> {
-    let mut text = String::with_capacity(stream.len());
-    let mut is_cut = false;
-    for line in stream.lines().map(str::trim) {
-        if is_cut && line.is_empty() {
-            continue;
-        }
-        let before_hyphen = line.strip_suffix(['-', '\u{2010}', '\u{ad}', '¬', '⸗', '=']);
-        is_cut = before_hyphen.is_some();
-        let is_kept = |c: &char| !matches!(c, '(' | ')' | '{' | '}' | '†' | '*');
-        text.extend(before_hyphen.unwrap_or(line).chars().filter(is_kept));
-        text.extend((!is_cut).then_some('\n'));
-    }
-    let mut fault = None;
-    let sentences = Sentences::new(text.as_bytes());
-    let sentences = sentences.map_while(|tokens| tokens.map_err(|error| fault = Some(error)).ok());
-    let words = Words::of(sentences.map(|tokens| tokens.into_iter().map(|token| token.form)));
-    fault.map_or(Ok(words), Err)
+/// Cuts running text into words and sentences with the reader that `tag` uses.
+fn words(stream: &str) -> Result<Words, EditionError> {
+    // Transcriptions of early prints write the hyphen at a line's end as `=`.
+    let mut text = stream.replace("=\n", "-\n");
+    // Editors' signs and the numbers of notes may stand inside a word, and must not divide it.
+    let mut follows_letter = false;
+    text.retain(|character| {
+        let is_dropped = matches!(character, '(' | ')' | '{' | '}' | '†' | '*')
+            || (follows_letter && character.is_numeric());
+        follows_letter = character.is_alphabetic() || (is_dropped && follows_letter);
+        !is_dropped
+    });
+    let mut words = Words::default();
+    let reader = Reader { is_verbatim: true, ..Reader::new(Layout::Text) };
+    reader.read(text.as_bytes(), |sentence| {
+        words.push_sentence(sentence.tokens.iter().map(|token| &token.form));
+        Ok::<_, EditionError>(())
+    })?;
+    Ok(words)
 }

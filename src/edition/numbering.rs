@@ -1,9 +1,8 @@
-//! Takes out what numbers a text and is no part of it: verses, sections, the marks of notes, and
-//! the names of speakers.
+//! Drops the markers that an edition adds to the author's text: the numbers of verses, sections and
+//! notes, and the names of speakers.
 
-use super::abbreviations::expansion;
-use super::token::{Gap, Token};
-use crate::text::{fold, is_roman_numeral};
+use super::token::{EditionToken, Gap};
+use crate::text::{expansion, fold, is_roman_numeral};
 
 /// Editions number every fifth verse.
 const VERSE_STEP: u32 = 5;
@@ -13,38 +12,42 @@ const FOOTERS: [[&str; 3]; 2] = [["The", "Latin", "Library"], ["The", "Classics"
 
 /// Follows the numbering of one text.
 #[derive(Debug, Default)]
-pub(super) struct Labels {
-    /// Whether the file has no markup for its numbering, so that any number may be a label.
-    pub(super) is_unmarked: bool,
+pub(super) struct Numbering {
+    /// Whether the file has no markup for its numbering, so that any number may be a marker.
+    is_unmarked: bool,
     has_had_a_word: bool,
     last_verse: u32,
     last_section: u32,
 }
 
-impl Labels {
-    /// Drops the labels among tokens that start a sentence. `is_whole` says that a paragraph ends
+impl Numbering {
+    pub(super) fn new(is_unmarked: bool) -> Self {
+        Self { is_unmarked, ..Self::default() }
+    }
+
+    /// Drops the markers among tokens that start a sentence. `is_whole` says that a paragraph ends
     /// with them; otherwise the last few are judged again later.
-    pub(super) fn drop_from(&mut self, tokens: &mut Vec<Token>, is_whole: bool) {
+    pub(super) fn drop_from(&mut self, tokens: &mut Vec<EditionToken>, is_whole: bool) {
         let mut kept = Vec::with_capacity(tokens.len());
         let mut rest = std::mem::take(tokens).into_iter();
         let mut gap = Gap::None;
         while !rest.as_slice().is_empty() {
-            let length = self.label_length(kept.last(), rest.as_slice(), gap, is_whole);
+            let length = self.marker_length(kept.last(), rest.as_slice(), gap, is_whole);
             gap = rest.by_ref().take(length).map(|token| token.gap).fold(gap, Gap::max);
             if length == 0 {
                 let token = rest.next().expect("one is left");
                 self.has_had_a_word |= token.is_word();
-                kept.push(Token { gap: token.gap.max(std::mem::take(&mut gap)), ..token });
+                kept.push(EditionToken { gap: token.gap.max(std::mem::take(&mut gap)), ..token });
             }
         }
         *tokens = kept;
     }
 
-    /// How many of the tokens in `rest` make a label. `gap` is that of any just before them.
-    fn label_length(
+    /// How many of the tokens in `rest` make a marker. `gap` is that of any just before them.
+    fn marker_length(
         &mut self,
-        before: Option<&Token>,
-        rest: &[Token],
+        before: Option<&EditionToken>,
+        rest: &[EditionToken],
         gap: Gap,
         is_whole: bool,
     ) -> usize {
@@ -53,7 +56,7 @@ impl Labels {
         let starts_sentence =
             before.is_none_or(|token| token.is_stop() || matches!(&*token.form, "\"" | "”" | "'"));
         let form = |index: usize| rest.get(index).map_or("", |token| &token.form);
-        let is_number = |index: usize| rest.get(index).is_some_and(Token::is_number);
+        let is_number = |index: usize| rest.get(index).is_some_and(EditionToken::is_number);
         let is_numeral = |index| is_section_numeral(form(index));
         match form(0) {
             "[" if form(2) == "]" && (is_number(1) || (starts_sentence && is_numeral(1))) => {
@@ -74,7 +77,7 @@ impl Labels {
                 && form(1) == "."
                 && is_numeral(0) =>
             {
-                return if rest.get(2).is_some_and(Token::has_capital) { 2 } else { 0 };
+                return if rest.get(2).is_some_and(EditionToken::has_capital) { 2 } else { 0 };
             }
             _ => return 0,
         }
@@ -113,7 +116,7 @@ impl Labels {
                 || (ends_line && self.has_had_a_word));
         let opens_sentence =
             starts_sentence && next.is_some_and(|next| next.has_capital() || next.form == "\"");
-        let is_next_section = next.is_some_and(Token::is_word)
+        let is_next_section = next.is_some_and(EditionToken::is_word)
             && number.is_some_and(|it| {
                 (it == 1 && starts_line) || (it > 1 && it - 1 == self.last_section)
             });
@@ -126,7 +129,7 @@ impl Labels {
 }
 
 /// The tokens of a name such as `SOS.` before words that are not in capitals.
-fn speaker_length(tokens: &[Token]) -> Option<usize> {
+fn speaker_length(tokens: &[EditionToken]) -> Option<usize> {
     let (name, length) = match tokens {
         [name, stop, ..] if stop.form == "." && stop.gap == Gap::None => (&*name.form, 2),
         _ => (tokens[0].form.strip_suffix('.')?, 1),
