@@ -15,7 +15,7 @@ use std::{env, fs, slice};
 use cpu_time::ProcessTime;
 use evalatin::architecture;
 use evalatin::architecture::bacon::graphemes;
-use evalatin::architecture::joint::{Census, Lexicon, Resources};
+use evalatin::architecture::joint::{Lexicon, Resources, WordCounts};
 use evalatin::architecture::network::Schedule;
 use evalatin::architecture::nmt::Pieces;
 use evalatin::corpus::{Task, TrainingData};
@@ -100,7 +100,8 @@ fn main() -> Result {
         }
         Architecture::Joint(settings) => {
             let vectors = bench.vectors(&settings.vectors, Unit::Word, fold)?;
-            let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
+            let evidence =
+                Resources { word_counts: WordCounts::default(), vectors, lemma_list: None };
             let lexicon = Lexicon::new(&settings.lexicon, data, evidence);
             let model =
                 &joint::Model::new(joint::Description::new(&settings.network, lexicon), 1, backend);

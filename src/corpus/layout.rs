@@ -15,7 +15,7 @@ pub(super) const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEP
 
 /// Which columns of a file hold the fields that are read.
 #[derive(Debug)]
-pub(super) struct Layout {
+pub(super) struct ColumnMap {
     /// For each column up to the last wanted one, its place among the [`FIELDS`].
     slots: Vec<Option<usize>>,
     /// The fewest columns that a line may have.
@@ -25,7 +25,7 @@ pub(super) struct Layout {
     pub(super) is_standard: bool,
 }
 
-impl Layout {
+impl ColumnMap {
     pub(super) fn standard() -> Self {
         Self::declared(STANDARD).expect("the standard has ID and FORM")
     }
@@ -142,7 +142,7 @@ mod tests {
         #[test]
         fn a_line_splits_as_a_plain_search_would(fields in proptest::collection::vec("[a\u{8}É]{0,40}", 4..=10)) {
             let line = fields.join("\t");
-            let (wanted, found) = Layout::standard().split(&line).unwrap();
+            let (wanted, found) = ColumnMap::standard().split(&line).unwrap();
             prop_assert_eq!(&wanted[..4], &fields[..4]);
             prop_assert_eq!(found, fields.len());
         }

@@ -1,7 +1,7 @@
 //! The meaning of CoNLL-U's lines. The parser forgives what has one possible meaning and refuses the rest.
 
 use super::fault::opening;
-use super::layout::Layout;
+use super::layout::ColumnMap;
 use super::tag_column::TagColumn;
 use super::{
     BLANK, ByTask, ConlluError, Document, Fault, Quirk, Quirks, Task, Upos, Word,
@@ -11,7 +11,7 @@ use super::{
 pub(super) struct Parser {
     pub(super) document: Document,
     pub(super) quirks: Quirks,
-    pub(super) layout: Layout,
+    pub(super) layout: ColumnMap,
     /// The number of the line that is being read.
     pub(super) line: u32,
     /// The ID of the sentence's latest word; 0 between sentences.
@@ -32,7 +32,7 @@ impl Parser {
         Self {
             document: Document::new(name),
             quirks: Quirks::default(),
-            layout: Layout::standard(),
+            layout: ColumnMap::standard(),
             line: 0,
             last_id: 0,
             multiword_end: 0,
@@ -69,7 +69,7 @@ impl Parser {
         if let Some((key, names)) = comment.split_once('=')
             && key.trim() == "global.columns"
         {
-            self.layout = Layout::declared(names)?;
+            self.layout = ColumnMap::declared(names)?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::mem;
 use std::sync::Arc;
 
-use super::layout::Layout;
+use super::layout::ColumnMap;
 use super::parser::Parser;
 use super::read::stray_control;
 use super::{BLANK, ByTask, ConlluError, Document, Fault, MAX_LINE_BYTES};
@@ -30,7 +30,7 @@ pub struct Columns {
 impl Columns {
     /// Those of plain CoNLL-U, which has ten.
     pub fn standard() -> Self {
-        Layout::standard().columns().expect("the standard has both labels")
+        ColumnMap::standard().columns().expect("the standard has both labels")
     }
 }
 

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use super::markup::{Dialect, Walk};
 use super::numbering::Numbering;
 use super::scanner::Scanner;
-use super::sentences::NameTest;
+use super::sentences::{NameTest, SentenceEnds};
 use super::tei::Tei;
 use super::token::{Gap, Sentence};
 use crate::text::{Pieces, TextError, split_citation};
@@ -24,7 +24,8 @@ pub struct Reader<'a> {
     /// Whether someone is typing and waits for each sentence. A stop at a line's end then ends one.
     pub is_typed: bool,
     /// Whether plain text is read for a search, in which no word may be lost. Numbering and speakers
-    /// are then kept, stray markup is not refused, and a hyphenated word may span blank lines.
+    /// are then kept, stray markup is not refused, a hyphenated word may span blank lines, and every
+    /// stop ends a sentence.
     pub is_verbatim: bool,
 }
 
@@ -42,7 +43,11 @@ impl Reader<'_> {
         mut take: impl FnMut(Sentence) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut scanner = Scanner::new(self.is_name);
-        scanner.is_presplit = self.layout == Layout::Lines;
+        scanner.sentence_ends = match self.layout {
+            Layout::Lines => SentenceEnds::Given,
+            _ if self.is_verbatim => SentenceEnds::AtEveryStop,
+            _ => SentenceEnds::ByContext,
+        };
         let is_unmarked = matches!(self.layout, Layout::Text | Layout::Html);
         scanner.numbering = (!self.is_verbatim).then(|| Numbering::new(is_unmarked));
         let outcome = match self.layout {

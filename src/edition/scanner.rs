@@ -7,7 +7,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::numbering::Numbering;
-use super::sentences::{MAX_TOKENS, NameTest, first_length};
+use super::sentences::{MAX_TOKENS, NameTest, SentenceEnds};
 use super::stops::attach_stops;
 use super::token::{EditionToken, Gap, Sentence};
 use super::words::Tokeniser;
@@ -24,8 +24,7 @@ const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{ad}', '¬', '⸗'];
 pub(super) struct Scanner<'a> {
     /// The citation of the characters that come next.
     citation: Option<Arc<str>>,
-    /// Whether the input is already split into sentences, so that they end only where the reader says.
-    pub(super) is_presplit: bool,
+    pub(super) sentence_ends: SentenceEnds,
     /// None if numbering is kept as text.
     pub(super) numbering: Option<Numbering>,
     is_name: NameTest<'a>,
@@ -65,7 +64,7 @@ impl<'a> Scanner<'a> {
     pub(super) fn new(is_name: NameTest<'a>) -> Self {
         Self {
             citation: None,
-            is_presplit: false,
+            sentence_ends: SentenceEnds::ByContext,
             numbering: None,
             is_name,
             tokeniser: Tokeniser::default(),
@@ -107,7 +106,10 @@ impl<'a> Scanner<'a> {
             Boundary::BetweenWords if is_letter(character) => self.widen(Gap::Space),
             _ => {}
         }
-        if self.gap == Gap::Line && self.is_hyphenated(character) && !self.is_presplit {
+        if self.gap == Gap::Line
+            && self.is_hyphenated(character)
+            && self.sentence_ends != SentenceEnds::Given
+        {
             self.rejoin();
         }
         if self.gap != Gap::None || self.stretch.text.is_empty() {
@@ -216,11 +218,7 @@ impl<'a> Scanner<'a> {
         }
         let mut rest = tokens.into_iter();
         while rest.len() > 0 {
-            let length = match self.is_presplit {
-                true => rest.len().min(MAX_TOKENS),
-                false => first_length(rest.as_slice(), self.is_name)
-                    .unwrap_or(rest.len().min(MAX_TOKENS)),
-            };
+            let length = self.sentence_ends.first_length(rest.as_slice(), self.is_name);
             if !is_whole && length + LOOKAHEAD_TOKENS > rest.len() {
                 break;
             }

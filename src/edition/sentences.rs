@@ -17,8 +17,33 @@ const PARENTHESIS_TOKENS: usize = 40;
 /// Verbs of saying, which may follow a quotation within its sentence: `"Cur?" inquit`.
 const SAYING: [&str; 8] = ["ait", "aio", "aiunt", "dixi", "dixit", "inquam", "inquit", "inquiunt"];
 
-/// The length of the first sentence among some tokens; none if it goes on to their end.
-pub(super) fn first_length(tokens: &[EditionToken], is_name: NameTest) -> Option<usize> {
+/// Where sentences end within a paragraph.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SentenceEnds {
+    /// Only where the reader says, because the input has one sentence a line.
+    Given,
+    /// At every stop that is not part of an abbreviation. A search for leaks wants the shortest
+    /// sentences, since the guard matches one of under eight words only as a whole.
+    AtEveryStop,
+    /// At a stop, unless the words around it show that the sentence goes on.
+    ByContext,
+}
+
+impl SentenceEnds {
+    /// The length of the first sentence among some tokens.
+    pub(super) fn first_length(self, tokens: &[EditionToken], is_name: NameTest) -> usize {
+        let longest = &tokens[..tokens.len().min(MAX_TOKENS)];
+        let length = match self {
+            Self::Given => None,
+            Self::AtEveryStop => longest.iter().position(EditionToken::is_stop).map(|at| at + 1),
+            Self::ByContext => length_by_context(tokens, is_name),
+        };
+        length.unwrap_or(longest.len())
+    }
+}
+
+/// The length of the first sentence among some tokens, or none if it goes on to their end.
+fn length_by_context(tokens: &[EditionToken], is_name: NameTest) -> Option<usize> {
     let mut first_word = None;
     let mut parenthesis = None;
     for (index, token) in tokens.iter().enumerate() {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{System, SystemError, predict};
 use crate::corpus::{BLANK, BlindText, Document, Labels, Task, Token, Upos};
 use crate::submission::{Hypothesis, Predictions};
-use crate::text::{Enclitic, fold};
+use crate::text::Enclitic;
 
 /// A longer sentence is labelled in parts, since a network takes some 20 kB for each word that it sees
 /// at once. EvaLatin's longest has 328 words.
@@ -75,12 +75,5 @@ fn by_rule(
     if !form.contains(char::is_alphanumeric) {
         return Some(Labels::new(form, Upos::Punct));
     }
-    // Alone, `que` and `ue` may be medieval spellings of `quae` and `uae`.
-    if knows_enclitics || !(*is_attached || form.starts_with('-')) {
-        return None;
-    }
-    // Some treebanks split `nec` into `ne` and `c`.
-    let is_short_que = fold(form.trim_start_matches('-')) == "c";
-    let enclitic = if is_short_que { Enclitic::Que } else { Enclitic::of(form)? };
-    enclitic.labels()
+    Enclitic::marked(form, *is_attached).filter(|_| !knows_enclitics)?.labels()
 }

@@ -1,10 +1,12 @@
-use super::fold;
+//! Latin's enclitics, and every rule that recognises one from its spelling.
+
+use super::spelling::fold;
 use crate::corpus::{Labels, Task, Upos};
 
 /// The words that `cum` follows.
 const BEFORE_CUM: [&str; 9] = ["me", "te", "se", "nobis", "uobis", "quo", "qua", "qui", "quibus"];
 
-/// Ablatives in `-ue` and `-ne` whose stem is not in their lemma, beside those of the kind of `homine`.
+/// Ablatives that only seem to end in `-ue` or `-ne`, and that [`is_nasal_stem`] does not cover.
 const OWN_ENDINGS: [&str; 4] = ["boue", "carne", "ioue", "niue"];
 
 /// A word that is written as one with the word before it. EvaLatin 2020 leaves it there, and most
@@ -31,6 +33,16 @@ impl Enclitic {
     pub fn of(word: &str) -> Option<Self> {
         let folded = fold(word.trim_start_matches('-'));
         Self::ALL.into_iter().find(|enclitic| enclitic.spelling() == folded)
+    }
+
+    /// The enclitic that a word is, if it is marked as one: by a hyphen, or because it `is_attached`
+    /// as a later word of a multiword token. A bare `que` or `ue` may be a medieval `quae` or `uae`.
+    pub(crate) fn marked(word: &str, is_attached: bool) -> Option<Self> {
+        if !is_attached && !word.starts_with('-') {
+            return None;
+        }
+        // Some treebanks split `nec` into `ne` and `c`.
+        if fold(word.trim_start_matches('-')) == "c" { Some(Self::Que) } else { Self::of(word) }
     }
 
     /// The host and the enclitic of a word with these labels, if it has one. `st` is not looked for.

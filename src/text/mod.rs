@@ -3,10 +3,12 @@
 
 mod abbreviations;
 mod characters;
+mod clues;
 mod consonants;
 mod contractions;
 mod enclitic;
 mod formats;
+mod late_words;
 mod pieces;
 mod skeleton;
 mod spelling;
@@ -24,8 +26,10 @@ pub(crate) use abbreviations::{expansion, has_whole_ending, is_abbreviation, pre
 pub(crate) use characters::{
     BRACKETS, is_apostrophe, is_bracket, is_interpolated, is_invisible, is_letter, is_separator,
 };
+pub(crate) use clues::{features_allowed_by, has_clues, lemmas_ruled_out_by, shows_v};
 pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcement};
 pub(crate) use formats::{is_tesserae, packed_format, split_citation, without_citations};
+pub(crate) use late_words::acclamation;
 pub(crate) use pieces::Pieces;
 pub(crate) use spelling::usual_spelling;
 pub(crate) use tei::{TeiClass, is_division};

@@ -39,6 +39,16 @@ fn a_run_is_found_across_spellings_punctuation_and_formats() {
 }
 
 #[test]
+fn a_short_sentence_is_found_in_a_quotation_and_across_a_page_break() {
+    for text in [
+        "\"Hannibal Hamilcaris filius Karthaginiensis?\" inquit ille tum mihi.",
+        "Hannibal Hamil-\n\ncaris fi=\nlius Kartha2giniensis. Tum ille nihil respondit.",
+    ] {
+        assert_eq!(covered("a.txt", text), "Nepos,4,34,11.76,1,a.txt");
+    }
+}
+
+#[test]
 fn faulty_lines_hide_nothing() {
     for damaged in [
         sample_text("nepos").replace("\tsum\t", "\t"),

@@ -4,12 +4,12 @@
 //! The network learns what they are worth, so a trained model depends on every one of them.
 
 use super::Ablation;
-use super::census::{Attestation, Level};
 use super::index::hash;
 use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
+use super::word_counts::{Attestation, Level};
 use crate::dot::dot;
 use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
 use crate::vectors::Near;
@@ -27,7 +27,7 @@ const NEIGHBOURS: usize = 24;
 /// Kin share this many letters at their start. Fewer would make kin of all verbs with one prefix.
 const MIN_SHARED: usize = 4;
 
-// The terms of a lead's promise, which is a sum of logarithms.
+// The terms of a proposal's prior score, which is a sum of logarithms.
 /// Kinship is weaker evidence than a rule: at its closest it counts as a rule with this share.
 const KIN_SHARE: f32 = 0.02;
 /// A lemma of the annotated text is a real word in the task's own spelling, the best sign there is.
@@ -87,9 +87,9 @@ pub(super) struct Entries {
     pub(super) base: Option<u32>,
 }
 
-/// A lemma that came up, and how.
+/// A lemma that a rule or a similar form suggests, before pruning makes it a [`Candidate`].
 #[derive(Debug, Default)]
-struct Lead {
+struct Proposal {
     lemma: String,
     hash: u64,
     base: usize,
@@ -97,7 +97,7 @@ struct Lead {
     kinship: f32,
     own: TagCounts,
     bases: TagCounts,
-    promise: f32,
+    prior: f32,
     attested: Attestation,
     /// Its classes in the lemma list.
     classes: u64,
@@ -109,52 +109,56 @@ impl Lexicon {
         self.analyse_within(form, f32::INFINITY)
     }
 
-    /// The same without the guesses whose promise is over `reach` below the best one's.
-    pub(super) fn analyse_within(&self, form: &str, reach: f32) -> Analysis {
+    /// The same, but prunes the guesses whose prior score is more than `margin` below the best.
+    pub(super) fn analyse_within(&self, form: &str, margin: f32) -> Analysis {
         let bases = self.rules.bases(form);
-        let census = &self.census.near(form);
+        let word_counts = &self.word_counts.near(form);
         let listed = self.lemma_list.as_ref().map(|list| list.near(form));
-        let mut leads = self.leads(form, &bases);
-        leads.iter_mut().for_each(|lead| self.weigh(lead, census, listed.as_ref()));
-        let is_familiar = leads.iter().map(|lead| total(&lead.own)).sum::<u32>() >= FAMILIAR;
+        let mut proposals = self.proposals(form, &bases);
+        proposals
+            .iter_mut()
+            .for_each(|proposal| self.weigh(proposal, word_counts, listed.as_ref()));
+        let is_familiar =
+            proposals.iter().map(|proposal| total(&proposal.own)).sum::<u32>() >= FAMILIAR;
         // Guesses are ranked without the form's own counts, since in training those hold the answer.
-        leads.sort_by(|a, b| b.promise.total_cmp(&a.promise));
-        let out_of_reach = leads.iter().filter(|lead| lead.promise < leads[0].promise - reach);
+        proposals.sort_by(|a, b| b.prior.total_cmp(&a.prior));
+        let pruned =
+            proposals.iter().filter(|proposal| proposal.prior < proposals[0].prior - margin);
         let most = if is_familiar { GUESSES_IF_FAMILIAR } else { CANDIDATES };
-        let guesses = most.min(leads.len() - out_of_reach.count());
-        let mut ranked: Vec<_> = leads
+        let guesses = most.min(proposals.len() - pruned.count());
+        let mut ranked: Vec<_> = proposals
             .into_iter()
             .enumerate()
-            .filter(|(rank, lead)| *rank < guesses || !lead.own.is_empty())
+            .filter(|(rank, proposal)| *rank < guesses || !proposal.own.is_empty())
             .collect();
-        ranked.sort_by_key(|(rank, lead)| (*rank > 0, lead.own.is_empty()));
+        ranked.sort_by_key(|(rank, proposal)| (*rank > 0, proposal.own.is_empty()));
         ranked.truncate(CANDIDATES);
 
         let vector = self.direction(form);
         let mut stems = Vec::<String>::new();
-        let candidate = |(rank, lead): (usize, Lead)| {
-            let base = &bases[lead.base];
-            let stem = stem(&lead.lemma);
+        let candidate = |(rank, proposal): (usize, Proposal)| {
+            let base = &bases[proposal.base];
+            let stem = stem(&proposal.lemma);
             let paradigm = stems.iter().position(|other| other == stem).unwrap_or_else(|| {
                 stems.push(stem.to_owned());
                 stems.len() - 1
             });
             Candidate {
-                symbols: self.symbols.of_candidate(&base.text, &lead.lemma),
+                symbols: self.symbols.of_candidate(&base.text, &proposal.lemma),
                 paradigm,
-                facts: self.candidate_facts(&lead, base, (form, &vector)),
-                others: self.others(&lead).collect(),
-                is_guessed: rank == 0 || (rank < guesses && lead.promise.is_finite()),
-                is_word: lead.classes != 0 || lead.entries.lemma.is_some(),
-                entries: lead.entries,
-                lemma: lead.lemma,
-                own: lead.own,
-                bases: lead.bases,
-                kinship: lead.kinship,
+                facts: self.candidate_facts(&proposal, base, (form, &vector)),
+                others: self.others(&proposal).collect(),
+                is_guessed: rank == 0 || (rank < guesses && proposal.prior.is_finite()),
+                is_word: proposal.classes != 0 || proposal.entries.lemma.is_some(),
+                entries: proposal.entries,
+                lemma: proposal.lemma,
+                own: proposal.own,
+                bases: proposal.bases,
+                kinship: proposal.kinship,
             }
         };
         let mut candidates = Vec::from_iter(ranked.into_iter().map(candidate));
-        // It may have taken over the memory of all the leads.
+        // Collecting may have reused the larger allocation of the proposals.
         candidates.shrink_to_fit();
         let mut paradigms = vec![Level::of(None); stems.len() * ENDINGS];
         for (stem, row) in stems
@@ -163,28 +167,34 @@ impl Lexicon {
             .filter(|_| self.without != Ablation::Paradigms)
         {
             row.iter_mut()
-                .zip(census.with_endings(stem, &self.endings))
+                .zip(word_counts.with_endings(stem, &self.endings))
                 .for_each(|(cell, code)| *cell = Level::of(code));
         }
-        let facts = form_facts(form, Attestation::of(census.get(form)), &vector);
+        let facts = form_facts(form, Attestation::of(word_counts.get(form)), &vector);
         Analysis { symbols: self.symbols.of_form(form), facts, is_familiar, candidates, paradigms }
     }
 
-    /// The form itself is always among them.
-    fn leads(&self, form: &str, bases: &[Base]) -> Vec<Lead> {
-        let mut leads = Vec::<Lead>::with_capacity(2 * CANDIDATES);
-        let mut follow = |lemma: &str, base: usize, note: &dyn Fn(&mut Lead)| {
+    /// Every lemma that the rules or similar forms suggest. The form itself is always among them.
+    fn proposals(&self, form: &str, bases: &[Base]) -> Vec<Proposal> {
+        let mut proposals = Vec::<Proposal>::with_capacity(2 * CANDIDATES);
+        let mut follow = |lemma: &str, base: usize, note: &dyn Fn(&mut Proposal)| {
             let hash = hash(lemma);
-            let index = leads.iter().position(|lead| lead.hash == hash).unwrap_or_else(|| {
-                leads.push(Lead { lemma: lemma.to_owned(), hash, base, ..Lead::default() });
-                leads.len() - 1
-            });
-            note(&mut leads[index]);
+            let index =
+                proposals.iter().position(|proposal| proposal.hash == hash).unwrap_or_else(|| {
+                    proposals.push(Proposal {
+                        lemma: lemma.to_owned(),
+                        hash,
+                        base,
+                        ..Proposal::default()
+                    });
+                    proposals.len() - 1
+                });
+            note(&mut proposals[index]);
         };
         let by_rule = |base, share| {
-            move |lead: &mut Lead| {
-                if share > lead.share {
-                    (lead.base, lead.share) = (base, share);
+            move |proposal: &mut Proposal| {
+                if share > proposal.share {
+                    (proposal.base, proposal.share) = (base, share);
                 }
             }
         };
@@ -209,73 +219,81 @@ impl Lexicon {
                 // Kin may differ in an ending, but not in most of the word.
                 let unshared = (base.text.len() - shared).max(other.len() - shared);
                 if (index > 0 || unshared == 0) && other == form {
-                    follow(lemma, index, &|lead| {
-                        lead.own.clone_from(counts);
-                        lead.entries.own = Some(pair);
+                    follow(lemma, index, &|proposal| {
+                        proposal.own.clone_from(counts);
+                        proposal.entries.own = Some(pair);
                     });
                 } else if unshared == 0 {
-                    follow(lemma, index, &|lead| {
-                        lead.bases.extend(counts);
-                        lead.entries.base.get_or_insert(pair);
+                    follow(lemma, index, &|proposal| {
+                        proposal.bases.extend(counts);
+                        proposal.entries.base.get_or_insert(pair);
                     });
                 } else if shared >= MIN_SHARED && unshared <= shared {
                     let kinship = shared as f32 / (shared + unshared) as f32;
-                    follow(lemma, index, &|lead| lead.kinship = lead.kinship.max(kinship));
+                    follow(lemma, index, &|proposal| {
+                        proposal.kinship = proposal.kinship.max(kinship)
+                    });
                 }
             }
         }
-        leads
+        proposals
     }
 
-    /// Looks a lead up, and gives it a rough score by which the best are kept.
-    fn weigh(&self, lead: &mut Lead, census: &Near, listed: Option<&Near>) {
-        lead.entries.lemma = self.find_lemma(lead.hash);
-        lead.attested = Attestation::of(census.get(&lead.lemma));
-        lead.classes = listed.and_then(|list| list.get(&lead.lemma)).unwrap_or(0);
+    /// Looks a proposal up, and gives it the prior score by which the best are kept.
+    fn weigh(&self, proposal: &mut Proposal, word_counts: &Near, listed: Option<&Near>) {
+        proposal.entries.lemma = self.find_lemma(proposal.hash);
+        proposal.attested = Attestation::of(word_counts.get(&proposal.lemma));
+        proposal.classes = listed.and_then(|list| list.get(&proposal.lemma)).unwrap_or(0);
         // The power makes distant kin count for next to nothing.
-        let share =
-            lead.share + KIN_SHARE * lead.kinship.powi(4) + f32::from(!lead.bases.is_empty());
-        let is_annotated = self.others(lead).next().is_some();
-        lead.promise = share.ln()
+        let share = proposal.share
+            + KIN_SHARE * proposal.kinship.powi(4)
+            + f32::from(!proposal.bases.is_empty());
+        let is_annotated = self.others(proposal).next().is_some();
+        proposal.prior = share.ln()
             + ANNOTATED_BONUS * f32::from(is_annotated)
-            + LISTED_BONUS * f32::from(lead.classes != 0)
-            + lead.attested.frequency.min(MAX_FREQUENCY_BONUS);
+            + LISTED_BONUS * f32::from(proposal.classes != 0)
+            + proposal.attested.frequency.min(MAX_FREQUENCY_BONUS);
     }
 
-    /// A lead's counts with other forms.
-    fn others(&self, lead: &Lead) -> impl Iterator<Item = (u8, u32)> {
-        let own =
-            |column| lead.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count);
-        let all = lead.entries.lemma.into_iter().flat_map(|index| &self.lemmas[index as usize].1);
+    /// A proposal's counts with other forms.
+    fn others(&self, proposal: &Proposal) -> impl Iterator<Item = (u8, u32)> {
+        let own = |column| {
+            proposal.own.iter().find(|(of, _)| *of == column).map_or(0, |&(_, count)| count)
+        };
+        let all =
+            proposal.entries.lemma.into_iter().flat_map(|index| &self.lemmas[index as usize].1);
         all.map(move |&(column, count)| (column, count - own(column))).filter(|&(_, it)| it > 0)
     }
 
     fn candidate_facts(
         &self,
-        lead: &Lead,
+        proposal: &Proposal,
         base: &Base,
         (form, of_form): (&str, &[f32]),
     ) -> Vec<f32> {
-        let attested = lead.attested;
-        let cosine = || match lead.lemma == form {
+        let attested = proposal.attested;
+        let cosine = || match proposal.lemma == form {
             true => dot::<_, LANES>(of_form, of_form),
-            false => dot::<_, LANES>(&self.direction(&lead.lemma), of_form),
+            false => dot::<_, LANES>(&self.direction(&proposal.lemma), of_form),
         };
         let facts: [f32; CANDIDATE_FACTS] = [
             f32::from(attested.frequency > 0.0),
             attested.frequency / 4.0,
             attested.capitals,
             if attested.frequency > 0.0 { cosine() } else { 0.0 },
-            f32::from(lead.share > 0.0),
+            f32::from(proposal.share > 0.0),
             // Shares span four orders of magnitude.
-            (lead.share * 1e4).ln_1p() / 4.0,
+            (proposal.share * 1e4).ln_1p() / 4.0,
             f32::from(base.enclitic == Some(Enclitic::Que)),
             f32::from(base.enclitic.is_some()),
             f32::from(base.is_respelt),
-            shared_start(&base.text, &lead.lemma).min(8) as f32 / 4.0,
+            shared_start(&base.text, &proposal.lemma).min(8) as f32 / 4.0,
         ];
         let classes = 0..self.lemma_list.as_ref().map_or(0, |_| CLASSES);
-        facts.into_iter().chain(classes.map(|class| (lead.classes >> class & 1) as f32)).collect()
+        facts
+            .into_iter()
+            .chain(classes.map(|class| (proposal.classes >> class & 1) as f32))
+            .collect()
     }
 
     /// A word's vector at length 1, or zeros.

@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use super::analysis::{Analysis, CANDIDATES};
 use super::bundle_table::BundleTable;
 use super::lexicon::{Lexicon, TAGS};
-use super::marks;
 use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
 use crate::submission::{Hypothesis, Probability};
+use crate::text::features_allowed_by;
 
 /// A cell is a candidate with a tag.
 pub const CELLS: usize = CANDIDATES * TAGS;
 
-/// What the network makes of a batch.
+/// The network's output for a batch.
 #[derive(Debug)]
 pub struct Output {
     /// `[words, CELLS]`
@@ -60,7 +60,7 @@ impl<'a> Decoder<'a> {
         form: &str,
         analysis: &Analysis,
     ) -> Vec<Hypothesis> {
-        // Of so many cells, the best is always above this.
+        // The probabilities of a word's cells sum to 1, so the best is always above this floor.
         let floor = Probability::LEAST.get() as f32 / 2.0;
         let probabilities =
             &self.output.probabilities[word * CELLS..][..analysis.candidates.len() * TAGS];
@@ -87,7 +87,7 @@ impl<'a> Decoder<'a> {
         };
         let mut hypotheses =
             Hypothesis::pruned(ranked.into_iter().enumerate().map(hypothesis), self.n_best);
-        // `sum` may now be AUX twice.
+        // Converting `sum` to AUX may have made two hypotheses equal.
         hypotheses.dedup_by(|a, b| a.labels == b.labels);
         hypotheses
     }
@@ -110,7 +110,7 @@ impl<'a> Decoder<'a> {
         let query = &queries[(word * self.choices(cells) + rank) * width..][..width];
         let table = self.tables[tag as usize]
             .get_or_init(|| BundleTable::new(morphology.of_tag(tag), table, width));
-        let test = marks::features_allowed_by(form).filter(|_| self.lexicon.respells());
+        let test = features_allowed_by(form).filter(|_| self.lexicon.heuristics().heeds_clues);
         let allowed = test.and_then(|test| table.best(query, |it| test(morphology.text(it))));
         let best = allowed.or_else(|| table.best(query, |_| true));
         Some(best.map_or(BLANK, |bundle| morphology.text(bundle)))

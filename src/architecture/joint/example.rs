@@ -141,12 +141,14 @@ impl Labeller {
         for example in examples {
             batch.lengths.push(example.words());
             let recased = [0, CASINGS - 1].into_iter().find(|_| rng.random_bool(RECASED));
-            let lead = self.lexicon.morphology().map_or(0, |morphology| morphology.lead);
-            let is_restyled = lead > 0 && example.corpus == lead && rng.random_bool(RESTYLED);
+            let main_corpus =
+                self.lexicon.morphology().map_or(0, |morphology| morphology.main_corpus);
+            let is_restyled =
+                main_corpus > 0 && example.corpus == main_corpus && rng.random_bool(RESTYLED);
             let corpus = if is_restyled { 0 } else { example.corpus };
             for word in &example.words {
-                // What is AUX in the lead corpus may be VERB in the task's own.
-                let is_verb = lead > 0 && word.tag == Upos::Aux && rng.random_bool(0.5);
+                // What is AUX in the main corpus may be VERB in the task's own.
+                let is_verb = main_corpus > 0 && word.tag == Upos::Aux && rng.random_bool(0.5);
                 let showing = Showing {
                     style: corpus * CASINGS + recased.unwrap_or(word.casing),
                     teaches_pair: !is_restyled,
@@ -257,7 +259,7 @@ impl<R: Rng> View for Mask<'_, R> {
 mod tests {
     use super::*;
     use crate::architecture::joint::symbols::UNKNOWN;
-    use crate::architecture::joint::{Ablation, Census, JointLexicon, Resources};
+    use crate::architecture::joint::{Ablation, JointLexicon, Resources, WordCounts};
     use crate::corpus::{Document, Task, TrainingData};
     use crate::random::stream;
     use crate::vectors::{SkipGram, Unit, Vectors};
@@ -287,7 +289,7 @@ mod tests {
             respell: false,
             without: Ablation::Nothing,
         };
-        let evidence = Resources { census: Census::default(), vectors, lemma_list: None };
+        let evidence = Resources { word_counts: WordCounts::default(), vectors, lemma_list: None };
         Lexicon::new(&settings, &TrainingData { train, ..TrainingData::default() }, evidence)
     }
 

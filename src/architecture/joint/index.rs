@@ -1,21 +1,20 @@
-//! Finds a lexicon's lemmas and pairs. It is made when first needed, and is not stored.
+//! An index of a lexicon's lemmas and of its pairs of form and lemma. It is made when first needed, and is not stored.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::lexicon::Lexicon;
-
 #[derive(Clone, Debug)]
 pub(super) struct Index {
-    /// Each lemma's place, by its [`hash`].
+    /// Each lemma's position, by its [`hash`].
     lemmas: HashMap<u64, u32>,
     /// The [`start`] of each pair's form. A search of these stays in the processor's cache.
     starts: Vec<u64>,
 }
 
-/// Stands for a lemma. Among a lexicon's, two would be equal once in ten thousand million models.
+/// Identifies a lemma. Two lemmas of one lexicon would collide once in ten thousand million models.
 pub(super) fn hash(lemma: &str) -> u64 {
     FixedState::default().hash_one(lemma.as_bytes())
 }
@@ -27,32 +26,24 @@ fn start(form: &str) -> u64 {
     u64::from_be_bytes(bytes)
 }
 
-impl Lexicon {
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index {
-            lemmas: self.lemmas.iter().map(|(lemma, _)| hash(lemma)).zip(0..).collect(),
-            starts: self.pairs.iter().map(|(form, ..)| start(form)).collect(),
-        })
+impl Index {
+    /// The index of a lexicon's lemmas, and of the sorted forms of its pairs.
+    pub(super) fn new<'a>(
+        lemmas: impl Iterator<Item = &'a str>,
+        forms: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        Self { lemmas: lemmas.map(hash).zip(0..).collect(), starts: forms.map(start).collect() }
     }
 
-    /// The place of the lemma with this [`hash`].
-    pub(super) fn find_lemma(&self, hash: u64) -> Option<u32> {
-        self.index().lemmas.get(&hash).copied()
+    /// The position of the lemma with this [`hash`].
+    pub(super) fn lemma(&self, hash: u64) -> Option<u32> {
+        self.lemmas.get(&hash).copied()
     }
 
-    /// How many pairs have a form that sorts before this one.
-    pub(super) fn pairs_before(&self, form: &str) -> usize {
-        let starts = &self.index().starts;
+    /// The positions of the pairs whose forms have the same [`start`] as this one.
+    pub(super) fn forms_starting_like(&self, form: &str) -> Range<usize> {
         let own = start(form);
-        let first = starts.partition_point(|&other| other < own);
-        let alike = starts[first..].iter().take_while(|&&other| other == own).count();
-        first + self.pairs[first..][..alike].partition_point(|(other, ..)| **other < *form)
-    }
-
-    /// How often a folded form was annotated.
-    pub(super) fn occurrences(&self, form: &str) -> u32 {
-        let pairs = self.pairs[self.pairs_before(form)..].iter();
-        let pairs = pairs.take_while(|(other, ..)| other == form);
-        pairs.flat_map(|(.., counts)| counts).map(|(_, count)| count).sum()
+        let first = self.starts.partition_point(|&other| other < own);
+        first..first + self.starts[first..].iter().take_while(|&&other| other == own).count()
     }
 }

@@ -9,37 +9,32 @@ use super::analysis::Analysis;
 use super::batch::{Batch, CASINGS, Whole, casing};
 use super::decoding::{Decoder, Output};
 use super::lexicon::Lexicon;
-use super::marks;
 use super::memory::{Memory, Recalled};
 use super::respelling::{Spelling, readings};
 use crate::corpus::{BLANK, BlindText, Conventions, Labels, Scheme, Task};
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
-use crate::text::{Enclitic, fold};
+use crate::text::{Enclitic, acclamation, fold, has_clues, lemmas_ruled_out_by, shows_v};
 
 /// On a CPU, a batch has about this many words.
 const BATCH_WORDS: usize = 1500;
-/// What a lemma's score loses, in nats, if the form's marks speak against it.
+/// The penalty, in nats, for a lemma that a `v`, a macron or the shape of a name rules out.
 const RULED_OUT: f32 = 10.0;
-/// What it loses if neither the annotated text nor the lemma list has it.
-const NON_WORD: f32 = 0.5;
-/// A model for editions is not shown guesses that promise so much less than the best, to save time.
-const REACH: f32 = 8.0;
 /// The most hypotheses of a model with features, each of which costs it a query.
 const MAX_CHOICES: usize = 32;
 
-/// Stands on both sides of the network: it makes batches of text, and hypotheses of probabilities.
+/// Turns text into the network's batches, and the network's probabilities into hypotheses.
 /// Threads may share one.
 #[derive(Debug)]
 pub struct Labeller {
     /// What it knows of words.
     pub lexicon: Lexicon,
-    /// By the form as it is typed.
+    /// The spelling of each form as it is typed.
     spellings: Memory<Spelling>,
-    /// By the form as it is read.
+    /// The analysis of each form in its classical spelling.
     analyses: Memory<Analysis>,
-    /// Those that training learns from, which keep all their guesses.
-    lessons: Memory<Analysis>,
+    /// The analyses that training uses. No candidate is pruned from these.
+    training_cache: Memory<Analysis>,
 }
 
 /// The words of a sentence that the network labels.
@@ -59,7 +54,12 @@ struct Word<'a> {
 impl Labeller {
     /// A labeller that has analysed nothing yet.
     pub fn new(lexicon: Lexicon) -> Self {
-        Self { lexicon, spellings: Memory::new(), analyses: Memory::new(), lessons: Memory::new() }
+        Self {
+            lexicon,
+            spellings: Memory::new(),
+            analyses: Memory::new(),
+            training_cache: Memory::new(),
+        }
     }
 
     /// Labels a text in some conventions, which need not be the lexicon's own.
@@ -76,11 +76,11 @@ impl Labeller {
         let shown = |forms| self.shown(forms, &spellings, conventions, &mut labels);
         let mut sentences = Vec::from_iter(text.sentences.iter().map(Vec::as_slice).map(shown));
         sentences.retain(|shown| !shown.words.is_empty());
-        // Sentences of like length leave little padding.
+        // Sentences of similar length leave little padding.
         sentences.sort_by_key(|sentence| sentence.words.len());
         let forms = sentences.iter().flat_map(|it| &it.words).map(|word| word.reading);
-        let reach = if self.lexicon.respells() { REACH } else { f32::INFINITY };
-        let known = self.analyses.get_all(forms, |form| self.lexicon.analyse_within(form, reach));
+        let margin = self.lexicon.heuristics().pruning_margin;
+        let known = self.analyses.get_all(forms, |form| self.lexicon.analyse_within(form, margin));
         let mut rest = &sentences[..];
         while !rest.is_empty() {
             let fits = |(count, it): &(usize, &Shown)| {
@@ -103,7 +103,7 @@ impl Labeller {
 
     /// The analysis of a folded form, for training.
     pub(super) fn analysis(&self, folded: &str) -> Arc<Analysis> {
-        self.lessons.get(folded, |form| self.lexicon.analyse(form))
+        self.training_cache.get(folded, |form| self.lexicon.analyse(form))
     }
 
     /// Adds a sentence's words to `labels`, and labels those that a rule does.
@@ -117,12 +117,16 @@ impl Labeller {
         let certain = |labels: Labels| {
             vec![Hypothesis::certain(labels.with(Task::Feats, BLANK).only(self.lexicon.tasks()))]
         };
+        let heuristics = self.lexicon.heuristics();
+        // A model of the conventions of 2020 has never seen an enclitic as a word.
+        let labels_enclitics = heuristics.labels_bare_enclitics
+            && self.lexicon.conventions().scheme == Scheme::Evalatin2020;
         let mut unruled = Vec::new();
         for form in forms {
             let spelling = &*spellings[&**form];
             let by_rule = self.lexicon.by_rule(form, conventions.scheme);
             let ruled = by_rule.map(|(lemma, tag)| Labels::new(lemma, tag)).or_else(|| {
-                marks::acclamation(&spelling.folded).filter(|_| self.lexicon.respells())
+                acclamation(&spelling.folded).filter(|_| heuristics.labels_acclamations)
             });
             unruled.extend(ruled.is_none().then_some(((labels.len(), &**form), spelling)));
             labels.push(ruled.map_or(Vec::new(), certain));
@@ -133,34 +137,29 @@ impl Labeller {
         let mut before: Option<&str> = None;
         for ((index, form), reading) in places.into_iter().zip(readings) {
             let is_host = |host: &&str| form != "que" || self.lexicon.takes_que(host, period);
-            let host = before.replace(reading).filter(|_| self.has_no_enclitics()).filter(is_host);
+            let host = before.replace(reading).filter(|_| labels_enclitics).filter(is_host);
             match host.and_then(|host| Enclitic::split_off(host, form)?.labels()) {
                 Some(ruled) => labels[index] = certain(ruled),
                 None => words.push(Word { index, form, reading }),
             }
         }
-        Shown { writes_v: words.iter().any(|word| marks::shows_v(word.form)), words }
-    }
-
-    /// Whether it reads editions, and has never seen an enclitic as a word.
-    fn has_no_enclitics(&self) -> bool {
-        self.lexicon.respells() && self.lexicon.conventions().scheme == Scheme::Evalatin2020
+        Shown { writes_v: words.iter().any(|word| shows_v(word.form)), words }
     }
 
     fn spelling(&self, form: &str) -> Spelling {
-        match self.lexicon.respells() {
+        match self.lexicon.heuristics().respells {
             true => self.lexicon.spelling(fold(form), form.starts_with(char::is_uppercase)),
             false => Spelling::fixed(self.lexicon.without_unknown_enclitic(fold(form))),
         }
     }
 
-    /// The corpus in whose style the network labels. Those beside the task's own follow UD.
+    /// The corpus whose style of annotation the network imitates. All but the task's own follow UD.
     fn corpus_for(&self, conventions: Conventions) -> usize {
         let lexicon = &self.lexicon;
         match (lexicon.conventions().scheme, conventions.scheme) {
-            (Scheme::Evalatin2020, Scheme::Ud) => {
-                lexicon.morphology().map_or(lexicon.corpora.min(1), |morphology| morphology.lead)
-            }
+            (Scheme::Evalatin2020, Scheme::Ud) => lexicon
+                .morphology()
+                .map_or(lexicon.corpora.min(1), |morphology| morphology.main_corpus),
             _ => 0,
         }
     }
@@ -180,12 +179,12 @@ impl Labeller {
         for Shown { words, writes_v } in sentences {
             batch.lengths.push(words.len());
             for (position, &Word { form, reading, .. }) in words.iter().enumerate() {
-                let marked =
-                    (lexicon.respells() && marks::may_decide(form)).then_some((form, *writes_v));
-                let row = *rows.entry((reading, marked)).or_insert_with(|| {
+                let clues = (lexicon.heuristics().heeds_clues && has_clues(form))
+                    .then_some((form, *writes_v));
+                let row = *rows.entry((reading, clues)).or_insert_with(|| {
                     let analysis = *analyses.push_mut(&*known[reading]);
                     let row = batch.add_form(lexicon, analysis, &mut Whole);
-                    self.weigh(analysis, marked, batch.last_padding());
+                    self.penalise(analysis, clues, batch.last_padding());
                     row
                 });
                 batch.forms.push(row);
@@ -195,18 +194,24 @@ impl Labeller {
         (batch, analyses)
     }
 
-    /// Adds to the scores of a form's candidates what the network cannot know.
-    fn weigh(&self, analysis: &Analysis, marked: Option<(&str, bool)>, scores: &mut [f32]) {
-        if let Some((form, writes_v)) = marked {
-            for (score, is_out) in scores.iter_mut().zip(marks::ruled_out(form, writes_v, analysis))
-            {
-                *score -= RULED_OUT * f32::from(is_out);
+    /// Lowers the scores of a form's candidates by the evidence that the network does not see. `clues`
+    /// is the form as it was typed and whether its sentence writes `v`, if those may matter.
+    fn penalise(&self, analysis: &Analysis, clues: Option<(&str, bool)>, scores: &mut [f32]) {
+        let candidates = &analysis.candidates;
+        if let Some((form, writes_v)) = clues {
+            let is_new = candidates.iter().all(|candidate| candidate.own.is_empty());
+            let is_ruled_out = lemmas_ruled_out_by(form, writes_v, is_new);
+            let verdicts = Vec::from_iter(candidates.iter().map(|it| is_ruled_out(&it.lemma)));
+            // Clues that rule out every candidate are mistaken, and are ignored.
+            if verdicts.contains(&false) {
+                for (score, is_out) in scores.iter_mut().zip(verdicts) {
+                    *score -= RULED_OUT * f32::from(is_out);
+                }
             }
         }
-        if self.lexicon.respells() {
-            for (score, candidate) in scores.iter_mut().zip(&analysis.candidates) {
-                *score -= NON_WORD * f32::from(!candidate.is_word);
-            }
+        let penalty = self.lexicon.heuristics().non_word_penalty;
+        for (score, candidate) in scores.iter_mut().zip(candidates) {
+            *score -= penalty * f32::from(!candidate.is_word);
         }
     }
 }

@@ -1,3 +1,5 @@
+//! What the joint model knows about words: counts of forms, lemmas and tags, rules, and vectors.
+
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -5,12 +7,13 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::heuristics::{Heuristics, InputKind};
 use super::index::Index;
 use super::morphology::Morphology;
 use super::rules::{Rules, host};
 use super::symbols::Symbols;
 use super::token_rules::contradicted;
-use super::{Ablation, CORPUS, Census, JointLexicon, LEMMA_LIST, LemmaList, VECTORS};
+use super::{Ablation, CORPUS, JointLexicon, LEMMA_LIST, LemmaList, VECTORS, WordCounts};
 use crate::architecture::network::Rows;
 use crate::corpus::{Conventions, LabelledWord, Scheme, Task, TrainingData, Upos};
 use crate::runtime::protocol::Folders;
@@ -33,9 +36,9 @@ pub(super) type TagCounts = Vec<(u8, u32)>;
 /// What a model learns from beside its annotated sentences.
 #[derive(Debug)]
 pub struct Resources {
-    /// The words of the raw text.
-    pub census: Census,
-    /// Their vectors.
+    /// How often each word occurs in the raw text.
+    pub word_counts: WordCounts,
+    /// The vectors of those words.
     pub vectors: Vectors,
     /// A dictionary's lemmas.
     pub lemma_list: Option<LemmaList>,
@@ -46,7 +49,7 @@ impl Resources {
     pub fn load(inputs: &Folders) -> Result<Self, FileError> {
         let lemma_list = inputs.0.get(LEMMA_LIST).map(|folder| folder.join(LemmaList::FILE));
         Ok(Self {
-            census: read_binary(&inputs.get(CORPUS)?.join(Census::FILE))?,
+            word_counts: read_binary(&inputs.get(CORPUS)?.join(WordCounts::FILE))?,
             vectors: Vectors::load(inputs.get(VECTORS)?)?,
             lemma_list: lemma_list.map(|path| read_binary(&path)).transpose()?,
         })
@@ -74,7 +77,7 @@ pub struct Lexicon {
     pub(super) pairs: Vec<(String, u32, TagCounts)>,
     /// The lemmas that the task spells otherwise than [`usual_spelling`] would.
     spellings: BTreeMap<String, Vec<(Upos, String)>>,
-    pub(super) census: Census,
+    pub(super) word_counts: WordCounts,
     pub(super) vectors: PackedVectors,
     pub(super) lemma_list: Option<LemmaList>,
     #[serde(skip)]
@@ -84,11 +87,11 @@ pub struct Lexicon {
     pub(super) unruled: Vec<Kind>,
 }
 
-/// What a lexicon of format 1 has no place for. The default is what such a one means.
+/// The fields that format 2 added. A lexicon of format 1 has their defaults.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Extension {
     conventions: Conventions,
-    respells: bool,
+    input_kind: InputKind,
     morphology: Option<Morphology>,
 }
 
@@ -147,6 +150,7 @@ impl Lexicon {
             morphology.set_counts(&Vec::from_iter(bundles), lemmas.len());
         }
         let distinct = totals.keys().copied().collect();
+        let input_kind = if settings.respell { InputKind::Edition } else { InputKind::Corpus };
         let is_extended = morphology.is_some() || settings.respell || !conventions.is_default();
         Self {
             format: match (unruled.is_empty(), is_extended) {
@@ -164,10 +168,10 @@ impl Lexicon {
             lemmas,
             index: OnceLock::new(),
             spellings: unusual_spellings(&own_words, conventions),
-            census: evidence.census.at_least(settings.min_count),
+            word_counts: evidence.word_counts.at_least(settings.min_count),
             vectors: evidence.vectors.packed(settings.vectors.get(), VECTOR_LEVELS),
             lemma_list: evidence.lemma_list.filter(|_| settings.without != Ablation::LemmaList),
-            extension: Extension { conventions, respells: settings.respell, morphology },
+            extension: Extension { conventions, input_kind, morphology },
             unruled,
         }
     }
@@ -182,7 +186,7 @@ impl Lexicon {
         self.pairs.iter().map(|(form, _, _)| form.as_str())
     }
 
-    /// Those of the task that it learnt.
+    /// The conventions of the task that it learnt.
     pub fn conventions(&self) -> Conventions {
         self.extension.conventions
     }
@@ -196,8 +200,33 @@ impl Lexicon {
         self.extension.morphology.as_ref()
     }
 
-    pub(super) fn respells(&self) -> bool {
-        self.extension.respells
+    pub(super) fn heuristics(&self) -> Heuristics {
+        self.extension.input_kind.heuristics()
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let lemmas = self.lemmas.iter().map(|(lemma, _)| lemma.as_str());
+            Index::new(lemmas, self.forms())
+        })
+    }
+
+    /// The position of the lemma with this [hash](super::index::hash).
+    pub(super) fn find_lemma(&self, hash: u64) -> Option<u32> {
+        self.index().lemma(hash)
+    }
+
+    /// How many pairs have a form that sorts before this one.
+    pub(super) fn pairs_before(&self, form: &str) -> usize {
+        let alike = self.index().forms_starting_like(form);
+        alike.start + self.pairs[alike].partition_point(|(other, ..)| **other < *form)
+    }
+
+    /// How often a folded form occurs in the annotated text.
+    pub(super) fn occurrences(&self, form: &str) -> u32 {
+        let pairs = self.pairs[self.pairs_before(form)..].iter();
+        let pairs = pairs.take_while(|(other, ..)| other == form);
+        pairs.flat_map(|(.., counts)| counts).map(|(_, count)| count).sum()
     }
 
     /// The labels of a token that the network never sees.
@@ -209,7 +238,7 @@ impl Lexicon {
         by_rule(self.guidelines, &self.unruled, form, scheme)
     }
 
-    /// How some conventions write the folded lemma of a form.
+    /// The spelling of a form's folded lemma under the `wanted` conventions.
     pub(super) fn spell(&self, form: &str, lemma: &str, tag: Upos, wanted: Conventions) -> String {
         let own = self.conventions();
         let is_own_lemma =
@@ -243,7 +272,7 @@ pub(super) fn column(corpus: usize, tag: Upos) -> u8 {
     (corpus.min(1) * TAGS + tag as usize) as u8
 }
 
-/// A lemma less its ending, so that `amarus`, `amarum` and `amaror` share `amar`.
+/// A lemma without its ending, so that `amarus`, `amarum` and `amaror` share `amar`.
 pub(super) fn stem(lemma: &str) -> &str {
     let open = lemma.strip_suffix(['s', 'm', 'r']).unwrap_or(lemma);
     let stem = open.trim_end_matches(['a', 'e', 'i', 'o', 'u']);

@@ -5,15 +5,14 @@
 mod analysis;
 mod batch;
 mod bundle_table;
-mod census;
 mod decoding;
 mod example;
+mod heuristics;
 mod index;
 mod labeller;
 mod lemma_list;
 mod lexicon;
 mod lexicon_file;
-mod marks;
 mod memory;
 mod morphology;
 mod onnx;
@@ -23,12 +22,12 @@ mod settings;
 mod steps;
 mod symbols;
 mod token_rules;
+mod word_counts;
 
 use serde_json::json;
 
 pub use self::analysis::CANDIDATES;
 pub use self::batch::{Batch, CASINGS, Shape};
-pub use self::census::Census;
 pub use self::decoding::{CELLS, FeatureOutput, Output};
 pub use self::example::{Example, FeatureTargets, Targets};
 pub use self::labeller::Labeller;
@@ -41,6 +40,7 @@ pub use self::settings::{
     Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
 };
 use self::steps::{Folded, LemmaListStep};
+pub use self::word_counts::WordCounts;
 use super::learner::Revisions;
 use super::network::{Cost, InWorker, lstm_weights};
 use super::raw::{CorpusStep, VectorsStep};
@@ -50,7 +50,7 @@ use crate::dataset::DataSettings;
 use crate::submission::Modality;
 use crate::vectors::Unit;
 
-/// The input with the [`Census`].
+/// The input with the [`WordCounts`].
 const CORPUS: &str = "corpus";
 const VECTORS: &str = "vectors";
 const LEMMA_LIST: &str = "lemma list";

@@ -1,7 +1,7 @@
 //! The features that a model can give, and their counts with the lexicon's words.
 //!
 //! A *bundle* is a word's whole FEATS column, and an *atom* one value of one feature. The bundles are
-//! those of one corpus, the lead. Other corpora have other conventions, so a word of theirs only
+//! those of one corpus, the main corpus. Other corpora have other conventions, so a word of theirs only
 //! says which bundles are nearest to its own.
 
 use std::cmp::Reverse;
@@ -28,7 +28,7 @@ type Atoms = u128;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Morphology {
     /// The corpus whose bundles these are, as [`TrainingData::by_corpus`] counts.
-    pub(super) lead: usize,
+    pub(super) main_corpus: usize,
     /// Names and values, sorted.
     atoms: Vec<(String, String)>,
     /// The commonest first.
@@ -81,14 +81,16 @@ impl Morphology {
         }
         let words = |corpus: &usize| counts[*corpus].values().sum::<usize>();
         let is_scored = data.validation.iter().flatten().any(has_features);
-        let lead = if is_scored { 0 } else { (0..counts.len()).max_by_key(words)? };
-        let of_lead = Some(&counts[lead]).filter(|counts| !counts.is_empty())?;
+        let main_corpus = if is_scored { 0 } else { (0..counts.len()).max_by_key(words)? };
+        let of_main = Some(&counts[main_corpus]).filter(|counts| !counts.is_empty())?;
 
-        let bundles = commonest(of_lead.iter().map(|(&(_, it), &count)| (it, count)), MAX_BUNDLES);
+        let bundles = commonest(of_main.iter().map(|(&(_, it), &count)| (it, count)), MAX_BUNDLES);
         let atoms = bundles.iter().flat_map(|bundle| atoms_of(bundle)).map(|atom| (atom, 1));
         let atoms = BTreeSet::from_iter(commonest(atoms, Atoms::BITS as usize));
         let goes_with = |tag, bundle| {
-            of_lead.get(&(tag, bundle)).is_some_and(|count| count * SLIP_WORDS >= words(&lead))
+            of_main
+                .get(&(tag, bundle))
+                .is_some_and(|count| count * SLIP_WORDS >= words(&main_corpus))
         };
         // Where `sum` is a VERB in one set of conventions, it is AUX in another.
         let of_tag = |tag| {
@@ -108,7 +110,7 @@ impl Morphology {
                 .sum()
         });
         let mut morphology = Self {
-            lead,
+            main_corpus,
             in_use: in_use.collect(),
             atoms: atoms.iter().map(|&(name, value)| (name.into(), value.into())).collect(),
             bundles: Vec::new(),
@@ -234,9 +236,9 @@ mod tests {
 
     #[test]
     fn a_corpus_teaches_only_the_features_that_it_uses() {
-        let lead = ["Case=Nom|InflClass=A", "Case=Nom|InflClass=O", "Case=Gen|InflClass=O"];
+        let main_corpus = ["Case=Nom|InflClass=A", "Case=Nom|InflClass=O", "Case=Gen|InflClass=O"];
         let data = TrainingData {
-            train: vec![lead.map(noun).into(), vec![noun("Case=Nom|Gender=Fem")]],
+            train: vec![main_corpus.map(noun).into(), vec![noun("Case=Nom|Gender=Fem")]],
             validation: vec![vec![noun("_")]],
             corpora: vec![1],
             ..TrainingData::default()
@@ -246,8 +248,8 @@ mod tests {
             let bundles = morphology.nearest(corpus, &noun(features)).into_iter();
             Vec::from_iter(bundles.map(|bundle| &*morphology.bundles[usize::from(bundle)].0))
         };
-        assert_eq!(nearest(0, lead[1]), [lead[1]]);
-        assert_eq!(nearest(1, "Case=Nom|Gender=Fem"), lead[..2]);
+        assert_eq!(nearest(0, main_corpus[1]), [main_corpus[1]]);
+        assert_eq!(nearest(1, "Case=Nom|Gender=Fem"), main_corpus[..2]);
         assert!(morphology.nearest(0, &LabelledWord::new("a", "a", Upos::Noun)).is_empty());
     }
 }

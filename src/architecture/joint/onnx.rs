@@ -44,7 +44,7 @@ impl Front for Labeller {
     }
 
     fn is_name(&self, word: &str) -> Option<bool> {
-        let attested = self.lexicon.census.get(word);
+        let attested = self.lexicon.word_counts.get(word);
         (attested.frequency > 0.0).then_some(attested.capitals >= 0.5)
     }
 
@@ -69,8 +69,8 @@ impl Front for Labeller {
     }
 }
 
-/// What one network has made of a batch.
-struct Reading {
+/// The names of one member network's outputs in the graph.
+struct MemberOutputs {
     /// `[words, CELLS]`
     probabilities: String,
     /// `[words, wide]`
@@ -120,7 +120,7 @@ fn outputs(
 fn features(
     g: &mut Graph,
     probabilities: &str,
-    members: &[Reading],
+    members: &[MemberOutputs],
     memberships: Rows<f32>,
 ) -> Result<(), FileError> {
     let shape = vec![memberships.count(), memberships.width];
@@ -135,7 +135,7 @@ fn features(
 
     let mut queries = Vec::new();
     let mut tables = Vec::new();
-    for (index, Reading { states, candidates, .. }) in members.iter().enumerate() {
+    for (index, MemberOutputs { states, candidates, .. }) in members.iter().enumerate() {
         let name = |part: &str| format!("{index}.features.{part}");
         let candidates = g.op("Gather", &[candidates, &chosen]);
         let lexical = g.along(2, "Concat", &[&candidates, &inflections]);
@@ -196,7 +196,7 @@ fn member(
     index: usize,
     settings: &JointNetwork,
     has_features: bool,
-) -> Result<Reading, FileError> {
+) -> Result<MemberOutputs, FileError> {
     let name = |part: &str| format!("{index}.{part}");
     let symbols = g.weight(&name("symbols"))?;
     let styles = g.weight(&name("styles"))?;
@@ -265,5 +265,5 @@ fn member(
     ];
     let scores = g.op("Sum", &terms.each_ref().map(String::as_str));
     let scores = g.reshape(&scores, &[0, -1]);
-    Ok(Reading { probabilities: g.op("Softmax", &[&scores]), states, candidates })
+    Ok(MemberOutputs { probabilities: g.op("Softmax", &[&scores]), states, candidates })
 }

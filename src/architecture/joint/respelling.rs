@@ -4,25 +4,25 @@
 //! classical Latin, less the cost of its changes, competes with the word as it stands. How far ahead
 //! it must be depends on how the rest of the sentence is spelt.
 
-use super::census::Attestation;
 use super::lexicon::Lexicon;
+use super::word_counts::Attestation;
 use crate::corpus::Scheme;
 use crate::text::Enclitic;
 use crate::vectors::Cursor;
 
 /// Where in a word a rule applies.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     Anywhere,
     Start,
     End,
     BeforeVowel,
 }
-use Place::{Anywhere, BeforeVowel, End, Start};
+use Position::{Anywhere, BeforeVowel, End, Start};
 
-/// What is written, what it may stand for, where, and a cost in nats. The free ones are the norm in
-/// manuscripts; the dear ones are slips of late Latin speech.
-const RULES: &[(&str, &str, Place, f32)] = &[
+/// What is written, what it may stand for, where, and a cost in nats. The free changes are the norm in
+/// manuscripts; the costly ones are slips of late Latin speech.
+const RULES: &[(&str, &str, Position, f32)] = &[
     ("e", "ae", Anywhere, 0.0),
     ("e", "oe", Anywhere, 0.0),
     ("ci", "ti", BeforeVowel, 0.0),
@@ -82,19 +82,19 @@ const MAX_USUAL_COST: f32 = 1.0;
 /// No Latin word is longer, and the search grows with the length.
 const MAX_BYTES: usize = 30;
 
-// Leads and scores are in nats. These were chosen on the validation sentences of 2020, as they are
+// Advantages and scores are in nats. These were chosen on the validation sentences of 2020, as they are
 // and respelt, and on the development files of LLCT and PROIEL.
 /// No reading that is worth a search scores more.
 const TOP_SCORE: f32 = 8.0;
 /// A word that was never annotated is the likelier to be misspelt.
 const NEW_WORD_BONUS: f32 = 1.5;
-/// A lead from which a word marks its sentence as medieval.
-const TELLING_LEAD: f32 = 2.2;
-/// What a slip lacks of its lead, outside a sentence that is known to be medieval.
+/// With this advantage or more, a reading marks its sentence as medieval.
+const TELLING_ADVANTAGE: f32 = 2.2;
+/// The penalty on a slip's advantage, outside a sentence that is known to be medieval.
 const SLIP_DOUBT: f32 = 2.5;
-/// The lead of a reading that only its prefix or suffix speaks for.
-const UNATTESTED_LEAD: f32 = 2.1;
-/// Beside another word in `-ae`, with which it may agree, an `-e` needs so much less.
+/// The advantage of a reading that only its prefix or suffix speaks for.
+const UNATTESTED_ADVANTAGE: f32 = 2.1;
+/// Beside another word in `-ae`, with which it may agree, an `-e` needs this much less advantage.
 const AGREEMENT_BONUS: f32 = 3.0;
 /// A word takes `-que` if that form is rarer than the word by less than this.
 const MAX_QUE_RARITY: f32 = 5.5;
@@ -118,7 +118,7 @@ pub(super) enum Period {
 }
 
 impl Period {
-    /// That of a sentence, from the signs in its words.
+    /// The period of a sentence, by a vote among the signs in its words.
     fn of(signs: impl Iterator<Item = Self>) -> Self {
         let vote = |sign| i64::from(sign == Self::Medieval) - i64::from(sign == Self::Classical);
         match signs.map(vote).sum() {
@@ -128,7 +128,7 @@ impl Period {
         }
     }
 
-    /// The lead in nats that a reading needs over the word as it stands.
+    /// The advantage in nats that a reading needs over the word as it stands.
     fn margin(self) -> f32 {
         match self {
             Self::Classical => 6.0,
@@ -142,22 +142,22 @@ impl Period {
 #[derive(Debug)]
 pub(super) struct Spelling {
     pub(super) folded: String,
-    other: Option<Other>,
+    other: Option<Alternative>,
     /// What the word says of its sentence.
     sign: Period,
 }
 
 #[derive(Debug)]
-struct Other {
+struct Alternative {
     reading: String,
-    /// Over the word as it stands.
-    lead: f32,
+    /// By how many nats this reading scores higher than the word as it stands.
+    advantage: f32,
     is_slip: bool,
 }
 
-impl Other {
-    fn lead_in(&self, period: Period) -> f32 {
-        self.lead - if self.is_slip && period != Period::Medieval { SLIP_DOUBT } else { 0.0 }
+impl Alternative {
+    fn advantage_in(&self, period: Period) -> f32 {
+        self.advantage - if self.is_slip && period != Period::Medieval { SLIP_DOUBT } else { 0.0 }
     }
 }
 
@@ -168,7 +168,7 @@ impl Spelling {
     }
 
     fn reading(&self, period: Period, bonus: f32) -> &str {
-        let is_ahead = |other: &&Other| other.lead_in(period) + bonus > period.margin();
+        let is_ahead = |other: &&Alternative| other.advantage_in(period) + bonus > period.margin();
         self.other.as_ref().filter(is_ahead).map_or(&self.folded, |other| &other.reading)
     }
 }
@@ -191,7 +191,7 @@ pub(super) fn readings<'a>(words: &[&'a Spelling]) -> (Period, Vec<&'a str>) {
 impl Lexicon {
     /// A model that has met `-que` only as a word of its own is shown just the host.
     pub(super) fn without_unknown_enclitic(&self, mut folded: String) -> String {
-        let frequency = |word: &str| self.census.get(word).frequency;
+        let frequency = |word: &str| self.word_counts.get(word).frequency;
         let host = folded.strip_suffix(Enclitic::Que.spelling()).filter(|host| {
             self.conventions().scheme == Scheme::Ud
                 && self.occurrences(&folded) == 0
@@ -203,7 +203,7 @@ impl Lexicon {
 
     /// Whether a bare `que` after a folded word is its enclitic, and not `quae`.
     pub(super) fn takes_que(&self, host: &str, period: Period) -> bool {
-        let frequency = |word: &str| self.census.get(word).frequency;
+        let frequency = |word: &str| self.word_counts.get(word).frequency;
         let rarity = || frequency(host) - frequency(&[host, Enclitic::Que.spelling()].concat());
         period == Period::Classical || (period == Period::Unknown && rarity() < MAX_QUE_RARITY)
     }
@@ -217,11 +217,12 @@ impl Lexicon {
             of_host.and_then(|host| self.attested_reading(host, self.occurrences(host), is_name));
         let others = [
             self.attested_reading(&folded, count, is_name),
-            of_host.map(|other| Other { reading: other.reading + que, ..other }),
+            of_host.map(|other| Alternative { reading: other.reading + que, ..other }),
             unattested_reading(&folded).filter(|_| is_new),
         ];
-        let other = others.into_iter().flatten().max_by(|a, b| a.lead.total_cmp(&b.lead));
-        let is_telling = |other: &Other| other.lead_in(Period::Unknown) > TELLING_LEAD;
+        let other = others.into_iter().flatten().max_by(|a, b| a.advantage.total_cmp(&b.advantage));
+        let is_telling =
+            |other: &Alternative| other.advantage_in(Period::Unknown) > TELLING_ADVANTAGE;
         // `que` is as often an enclitic that a treebank has split off.
         let sign = match other.as_ref().is_some_and(is_telling) && folded != que {
             true => Period::Medieval,
@@ -232,20 +233,20 @@ impl Lexicon {
     }
 
     /// For a word that was annotated `count` times.
-    fn attested_reading(&self, word: &str, count: u32, is_name: bool) -> Option<Other> {
+    fn attested_reading(&self, word: &str, count: u32, is_name: bool) -> Option<Alternative> {
         if word.len() > MAX_BYTES || !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
             return None;
         }
-        let raw = self.census.get(word);
+        let raw = self.word_counts.get(word);
         let own = classical_frequency(count, raw);
         let is_new = count == 0;
         let most = if is_new && !is_name { MAX_COST } else { MAX_USUAL_COST };
         let budget = (TOP_SCORE - own).clamp(0.0, most);
         let mut search =
             Search { lexicon: self, word, raw, budget, reading: String::new(), best: None };
-        search.extend(self.census.cursor(), 0, 0.0);
+        search.extend(self.word_counts.cursor(), 0, 0.0);
         let bonus = if is_new { NEW_WORD_BONUS } else { 0.0 };
-        search.best.map(|best| Other { lead: best.lead - own + bonus, ..best })
+        search.best.map(|best| Alternative { advantage: best.advantage - own + bonus, ..best })
     }
 }
 
@@ -257,7 +258,7 @@ fn classical_frequency(annotated: u32, raw: Attestation) -> f32 {
 }
 
 /// The reading of a rare word with a common prefix or suffix, which no corpus need have.
-fn unattested_reading(word: &str) -> Option<Other> {
+fn unattested_reading(word: &str) -> Option<Alternative> {
     let rest = word.strip_prefix("pre").filter(|_| !WITH_PRE.iter().any(|it| word.starts_with(it)));
     let mut reading = rest.map_or(word.to_owned(), |rest| ["prae", rest].concat());
     for (written, classical) in SUFFIXES {
@@ -265,10 +266,14 @@ fn unattested_reading(word: &str) -> Option<Other> {
             reading.replace_range(at..at + written.len(), classical);
         }
     }
-    (reading != word).then_some(Other { reading, lead: UNATTESTED_LEAD, is_slip: false })
+    (reading != word).then_some(Alternative {
+        reading,
+        advantage: UNATTESTED_ADVANTAGE,
+        is_slip: false,
+    })
 }
 
-/// Follows a word through the census, and each rule that applies on the way.
+/// Follows a word through the word counts, and each rule that applies on the way.
 struct Search<'a> {
     lexicon: &'a Lexicon,
     word: &'a str,
@@ -276,8 +281,8 @@ struct Search<'a> {
     budget: f32,
     /// What the word's start has been read as.
     reading: String,
-    /// Its lead is still over nothing.
-    best: Option<Other>,
+    /// Its advantage is still an absolute score. The caller subtracts that of the word as it stands.
+    best: Option<Alternative>,
 }
 
 impl Search<'_> {
@@ -286,13 +291,13 @@ impl Search<'_> {
         let rest = &word[at..];
         let Some(letter) = rest.get(..1) else { return self.finish(cursor, cost) };
         self.take(cursor, letter, at + 1, cost);
-        for &(written, classical, place, price) in RULES {
+        for &(written, classical, position, price) in RULES {
             // `strip_prefix` calls libc, which for a letter or two costs more than all the rest.
             if !written.bytes().eq(rest.bytes().take(written.len())) {
                 continue;
             }
             let after = &rest[written.len()..];
-            let applies = match place {
+            let applies = match position {
                 Anywhere => true,
                 Start => at == 0 && self.reading.is_empty(),
                 End => after.is_empty(),
@@ -326,10 +331,11 @@ impl Search<'_> {
         let raw = Attestation::of(Some(code));
         // Most editions normalise, so a word that outnumbers its reading is one of its own: `domine`.
         let doubt = 2.0 * (self.raw.frequency - raw.frequency).max(0.0);
-        let lead = classical_frequency(self.lexicon.occurrences(&self.reading), raw) - cost - doubt;
-        if self.best.as_ref().is_none_or(|best| lead > best.lead) {
+        let advantage =
+            classical_frequency(self.lexicon.occurrences(&self.reading), raw) - cost - doubt;
+        if self.best.as_ref().is_none_or(|best| advantage > best.advantage) {
             let reading = self.reading.clone();
-            self.best = Some(Other { reading, lead, is_slip: cost > MAX_USUAL_COST });
+            self.best = Some(Alternative { reading, advantage, is_slip: cost > MAX_USUAL_COST });
         }
     }
 }

@@ -50,7 +50,8 @@ pub struct JointLexicon {
     pub lemma_list: Option<String>,
     /// Whether numbers, Greek, lacunae and punctuation are labelled by rule.
     pub guidelines: bool,
-    /// Whether prediction reads medieval spellings as classical ones, and heeds `v` and macrons.
+    /// Whether the model is meant for any edition. Prediction then reads medieval spellings as
+    /// classical ones, heeds `v` and macrons, and labels acclamations and bare enclitics by rule.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub respell: bool,
     /// Evidence that the network does not get.

@@ -6,8 +6,8 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
-use super::census::{Census, Counter};
 use super::lemma_list::LemmaList;
+use super::word_counts::{Counter, WordCounts};
 use crate::architecture::raw::{Segmenter, split_sentences};
 use crate::dataset::Dataset;
 use crate::plan::{Key, Measured, Plan, Site, Step, StepError};
@@ -17,7 +17,7 @@ use crate::text::{Kind, fold};
 /// Shorter sentences are mostly headings.
 const MIN_WORDS: usize = 3;
 
-/// Gives each distinct sentence once, folded, and takes the [`Census`] of their words.
+/// Gives each distinct sentence once, folded, and gathers the [`WordCounts`] of its words.
 #[derive(Debug, Default)]
 pub(super) struct Folded {
     /// The kinds of token that are kept beside words.
@@ -61,7 +61,7 @@ impl Segmenter for Folded {
     }
 
     fn finish(self, folder: &Path) -> Result<(), FileError> {
-        write_binary(&folder.join(Census::FILE), &self.counter.finish())
+        write_binary(&folder.join(WordCounts::FILE), &self.counter.finish())
     }
 }
 

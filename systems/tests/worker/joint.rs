@@ -1,4 +1,4 @@
-use evalatin::architecture::joint::{Census, Joint, Lexicon, Resources};
+use evalatin::architecture::joint::{Joint, Lexicon, Resources, WordCounts};
 use evalatin::corpus::{LabelledWord, Sentence, Task, TrainingData, Upos};
 use evalatin::recipe::Architecture;
 use evalatin::runtime::Backend;
@@ -37,7 +37,7 @@ fn lexicon(settings: &Joint, data: &TrainingData) -> Lexicon {
     Lexicon::new(
         &settings.lexicon,
         data,
-        Resources { census: Census::default(), vectors, lemma_list: None },
+        Resources { word_counts: WordCounts::default(), vectors, lemma_list: None },
     )
 }
 

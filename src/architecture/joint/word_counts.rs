@@ -1,3 +1,5 @@
+//! The frequency and the capitalisation of each word of the raw text.
+
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
@@ -12,12 +14,12 @@ const SHARES: u64 = 5;
 
 /// Roughly how often each folded word occurs in raw text, and how often it has a capital.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Census {
+pub struct WordCounts {
     format: Format<1>,
     words: WordMap,
 }
 
-/// What the census says of one word. Both are zero for an absent one.
+/// The counts of one word. Both are zero for an absent one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Attestation {
     /// One more than the logarithm of its count.
@@ -35,19 +37,19 @@ impl Counter {
         self.0.entry(word.to_owned()).or_default()[has_capital.map_or(2, usize::from)] += 1;
     }
 
-    /// The census of all that was added.
-    pub(super) fn finish(self) -> Census {
+    /// The counts of all words that were added.
+    pub(super) fn finish(self) -> WordCounts {
         let entry = |(word, [small, capital, unknown]): (String, [u64; 3])| {
             let share = (capital as f32 + 0.1) / ((small + capital) as f32 + 0.2);
             let quarters = (share * (SHARES - 1) as f32).round() as u64;
             (word, level(small + capital + unknown) * SHARES + quarters)
         };
-        Census { format: Format, words: self.0.into_iter().map(entry).collect() }
+        WordCounts { format: Format, words: self.0.into_iter().map(entry).collect() }
     }
 }
 
-impl Census {
-    /// Where a step's folder keeps it.
+impl WordCounts {
+    /// Its name in a step's folder. Caches have it under this name.
     pub const FILE: &str = "census.bin";
 
     pub(super) fn at_least(&self, count: u64) -> Self {
@@ -58,12 +60,12 @@ impl Census {
         Attestation::of(self.words.get(word))
     }
 
-    /// Its numbers are for [`Attestation::of`].
+    /// Looks words up letter by letter. [`Attestation::of`] decodes the numbers that it finds.
     pub(super) fn cursor(&self) -> Cursor<'_> {
         self.words.cursor()
     }
 
-    /// For many words that start as this one does. Its numbers too are for [`Attestation::of`].
+    /// Looks up many words that start as this one does. [`Attestation::of`] decodes their numbers.
     pub(super) fn near<'a>(&'a self, word: &'a str) -> Near<'a> {
         self.words.near(word)
     }
@@ -78,7 +80,7 @@ fn level(count: u64) -> u64 {
 pub(super) struct Level(u8);
 
 impl Level {
-    /// That in the census's number for a word.
+    /// The level in a word's stored number.
     pub(super) fn of(code: Option<u64>) -> Self {
         Self(code.map_or(0, |code| (1 + code / SHARES) as u8))
     }
@@ -90,7 +92,7 @@ impl Level {
 }
 
 impl Attestation {
-    /// What the census's number for a word means.
+    /// Decodes a word's stored number.
     pub(super) fn of(code: Option<u64>) -> Self {
         code.map_or(Self::default(), |code| Self {
             frequency: Level::of(Some(code)).frequency(),
@@ -108,9 +110,12 @@ mod tests {
         let words = [("roma", Some(true)), ("et", None), ("et", None), ("et", Some(false))];
         let mut counter = Counter::default();
         words.into_iter().for_each(|(word, has_capital)| counter.add(word, has_capital));
-        let census = counter.finish();
-        assert_eq!(census.get("roma"), Attestation { frequency: 1.0, capitals: 1.0 });
-        assert_eq!(census.get("et"), Attestation { frequency: 2.0, capitals: 0.0 });
-        assert_eq!(["roma", "et"].map(|word| census.at_least(2).get(word).frequency), [0.0, 2.0]);
+        let word_counts = counter.finish();
+        assert_eq!(word_counts.get("roma"), Attestation { frequency: 1.0, capitals: 1.0 });
+        assert_eq!(word_counts.get("et"), Attestation { frequency: 2.0, capitals: 0.0 });
+        assert_eq!(
+            ["roma", "et"].map(|word| word_counts.at_least(2).get(word).frequency),
+            [0.0, 2.0]
+        );
     }
 }

@@ -1,10 +1,12 @@
-//! What a written `v`, a macron or a name's shape says of a word, and the network cannot know.
+//! What a written `v`, a macron or the shape of a name says about a word. Folding removes these clues,
+//! so a network never sees them.
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::analysis::Analysis;
-use crate::corpus::{Labels, Upos, features};
-use crate::text::{fold, with_v};
+use super::consonants::with_v;
+use super::late_words::later_name;
+use super::spelling::fold;
+use crate::corpus::features;
 
 const MACRON: char = '\u{304}';
 
@@ -42,75 +44,42 @@ const LONG_STEMS: &[(&str, &[&str])] = &[
     ("uēr", &["uereor"]),
 ];
 
-/// What Germanic names end in before their `-us`. Classical text would suggest `-o` or `-ius`.
-const NAME_STEMS: &str = "ald ard bert brand elm frid fred mund old pert prand rad ulf";
-
-/// The Hebrew and Greek cries of the liturgy, which no annotated text has.
-const ACCLAMATIONS: [(&str, &str); 8] = [
-    ("alleluia", "alleluia"),
-    ("amen", "amen"),
-    ("eleison", "eleison"),
-    ("halleluia", "alleluia"),
-    ("hosanna", "hosanna"),
-    ("kyrie", "kyrie"),
-    ("maranatha", "maranatha"),
-    ("osanna", "hosanna"),
-];
-
-/// The labels of a folded word that is one of those.
-pub(super) fn acclamation(word: &str) -> Option<Labels> {
-    let (_, lemma) = ACCLAMATIONS.iter().find(|(form, _)| *form == word)?;
-    Some(Labels::new(*lemma, Upos::Intj))
-}
-
-/// The lemma of a name that classical text would mislead about, such as `Gerardo`.
-fn later_name(form: &str) -> Option<String> {
-    if ["iesu", "jesu"].iter().any(|it| form.eq_ignore_ascii_case(it)) {
-        return Some("iesus".into());
-    }
-    let stem = ["i", "o", "um"].iter().find_map(|ending| form.strip_suffix(ending))?;
-    let is_second_part = |part| stem.strip_suffix(part).is_some_and(|first| first.len() > 1);
-    (form.starts_with(char::is_uppercase) && NAME_STEMS.split(' ').any(is_second_part))
-        .then(|| fold(stem) + "us")
-}
-
 /// Whether a form shows that its edition tells the consonant `v` from the vowel `u`.
-pub(super) fn shows_v(form: &str) -> bool {
+pub(crate) fn shows_v(form: &str) -> bool {
     form.contains('v')
 }
 
-/// Whether a form's marks might rule a lemma out, in an edition that writes `v` or in any other.
-pub(super) fn may_decide(form: &str) -> bool {
+/// Whether a form has clues that might rule a lemma out. It is a quick test, and may say yes in vain.
+pub(crate) fn has_clues(form: &str) -> bool {
     !form.is_ascii()
         || ["lv", "rv", "lu", "ru"].iter().any(|pair| form.contains(pair))
         || (form.starts_with(char::is_uppercase) && later_name(form).is_some())
 }
 
-/// For each candidate, whether the form's marks rule it out. They never rule out all.
-pub(super) fn ruled_out(form: &str, writes_v: bool, analysis: &Analysis) -> Vec<bool> {
+/// A test of whether a form's clues rule a folded lemma out. `writes_v` says whether its sentence
+/// [shows a `v`](shows_v). The shape of a name counts only if the form `is_new` to the system.
+pub(crate) fn lemmas_ruled_out_by(
+    form: &str,
+    writes_v: bool,
+    is_new: bool,
+) -> impl Fn(&str) -> bool {
     let lowered: String = form.to_lowercase().nfc().collect();
     let plain = lowered.replace('v', "u");
     let short = LONG_STEMS.iter().filter(|(stem, _)| plain.starts_with(stem));
     let short = Vec::from_iter(short.flat_map(|(_, lemmas)| lemmas.iter().copied()));
-    let is_new = analysis.candidates.iter().all(|it| it.own.is_empty());
     let name = later_name(form).filter(|_| is_new);
-    let is_ruled_out = |lemma: &str| {
+    move |lemma| {
         short.contains(&lemma)
             || (writes_v && contradicts_v(&lowered, lemma))
             || name.as_ref().is_some_and(|name| name != lemma)
-    };
-    let mut all = Vec::from_iter(analysis.candidates.iter().map(|it| is_ruled_out(&it.lemma)));
-    if !all.contains(&false) {
-        all.clear();
     }
-    all
 }
 
 /// After a vowel, a `v` comes and goes within one word: `amo`, `amavi`. After `l` or `r` it belongs
 /// to the stem, so `volvit` is of `volvo`, and `voluit` is not.
 fn contradicts_v(form: &str, lemma: &str) -> bool {
     let letters: String = form.nfd().filter(char::is_ascii_alphabetic).collect();
-    // That of `-ve` is no part of the word, unless the lemma has it too.
+    // The `v` of the enclitic `-ve` is not part of the word, unless the lemma has it too.
     let is_enclitic =
         |at: usize| &letters[at..] == "ve" && !lemma.starts_with(&fold(&letters[..=at]));
     let lemma = with_v(lemma);
@@ -124,8 +93,9 @@ fn contradicts_v(form: &str, lemma: &str) -> bool {
     })
 }
 
-/// A test of the bundles that a long vowel in a form's ending allows, if it has one that tells.
-pub(super) fn features_allowed_by(form: &str) -> Option<impl Fn(&str) -> bool> {
+/// A test of which features a macron in a form's ending allows: `puellā` is an ablative. None if the
+/// ending has no macron that decides anything.
+pub(crate) fn features_allowed_by(form: &str) -> Option<impl Fn(&str) -> bool> {
     if form.is_ascii() {
         return None;
     }
@@ -162,12 +132,6 @@ mod tests {
             assert!(!contradicts_v(form, right) && contradicts_v(form, wrong), "{form}");
         }
         assert!(!contradicts_v("amavit", "amo") && !contradicts_v("terve", "ter"));
-    }
-
-    #[test]
-    fn a_later_name_is_of_the_second_declension() {
-        assert_eq!(later_name("Godefridi").as_deref(), Some("godefridus"));
-        assert_eq!(["Catoni", "Mundo", "retardo"].map(later_name), [None, None, None]);
     }
 
     #[test]
