@@ -4,6 +4,7 @@
 //! `output` writes them. Tokens stay typed values until they are written.
 
 mod conllu;
+mod error;
 mod input;
 mod labelling;
 mod merge;
@@ -14,7 +15,8 @@ mod sentence;
 mod tagger;
 mod words;
 
+pub use error::TagError;
 pub use input::InputFormat;
 pub use options::{Detail, Enclitics, MAX_ALTERNATIVES, Style, TagFormat};
-pub use tagger::{MAX_TAGGED_BYTES, TagError, Tagger};
+pub use tagger::{MAX_TAGGED_BYTES, Tagger};
 pub use words::TaggedWord;

@@ -1,6 +1,6 @@
 //! Reads, labels and writes in batches: [`Tagger::tag_all`].
 
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::{mem, thread};
@@ -10,13 +10,13 @@ use super::output::Writer;
 use super::pool::{Worker, WorkerPool};
 use super::sentence::{InputSentence, Source};
 use super::{
-    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, Style, TagFormat, TaggedWord, input,
-    labelling,
+    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, Style, TagError, TagFormat, TaggedWord,
+    input, labelling,
 };
-use crate::corpus::{Columns, ConlluError};
-use crate::edition::{EditionError, Layout, NameTest, Reader};
+use crate::corpus::Columns;
+use crate::edition::{Layout, NameTest, Reader};
 use crate::storage::FileError;
-use crate::system::{System, SystemError};
+use crate::system::System;
 
 /// The size of a batch: enough for a system to group sentences of similar length. It does not depend
 /// on the number of threads, and so neither does the output.
@@ -25,34 +25,6 @@ const BATCH_LINES: usize = 16_000;
 /// The most that one input should hold. Tagging streams, so this bounds time, at some hours, and
 /// keeps line numbers within 32 bits.
 pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
-
-/// Input that could not be tagged to its end. All sentences before the fault have been written.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum TagError {
-    #[error("{name}: {cause}")]
-    Edition { name: String, cause: EditionError },
-    #[error(transparent)]
-    Conllu(#[from] ConlluError),
-    #[error(transparent)]
-    File(#[from] FileError),
-    #[error(
-        "{0} has no MISC column for confidences or alternatives; add one, or use `--format csv`"
-    )]
-    NoMisc(String),
-    #[error(
-        "{0} changes its columns, and the first have no room for the later ones; give its parts as separate files"
-    )]
-    OtherColumns(String),
-    #[error(
-        "{0} has a dependency tree or empty nodes, which splitting its words would break; leave out `--enclitics split`"
-    )]
-    HasTree(String),
-    #[error(transparent)]
-    System(#[from] SystemError),
-    #[error("the output: {0}")]
-    Output(#[from] io::Error),
-}
 
 /// Labels inputs with a system, and writes them one after another.
 pub struct Tagger<'a, W> {
