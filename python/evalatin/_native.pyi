@@ -1,9 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import TypeAlias, TypedDict, final
 
 _Path: TypeAlias = str | PathLike[str]
-_Options: TypeAlias = tuple[_Path, _Path | None]
+_Source: TypeAlias = tuple[_Path, _Path | None]
 _Word: TypeAlias = tuple[
     str,
     str,
@@ -22,6 +22,8 @@ VERSION: str
 class Error(Exception): ...
 
 class _Rendered(TypedDict):
+    columns: list[str]
+    rows: list[list[str | int | float | None]]
     text: str
     markdown: str
     latex: str
@@ -34,14 +36,16 @@ class _Rendered(TypedDict):
 class Model:
     def __new__(cls, path: _Path | None) -> Model: ...
     def tag(
-        self, text: object, flags: Sequence[str]
+        self, text: object, manifest: _Path | None, options: Mapping[str, object]
     ) -> tuple[_Rendered, list[list[_Word]], str]: ...
 
 def announce(command: _Path | None, onnx_package: _Path | None) -> None: ...
 def main(arguments: Sequence[str]) -> int: ...
-def tables(arguments: Sequence[str], options: _Options) -> _Rendered: ...
+def compare(
+    systems: Sequence[_Path], options: Mapping[str, object], source: _Source
+) -> _Rendered: ...
 def score(
-    system: object, gold: object, name: str, options: _Options
+    system: object, gold: object, name: str, source: _Source
 ) -> tuple[_Rendered, list[tuple[str, list[tuple[str, float]]]]]: ...
-def blind_texts(options: _Options) -> list[tuple[str, list[list[str]]]]: ...
-def training_sentences(options: _Options) -> list[list[tuple[str, ...]]]: ...
+def blind_texts(source: _Source) -> list[tuple[str, list[list[str]]]]: ...
+def training_sentences(source: _Source) -> list[list[tuple[str, ...]]]: ...

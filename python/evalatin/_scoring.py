@@ -1,4 +1,4 @@
-"""`score` and `compare`, and the task's data for a system of one's own."""
+"""`score` and `compare`, and the task's data for training and testing your own system."""
 
 from __future__ import annotations
 
@@ -50,8 +50,8 @@ def score(
     if name is not None and isinstance(system, str | os.PathLike):
         message = "a stored system or a path has its own name; leave out `name`"
         raise _native.Error(message)
-    options = (manifest, submissions)
-    rendered, accuracy = _native.score(system, gold, name or "labels", options)
+    source = (manifest, submissions)
+    rendered, accuracy = _native.score(system, gold, name or "labels", source)
     return Scores(rendered, {task: dict(figures) for task, figures in accuracy})
 
 
@@ -69,12 +69,14 @@ def compare(
 
     No systems means all stored ones. An option that is None has the command's default.
     """
-    values = {"method": method, "resamples": resamples, "seed": seed}
-    switches = {"pairs": pairs, "each-seed": each_seed}
-    flags = [f"--{key}={value}" for key, value in values.items() if value is not None]
-    flags += [f"--{key}" for key, is_on in switches.items() if is_on]
-    arguments = ["compare", *flags, "--", *(os.fspath(path) for path in systems)]
-    return Table(_native.tables(arguments, (manifest, submissions)))
+    options = {
+        "method": method,
+        "resamples": resamples,
+        "seed": seed,
+        "pairs": bool(pairs),
+        "each_seed": bool(each_seed),
+    }
+    return Table(_native.compare(systems, options, (manifest, submissions)))
 
 
 def blind_texts(*, manifest: Path = EVALATIN_2020) -> dict[str, list[list[str]]]:

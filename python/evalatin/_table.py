@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Table:
-    """What a command prints."""
+    """A table of results, as a command would print it."""
 
     def __init__(self, rendered: _Rendered) -> None:
         self._rendered = rendered
@@ -20,11 +19,12 @@ class Table:
     @property
     def rows(self) -> list[dict[str, Any]]:
         """The rows of `--format json`, with None for a dash."""
-        return [row for table in json.loads(self.to_json()) for row in table["rows"]]
+        columns = self._rendered["columns"]
+        return [dict(zip(columns, row, strict=True)) for row in self._rendered["rows"]]
 
     @property
     def notes(self) -> list[str]:
-        """What the command says of its input on stderr."""
+        """The notes about the input that the command would print on stderr."""
         return list(self._rendered["notes"])
 
     def to_pandas(self) -> pandas.DataFrame:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from os import PathLike, fspath
+from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, overload
 
 from . import _host, _native
@@ -26,11 +26,11 @@ class Word(NamedTuple):
     alternatives: list[tuple[str, str, float]]
     """The lemma, tag and probability of other analyses, the likeliest first."""
     citation: str | None
-    """Its place in the work, if the text says."""
+    """Its book, chapter or line, if the edition marks them."""
     start: int | None
     """The index in the text of its token's first character."""
     end: int | None
-    """The index after its last."""
+    """The index after its token's last character."""
     enclitic: str | None
     """The enclitic that it ends in."""
 
@@ -110,20 +110,18 @@ class Tagger:
         The other arguments are the command's flags; `layout` is `--from`, and
         `replace_features=False` is `--keep feats`.
         """
-        values = {
-            "from": layout,
-            "manifest": None if manifest is None else fspath(manifest),
-            "conventions": conventions,
+        kept = [keep] if isinstance(keep, str) else list(keep)
+        options = {
+            "layout": layout,
+            # The conventions are named after years, which callers may give as numbers.
+            "conventions": None if conventions is None else str(conventions),
             "enclitics": enclitics,
             "lemmas": lemmas,
-            "alternatives": alternatives,
+            "keep": kept if replace_features else [*kept, "feats"],
+            "confidence": bool(confidence),
+            "alternatives": alternatives or 0,
         }
-        kept = [keep] if isinstance(keep, str) else list(keep)
-        kept += [] if replace_features else ["feats"]
-        flags = [f"--{name}={it}" for name, it in values.items() if it is not None]
-        flags += [f"--keep={label}" for label in kept]
-        flags += ["--confidence"] if confidence else []
-        preview, sentences, conllu = self._model.tag(text, flags)
+        preview, sentences, conllu = self._model.tag(text, manifest, options)
         words = [list(map(Word._make, sentence)) for sentence in sentences]
         details = {"confidence": confidence, "alternatives": alternatives}
         asked = [name for name, is_asked in details.items() if is_asked]

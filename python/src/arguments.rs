@@ -1,27 +1,117 @@
-//! Python's values as the library's.
+//! Converts Python's arguments to the library's types.
 
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use evalatin::cli::embedded::{self, Untagged, Words};
-use evalatin::corpus::{HeldText, HeldWord, features};
+use evalatin::api::names::{self, Names};
+use evalatin::api::{self, CompareOptions, Context, Input, RESAMPLES, TagOptions};
+use evalatin::corpus::{InMemoryText, InMemoryWord, features};
+use evalatin::progress::Progress;
+use evalatin::tag::{Detail, MAX_ALTERNATIVES};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
 
+use crate::work::failure;
+
 /// The manifest, and the folder of stored runs.
 #[derive(FromPyObject)]
-pub struct Options(PathBuf, Option<PathBuf>);
+pub struct Source(PathBuf, pub Option<PathBuf>);
 
-impl From<Options> for embedded::Options {
-    fn from(Options(manifest, submissions): Options) -> Self {
-        Self { manifest: Some(manifest), submissions }
+impl Source {
+    pub fn open(self) -> api::Result<Context> {
+        let mut context = Context::open(self.0, self.1)?;
+        context.progress = Progress::stderr();
+        Ok(context)
     }
 }
 
-/// A name, a path, or sentences of `(form, lemma, upos)`, after which may come the features.
-pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
+/// The options of `compare`, from a dict.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct CompareArguments {
+    method: Option<String>,
+    resamples: Option<i64>,
+    seed: Option<i128>,
+    pairs: bool,
+    each_seed: bool,
+}
+
+impl CompareArguments {
+    pub fn options(self) -> PyResult<CompareOptions> {
+        let resamples = |count| within(count, RESAMPLES, "--resamples <RESAMPLES>");
+        let seed = |seed| within(seed, 0..=u64::MAX.into(), "--seed <SEED>");
+        Ok(CompareOptions {
+            method: named(self.method, names::METHODS, "--method <METHOD>")?,
+            resamples: self.resamples.map(resamples).transpose()?,
+            seed: self.seed.map(seed).transpose()?,
+            pairs: self.pairs,
+            each_seed: self.each_seed,
+        })
+    }
+}
+
+/// The options of `Tagger.tag`, from a dict.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct TagArguments {
+    layout: Option<String>,
+    conventions: Option<String>,
+    enclitics: Option<String>,
+    lemmas: Option<String>,
+    keep: Vec<String>,
+    confidence: bool,
+    alternatives: i64,
+}
+
+impl TagArguments {
+    pub fn options(self) -> PyResult<TagOptions<'static>> {
+        let mut keep = Vec::new();
+        for label in self.keep.iter().flat_map(|labels| labels.split(',')) {
+            keep.extend(named(Some(label.to_owned()), names::LABELS, "--keep <LABEL>")?);
+        }
+        let allowed = 0..=MAX_ALTERNATIVES as i64;
+        let alternatives = within(self.alternatives, allowed, "--alternatives <N>")?;
+        Ok(TagOptions {
+            from: named(self.layout, names::INPUT_FORMATS, "--from <FROM>")?.unwrap_or_default(),
+            manifest: None,
+            conventions: named(
+                self.conventions,
+                names::CONVENTIONS,
+                "--conventions <CONVENTIONS>",
+            )?,
+            enclitics: named(self.enclitics, names::ENCLITICS, "--enclitics <ENCLITICS>")?,
+            lemmas_with_v: named(self.lemmas, names::CONSONANTS, "--lemmas <LETTER>")?,
+            keep,
+            detail: Detail { confidence: self.confidence, alternatives },
+        })
+    }
+}
+
+/// The value that has this name. An unknown name fails with the command's message for `flag`.
+fn named<T: Copy>(name: Option<String>, choices: Names<T>, flag: &str) -> PyResult<Option<T>> {
+    let Some(name) = name else { return Ok(None) };
+    names::find(choices, &name).map(Some).ok_or_else(|| {
+        let known = Vec::from_iter(choices.iter().map(|(_, spellings, _)| spellings[0])).join(", ");
+        failure(format!("invalid value '{name}' for '{flag}'\n  [possible values: {known}]"))
+    })
+}
+
+/// Converts a number in `range`. Any other fails with the command's message for `flag`.
+fn within<N, T>(number: N, range: RangeInclusive<N>, flag: &str) -> PyResult<T>
+where
+    N: Copy + Debug + PartialOrd + TryInto<T>,
+{
+    number.try_into().ok().filter(|_| range.contains(&number)).ok_or_else(|| {
+        failure(format!("invalid value '{number:?}' for '{flag}': {number:?} is not in {range:?}"))
+    })
+}
+
+/// The input of `score`: a name, a path, or sentences of `(form, lemma, upos[, feats])`.
+pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Input> {
     if value.is_instance_of::<PyString>() || is_path(value)? {
-        return Ok(Words::At(value.extract()?));
+        return Ok(Input::Path(value.extract()?));
     }
     let word = |word: &Bound<'_, PyAny>| {
         let mut fields = items(word)?;
@@ -33,10 +123,10 @@ pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Words> {
             Some(value) => features_column(&value.ok()?)?,
             None => None,
         };
-        Some(HeldWord { form, lemma, upos, feats })
+        Some(InMemoryWord { form, lemma, upos, feats })
     };
     let shape = "(form, lemma, upos), which features may follow as a str or a dict of str";
-    sentences(value, name, shape, word).map(Words::Held)
+    sentences(value, name, shape, word).map(Input::Words)
 }
 
 /// The FEATS column for a string, a mapping from names to values, or `None`. The outer `None` means
@@ -48,39 +138,39 @@ fn features_column(value: &Bound<'_, PyAny>) -> Option<Option<String>> {
     Some(Some(features::joined(items.iter().map(String::as_str))))
 }
 
-/// Text, a path, or sentences of forms.
-pub fn untagged(value: &Bound<'_, PyAny>) -> PyResult<Untagged> {
+/// The input of `tag`: text, a path, or sentences of forms.
+pub fn untagged(value: &Bound<'_, PyAny>) -> PyResult<Input> {
     if value.is_instance_of::<PyString>() {
-        return Ok(Untagged::Text(value.extract()?));
+        return Ok(Input::Text(value.extract()?));
     }
     if is_path(value)? {
-        return Ok(Untagged::Words(Words::At(value.extract()?)));
+        return Ok(Input::Path(value.extract()?));
     }
     let word = |form: &Bound<'_, PyAny>| {
-        Some(HeldWord { form: form.extract().ok()?, ..HeldWord::default() })
+        Some(InMemoryWord { form: form.extract().ok()?, ..InMemoryWord::default() })
     };
-    Ok(Untagged::Words(Words::Held(sentences(value, "the text", "str", word)?)))
+    sentences(value, "the text", "str", word).map(Input::Words)
 }
 
 fn is_path(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     value.hasattr("__fspath__")
 }
 
-/// Strings and mappings can be iterated too, but one that stands for a list is a slip.
+/// Iterates over a list or the like. Strings and mappings are refused, since they are surely mistakes.
 fn items<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyIterator>> {
-    let is_slip = value.is_instance_of::<PyString>()
+    let is_mistake = value.is_instance_of::<PyString>()
         || value.is_instance_of::<PyBytes>()
         || value.cast::<PyMapping>().is_ok();
-    if is_slip { None } else { value.try_iter().ok() }
+    if is_mistake { None } else { value.try_iter().ok() }
 }
 
-/// `shape` is how a message describes the values that `word` takes.
+/// Converts nested lists with `word`. `shape` describes a valid word in error messages.
 fn sentences(
     value: &Bound<'_, PyAny>,
     name: &str,
     shape: &str,
-    word: impl Fn(&Bound<'_, PyAny>) -> Option<HeldWord>,
-) -> PyResult<HeldText> {
+    word: impl Fn(&Bound<'_, PyAny>) -> Option<InMemoryWord>,
+) -> PyResult<InMemoryText> {
     let unexpected = |place: String, found: &Bound<'_, PyAny>| {
         let found = format!("{found:?}");
         PyTypeError::new_err(format!(
@@ -100,5 +190,5 @@ fn sentences(
         }
         sentences.push(words);
     }
-    Ok(HeldText { name: name.to_owned(), sentences })
+    Ok(InMemoryText { name: name.to_owned(), sentences })
 }

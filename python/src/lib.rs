@@ -1,4 +1,4 @@
-//! The module `evalatin._native`. It converts values, and leaves all else to `evalatin::cli`.
+//! The module `evalatin._native`. It converts values, and leaves the work to `evalatin::api`.
 //! `python/evalatin/_native.pyi` has its types.
 #![cfg(feature = "binding")]
 
@@ -6,7 +6,7 @@ mod arguments;
 mod results;
 mod work;
 
-/// As in the command.
+/// The allocator that the executable uses, because it makes tagging faster.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -21,16 +21,19 @@ pyo3::create_exception!(
 mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
-    use std::sync::{Arc, Mutex, PoisonError};
+    use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+    use evalatin::api::{self, Context, Input, TagOptions};
     use evalatin::architecture::exported::Onnx;
-    use evalatin::cli::{self, embedded};
+    use evalatin::cli;
+    use evalatin::dataset::Manifest;
+    use evalatin::report::Table;
     use evalatin::runtime::Host;
     use pyo3::prelude::*;
 
     #[pymodule_export]
     use super::Error;
-    use crate::arguments::{self, Options};
+    use crate::arguments::{self, CompareArguments, Source, TagArguments};
     use crate::results::{self, Rendered};
     use crate::work::{failure, interruptibly};
 
@@ -47,9 +50,28 @@ mod _native {
         py.detach(|| cli::main(arguments))
     }
 
+    /// Opens the task and runs `work`. Returns its table with the notes that it sent, and its value.
+    fn with_notes<T>(
+        source: Source,
+        work: impl FnOnce(&Context) -> api::Result<(Table, T)>,
+    ) -> api::Result<(Rendered, T)> {
+        let (sender, notes) = mpsc::channel();
+        let context = source.open()?.with_notes(move |note| drop(sender.send(note.to_owned())));
+        let (table, value) = work(&context)?;
+        Ok((Rendered::new(table, notes.try_iter().collect()), value))
+    }
+
     #[pyfunction]
-    fn tables(py: Python<'_>, arguments: Vec<OsString>, options: Options) -> PyResult<Rendered> {
-        interruptibly(py, || Ok(embedded::tables(arguments, options.into())?.into()))
+    fn compare(
+        py: Python<'_>,
+        systems: Vec<PathBuf>,
+        options: CompareArguments,
+        source: Source,
+    ) -> PyResult<Rendered> {
+        let options = options.options()?;
+        let work =
+            move |context: &Context| Ok((api::compare(context, &systems, options)?.table, ()));
+        interruptibly(py, || Ok(with_notes(source, work)?.0))
     }
 
     #[pyfunction]
@@ -57,28 +79,40 @@ mod _native {
         system: &Bound<'_, PyAny>,
         gold: Option<&Bound<'_, PyAny>>,
         name: &str,
-        options: Options,
+        source: Source,
     ) -> PyResult<(Rendered, results::Accuracies)> {
         let py = system.py();
         let system = arguments::labelled(system, name)?;
         let gold = gold.map(|gold| arguments::labelled(gold, "gold")).transpose()?;
-        interruptibly(py, || {
-            let scores = match gold {
-                Some(gold) => embedded::score_against(gold, system, options.into()),
-                None => embedded::score(system, options.into()),
-            }?;
-            let by_name = scores.accuracy.into_iter().map(|(task, all)| (task.to_string(), all));
-            Ok((scores.answer.into(), by_name.collect()))
-        })
+        let may_be_stored = gold.is_none() && matches!(system, Input::Path(_));
+        if source.1.is_some() && !may_be_stored {
+            return Err(failure(api::Error::UnusedStore));
+        }
+        let work = move |context: &Context| {
+            let Some(gold) = gold else {
+                let api::Scores { table, accuracy } = api::score(context, &system)?;
+                let by_task =
+                    accuracy.into_iter().map(|(task, on)| (task.to_string(), Vec::from_iter(on)));
+                return Ok((table, by_task.collect()));
+            };
+            let scores = api::score_against(context, &gold, &system)?;
+            let by_task = scores
+                .evaluation
+                .scores
+                .iter()
+                .map(|(task, all)| (task.to_string(), vec![("all".to_owned(), all.percent())]));
+            Ok((scores.table, by_task.collect()))
+        };
+        interruptibly(py, || with_notes(source, work))
     }
 
     #[pyfunction]
     fn blind_texts(
         py: Python<'_>,
-        options: Options,
+        source: Source,
     ) -> PyResult<Vec<(String, results::Sentences<String>)>> {
         interruptibly(py, || {
-            let dataset = embedded::Options::from(options).dataset()?;
+            let dataset = source.open()?.dataset()?;
             let texts = dataset.all_blind()?.into_iter();
             Ok(texts.map(|(name, text)| (name.to_owned(), text.blind().sentences)).collect())
         })
@@ -87,10 +121,10 @@ mod _native {
     #[pyfunction]
     fn training_sentences(
         py: Python<'_>,
-        options: Options,
+        source: Source,
     ) -> PyResult<results::Sentences<results::TrainingWord>> {
         interruptibly(py, || {
-            let dataset = embedded::Options::from(options).dataset()?;
+            let dataset = source.open()?.dataset()?;
             let word = |word| results::TrainingWord::of(word, &dataset.manifest.tasks);
             let sentences = dataset.training()?.into_iter().flatten();
             Ok(sentences.map(|words| words.into_iter().map(word).collect()).collect())
@@ -105,19 +139,27 @@ mod _native {
     impl Model {
         #[new]
         fn new(py: Python<'_>, path: Option<PathBuf>) -> PyResult<Self> {
-            // This sets an environment variable, which is done under the GIL, as `os.environ` does.
-            let engine = embedded::load_engine().map_err(failure)?;
-            let model = interruptibly(py, move || embedded::load_model(engine, path.as_deref()))?;
+            // Loading sets an environment variable, so it holds the GIL, as `os.environ` does.
+            let engine = api::load_engine().map_err(failure)?;
+            let model = interruptibly(py, move || api::load_model(engine, path.as_deref()))?;
             Ok(Self(Arc::new(Mutex::new(model))))
         }
 
-        fn tag(&self, text: &Bound<'_, PyAny>, flags: Vec<OsString>) -> PyResult<results::Tagged> {
+        fn tag(
+            &self,
+            text: &Bound<'_, PyAny>,
+            manifest: Option<PathBuf>,
+            options: TagArguments,
+        ) -> PyResult<results::Tagged> {
             let input = arguments::untagged(text)?;
+            let options = options.options()?;
             let model = Arc::clone(&self.0);
             interruptibly(text.py(), move || {
-                // An interruption poisons the lock, but it comes only where the model is whole.
+                let manifest = manifest.as_deref().map(Manifest::find).transpose()?;
+                let options = TagOptions { manifest: manifest.as_ref(), ..options };
+                // An interruption poisons the lock, but never leaves the model half changed.
                 let mut model = model.lock().unwrap_or_else(PoisonError::into_inner);
-                Ok(embedded::tag(&mut model, input, flags)?.into())
+                Ok(api::tag(&mut model, &input, &options)?.into())
             })
         }
     }

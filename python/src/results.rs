@@ -1,14 +1,14 @@
-//! The library's results as plain values, which Python can pickle.
+//! Converts the library's results to plain values, which Python can pickle.
 
-use evalatin::cli::embedded::{self, Answer};
+use evalatin::api;
 use evalatin::corpus::{LabelledWord, Task};
-use evalatin::report::{OutputFormat, notebook, render};
+use evalatin::report::{Cell, OutputFormat, Table, notebook, render};
 use evalatin::tag::TaggedWord;
 use pyo3::prelude::*;
 
 pub type Sentences<Word> = Vec<Vec<Word>>;
 
-/// By task, and then by split or text.
+/// Percentages by task, and then by split or text.
 pub type Accuracies = Vec<(String, Vec<(String, f64)>)>;
 
 /// The fields of Python's `Word`.
@@ -26,9 +26,19 @@ struct Word(
     Option<&'static str>,
 );
 
-/// Tables in each format. It becomes a dict.
+/// A table's cell. It becomes a `str`, an `int`, a `float` or `None`.
+#[derive(IntoPyObject)]
+enum Value {
+    Text(String),
+    Count(u64),
+    Figure(Option<f64>),
+}
+
+/// A table's cells, and its text in each format. It becomes a dict.
 #[derive(IntoPyObject)]
 pub struct Rendered {
+    columns: Vec<String>,
+    rows: Vec<Vec<Value>>,
     text: String,
     markdown: String,
     latex: String,
@@ -38,9 +48,17 @@ pub struct Rendered {
     notes: Vec<String>,
 }
 
-impl From<Answer> for Rendered {
-    fn from(Answer { tables, notes }: Answer) -> Self {
+impl Rendered {
+    pub fn new(table: Table, notes: Vec<String>) -> Self {
+        let value = |cell: &Cell| match cell {
+            Cell::Text(text) | Cell::Prose(text) => Value::Text(text.clone()),
+            Cell::Count(count) => Value::Count(*count),
+            _ => Value::Figure(cell.rounded()),
+        };
+        let tables = [table];
         Self {
+            columns: tables[0].columns.iter().map(|column| column.key.clone()).collect(),
+            rows: tables[0].rows.iter().map(|row| row.iter().map(value).collect()).collect(),
             text: render(&tables, OutputFormat::Table),
             markdown: render(&tables, OutputFormat::Markdown),
             latex: render(&tables, OutputFormat::Latex),
@@ -56,8 +74,8 @@ impl From<Answer> for Rendered {
 #[derive(IntoPyObject)]
 pub struct Tagged(Rendered, Sentences<Word>, String);
 
-impl From<embedded::Tagged> for Tagged {
-    fn from(embedded::Tagged { preview, sentences, conllu }: embedded::Tagged) -> Self {
+impl From<api::Tagged> for Tagged {
+    fn from(api::Tagged { preview, sentences, conllu }: api::Tagged) -> Self {
         let word = |word: TaggedWord| {
             let (start, end) = word.offsets.unzip();
             let TaggedWord { form, lemma, upos, feats, confidence, alternatives, .. } = word;
@@ -75,8 +93,7 @@ impl From<embedded::Tagged> for Tagged {
             )
         };
         let sentences = sentences.into_iter().map(|words| words.into_iter().map(word).collect());
-        let preview = Answer { tables: vec![preview], notes: Vec::new() };
-        Self(preview.into(), sentences.collect(), conllu)
+        Self(Rendered::new(preview, Vec::new()), sentences.collect(), conllu)
     }
 }
 

@@ -6,20 +6,20 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use evalatin::cli;
+use evalatin::api;
 use evalatin::interrupt::Interrupt;
 use pyo3::prelude::*;
 
 use crate::Error;
 
-/// How often Python is asked for signals. A person does not notice this long.
+/// How often Python is asked for signals. The delay is too short for a person to notice.
 const POLL: Duration = Duration::from_millis(50);
 
-/// How long interrupted work is waited for. Work that is blocked, as on a silent server or a pipe,
-/// is then left to stop when it wakes.
+/// How long to wait for interrupted work to stop. Work that is still blocked then, for example on
+/// a server or a pipe, stops by itself when it wakes.
 const GRACE: Duration = Duration::from_secs(2);
 
-/// That of a main thread on Linux, which the command has.
+/// The stack size of a main thread on Linux, so that the work has as much stack as in the command.
 const STACK_BYTES: usize = 8 << 20;
 
 /// The exception for one of the library's errors.
@@ -31,7 +31,7 @@ pub fn failure(error: impl Display) -> PyErr {
 /// raises an exception, as that of Ctrl-C does, the work is stopped.
 pub fn interruptibly<T: Send + 'static>(
     py: Python<'_>,
-    work: impl FnOnce() -> cli::Result<T> + Send + 'static,
+    work: impl FnOnce() -> api::Result<T> + Send + 'static,
 ) -> PyResult<T> {
     let interrupt = Interrupt::default();
     let watched = interrupt.clone();
@@ -43,7 +43,7 @@ pub fn interruptibly<T: Send + 'static>(
     })?;
     py.detach(move || {
         while ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
-            // There is no Python to attach to while it exits, and then no signal to handle.
+            // Attaching fails while Python exits, when there are no more signals to handle.
             if let Some(Err(raised)) = Python::try_attach(|py| py.check_signals()) {
                 interrupt.request();
                 let _ = ended.recv_timeout(GRACE);

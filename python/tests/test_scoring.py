@@ -1,3 +1,4 @@
+import json
 import pickle
 from pathlib import Path
 
@@ -26,11 +27,11 @@ def test_a_folder_gives_the_commands_table_in_each_format(command, nouns, write)
 
 def test_labels_in_memory_score_as_their_file(nouns, write):
     write("out/all.conllu", nouns)
-    held = evalatin.score(iter(nouns), name="out", manifest="sample")
+    in_memory = evalatin.score(iter(nouns), name="out", manifest="sample")
     written = evalatin.score("out", manifest="sample")
-    assert held.accuracy == written.accuracy
-    assert held.rows == written.rows
-    pos = held.accuracy["pos"]
+    assert in_memory.accuracy == written.accuracy
+    assert in_memory.rows == written.rows
+    pos = in_memory.accuracy["pos"]
     assert 0 < pos["sample-prose"] == (pos["John"] + pos["Nepos"]) / 2
 
 
@@ -118,6 +119,8 @@ def test_compare_gives_the_commands_table(command, nouns, write, flags, options)
     table = evalatin.compare(*systems, resamples=99, manifest="sample", **options)
     arguments = [*flags, "--resamples=99", "--manifest=sample", "--", *systems]
     assert f"{table}\n" == command("compare", *arguments).stdout
+    # As text, so that a count that became a float would differ too.
+    assert repr(table.rows) == repr(json.loads(table.to_json())[0]["rows"])
 
 
 def test_results_become_data_frames_and_survive_pickling():
@@ -145,9 +148,13 @@ def test_errors_have_the_commands_message(command, function, system):
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
 
 
-def test_a_bad_option_is_an_exception_and_not_an_exit():
-    with pytest.raises(evalatin.Error, match=r"^invalid value '5' for '--resamples"):
-        evalatin.compare("lookup", resamples=5)
+@pytest.mark.parametrize("option", [{"resamples": 5}, {"method": "t-test"}])
+def test_a_bad_option_has_the_commands_message(command, option):
+    with pytest.raises(evalatin.Error, match=r"^invalid value") as raised:
+        evalatin.compare("lookup", **option)
+    flags = [f"--{name}={value}" for name, value in option.items()]
+    done = command("compare", "lookup", *flags, status=2)
+    assert done.stderr.startswith(f"error: {raised.value}\n")
 
 
 @pytest.mark.parametrize(

@@ -108,6 +108,17 @@ def test_bad_input_is_refused(tagger, command):
     assert done.stderr == f"error: {raised.value}\n"
 
 
+@pytest.mark.parametrize(
+    "option", ["layout", "conventions", "enclitics", "lemmas", "keep", "alternatives"]
+)
+def test_a_bad_option_has_the_commands_message(tagger, command, option):
+    value = 101 if option == "alternatives" else "other"
+    with pytest.raises(evalatin.Error, match=r"^invalid value") as raised:
+        tagger.tag(TEXT, **{option: value})
+    done = command("tag", f"--{option.replace('layout', 'from')}={value}", status=2)
+    assert done.stderr.startswith(f"error: {raised.value}\n")
+
+
 def test_threads_can_share_a_tagger(tagger):
     with ThreadPoolExecutor(4) as pool:
         results = [list(tagged) for tagged in pool.map(tagger.tag, [TEXT] * 8)]

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
 use crate::analysis::Run;
+use crate::api::selection::{Choice, Location};
 use crate::report;
 use clap::Args;
 
-use super::selection::{Choice, Location};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -17,7 +17,7 @@ pub struct Cite {
 impl Cite {
     pub fn run(self, context: &Context) -> Result {
         let mut choices = Choice::find_all(context, &self.systems, &self.systems)?;
-        // Files tell nothing of where they came from, so they are not read.
+        // Plain files do not record which papers or data they came from, so there is nothing to cite.
         choices.retain(|choice| !matches!(choice.runs(), [Location::Files { .. }]));
         let stored = |run| match run {
             Location::Stored(submission) => Ok(Run::Stored(submission)),

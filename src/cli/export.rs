@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use crate::api::selection::{Location, System};
 use crate::submission::{Run, export};
 use clap::Args;
 
-use super::selection::{Location, System};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]

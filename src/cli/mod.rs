@@ -1,8 +1,8 @@
-//! The command line: one file a command. Results go to stdout, and everything else to stderr.
+//! The command line: one file for each command. Results go to stdout, and everything else to stderr.
 //!
-//! The executable and the Python package both enter it at [`main`].
+//! The executable and the Python package's script both call [`main`]. For results as values, use
+//! [`api`].
 
-mod answer;
 mod check;
 mod choices;
 mod cite;
@@ -10,7 +10,6 @@ mod claims;
 mod compare;
 mod completions;
 mod context;
-pub mod embedded;
 mod errors;
 mod export;
 mod export_model;
@@ -20,7 +19,6 @@ mod leaks;
 mod report;
 mod reproduce;
 mod score;
-mod selection;
 mod setup;
 mod slurm_options;
 mod step;
@@ -37,12 +35,11 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
+use crate::api;
 use context::Context;
 
-/// A command's outcome. An error's message is for the user.
-pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-const NO_STORE: &str = "no run is read or stored here; leave out --submissions";
+/// The result of a command. An error's message is shown to the user.
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const ENVIRONMENT: &str = "\
 Environment:
@@ -137,7 +134,7 @@ enum Command {
 /// Runs a command line, whose first word is the program's name, and returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = Cli::parse_from(arguments).run();
-    // Within another program, nothing flushes this at the exit.
+    // When Python calls this function, nothing flushes Rust's stdout at exit.
     let _ = io::stdout().flush();
     match outcome {
         Ok(()) => 0,
@@ -154,11 +151,10 @@ impl Cli {
             return Err("this command is the same for every task; leave out --manifest".into());
         }
         if self.submissions.is_some() && !self.command.uses_store() {
-            return Err(NO_STORE.into());
+            return Err(api::Error::UnusedStore.into());
         }
         let absent = self.submissions.clone().filter(|folder| !folder.exists());
-        let mut context = Context::new(self.manifest, self.submissions)?;
-        context.is_quiet = self.quiet;
+        let context = Context::new(self.manifest, self.submissions, self.quiet)?;
         let stores =
             matches!(self.command, Command::Import(_) | Command::Reproduce(_) | Command::Sweep(_));
         if let Some(folder) = absent.filter(|_| !stores) {
@@ -169,7 +165,7 @@ impl Cli {
 }
 
 impl Command {
-    /// Whether `--manifest` has an effect. A global flag that has none is refused.
+    /// Whether `--manifest` has an effect. Commands refuse a global flag that would have no effect.
     fn uses_task(&self) -> bool {
         !matches!(self, Command::Setup(_) | Command::Completions(_))
     }

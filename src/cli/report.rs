@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{Test, TestSet};
+use crate::api::selection::{Choice, System, seed_pools};
 use crate::report::Page;
 use crate::storage::Destination;
 use clap::Args;
 
-use super::selection::{Choice, System, seed_pools};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]

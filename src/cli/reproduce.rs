@@ -1,5 +1,6 @@
 use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{TestSet, run_name};
+use crate::api::{self, View};
 use crate::dataset::Fraction;
 use crate::dataset::{Dataset, Manifest};
 use crate::pipeline::{RunError, Runner, Slurm};
@@ -10,7 +11,6 @@ use clap::Args;
 use indexmap::IndexSet;
 
 use super::slurm_options::SlurmOptions;
-use super::table::full_title;
 use super::training_options::TrainingOptions;
 use super::{Context, Result, choices};
 
@@ -49,14 +49,13 @@ impl Reproduce {
             return Err(unable.join("\n").into());
         }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
-        let full_runs =
-            || -> Result<_> { Ok(context.stored_results()?.overview(&full_title(context))) };
-        // The closing table has other columns, and CSV has one header for all.
+        let full_runs = || api::table(context, &View::Published { each_seed: false, all: false });
+        // The last table has different columns, so CSV, which has a single header, leaves it out.
         let has_closing_table = self.format != OutputFormat::Csv;
         let mut tables = Vec::new();
         if self.options.quick {
             tables.push(self.quick(recipes, &mut dataset, slurm.as_ref(), context)?);
-            tables.push(full_runs()?);
+            tables.extend(full_runs()?);
             if has_closing_table {
                 tables.extend(verdicts(&dataset, context)?);
             }
@@ -67,7 +66,7 @@ impl Reproduce {
             };
             let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
             let records = runner.reproduce(&recipes, Some(&store))?;
-            tables.push(full_runs()?);
+            tables.extend(full_runs()?);
             if has_closing_table {
                 tables.push(beside_references(recipes, records, context)?);
             }
@@ -105,8 +104,8 @@ impl Reproduce {
         self.under_each_seed(&recipes)
     }
 
-    /// The recipes with the command's changes, once for each seed. All of the first seed come first,
-    /// so that a run that is broken off has whole sets of results.
+    /// The recipes with the command's overrides, once for each seed. They are ordered by seed, so
+    /// that an interrupted command leaves complete sets of results.
     fn under_each_seed(&self, recipes: &[Recipe]) -> Result<Vec<Recipe>> {
         let overrides = self.options.overrides();
         if self.seeds.is_empty() {
@@ -157,7 +156,7 @@ impl Reproduce {
     }
 }
 
-/// What the full runs say of the papers. `dataset` is the one that the quick runs could get.
+/// The verdicts on the papers' claims, from the stored full runs. `dataset` is the quick runs' data.
 fn verdicts(dataset: &Dataset, context: &Context) -> Result<Option<Table>> {
     let claims = Claims::of(&context.manifest)?;
     if claims.claims.is_empty() {
@@ -182,7 +181,7 @@ fn beside_references(
 ) -> Result<Table> {
     let mut reruns = Vec::new();
     for (Recipe { name, .. }, record) in recipes.into_iter().zip(records) {
-        // A variant without a reference of its own is set against the recipe that it changes.
+        // A variant that has no reference run is compared with the reference run of its base recipe.
         let recipe = name.split('+').next().unwrap_or(&name);
         let mut reference = context.store.reference(&name)?.or(context.store.reference(recipe)?);
         if let Some(run) = &mut reference {

@@ -1,25 +1,18 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 
-use crate::architecture::exported::Onnx;
-use crate::corpus::{ByTask, Conventions, Scheme, Task};
-use crate::dataset::Manifest;
-use crate::onnx::{Engine, ModelFile};
-use crate::runtime::OnnxRuntime;
-use crate::storage::{At, Cache, input_name, is_stdin, open_input_within};
-use crate::system::System;
-use crate::tag::{
-    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, MAX_TAGGED_BYTES, Style, TagError, TagFormat,
-    Tagger,
-};
+use crate::api::{self, StreamOptions, TagOptions, names};
+use crate::corpus::{Conventions, Task};
+use crate::storage::is_stdin;
+use crate::tag::{Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, TagError, TagFormat};
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
 use super::{Context, Result, choices};
 
-/// Far more than any machine has cores; each thread takes some 60 MB.
+/// The limit on `--jobs`. It is above any number of cores, but each thread takes about 60 MB.
 const MAX_JOBS: i64 = 1024;
 
 #[derive(Debug, Args)]
@@ -36,35 +29,24 @@ pub struct Tag {
     #[arg(long, value_parser = choices::tag_format(), default_value = "conllu")]
     format: TagFormat,
 
-    #[command(flatten)]
-    options: TagOptions,
-
-    /// How many threads label, up to 1024 [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = RangedI64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
-    jobs: Option<usize>,
-}
-
-/// The flags that a program which embeds `tag` has too.
-#[derive(Clone, Debug, Args)]
-pub struct TagOptions {
     /// What the input holds
-    #[arg(long, value_parser = choices::input_format(), default_value = "auto")]
-    pub from: InputFormat,
+    #[arg(long, value_parser = choices::one_of(names::INPUT_FORMATS), default_value = "auto")]
+    from: InputFormat,
 
     /// Whose labels to give [default: those of --manifest, or else the model's own, which for the built-in one are 2020's]
-    #[arg(long, value_parser = choices::conventions())]
+    #[arg(long, value_parser = choices::one_of(names::CONVENTIONS))]
     conventions: Option<Conventions>,
 
     /// What becomes of -que and its like [default: split in running text under `ud`, and else keep]
-    #[arg(long, value_parser = choices::enclitics())]
+    #[arg(long, value_parser = choices::one_of(names::ENCLITICS))]
     enclitics: Option<Enclitics>,
 
     /// How lemmas spell the consonant [default: as the conventions do]
-    #[arg(long, value_parser = choices::consonant(), value_name = "LETTER")]
+    #[arg(long, value_parser = choices::one_of(names::CONSONANTS), value_name = "LETTER")]
     lemmas: Option<bool>,
 
     /// Keep these labels where CoNLL-U already has them [default: all are replaced]
-    #[arg(long, value_delimiter = ',', value_name = "LABEL", value_parser = choices::task())]
+    #[arg(long, value_delimiter = ',', value_name = "LABEL", value_parser = choices::one_of(names::LABELS))]
     keep: Vec<Task>,
 
     /// Replace the features that CoNLL-U already has, as is done by default
@@ -78,112 +60,44 @@ pub struct TagOptions {
     /// Give up to this many other analyses of each word, at most 100
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = alternatives())]
     alternatives: usize,
+
+    /// How many threads label, up to 1024 [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = RangedI64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
+    jobs: Option<usize>,
 }
 
 fn alternatives() -> RangedI64ValueParser<usize> {
     RangedI64ValueParser::new().range(0..=MAX_ALTERNATIVES as i64)
 }
 
-impl TagOptions {
-    pub fn detail(&self) -> Detail {
-        Detail { confidence: self.confidence, alternatives: self.alternatives }
-    }
-
-    /// Sets a model to the conventions that are asked for, and returns the style that goes with them.
-    /// `task` is the manifest, if the user named one.
-    pub fn apply_to(&self, model: &mut Onnx, task: Option<&Manifest>) -> Result<Style> {
-        let chosen = match (self.conventions, task) {
-            (Some(_), Some(_)) => {
-                return Err(
-                    "--manifest and --conventions both choose the conventions; give only one"
-                        .into(),
-                );
-            }
-            (Some(conventions), None) => conventions,
-            (None, Some(task)) => task.conventions,
-            (None, None) => model.own_conventions(),
-        };
-        if self.lemmas.is_some() {
-            check_gives_lemmas(model, "--lemmas")?;
-        }
-        model.conventions = Conventions { v: self.lemmas.unwrap_or(chosen.v), ..chosen };
-        let usual = match chosen.scheme {
-            Scheme::Ud => Enclitics::SplitInEditions,
-            Scheme::Evalatin2020 => Enclitics::Keep,
-        };
-        Ok(Style {
-            conventions: model.conventions,
-            enclitics: self.enclitics.unwrap_or(usual),
-            keeps: ByTask::from_fn(|task| self.keep.contains(&task)),
-        })
-    }
-}
-
 impl Tag {
     pub fn run(self, context: &Context) -> Result {
-        if self.format == TagFormat::Lemmas && self.options.detail() != Detail::default() {
-            return Err("`--format lemmas` has no place for --confidence or --alternatives; leave them out, or choose another format".into());
-        }
-        // A slip in the last name should not show only after hours.
-        self.files.iter().try_for_each(|path| check_file(path))?;
-        let mut model = load_model(load_engine()?, self.model.as_deref())?;
-        if self.format == TagFormat::Lemmas {
-            check_gives_lemmas(&model, "`--format lemmas`")?;
-        }
-        let style = self.options.apply_to(&mut model, context.named_task())?;
-        let jobs = self
-            .jobs
-            .unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        let mut copies = vec![model.clone(); jobs - 1];
-        let names = model.clone();
-        let is_name = |word: &str| names.is_name(word);
-        let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-        let mut tagger = Tagger::new(&mut model, out, self.format, self.options.detail())
-            .with_copies(&mut copies)
-            .in_style(style)
-            .knowing_names(&is_name);
-        if self.files.len() > 1 {
-            tagger = tagger.in_standard_columns();
-        }
-        if self.files.iter().any(|path| is_stdin(path)) && io::stdin().is_terminal() {
-            context.note("reading what you type; a full stop or a blank line ends a sentence");
-            tagger = tagger.unbatched();
-        }
-        let open =
-            |path: &PathBuf| Ok((input_name(path), open_input_within(path, MAX_TAGGED_BYTES)?));
-        let tagged = tagger.tag_all(self.files.iter().map(open), self.options.from);
-        let counts = match tagged.and_then(|counts| tagger.finish().map(|_| counts)) {
-            Err(TagError::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => return Ok(()),
-            outcome => outcome?,
+        let options = TagOptions {
+            from: self.from,
+            manifest: context.named_task(),
+            conventions: self.conventions,
+            enclitics: self.enclitics,
+            lemmas_with_v: self.lemmas,
+            keep: self.keep,
+            detail: Detail { confidence: self.confidence, alternatives: self.alternatives },
         };
-        for (path, _) in self.files.iter().zip(counts).filter(|&(_, count)| count == 0) {
-            context.note(format!("{} holds no words", input_name(path)));
+        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let reads_stdin = self.files.iter().any(|path| is_stdin(path));
+        let stream = StreamOptions {
+            model: self.model.as_deref(),
+            format: self.format,
+            jobs: self.jobs.unwrap_or_else(cores),
+            is_interactive: reads_stdin && io::stdin().is_terminal(),
+        };
+        let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        match api::tag_files(context, &self.files, &options, stream, out) {
+            // The reader has stopped early, as `head` does.
+            Err(api::Error::Tag(TagError::Output(cause)))
+                if cause.kind() == ErrorKind::BrokenPipe =>
+            {
+                Ok(())
+            }
+            outcome => Ok(outcome?),
         }
-        Ok(())
     }
-}
-
-fn check_gives_lemmas(model: &Onnx, flag: &str) -> Result {
-    if !model.tasks().contains(&Task::Lemma) {
-        return Err(format!("this model gives no lemmas; leave out {flag}, or use another").into());
-    }
-    Ok(())
-}
-
-/// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.
-pub fn load_engine() -> Result<Engine> {
-    Ok(OnnxRuntime::find(&Cache::from_env()?)?.load()?)
-}
-
-/// The model in a file, or else the built-in one.
-pub fn load_model(engine: Engine, path: Option<&Path>) -> Result<Onnx> {
-    let file = path.map_or_else(ModelFile::shipped, ModelFile::open)?;
-    Ok(Onnx::new(engine, &file)?)
-}
-
-pub fn check_file(path: &Path) -> Result {
-    if !is_stdin(path) && path.metadata().at(path)?.is_dir() {
-        return Err(format!("{} is a folder; name the files in it", path.display()).into());
-    }
-    Ok(())
 }

@@ -1,10 +1,10 @@
-//! Annotated and blind text, and CoNLL-U.
+//! Text with and without labels, and the reader and writer of CoNLL-U.
 
 mod conventions;
 mod document;
 mod fault;
 pub mod features;
-mod held;
+mod in_memory;
 mod labels;
 mod layout;
 mod parser;
@@ -20,7 +20,7 @@ mod write;
 pub use conventions::{Conventions, Scheme};
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault, has_conllu_extension};
-pub use held::{HeldError, HeldText, HeldWord};
+pub use in_memory::{InMemoryError, InMemoryText, InMemoryWord};
 pub use labels::Labels;
 pub use passage::{Columns, Line, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES, Passage, Passages, Role};
 pub use quirk::{Quirk, Quirks};

@@ -1,5 +1,5 @@
-//! The two formats for programs: CSV and JSON. Rows are written as they are read, since a table of
-//! all pairs can be long.
+//! The two formats for programs: CSV and JSON. Rows are serialised one at a time, because a table
+//! of all pairs of systems can be long.
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::{Cell, Column, Table};
 use crate::storage::spreadsheet_text;
 
-/// Several tables share one header, and a first column gives each row's table. If any has cautions,
-/// a last column holds them.
+/// Several tables share one header, and a first column gives each row's table. If any table has
+/// cautions, a last column holds them.
 pub(super) fn csv(tables: &[Table]) -> String {
     let mut keys = Vec::new();
     for column in tables.iter().flat_map(|table| &table.columns) {
@@ -41,7 +41,7 @@ pub(super) fn csv(tables: &[Table]) -> String {
 fn csv_field(cell: &Cell) -> Option<String> {
     match cell {
         Cell::Text(text) | Cell::Prose(text) => Some(spreadsheet_text(text)),
-        // A leading plus would start a formula.
+        // A spreadsheet would read a leading plus sign as a formula.
         Cell::Difference(difference) => Some(format!("{difference:.2}")),
         _ => cell.shown(),
     }
@@ -82,7 +82,14 @@ fn json_value(cell: &Cell) -> Value {
     match cell {
         Cell::Text(text) | Cell::Prose(text) => json!(text),
         Cell::Count(count) => json!(count),
-        // Rounded as in the other formats.
-        _ => json!(cell.shown().and_then(|shown| shown.parse::<f64>().ok())),
+        _ => json!(cell.rounded()),
+    }
+}
+
+impl Cell {
+    /// The cell's number, rounded as every format shows it. It is `None` unless the number is finite.
+    pub fn rounded(&self) -> Option<f64> {
+        let shown = self.shown().filter(|_| self.as_text().is_none())?;
+        shown.parse().ok().filter(|number: &f64| number.is_finite())
     }
 }

@@ -1,7 +1,8 @@
-//! Finds what a command's arguments name: stored systems with their seeds, files, and published figures.
+//! Resolves the name of a system to stored runs, files or published scores.
 
 use std::path::{Path, PathBuf};
 
+use super::{Context, Error, Result};
 use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{
     Line, Output, PUBLISHED, Run, SeedPool, TestSet, by_system, family, find_system, system_name,
@@ -10,16 +11,14 @@ use crate::dataset::{Manifest, Published};
 use crate::storage::is_stdin;
 use crate::submission::{StoreError, Submission};
 
-use super::{Context, Result};
-
-/// Where one run's labels are. They are not read yet.
+/// Where the labels of one run are, before they are read.
 pub enum Location {
     Files { name: String, path: PathBuf },
     Stored(Box<Submission>),
 }
 
 impl Location {
-    /// CoNLL-U, which goes by the last part of its path.
+    /// A file or folder of CoNLL-U. Its name is the last component of its path.
     pub fn files(path: &Path) -> Self {
         // `.` and `..` have a name only once they are resolved.
         let resolved = path.canonicalize().unwrap_or_default();
@@ -41,8 +40,8 @@ impl Location {
         }
     }
 
-    /// Reads the labels. They take some 20 MB, so a command that may be given many systems drops
-    /// each run's before it reads the next.
+    /// Reads the labels. They take about 20 MB, so a caller with many systems should drop one
+    /// run's labels before it reads the next.
     pub fn read(self, test: &TestSet, context: &Context) -> Result<Output> {
         match self {
             Self::Stored(run) => Ok(Output::of_submission(*run, test)?),
@@ -66,7 +65,7 @@ impl Location {
     }
 }
 
-/// The runs that one argument stands for, one for each seed. There is at least one.
+/// The runs of one system: one for each seed, and at least one.
 pub struct System {
     pub runs: Vec<Location>,
 }
@@ -76,21 +75,18 @@ impl System {
     pub fn find(context: &Context, reference: &Path) -> Result<Self> {
         match Choice::find(context, reference)? {
             Choice::Runs(system) => Ok(system),
-            Choice::Published(name, _) => Err(format!(
-                "{name} has only published figures, and this needs its labels; name a stored system or a folder"
-            )
-            .into()),
+            Choice::Published(name, _) => Err(Error::OnlyPublished(name)),
         }
     }
 
-    /// Finds each system; no references means all stored ones. Commands do this first, so that a
-    /// slip in a name is reported before any download.
+    /// Finds each system; an empty list means every stored system. Call this first, so that a
+    /// misspelt name is reported before any download.
     pub fn find_all(context: &Context, references: &[PathBuf]) -> Result<Vec<Self>> {
         if references.is_empty() {
             return Ok(Self::of_runs(context.store.list()?));
         }
         let find = |reference: &PathBuf| {
-            Ok(Self::find(context, reference)?.apart_from_namesakes(reference, references))
+            Ok(Self::find(context, reference)?.with_distinct_name(reference, references))
         };
         references.iter().map(find).collect()
     }
@@ -99,13 +95,13 @@ impl System {
         system_name(self.runs.iter().map(Location::name))
     }
 
-    /// Whether two arguments mean the same labels.
+    /// Whether both systems consist of the same stored runs or files.
     pub fn is(&self, other: &Self) -> bool {
         self.runs.len() == other.runs.len()
             && self.runs.iter().zip(&other.runs).all(|(a, b)| a.is(b))
     }
 
-    /// A system for each of its runs.
+    /// Makes each run a system of its own.
     pub fn each_seed(self) -> impl Iterator<Item = Self> {
         self.runs.into_iter().map(|run| Self { runs: vec![run] })
     }
@@ -115,8 +111,8 @@ impl System {
         self.runs.into_iter().map(|run| run.read(test, context))
     }
 
-    /// Shows a folder by its path, `reference`, if another argument ends in the same name.
-    pub fn apart_from_namesakes(mut self, reference: &Path, arguments: &[PathBuf]) -> Self {
+    /// Names a folder by its whole path, `reference`, if another argument has the same last component.
+    pub fn with_distinct_name(mut self, reference: &Path, arguments: &[PathBuf]) -> Self {
         let is_namesake =
             |other: &PathBuf| other != reference && other.file_name() == reference.file_name();
         if reference.exists() && arguments.iter().any(is_namesake) {
@@ -138,15 +134,15 @@ impl System {
     }
 }
 
-/// What makes one row of a table.
+/// The source of one row of a table.
 pub enum Choice<'a> {
     Runs(System),
-    /// A name, and the figures that it stands for.
+    /// A system's name, and its published scores.
     Published(String, &'a Published),
 }
 
 impl<'a> Choice<'a> {
-    /// A path comes first, then a stored system, and then a published one.
+    /// Tries `reference` as a path, then as a stored system, and then as a published system.
     pub fn find(context: &'a Context, reference: &Path) -> Result<Self> {
         let name = reference.to_string_lossy();
         if Submission::is_in(reference) {
@@ -178,8 +174,8 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Finds each of some rows. No references means every stored system, and the references that
-    /// the user's runs hide. `arguments` has all systems that the command was given.
+    /// Finds a row for each of `references`. An empty list means every stored system, including
+    /// hidden reference runs. `arguments` has all systems that the caller named, to tell them apart.
     pub fn find_all(
         context: &'a Context,
         references: &[PathBuf],
@@ -191,7 +187,7 @@ impl<'a> Choice<'a> {
         }
         let find = |reference: &PathBuf| {
             Ok(match Self::find(context, reference)? {
-                Self::Runs(system) => Self::Runs(system.apart_from_namesakes(reference, arguments)),
+                Self::Runs(system) => Self::Runs(system.with_distinct_name(reference, arguments)),
                 published => published,
             })
         };
@@ -209,7 +205,7 @@ impl<'a> Choice<'a> {
         Ok(choices)
     }
 
-    /// The same, with a row for each run.
+    /// Splits a system's row into a row for each run.
     pub fn each_seed(self) -> Vec<Self> {
         match self {
             Self::Runs(system) => system.each_seed().map(Self::Runs).collect(),
@@ -217,7 +213,7 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Its runs. Published figures have none.
+    /// The row's runs. A row of published scores has none.
     pub fn runs(&self) -> &[Location] {
         match self {
             Self::Runs(system) => &system.runs,
@@ -225,23 +221,23 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Its figures, from what `read` makes of each run.
-    pub fn line(
+    /// The row's scores. `read` gives the counts of each run.
+    pub fn line<E>(
         self,
         manifest: &Manifest,
-        read: impl FnMut(Location) -> Result<Run>,
-    ) -> Result<Line<'a>> {
+        read: impl FnMut(Location) -> Result<Run, E>,
+    ) -> Result<Line<'a>, E> {
         Ok(match self {
             Self::Runs(System { runs }) => {
-                Line::of_runs(manifest, runs.into_iter().map(read).collect::<Result<_>>()?)
+                Line::of_runs(manifest, runs.into_iter().map(read).collect::<Result<_, E>>()?)
             }
             Self::Published(name, published) => Line::of_published(manifest, &name, published),
         })
     }
 }
 
-/// The pools of the task's claims. `seeds` has the number of runs of each system that is to be
-/// tested; nothing is read unless two of them have several.
+/// The groups of runs from which the task's claims estimate the variance between seeds. `seeds` has
+/// each tested system's number of runs. The groups are needed only if two systems have several.
 pub fn seed_pools(context: &Context, seeds: impl Iterator<Item = usize>) -> Result<Vec<SeedPool>> {
     if context.manifest.claims.is_none() || seeds.filter(|&count| count > 1).count() < 2 {
         return Ok(Vec::new());
@@ -250,12 +246,12 @@ pub fn seed_pools(context: &Context, seeds: impl Iterator<Item = usize>) -> Resu
     Ok(Claims::of(&context.manifest)?.seed_pools(&evidence))
 }
 
-/// The error for a name that means nothing, with those that do.
+/// The error for an unknown name, which lists the known names.
 fn unknown(context: &Context, name: &str) -> Result<StoreError> {
     let mut known = Vec::new();
     for system in System::of_runs(context.store.list()?) {
         known.push(system.name());
-        // A slip in a seed is answered with the seeds that there are.
+        // If only the seed is wrong, list the system's seeds too.
         if system.runs.len() > 1 && system.name() == family(name) {
             known.extend(system.runs.iter().map(|run| run.name().to_owned()));
         }

@@ -1,5 +1,5 @@
-//! Words that a program holds in memory. They are read as CoNLL-U, so they are forgiven and refused
-//! exactly what a file is.
+//! Sentences that a program passes in memory. They are converted to CoNLL-U and then read, so the
+//! same checks apply to them as to a file.
 
 use std::fmt::Write;
 
@@ -7,7 +7,7 @@ use super::BLANK;
 
 /// A word, with the labels that were given for it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct HeldWord {
+pub struct InMemoryWord {
     /// Its form.
     pub form: String,
     /// Its lemma.
@@ -20,17 +20,17 @@ pub struct HeldWord {
 
 /// Sentences of words.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HeldText {
-    /// How messages and tables name it.
+pub struct InMemoryText {
+    /// What messages and tables call the text.
     pub name: String,
     /// The sentences.
-    pub sentences: Vec<Vec<HeldWord>>,
+    pub sentences: Vec<Vec<InMemoryWord>>,
 }
 
-/// Words that CoNLL-U has no way to write.
+/// Why sentences cannot be written as CoNLL-U.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs, reason = "the messages document the variants")]
-pub enum HeldError {
+pub enum InMemoryError {
     #[error("{name}: sentence {sentence} has no words; leave it out")]
     NoWords { name: String, sentence: usize },
     #[error("{name}: sentence {sentence}, word {word}: the form is empty; leave the word out")]
@@ -41,18 +41,18 @@ pub enum HeldError {
     Separator { name: String, sentence: usize, word: usize, field: String },
 }
 
-impl HeldText {
-    /// A line for each word, and a blank one after each sentence. An empty label counts as none.
-    pub fn conllu(&self) -> Result<String, HeldError> {
+impl InMemoryText {
+    /// The sentences as CoNLL-U, without comment lines. An empty label is written as `_`.
+    pub fn conllu(&self) -> Result<String, InMemoryError> {
         let name = || self.name.clone();
         let mut conllu = String::new();
         for (sentence, words) in (1..).zip(&self.sentences) {
             if words.is_empty() {
-                return Err(HeldError::NoWords { name: name(), sentence });
+                return Err(InMemoryError::NoWords { name: name(), sentence });
             }
-            for (word, HeldWord { form, lemma, upos, feats }) in (1..).zip(words) {
+            for (word, InMemoryWord { form, lemma, upos, feats }) in (1..).zip(words) {
                 if form.trim().is_empty() {
-                    return Err(HeldError::NoForm { name: name(), sentence, word });
+                    return Err(InMemoryError::NoForm { name: name(), sentence, word });
                 }
                 let lemma = column(lemma.as_deref());
                 let upos = column(upos.as_deref());
@@ -62,7 +62,7 @@ impl HeldText {
                     [form.as_str(), lemma, upos, feats].into_iter().find(breaks_the_line)
                 {
                     let field = field.to_owned();
-                    return Err(HeldError::Separator { name: name(), sentence, word, field });
+                    return Err(InMemoryError::Separator { name: name(), sentence, word, field });
                 }
                 writeln!(conllu, "{word}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t_")
                     .expect("a string takes any write");

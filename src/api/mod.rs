@@ -1,0 +1,26 @@
+//! The library's entry point: a typed function for each of the main commands.
+//!
+//! The functions return values and print nothing. The command line and the Python package are thin
+//! layers over them. The [crate's front page](crate) has an example of each.
+
+mod check;
+mod compare;
+mod context;
+mod error;
+mod errors;
+mod input;
+pub mod names;
+mod score;
+pub(crate) mod selection;
+mod table;
+mod tag;
+
+pub use check::{Checked, check, update_snapshot};
+pub use compare::{CompareOptions, Comparison, RESAMPLES, compare};
+pub use context::Context;
+pub use error::{Error, Result};
+pub use errors::{ErrorsOptions, errors};
+pub use input::Input;
+pub use score::{PairScores, Scores, score, score_against};
+pub use table::{TableOptions, View, table};
+pub use tag::{StreamOptions, TagOptions, Tagged, load_engine, load_model, tag, tag_files};

@@ -1,0 +1,56 @@
+//! The names by which the command line and Python choose the values of options.
+
+use crate::analysis::Method;
+use crate::corpus::{Conventions, Task};
+use crate::edition::Layout;
+use crate::tag::{Enclitics, InputFormat};
+
+/// An option's values. Each has its name followed by any other spellings, and a line of help.
+pub type Names<T> = &'static [(T, &'static [&'static str], &'static str)];
+
+/// The value that has this name.
+pub fn find<T: Copy>(names: Names<T>, name: &str) -> Option<T> {
+    names.iter().find(|(_, spellings, _)| spellings.contains(&name)).map(|&(value, ..)| value)
+}
+
+/// The significance tests.
+pub const METHODS: Names<Method> = &[
+    (Method::Bootstrap, &["bootstrap"], "The paired bootstrap"),
+    (Method::Randomisation, &["randomisation", "randomization"], "Approximate randomisation"),
+];
+
+/// The formats that `tag` reads.
+pub const INPUT_FORMATS: Names<InputFormat> = {
+    use InputFormat::{Auto, Conllu, Edition};
+    &[
+        (Auto, &["auto"], "Whatever the file's name or its first lines say, and else text"),
+        (Edition(Layout::Text), &["text"], "Running text"),
+        (Edition(Layout::Lines), &["lines"], "One sentence a line"),
+        (Edition(Layout::Tei), &["tei"], "TEI XML, or EpiDoc"),
+        (Edition(Layout::Tesserae), &["tesserae"], "Lines that start with a <citation>"),
+        (Edition(Layout::Html), &["html"], "A web page"),
+        (Conllu, &["conllu"], "CoNLL-U, or CoNLL-U Plus"),
+    ]
+};
+
+/// The annotation conventions.
+pub const CONVENTIONS: Names<Conventions> = &[
+    (Conventions::EVALATIN_2020, &["2020"], "Those of EvaLatin 2020"),
+    (Conventions::UD, &["ud", "2022"], "Those of Universal Dependencies and EvaLatin 2022"),
+];
+
+/// The labels of a word.
+pub const LABELS: Names<Task> = &[
+    (Task::Lemma, &["lemma"], "The column LEMMA"),
+    (Task::Pos, &["pos"], "The column UPOS"),
+    (Task::Feats, &["feats"], "The column FEATS"),
+];
+
+/// The ways to write a word with an enclitic.
+pub const ENCLITICS: Names<Enclitics> = &[
+    (Enclitics::Keep, &["keep"], "One word with its host's labels, and a note of the enclitic"),
+    (Enclitics::Split, &["split"], "A multiword token"),
+];
+
+/// Whether lemmas spell consonantal u as `v`.
+pub const CONSONANTS: Names<bool> = &[(false, &["u"], "uoluo"), (true, &["v"], "volvo")];

@@ -1,0 +1,143 @@
+//! Scores one system against the task's test texts, or against gold labels of the caller's.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::selection::System;
+use super::{Context, Error, Input, Result};
+use crate::analysis::{TestSet, cautions};
+use crate::corpus::{Document, Task};
+use crate::report::{self, Table};
+use crate::score::{Evaluation, Scorecard, evaluate_with, score_document, score_files};
+use crate::storage::is_stdin;
+
+/// A system's scores on the test texts.
+#[derive(Clone, Debug)]
+pub struct Scores {
+    /// Unrounded percentages by attempted task, and then by the name of a split or text. Each is
+    /// the mean over the system's seeds. A missing text has no entry, and nor has its split.
+    pub accuracy: BTreeMap<Task, IndexMap<String, f64>>,
+    /// The table of `evalatin score`.
+    pub table: Table,
+}
+
+/// The scores of one input against one gold input.
+#[derive(Debug)]
+pub struct PairScores {
+    /// The counts for each task.
+    pub evaluation: Evaluation,
+    /// A table of the percentages.
+    pub table: Table,
+    /// A table of the counts that the organisers' scorer prints.
+    pub counts: Table,
+}
+
+/// Scores a system on the task's test texts, which are recognised by their words.
+pub fn score(context: &Context, system: &Input) -> Result<Scores> {
+    let scoring = &context.manifest.scoring;
+    let note = |note| context.note(note);
+    let scored = match system {
+        Input::Path(path) if is_stdin(path) => {
+            score_files(path, &context.dataset()?.all_gold()?, scoring, note)?
+        }
+        Input::Path(reference) => return score_runs(context, reference),
+        Input::Text(_) | Input::Words(_) => {
+            let document = read(context, system)?;
+            score_document(&document, &context.dataset()?.all_gold()?, scoring, note)?
+        }
+    };
+    scored.scorecard.gaps(&context.manifest).into_iter().for_each(note);
+    Scores::of(context, &system.name(), &[scored.scorecard])
+}
+
+/// Scores `system` against `gold`, as the organisers' scorer does.
+pub fn score_against(context: &Context, gold: &Input, system: &Input) -> Result<PairScores> {
+    if [gold, system].iter().all(|input| matches!(input, Input::Path(path) if is_stdin(path))) {
+        return Err(Error::StdinTwice);
+    }
+    let manifest = &context.manifest;
+    let gold_document = read(context, gold)?;
+    let document = read(context, system)?;
+    let evaluation = evaluate_with(&gold_document, &document, &manifest.scoring)?;
+    if gold_document.has_labels_beyond(evaluation.tasks) {
+        context.note(format!(
+            "{} has features, which {} does not score; `--manifest evalatin-2022` does, and so does a treebank's manifest",
+            gold_document.name(),
+            manifest.title
+        ));
+    }
+    let untried = evaluation.tasks.iter().copied().filter(|&task| !document.has_labels(task));
+    for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
+        context.note(format!("{}: {note}", document.name()));
+    }
+    let table = report::pair(&title(system), &title(gold), &evaluation, manifest.scoring.metric);
+    let counts = report::counts(&title(system), &title(gold), &evaluation);
+    Ok(PairScores { evaluation, table, counts })
+}
+
+/// Scores a folder or file, or each seed of a stored system.
+fn score_runs(context: &Context, reference: &Path) -> Result<Scores> {
+    let system = System::find(context, reference)?;
+    let name = system.name();
+    let dataset = context.dataset()?;
+    let test = TestSet::load(&dataset)?;
+    let mut runs = Vec::new();
+    let mut records = Vec::new();
+    let mut gaps = Vec::new();
+    for output in system.read(&test, context) {
+        let output = output?;
+        gaps.extend(context.gaps(&output));
+        runs.push(output.scorecard);
+        records.extend(output.record.map(|record| (output.name, record)));
+    }
+    context.note_all(gaps);
+    let Scores { accuracy, mut table } = Scores::of(context, &name, &runs)?;
+    let modality = records.first().map(|(_, record)| record.modality);
+    table.notes.extend(modality.map(|modality| format!("{name} is of the {modality} modality.")));
+    let records = records.iter().map(|(name, record)| (name.as_str(), record));
+    Ok(Scores { accuracy, table: table.with_cautions(cautions(&context.manifest, records)) })
+}
+
+impl Scores {
+    fn of(Context { manifest, .. }: &Context, system: &str, runs: &[Scorecard]) -> Result<Self> {
+        let percentages = |task| {
+            let splits = manifest.splits.iter().map(|split| &split.name);
+            let names = splits.chain(manifest.texts().map(|text| &text.name));
+            let mean = |name: &String| {
+                Some((name.clone(), Scorecard::over_runs(runs, manifest, name, task)?.mean))
+            };
+            (task, names.filter_map(mean).collect())
+        };
+        let is_attempted = |&task: &Task| runs.iter().any(|run| run.attempts(task));
+        Ok(Self {
+            accuracy: Task::ALL.into_iter().filter(is_attempted).map(percentages).collect(),
+            table: report::scorecard(system, runs, manifest, &manifest.gold_digest()?),
+        })
+    }
+}
+
+/// Reads CoNLL-U, and notes the irregularities that the reader tolerated.
+fn read(context: &Context, input: &Input) -> Result<Document> {
+    let (document, quirks) = match input {
+        Input::Path(path) => Document::open(path)?,
+        Input::Text(text) => Document::read(&input.name(), text.as_bytes())?,
+        Input::Words(text) if text.sentences.is_empty() => {
+            return Err(Error::NoSentences(input.name()));
+        }
+        Input::Words(text) => Document::read(&text.name, text.conllu()?.as_bytes())?,
+    };
+    if !quirks.is_empty() {
+        context.note(format!("{}: {quirks}", document.name()));
+    }
+    Ok(document)
+}
+
+/// What a table calls an input. A file has the same title whether or not it is gzipped.
+fn title(input: &Input) -> String {
+    let name = input.name();
+    let Input::Path(_) = input else { return name };
+    let stem = Path::new(name.trim_end_matches(".gz")).file_stem();
+    stem.unwrap_or_default().to_string_lossy().into_owned()
+}
