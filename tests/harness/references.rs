@@ -1,8 +1,10 @@
 //! Where a run goes when a reference run has its name, and what can be said without the data.
 
 use std::fs;
+use std::path::Path;
 
 use evalatin::dataset::Manifest;
+use evalatin::storage::visible_files;
 use evalatin::submission::{Record, Store};
 
 use crate::support::{Desk, repository_file};
@@ -54,4 +56,12 @@ fn offline_a_quick_run_has_no_published_column_and_ends_with_what_the_records_sa
     assert!(quick.contains("lookup+quick") && !quick.contains("Published"), "{quick}");
     let (_, verdicts) = rest.split_once("Do the papers reproduce?").unwrap();
     assert!(verdicts.contains(" within tolerance") && verdicts.contains("Without the task's data"));
+}
+
+#[test]
+fn the_runs_that_the_binary_embeds_take_at_most_20_mb() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("submissions");
+    let files = visible_files(&folder).unwrap();
+    let bytes: u64 = files.iter().map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1..=20_000_000).contains(&bytes), "the reference runs take {bytes} bytes");
 }
