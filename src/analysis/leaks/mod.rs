@@ -94,7 +94,7 @@ impl LeakSearch {
         for text in self.texts.iter_mut().filter(|_| !overlaps.is_empty() || !lists.is_empty()) {
             let mut here = vec![false; text.words.count()];
             overlaps.iter().for_each(|overlap| overlap.mark_protected(&text.words, &mut here));
-            // A few words beside long passages are an edition's variant extracts, and no list.
+            // A few words beside long passages are an edition's variant readings, and no list.
             let in_passages = here.iter().filter(|&&is_covered| is_covered).count();
             let is_of_text = |(list, sources): &&(WordSet, Vec<&str>)| {
                 sources.contains(&&*text.name) && list.len() > in_passages

@@ -18,6 +18,13 @@ pub struct Example {
     target: Vec<usize>,
 }
 
+impl Example {
+    /// The pieces of its source, and of its target.
+    pub fn lengths(&self) -> [usize; 2] {
+        [self.source.len(), self.target.len()]
+    }
+}
+
 /// Some sources, for the encoder.
 #[derive(Debug)]
 pub struct Sources {

@@ -27,7 +27,7 @@ use crate::submission::Modality;
 /// It has a model for each.
 pub const TASKS: [Task; 2] = [Task::Lemma, Task::Pos];
 
-const REVISIONS: Revisions = Revisions { training: 2, prediction: 1 };
+const REVISIONS: Revisions = Revisions { training: 3, prediction: 1 };
 
 impl Design for Nmt {
     fn tasks(&self) -> Option<&[Task]> {

@@ -52,6 +52,12 @@ impl Trainable for Translator<'_> {
             .collect()
     }
 
+    /// OpenNMT sorts its examples by the length of the source, and then by that of the target.
+    fn bucket(example: &Example) -> usize {
+        let [source, target] = example.lengths();
+        source << u16::BITS | target
+    }
+
     fn batcher(&self) -> impl Fn(&[&Example], &[u64]) -> Batch + Sync {
         let backend = self.parameters().backend;
         move |examples, _| Batch::new(examples, backend)
