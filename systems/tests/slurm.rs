@@ -78,7 +78,8 @@ fn slurm_gives_the_local_results_through_a_requeue_and_a_failure() {
                       [sweep]\nfolds = 2\nscreen = 1\ngrid.network.hidden = [4, 8]";
         fs::write(home.join("mine.toml"), recipe).unwrap();
     }
-    let run = |home, arguments: &str| outcome(cluster.evalatin(home, arguments).output().unwrap());
+    let run =
+        |home: &Path, arguments: &str| outcome(cluster.evalatin(home, arguments).output().unwrap());
     let both =
         |arguments: &str| [run(&local, arguments), run(&shared, &format!("{arguments} {SLURM}"))];
     for arguments in ["sweep mine.toml", "reproduce lookup mine.toml"] {
@@ -108,9 +109,20 @@ fn slurm_gives_the_local_results_through_a_requeue_and_a_failure() {
     let logs: String = files(&shared, ".log").iter().flat_map(fs::read_to_string).collect();
     assert!(logs.contains("resuming after epoch"), "{logs}");
 
-    let [here, there] =
-        both("sweep nmt --quick --set schedule.max_epochs=1 --grid network.pieces=2,100");
-    assert!(!there.0 && there.2.contains("raise `network.pieces`"), "{}", there.2);
+    // A folder in the place of its log stops the trial of the first size.
+    let sizes = "sweep sdnc --quick --set schedule.max_epochs=1 --grid network.hidden=";
+    for home in [&local, &shared] {
+        let earlier = files(home, "model.json");
+        assert!(run(home, &format!("{sizes}2")).0);
+        let model = files(home, "model.json").into_iter().find(|file| !earlier.contains(file));
+        let [receipt, log] =
+            ["done.json", "worker.log"].map(|name| model.as_ref().unwrap().with_file_name(name));
+        fs::remove_file(receipt).unwrap();
+        fs::remove_file(&log).unwrap();
+        fs::create_dir(log).unwrap();
+    }
+    let [here, there] = both(&format!("{sizes}2,4"));
+    assert!(!there.0 && there.2.contains("worker.log"), "{}", there.2);
     assert_eq!(here.1, there.1);
     let refused = run(&shared, "sweep lookup --folds 2 --slurm --partition absent");
     assert!(!refused.0 && refused.2.contains("invalid partition"), "{}", refused.2);

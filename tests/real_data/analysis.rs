@@ -59,7 +59,9 @@ pub fn every_claim_about_runs_is_computed_once_they_exist() {
     claims.papers.clear();
     let assessment = claims.assess(&Evidence::gather(&test, &store).unwrap()).unwrap();
     for Finding { says, verdict, found, .. } in &assessment.findings {
-        assert!(verdict.is_reached() || found.starts_with("needs a run of"), "{says}: {found}");
+        // A claim that only the paper's own search can answer has no sweep without the paper.
+        let is_lacking = found.starts_with("needs a run of") || found == "the claim names no sweep";
+        assert!(verdict.is_reached() || is_lacking, "{says}: {found}");
     }
     let is_bacons_count =
         |finding: &&Finding| finding.paper == "Bacon 2020" && finding.kind == Kind::CorpusStatistic;

@@ -14,7 +14,11 @@ pub fn the_built_in_model_gets_one_figure_by_every_route() {
         run("import tagged --name imported");
         run("reproduce joint-shipped");
 
-        let counts = |system| run(&format!("score {system} --format csv")).replace(system, "");
+        // The first column is the system's name, and only a stored run has a last one with cautions.
+        let counts = |system| {
+            let figures = |row: &str| Vec::from_iter(row.split(',').skip(1).take(6)).join(",");
+            Vec::from_iter(run(&format!("score {system} --format csv")).lines().map(figures))
+        };
         assert_eq!(counts("tagged"), counts("joint-shipped"), "{task}");
         assert_eq!(counts("imported"), counts("joint-shipped"), "{task}");
 
