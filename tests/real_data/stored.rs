@@ -125,6 +125,11 @@ pub fn sweeps_are_complete_and_of_todays_recipes() {
         assert_eq!(record.design.settings, recipe.settings.to_json(), "{name}");
         assert_eq!(record.trials.iter().flat_map(|trial| &trial.result).count(), trials, "{name}");
     }
+    // `sweep` goes on from this one's results only while its design is that of the recipe.
+    let recipe = Recipe::find("bacon-grid-released", Size::Full).unwrap();
+    let design = store().find_sweep(&recipe.name).unwrap().unwrap().design;
+    assert_eq!(design.settings, recipe.settings.to_json());
+    assert_eq!((design.folds, design.screen), (10, recipe.sweep.screened_folds()));
 }
 
 /// Pliny X is not in NFC, and the organisers' scorer refuses a file that normalises it.
