@@ -1,7 +1,7 @@
 //! The tables in the docs are what the command prints.
 
 use evalatin::analysis::claims::{Claims, Evidence};
-use evalatin::analysis::{Line, Order, Run, Scoreboard};
+use evalatin::analysis::{Line, Order, Run, Scoreboard, experiment_name, group_by_experiment};
 use evalatin::dataset::Manifest;
 use evalatin::report::{published_plot, search_plot};
 use evalatin::submission::Store;
@@ -13,10 +13,13 @@ use crate::support::Desk;
 fn the_plot_in_the_docs_is_current() {
     let manifest = Manifest::find(Manifest::EVALATIN_2020.as_ref()).unwrap();
     let mut stored = Store::new(Desk::new().path("none"), &manifest.name).list().unwrap();
-    // Other seeds and schedules would crowd out the systems themselves.
-    stored.retain(|run| !run.name.contains('+'));
-    let lines =
-        stored.into_iter().map(|run| Line::of_runs(&manifest, vec![Run::Stored(run.into())]));
+    // Other schedules would crowd out the systems themselves.
+    stored.retain(|run| !experiment_name(&run.name).contains('+'));
+    let systems = group_by_experiment(&stored, |run| Some(&run.record));
+    let lines = systems.into_iter().map(|seeds| {
+        let runs = seeds.into_iter().map(|run| Run::Stored(run.clone().into()));
+        Line::of_runs(&manifest, runs.collect())
+    });
     let board = Scoreboard::new(&manifest, lines.collect(), Order::ByPaper);
     let plot = published_plot(&board, &Claims::of(&manifest).unwrap().tolerances());
     assert_current("docs/published.svg", &(plot.unwrap() + "\n"));
