@@ -71,9 +71,23 @@ impl Bar<'_> {
         self.bar.set_length(total);
         self.bar.set_position(done);
         self.bar.set_message(stage.to_owned());
+        self.log(|| format!("{stage}, {}%", 100 * done / total.max(1)));
+    }
+
+    /// Shows `stage` with no bar or percentage, for work whose size is not known.
+    pub fn set_without_total(&self, stage: &str) {
+        checkpoint();
+        let style = ProgressStyle::with_template("{prefix:32} {msg}");
+        self.bar.set_style(style.expect("the template is valid"));
+        self.bar.set_message(stage.to_owned());
+        self.log(|| stage.to_owned());
+    }
+
+    /// Where no bar can be drawn, writes a line from time to time.
+    fn log(&self, line: impl FnOnce() -> String) {
         if self.progress.audience == Audience::Log && self.logged.get().elapsed() > LOG_INTERVAL {
             self.logged.set(Instant::now());
-            self.say(&format!("{stage}, {}%", 100 * done / total.max(1)));
+            self.say(&line());
         }
     }
 

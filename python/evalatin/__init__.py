@@ -8,7 +8,7 @@
 from ._native import VERSION, Error
 from ._scoring import Scores, blind_texts, compare, score, training_sentences
 from ._table import Table
-from ._tagging import Tagged, Tagger, Word
+from ._tagging import Tagged, TaggedFiles, Tagger, Word
 
 __version__ = VERSION
 
@@ -17,6 +17,7 @@ __all__ = [
     "Scores",
     "Table",
     "Tagged",
+    "TaggedFiles",
     "Tagger",
     "Word",
     "blind_texts",

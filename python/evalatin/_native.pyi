@@ -32,12 +32,25 @@ class _Rendered(TypedDict):
     html: str
     notes: list[str]
 
+class _Tagged(TypedDict):
+    preview: _Rendered
+    sentences: list[list[_Word]]
+    files: list[str]
+    conllu: str
+    failures: list[str]
+
 @final
 class Model:
     def __new__(cls, path: _Path | None) -> Model: ...
-    def tag(
-        self, text: object, manifest: _Path | None, options: Mapping[str, object]
-    ) -> tuple[_Rendered, list[list[_Word]], str]: ...
+    def tag(self, text: object, options: Mapping[str, object]) -> _Tagged: ...
+    def tag_files(
+        self,
+        paths: Sequence[_Path],
+        out: _Path,
+        format: str,
+        jobs: int | None,
+        options: Mapping[str, object],
+    ) -> tuple[list[_Path], list[str]]: ...
 
 def announce(command: _Path | None, onnx_package: _Path | None) -> None: ...
 def main(arguments: Sequence[str]) -> int: ...

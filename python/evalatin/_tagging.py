@@ -1,16 +1,19 @@
-"""`evalatin tag`, for text in memory."""
+"""`evalatin tag`, for text in memory and for files."""
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Sequence
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple, overload
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypedDict, overload
 
 from . import _host, _native
 from ._table import Table, data_frame
 
 if TYPE_CHECKING:
     import pandas
+    from typing_extensions import Unpack
 
 
 class Word(NamedTuple):
@@ -38,20 +41,27 @@ class Word(NamedTuple):
 class Tagged(Sequence[list[Word]]):
     """Sentences of words. It prints as a table of its first words."""
 
+    files: list[str]
+    """The name of each sentence's input, which for a folder is a file's path."""
+    notes: list[str]
+    """What the command would say of the input on stderr."""
+    failures: list[str]
+    """The error of each file in a folder that could not be tagged to its end."""
+
     def __init__(
-        self,
-        sentences: list[list[Word]],
-        conllu: str,
-        preview: Table,
-        details: list[str],
+        self, result: _native._Tagged, details: list[str], is_folder: bool
     ) -> None:
-        self._sentences = sentences
-        self._conllu = conllu
-        self._preview = preview
+        self._sentences = [list(map(Word._make, it)) for it in result["sentences"]]
+        self._conllu = result["conllu"]
+        self._preview = Table(result["preview"])
         self._columns = [
+            *(["file"] if is_folder else []),
             *["sentence", "id", "form", "lemma", "upos", *details],
             *["feats", "citation", "start", "end", "enclitic"],
         ]
+        self.files = result["files"]
+        self.notes = self._preview.notes
+        self.failures = result["failures"]
 
     def to_conllu(self) -> str:
         """What the command writes."""
@@ -59,9 +69,10 @@ class Tagged(Sequence[list[Word]]):
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each word. Sentences and words count from 1."""
+        pairs = zip(self.files, self, strict=True)
         rows = [
-            {"sentence": number, "id": index, **word._asdict()}
-            for number, sentence in enumerate(self, 1)
+            {"file": file, "sentence": number, "id": index, **word._asdict()}
+            for number, (file, sentence) in enumerate(pairs, 1)
             for index, word in enumerate(sentence, 1)
         ]
         return data_frame(rows, self._columns)
@@ -83,6 +94,52 @@ class Tagged(Sequence[list[Word]]):
         return self._preview._repr_html_()
 
 
+class TaggedFiles(NamedTuple):
+    """What `Tagger.tag_files` has done."""
+
+    outputs: list[Path]
+    """The files that it wrote, in the order of their inputs."""
+    notes: list[str]
+    """What the command would say of the inputs on stderr."""
+
+
+class Options(TypedDict, total=False):
+    """The flags of `evalatin tag`, as keyword arguments."""
+
+    layout: str
+    """The flag `--from`."""
+    manifest: str | PathLike[str] | None
+    conventions: str | None
+    enclitics: str | None
+    lemmas: str | None
+    keep: str | Iterable[str]
+    replace_features: bool
+    """`False` is `--keep feats`."""
+    confidence: bool
+    alternatives: int
+
+
+def _complete(options: Options) -> dict[str, object]:
+    """The options with their defaults, in the types that the library takes."""
+    for name in options:
+        if name not in Options.__annotations__:
+            known = ", ".join(Options.__annotations__)
+            message = f"unexpected keyword argument {name!r}; the options are {known}"
+            raise TypeError(message)
+    conventions = options.get("conventions")
+    keep = options.get("keep", ())
+    kept = [keep] if isinstance(keep, str) else list(keep)
+    return {
+        **dict.fromkeys(Options.__annotations__),
+        **options,
+        # The conventions are named after years, which callers may give as numbers.
+        "conventions": None if conventions is None else str(conventions),
+        "keep": kept if options.get("replace_features", True) else [*kept, "feats"],
+        "confidence": bool(options.get("confidence")),
+        "alternatives": options.get("alternatives") or 0,
+    }
+
+
 class Tagger:
     """The built-in model, which is not for commercial use, or a file of `export-model`."""
 
@@ -93,36 +150,36 @@ class Tagger:
     def tag(
         self,
         text: str | PathLike[str] | Iterable[Iterable[str]],
-        *,
-        layout: str = "auto",
-        manifest: str | PathLike[str] | None = None,
-        conventions: str | None = None,
-        enclitics: str | None = None,
-        lemmas: str | None = None,
-        keep: str | Iterable[str] = (),
-        replace_features: bool = True,
-        confidence: bool = False,
-        alternatives: int = 0,
+        **options: Unpack[Options],
     ) -> Tagged:
-        """Labels an edition or CoNLL-U, a file of either, or sentences of forms.
+        """Labels an edition or CoNLL-U, a file or folder of them, or sentences of forms.
 
         A `str` is always the text itself, so name a file with a `pathlib.Path`.
-        The other arguments are the command's flags; `layout` is `--from`, and
-        `replace_features=False` is `--keep feats`.
+        The options are the command's flags; `layout` is `--from`. A file of a
+        folder that fails gives a warning, and does not stop the others.
         """
-        kept = [keep] if isinstance(keep, str) else list(keep)
-        options = {
-            "layout": layout,
-            # The conventions are named after years, which callers may give as numbers.
-            "conventions": None if conventions is None else str(conventions),
-            "enclitics": enclitics,
-            "lemmas": lemmas,
-            "keep": kept if replace_features else [*kept, "feats"],
-            "confidence": bool(confidence),
-            "alternatives": alternatives or 0,
-        }
-        preview, sentences, conllu = self._model.tag(text, manifest, options)
-        words = [list(map(Word._make, sentence)) for sentence in sentences]
-        details = {"confidence": confidence, "alternatives": alternatives}
-        asked = [name for name, is_asked in details.items() if is_asked]
-        return Tagged(words, conllu, Table(preview), asked)
+        result = self._model.tag(text, _complete(options))
+        for failure in result["failures"]:
+            warnings.warn(failure, stacklevel=2)
+        details = [name for name in ("confidence", "alternatives") if options.get(name)]
+        is_folder = isinstance(text, PathLike) and Path(text).is_dir()
+        return Tagged(result, details, is_folder)
+
+    def tag_files(
+        self,
+        inputs: str | PathLike[str] | Iterable[str | PathLike[str]],
+        out: str | PathLike[str],
+        *,
+        format: str = "conllu",
+        jobs: int | None = None,
+        **options: Unpack[Options],
+    ) -> TaggedFiles:
+        """Labels files and folders, and writes a file for each into the folder `out`.
+
+        It streams, and uses all cores or `jobs` threads. A file that fails does not
+        stop the others; once they are written, `evalatin.Error` names each failure.
+        """
+        paths = [inputs] if isinstance(inputs, str | PathLike) else list(inputs)
+        flags = _complete(options)
+        outputs, notes = self._model.tag_files(paths, out, format, jobs, flags)
+        return TaggedFiles([Path(output) for output in outputs], notes)

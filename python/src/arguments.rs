@@ -5,8 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use evalatin::api::names::{self, Names};
-use evalatin::api::{self, CompareOptions, Context, Input, RESAMPLES, TagOptions};
+use evalatin::api::{
+    self, CompareOptions, Context, Input, MAX_JOBS, RESAMPLES, StreamOptions, TagOptions,
+};
 use evalatin::corpus::{InMemoryText, InMemoryWord, features};
+use evalatin::dataset::Manifest;
 use evalatin::progress::Progress;
 use evalatin::tag::{Detail, MAX_ALTERNATIVES};
 use pyo3::exceptions::PyTypeError;
@@ -18,6 +21,12 @@ use crate::work::failure;
 /// The manifest, and the folder of stored runs.
 #[derive(FromPyObject)]
 pub struct Source(PathBuf, pub Option<PathBuf>);
+
+impl Default for Source {
+    fn default() -> Self {
+        Self(Manifest::EVALATIN_2020.into(), None)
+    }
+}
 
 impl Source {
     pub fn open(self) -> api::Result<Context> {
@@ -57,6 +66,7 @@ impl CompareArguments {
 #[pyo3(from_item_all)]
 pub struct TagArguments {
     layout: Option<String>,
+    manifest: Option<PathBuf>,
     conventions: Option<String>,
     enclitics: Option<String>,
     lemmas: Option<String>,
@@ -65,15 +75,29 @@ pub struct TagArguments {
     alternatives: i64,
 }
 
+/// Options of `tag` whose values are valid, and whose files have not been read yet.
+pub struct CheckedTagArguments {
+    options: TagOptions<'static>,
+    manifest: Option<PathBuf>,
+}
+
+impl CheckedTagArguments {
+    /// Reads the files that the options name, and runs `work` with the whole options.
+    pub fn with<T>(self, work: impl FnOnce(&TagOptions) -> api::Result<T>) -> api::Result<T> {
+        let manifest = self.manifest.as_deref().map(Manifest::find).transpose()?;
+        work(&TagOptions { manifest: manifest.as_ref(), ..self.options })
+    }
+}
+
 impl TagArguments {
-    pub fn options(self) -> PyResult<TagOptions<'static>> {
+    pub fn check(self) -> PyResult<CheckedTagArguments> {
         let mut keep = Vec::new();
         for label in self.keep.iter().flat_map(|labels| labels.split(',')) {
             keep.extend(named(Some(label.to_owned()), names::LABELS, "--keep <LABEL>")?);
         }
         let allowed = 0..=MAX_ALTERNATIVES as i64;
         let alternatives = within(self.alternatives, allowed, "--alternatives <N>")?;
-        Ok(TagOptions {
+        let options = TagOptions {
             from: named(self.layout, names::INPUT_FORMATS, "--from <FROM>")?.unwrap_or_default(),
             manifest: None,
             conventions: named(
@@ -85,8 +109,19 @@ impl TagArguments {
             lemmas_with_v: named(self.lemmas, names::CONSONANTS, "--lemmas <LETTER>")?,
             keep,
             detail: Detail { confidence: self.confidence, alternatives },
-        })
+        };
+        Ok(CheckedTagArguments { options, manifest: self.manifest })
     }
+}
+
+/// The further options of `Tagger.tag_files`.
+pub fn stream_options(format: String, jobs: Option<i64>) -> PyResult<StreamOptions<'static>> {
+    let allowed = 1..=MAX_JOBS as i64;
+    Ok(StreamOptions {
+        format: named(Some(format), names::TAG_FORMATS, "--format <FORMAT>")?.unwrap_or_default(),
+        jobs: jobs.map(|jobs| within(jobs, allowed, "--jobs <N>")).transpose()?,
+        ..StreamOptions::default()
+    })
 }
 
 /// The value that has this name. An unknown name fails with the command's message for `flag`.

@@ -21,12 +21,11 @@ pyo3::create_exception!(
 mod _native {
     use std::ffi::OsString;
     use std::path::PathBuf;
-    use std::sync::{Arc, Mutex, PoisonError, mpsc};
+    use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
-    use evalatin::api::{self, Context, Input, TagOptions};
+    use evalatin::api::{self, Context, Input, ModelChoice, StreamOptions};
     use evalatin::architecture::exported::Onnx;
     use evalatin::cli;
-    use evalatin::dataset::Manifest;
     use evalatin::report::Table;
     use evalatin::runtime::Host;
     use pyo3::prelude::*;
@@ -55,10 +54,18 @@ mod _native {
         source: Source,
         work: impl FnOnce(&Context) -> api::Result<(Table, T)>,
     ) -> api::Result<(Rendered, T)> {
+        let ((table, value), notes) = collecting_notes(source, work)?;
+        Ok((Rendered::new(table, notes), value))
+    }
+
+    /// Opens the task and runs `work`. Returns its value, and the notes that it sent.
+    fn collecting_notes<T>(
+        source: Source,
+        work: impl FnOnce(&Context) -> api::Result<T>,
+    ) -> api::Result<(T, Vec<String>)> {
         let (sender, notes) = mpsc::channel();
         let context = source.open()?.with_notes(move |note| drop(sender.send(note.to_owned())));
-        let (table, value) = work(&context)?;
-        Ok((Rendered::new(table, notes.try_iter().collect()), value))
+        Ok((work(&context)?, notes.try_iter().collect()))
     }
 
     #[pyfunction]
@@ -145,22 +152,40 @@ mod _native {
             Ok(Self(Arc::new(Mutex::new(model))))
         }
 
-        fn tag(
-            &self,
-            text: &Bound<'_, PyAny>,
-            manifest: Option<PathBuf>,
-            options: TagArguments,
-        ) -> PyResult<results::Tagged> {
+        fn tag(&self, text: &Bound<'_, PyAny>, options: TagArguments) -> PyResult<results::Tagged> {
             let input = arguments::untagged(text)?;
-            let options = options.options()?;
+            let options = options.check()?;
             let model = Arc::clone(&self.0);
             interruptibly(text.py(), move || {
-                let manifest = manifest.as_deref().map(Manifest::find).transpose()?;
-                let options = TagOptions { manifest: manifest.as_ref(), ..options };
-                // An interruption poisons the lock, but never leaves the model half changed.
-                let mut model = model.lock().unwrap_or_else(PoisonError::into_inner);
-                Ok(api::tag(&mut model, &input, &options)?.into())
+                options.with(|options| Ok(api::tag(&mut lock(&model), &input, options)?.into()))
             })
         }
+
+        /// Returns the files that were written, and the notes.
+        fn tag_files(
+            &self,
+            py: Python<'_>,
+            paths: Vec<PathBuf>,
+            out: PathBuf,
+            format: String,
+            jobs: Option<i64>,
+            options: TagArguments,
+        ) -> PyResult<(Vec<PathBuf>, Vec<String>)> {
+            let stream = arguments::stream_options(format, jobs)?;
+            let options = options.check()?;
+            let model = Arc::clone(&self.0);
+            interruptibly(py, move || {
+                let model = lock(&model).clone();
+                let stream = StreamOptions { model: ModelChoice::Loaded(&model), ..stream };
+                collecting_notes(Source::default(), |context| {
+                    options.with(|it| api::tag_into_folder(context, &paths, it, stream, &out))
+                })
+            })
+        }
+    }
+
+    fn lock(model: &Mutex<Onnx>) -> MutexGuard<'_, Onnx> {
+        // An interruption poisons the lock, but never leaves the model half changed.
+        model.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -70,12 +70,20 @@ impl Rendered {
     }
 }
 
-/// The preview, the words and the CoNLL-U. It becomes a tuple.
+/// The result of `Tagger.tag`. It becomes a dict.
 #[derive(IntoPyObject)]
-pub struct Tagged(Rendered, Sentences<Word>, String);
+pub struct Tagged {
+    /// It also holds the notes.
+    preview: Rendered,
+    sentences: Sentences<Word>,
+    files: Vec<String>,
+    conllu: String,
+    failures: Vec<String>,
+}
 
 impl From<api::Tagged> for Tagged {
-    fn from(api::Tagged { preview, sentences, conllu }: api::Tagged) -> Self {
+    fn from(tagged: api::Tagged) -> Self {
+        let api::Tagged { preview, sentences, files, conllu, notes, failures } = tagged;
         let word = |word: TaggedWord| {
             let (start, end) = word.offsets.unzip();
             let TaggedWord { form, lemma, upos, feats, confidence, alternatives, .. } = word;
@@ -93,7 +101,13 @@ impl From<api::Tagged> for Tagged {
             )
         };
         let sentences = sentences.into_iter().map(|words| words.into_iter().map(word).collect());
-        Self(Rendered::new(preview, Vec::new()), sentences.collect(), conllu)
+        Self {
+            preview: Rendered::new(preview, notes),
+            sentences: sentences.collect(),
+            files,
+            conllu,
+            failures: failures.iter().map(ToString::to_string).collect(),
+        }
     }
 }
 

@@ -97,8 +97,8 @@ def test_no_words_give_no_sentences(tagger, nothing):
 def test_bad_input_is_refused(tagger, command):
     with pytest.raises(TypeError, match="sentence 1 is 'Arma cano'"):
         tagger.tag(["Arma cano"])
-    with pytest.raises(evalatin.Error, match="is a folder"):
-        tagger.tag(Path.cwd())
+    with pytest.raises(TypeError, match="unexpected keyword argument 'lemma'"):
+        tagger.tag(TEXT, lemma="v")
     with pytest.raises(evalatin.Error, match=r"-1 is not in 0\.\.=100"):
         tagger.tag(TEXT, alternatives=-1)
     Path("model.onnx").write_text("no model")
@@ -117,6 +117,34 @@ def test_a_bad_option_has_the_commands_message(tagger, command, option):
         tagger.tag(TEXT, **{option: value})
     done = command("tag", f"--{option.replace('layout', 'from')}={value}", status=2)
     assert done.stderr.startswith(f"error: {raised.value}\n")
+
+
+@pytest.fixture
+def texts():
+    folder = Path("texts")
+    (folder / "poets").mkdir(parents=True)
+    (folder / "caesar.txt").write_text("Gallia est omnis divisa.")
+    (folder / "poets" / "vergil.txt").write_text("Arma cano.")
+    return folder
+
+
+def test_a_folder_is_read_whole_though_a_file_fails(tagger, texts):
+    (texts / "a.pdf").write_text("%PDF-1.4")
+    with pytest.warns(UserWarning, match=r"a\.pdf: it is PDF"):
+        tagged = tagger.tag(texts)
+    assert tagged.files == ["texts/caesar.txt", "texts/poets/vergil.txt"]
+    assert len(tagged.failures) == 1
+    assert tagged.to_pandas().file.iloc[-1] == "texts/poets/vergil.txt"
+
+
+def test_each_file_gets_the_commands_output(tagger, command, texts):
+    outputs = tagger.tag_files(texts, "out", format="csv", lemmas="v").outputs
+    assert outputs == [Path("out/caesar.csv"), Path("out/poets/vergil.csv")]
+    done = command("tag", "texts/caesar.txt", "--format=csv", "--lemmas=v")
+    assert outputs[0].read_text() == done.stdout
+    with pytest.raises(evalatin.Error, match="1 of 3 inputs failed"):
+        tagger.tag_files(["absent.txt", texts], "out")
+    assert Path("out/poets/vergil.conllu").exists()
 
 
 def test_threads_can_share_a_tagger(tagger):

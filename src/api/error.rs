@@ -50,8 +50,18 @@ pub enum Error {
         "`--format lemmas` has no place for --confidence or --alternatives; leave them out, or choose another format"
     )]
     DetailInLemmaList,
-    #[error("{} is a folder; name the files in it", .0.display())]
-    IsFolder(PathBuf),
+    #[error(
+        "--out names each output after its input, and stdin has no name; name a file or a folder, or leave out --out"
+    )]
+    StdinIntoFolder,
+    #[error("{} is both an input and the folder for the outputs; give --out another", .0.display())]
+    OutIsInput(PathBuf),
+    #[error(
+        "{} of {inputs} inputs failed:{}",
+        failures.len(),
+        String::from_iter(failures.iter().map(|failure| format!("\n  {failure}")))
+    )]
+    FailedInputs { failures: Vec<tag::TagError>, inputs: usize },
     #[error(transparent)]
     Cache(#[from] storage::NoCacheError),
     #[error(transparent)]

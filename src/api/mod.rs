@@ -14,6 +14,8 @@ mod score;
 pub(crate) mod selection;
 mod table;
 mod tag;
+mod tag_files;
+mod tag_progress;
 
 pub use check::{Checked, check, update_snapshot};
 pub use compare::{CompareOptions, Comparison, RESAMPLES, compare};
@@ -23,4 +25,5 @@ pub use errors::{ErrorsOptions, errors};
 pub use input::Input;
 pub use score::{PairScores, Scores, score, score_against};
 pub use table::{TableOptions, View, table};
-pub use tag::{StreamOptions, TagOptions, Tagged, load_engine, load_model, tag, tag_files};
+pub use tag::{TagOptions, Tagged, load_engine, load_model, tag};
+pub use tag_files::{MAX_JOBS, ModelChoice, StreamOptions, tag_files, tag_into_folder};

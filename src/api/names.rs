@@ -3,7 +3,7 @@
 use crate::analysis::Method;
 use crate::corpus::{Conventions, Task};
 use crate::edition::Layout;
-use crate::tag::{Enclitics, InputFormat};
+use crate::tag::{Enclitics, InputFormat, TagFormat};
 
 /// An option's values. Each has its name followed by any other spellings, and a line of help.
 pub type Names<T> = &'static [(T, &'static [&'static str], &'static str)];
@@ -32,6 +32,14 @@ pub const INPUT_FORMATS: Names<InputFormat> = {
         (Conllu, &["conllu"], "CoNLL-U, or CoNLL-U Plus"),
     ]
 };
+
+/// The formats that `tag` writes.
+pub const TAG_FORMATS: Names<TagFormat> = &[
+    (TagFormat::Conllu, &["conllu"], "CoNLL-U, with details in the MISC column"),
+    (TagFormat::Csv, &["csv"], "A header, and a row for each word"),
+    (TagFormat::Jsonl, &["jsonl"], "A JSON object for each sentence, one a line"),
+    (TagFormat::Lemmas, &["lemmas"], "A frequency list of lemmas with their tags, as CSV"),
+];
 
 /// The annotation conventions.
 pub const CONVENTIONS: Names<Conventions> = &[

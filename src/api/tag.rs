@@ -1,19 +1,19 @@
-//! Labels text with an exported model, either in memory or as a stream.
+//! Labels text with an exported model and returns the result. [`tag_files`](super::tag_files) streams it.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Context, Error, Input, Result};
+use super::{Error, Input, Result};
 use crate::architecture::exported::Onnx;
 use crate::corpus::{ByTask, Conventions, Scheme, Task};
 use crate::dataset::Manifest;
 use crate::onnx::{Engine, ModelFile};
 use crate::report::{self, Table};
 use crate::runtime::OnnxRuntime;
-use crate::storage::{At, Cache, input_name, is_stdin, open_input_within};
+use crate::storage::{Cache, FileError, input_name, open_input_within};
 use crate::system::System;
 use crate::tag::{
-    Detail, Enclitics, InputFormat, MAX_TAGGED_BYTES, Style, TagFormat, TaggedWord, Tagger,
+    Detail, Enclitics, InputFile, InputFormat, InputOutcome, MAX_TAGGED_BYTES, OutputFile, Style,
+    TagError, TagFormat, TagInput, TaggedWord, Tagger, find_inputs,
 };
 
 /// How text is read and labelled.
@@ -35,28 +35,22 @@ pub struct TagOptions<'a> {
     pub detail: Detail,
 }
 
-/// The further options of [`tag_files`].
-#[derive(Clone, Copy, Debug, Default)]
-pub struct StreamOptions<'a> {
-    /// An exported model to use in place of the built-in one.
-    pub model: Option<&'a Path>,
-    /// The format of the output.
-    pub format: TagFormat,
-    /// How many threads label. At least one does.
-    pub jobs: usize,
-    /// Whether a person is typing the input, so that each sentence must be answered at once.
-    pub is_interactive: bool,
-}
-
 /// The result of [`tag`].
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Tagged {
     /// The words of each sentence, with their labels.
     pub sentences: Vec<Vec<TaggedWord>>,
-    /// The same as CoNLL-U.
+    /// The name of each sentence's input, which for a folder is the path of a file in it.
+    pub files: Vec<String>,
+    /// The sentences as CoNLL-U.
     pub conllu: String,
     /// A table of the first words.
     pub preview: Table,
+    /// What the command would say of the input on stderr.
+    pub notes: Vec<String>,
+    /// Why some files of a folder could not be tagged to their ends. Any other input that fails
+    /// makes [`tag`] fail.
+    pub failures: Vec<TagError>,
 }
 
 /// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.
@@ -70,7 +64,8 @@ pub fn load_model(engine: Engine, path: Option<&Path>) -> Result<Onnx> {
     Ok(Onnx::new(engine, &file)?)
 }
 
-/// Labels one input on one thread, and returns the whole result. For a corpus use [`tag_files`].
+/// Labels a text, a file or a folder on one thread, and returns the whole result. For a corpus use
+/// [`tag_files`](super::tag_files) or [`tag_into_folder`](super::tag_into_folder), which stream.
 pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagged> {
     let style = options.apply_to(model)?;
     let names = model.clone();
@@ -81,65 +76,58 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
         .knowing_names(&is_name)
         .keeping_words();
     let name = input.name();
-    match input {
+    let mut tag_text = |text: &str, format| {
+        let input = TagInput { name: name.clone(), reader: Ok(text.as_bytes()), output: None };
+        tagger.tag_each([input], format, |_| ())
+    };
+    let outcomes = match input {
+        Input::Text(text) => tag_text(text, options.from)?,
+        Input::Words(text) if text.sentences.is_empty() => Vec::new(),
+        Input::Words(text) => tag_text(&text.conllu()?, InputFormat::Conllu)?,
         Input::Path(path) => {
-            check_file(path)?;
-            tagger.tag(&name, open_input_within(path, MAX_TAGGED_BYTES)?, options.from)
+            let files = find_inputs(std::slice::from_ref(path), None);
+            if files.len() > 1 {
+                tagger = tagger.in_standard_columns();
+            }
+            let inputs = files.into_iter().map(|file| open(file, None));
+            tagger.tag_each(inputs, options.from, |_| ())?
         }
-        Input::Text(text) => tagger.tag(&name, text.as_bytes(), options.from),
-        Input::Words(text) if text.sentences.is_empty() => Ok(0),
-        Input::Words(text) => tagger.tag(&name, text.conllu()?.as_bytes(), InputFormat::Conllu),
-    }?;
-    let sentences = tagger.finish()?;
+    };
+    let (files, sentences): (Vec<_>, Vec<_>) = tagger.finish()?.into_iter().unzip();
+    let notes = outcomes.iter().flat_map(notes_on).collect();
+    let is_alone = outcomes.len() == 1;
+    let mut failures = Vec::from_iter(outcomes.into_iter().filter_map(|it| it.result.err()));
+    if let Some(failure) = failures.pop_if(|_| is_alone) {
+        return Err(failure.into());
+    }
     let preview = report::tagged(&name, &sentences, options.detail);
     let conllu = String::from_utf8(conllu).expect("the tagger writes only strings");
-    Ok(Tagged { sentences, conllu, preview })
+    Ok(Tagged { sentences, files, conllu, preview, notes, failures })
 }
 
-/// Loads a model, labels the files, and writes each sentence to `out` when it is ready.
-pub fn tag_files(
-    context: &Context,
-    files: &[PathBuf],
-    options: &TagOptions,
-    stream: StreamOptions,
-    out: impl Write,
-) -> Result {
-    if stream.format == TagFormat::Lemmas && options.detail != Detail::default() {
-        return Err(Error::DetailInLemmaList);
+/// Opens a file that [`find_inputs`] has found, or passes on why it has not.
+pub(super) fn open(
+    file: Result<InputFile, FileError>,
+    output: Option<OutputFile>,
+) -> TagInput<crate::storage::Input<'static>> {
+    let name = input_name(file.as_ref().map_or_else(|error| &error.path, |file| &file.path));
+    let reader = file.and_then(|file| open_input_within(&file.path, MAX_TAGGED_BYTES));
+    TagInput { name, reader, output }
+}
+
+/// What to tell the user of an input that was tagged to its end.
+pub(super) fn notes_on(InputOutcome { name, result }: &InputOutcome) -> Vec<String> {
+    let mut notes = Vec::new();
+    let Ok(summary) = result else { return notes };
+    if summary.sentences == 0 {
+        notes.push(format!("{name} holds no words"));
     }
-    // Otherwise a typo in the last file's name would show only after hours of tagging.
-    files.iter().try_for_each(|path| check_file(path))?;
-    let mut model = load_model(load_engine()?, stream.model)?;
-    if stream.format == TagFormat::Lemmas {
-        check_gives_lemmas(&model, "`--format lemmas`")?;
-    }
-    let style = options.apply_to(&mut model)?;
-    let mut copies = vec![model.clone(); stream.jobs.saturating_sub(1)];
-    let names = model.clone();
-    let is_name = |word: &str| names.is_name(word);
-    let mut tagger = Tagger::new(&mut model, out, stream.format, options.detail)
-        .with_copies(&mut copies)
-        .in_style(style)
-        .knowing_names(&is_name);
-    if files.len() > 1 {
-        tagger = tagger.in_standard_columns();
-    }
-    if stream.is_interactive {
-        context.note("reading what you type; a full stop or a blank line ends a sentence");
-        tagger = tagger.unbatched();
-    }
-    let open = |path: &PathBuf| Ok((input_name(path), open_input_within(path, MAX_TAGGED_BYTES)?));
-    let counts = tagger.tag_all(files.iter().map(open), options.from)?;
-    tagger.finish()?;
-    for (path, _) in files.iter().zip(counts).filter(|&(_, count)| count == 0) {
-        context.note(format!("{} holds no words", input_name(path)));
-    }
-    Ok(())
+    notes
 }
 
 impl TagOptions<'_> {
     /// Sets the model's conventions, and returns the matching style for the tagger.
-    fn apply_to(&self, model: &mut Onnx) -> Result<Style> {
+    pub(super) fn apply_to(&self, model: &mut Onnx) -> Result<Style> {
         let chosen = match (self.conventions, self.manifest) {
             (Some(_), Some(_)) => return Err(Error::ConventionsTwice),
             (Some(conventions), None) => conventions,
@@ -162,13 +150,6 @@ impl TagOptions<'_> {
     }
 }
 
-fn check_gives_lemmas(model: &Onnx, flag: &'static str) -> Result {
+pub(super) fn check_gives_lemmas(model: &Onnx, flag: &'static str) -> Result {
     if model.tasks().contains(&Task::Lemma) { Ok(()) } else { Err(Error::NoLemmas(flag)) }
-}
-
-fn check_file(path: &Path) -> Result {
-    if !is_stdin(path) && path.metadata().at(path)?.is_dir() {
-        return Err(Error::IsFolder(path.to_owned()));
-    }
-    Ok(())
 }

@@ -4,7 +4,6 @@ use crate::api::names::{self, Names};
 use crate::onnx::Numbers;
 use crate::report::{OutputFormat, Section};
 use crate::submission::Modality;
-use crate::tag::TagFormat;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 /// A parser that takes the listed names, and shows them in the help and in completions.
@@ -59,14 +58,5 @@ pub fn numbers() -> impl TypedValueParser<Value = Numbers> {
             &["int8"],
             "As fp16, but the joint system's LSTMs multiply 8-bit integers, which is faster",
         ),
-    ])
-}
-
-pub fn tag_format() -> impl TypedValueParser<Value = TagFormat> {
-    one_of(&[
-        (TagFormat::Conllu, &["conllu"], "CoNLL-U, with details in the MISC column"),
-        (TagFormat::Csv, &["csv"], "A header, and a row for each word"),
-        (TagFormat::Jsonl, &["jsonl"], "A JSON object for each sentence, one a line"),
-        (TagFormat::Lemmas, &["lemmas"], "A frequency list of lemmas with their tags, as CSV"),
     ])
 }

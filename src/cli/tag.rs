@@ -1,9 +1,7 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 
-use crate::api::{self, StreamOptions, TagOptions, names};
+use crate::api::{self, MAX_JOBS, ModelChoice, StreamOptions, TagOptions, names};
 use crate::corpus::{Conventions, Task};
 use crate::storage::is_stdin;
 use crate::tag::{Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, TagError, TagFormat};
@@ -12,21 +10,22 @@ use clap::builder::RangedI64ValueParser;
 
 use super::{Context, Result, choices};
 
-/// The limit on `--jobs`. It is above any number of cores, but each thread takes about 60 MB.
-const MAX_JOBS: i64 = 1024;
-
 #[derive(Debug, Args)]
 pub struct Tag {
-    /// Plain text, TEI, Tesserae, HTML or CoNLL-U, which may be gzipped; `-` is stdin
+    /// Plain text, TEI, Tesserae, HTML or CoNLL-U, which may be gzipped, or a folder of them; `-` is stdin
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
+
+    /// Write one file for each input into this folder [default: all results go to stdout]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 
     /// A file from `evalatin export-model` [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
 
     /// How to write the result
-    #[arg(long, value_parser = choices::tag_format(), default_value = "conllu")]
+    #[arg(long, value_parser = choices::one_of(names::TAG_FORMATS), default_value = "conllu")]
     format: TagFormat,
 
     /// What the input holds
@@ -62,7 +61,7 @@ pub struct Tag {
     alternatives: usize,
 
     /// How many threads label, up to 1024 [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = RangedI64ValueParser::<usize>::new().range(1..=MAX_JOBS))]
+    #[arg(long, short, value_name = "N", value_parser = RangedI64ValueParser::<usize>::new().range(1..=MAX_JOBS as i64))]
     jobs: Option<usize>,
 }
 
@@ -81,14 +80,20 @@ impl Tag {
             keep: self.keep,
             detail: Detail { confidence: self.confidence, alternatives: self.alternatives },
         };
-        let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let reads_stdin = self.files.iter().any(|path| is_stdin(path));
         let stream = StreamOptions {
-            model: self.model.as_deref(),
+            model: self.model.as_deref().map_or(ModelChoice::BuiltIn, ModelChoice::File),
             format: self.format,
-            jobs: self.jobs.unwrap_or_else(cores),
+            jobs: self.jobs,
             is_interactive: reads_stdin && io::stdin().is_terminal(),
+            hides_progress: self.out.is_none() && io::stdout().is_terminal(),
         };
+        if let Some(folder) = &self.out {
+            let written = api::tag_into_folder(context, &self.files, &options, stream, folder)?;
+            let files = if written.len() == 1 { "file" } else { "files" };
+            context.note(format!("wrote {} {files} into {}", written.len(), folder.display()));
+            return Ok(());
+        }
         let out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         match api::tag_files(context, &self.files, &options, stream, out) {
             // The reader has stopped early, as `head` does.

@@ -47,6 +47,11 @@ impl Cache {
         self.0.join("slurm")
     }
 
+    /// Holds the digests of the files that `tag --out` has written, by which it knows them again.
+    pub fn tag_receipts(&self) -> PathBuf {
+        self.0.join("tagged")
+    }
+
     /// Holds one folder per installed libtorch.
     pub fn runtimes(&self) -> PathBuf {
         self.0.join("runtime")

@@ -27,7 +27,7 @@ impl<'a> Destination<'a> {
         let destination = Self { path: path.to_owned(), kind, is_own: Box::new(is_own) };
         if !destination.is_stream() {
             destination.check_vacant()?;
-            destination.hidden_file()?;
+            destination.stage()?;
         }
         Ok(destination)
     }
@@ -44,7 +44,7 @@ impl<'a> Destination<'a> {
     pub fn write_all(files: &[(&Self, &[u8])]) -> Result<(), FileError> {
         let mut staged = Vec::new();
         for (destination, contents) in files {
-            let mut file = destination.hidden_file()?;
+            let mut file = destination.stage()?;
             file.as_file_mut().write_all(contents).at(&destination.path)?;
             file.as_file().sync_all().at(&destination.path)?;
             // Closed, since there may be more files than a process can keep open.
@@ -55,6 +55,13 @@ impl<'a> Destination<'a> {
             file.persist(destination.target()).at(&destination.path)?;
         }
         Ok(())
+    }
+
+    /// Moves a file from [`stage`](Self::stage) into place, unless that has been taken meanwhile.
+    pub fn publish(&self, staged: NamedTempFile) -> Result<(), FileError> {
+        staged.as_file().sync_all().at(&self.path)?;
+        self.check_vacant()?;
+        staged.persist(self.target()).map(drop).at(&self.path)
     }
 
     /// A pipe or a device, such as `/dev/stdout`, holds nothing that could be lost.
@@ -89,7 +96,8 @@ impl<'a> Destination<'a> {
     }
 
     /// A hidden file beside the target, with the permissions that the target has or would get.
-    fn hidden_file(&self) -> Result<NamedTempFile, FileError> {
+    /// Contents that are too large for memory are written into it, and then [published](Self::publish).
+    pub fn stage(&self) -> Result<NamedTempFile, FileError> {
         let target = self.target();
         let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         let staged = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path));

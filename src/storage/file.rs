@@ -118,21 +118,36 @@ pub fn publish_folder(staged: TempDir, destination: &Path) -> Result<(), FileErr
 
 /// The files in and below a folder, sorted and without hidden ones; for a file, the file itself.
 pub fn visible_files(path: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let is_visible = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    walk_visible(path, |_| false).collect()
+}
+
+/// As [`visible_files`], but the walk goes on after an entry that cannot be read. It passes over the
+/// files and folders below `path` for which `is_left_out` holds.
+pub fn walk_visible(
+    path: &Path,
+    is_left_out: impl Fn(&Path) -> bool,
+) -> impl Iterator<Item = Result<PathBuf, FileError>> {
+    let is_hidden = |path: &Path| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_visible)
-    {
-        let entry = entry.at(path)?;
-        // The path itself may be a pipe.
-        if entry.file_type().is_file() || (entry.depth() == 0 && !entry.file_type().is_dir()) {
-            files.push(entry.into_path());
+    let is_visited = move |entry: &DirEntry| {
+        entry.depth() == 0 || !(is_hidden(entry.path()) || is_left_out(entry.path()))
+    };
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
+    walk.into_iter().filter_entry(is_visited).filter_map(move |entry| match entry {
+        Ok(entry) => {
+            // The path itself may be a pipe.
+            let kind = entry.file_type();
+            (kind.is_file() || (entry.depth() == 0 && !kind.is_dir()))
+                .then(|| Ok(entry.into_path()))
         }
-    }
-    Ok(files)
+        // Emacs locks a file by a hidden link that leads nowhere.
+        Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => None,
+        Err(error) => {
+            let place = error.path().unwrap_or(path).to_owned();
+            let cause = error.into_io_error();
+            let of_loop = || io::Error::other("this link leads to a folder that holds it");
+            Some(Err(cause.unwrap_or_else(of_loop)).at(place))
+        }
+    })
 }

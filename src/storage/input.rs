@@ -7,7 +7,7 @@
 //! ```
 
 use std::fs::File;
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
@@ -59,6 +59,18 @@ pub fn open_input_within(path: &Path, limit: u64) -> Result<Input<'static>, File
     let file = File::open(path).at(path)?;
     let size = file.metadata().at(path)?.len();
     Input::new(&name, file, size, limit).at(path)
+}
+
+/// The size that a gzipped file gives for its contents, which is good enough to show progress by.
+/// None for any other file.
+pub fn unpacked_size(path: &Path) -> Option<u64> {
+    let mut file = File::open(path).ok()?;
+    let mut start = [0; GZIP.len()];
+    file.read_exact(&mut start).ok().filter(|()| start == GZIP)?;
+    // The last four bytes hold the size (RFC 1952).
+    let mut size = [0; 4];
+    file.seek(SeekFrom::End(-4)).and_then(|_| file.read_exact(&mut size)).ok()?;
+    Some(u32::from_le_bytes(size).into())
 }
 
 impl<'a> Input<'a> {

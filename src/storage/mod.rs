@@ -19,12 +19,13 @@ pub use destination::{Destination, check_writable};
 pub use digest::Digest;
 pub use file::{
     At, FileError, publish_folder, read_binary, read_json, staging_folder, visible_files,
-    write_atomically, write_binary, write_json,
+    walk_visible, write_atomically, write_binary, write_json,
 };
 pub use folder::{Folder, MAX_SOURCE_FILE_BYTES};
 pub use format::{Format, Formats};
 pub use input::{
     Input, MAX_INPUT_BYTES, extension, input_name, is_stdin, open_input, open_input_within,
+    unpacked_size,
 };
 pub use limit::{Bounded, read_bounded};
 pub use lock::Lock;

@@ -32,3 +32,10 @@ pub enum TagError {
     #[error("the output: {0}")]
     Output(#[from] io::Error),
 }
+
+impl TagError {
+    /// Whether the fault lies in the system or in the shared output, so that later inputs would fail too.
+    pub(super) fn stops_all_inputs(&self) -> bool {
+        matches!(self, Self::System(_) | Self::Output(_))
+    }
+}

@@ -20,6 +20,18 @@ pub enum TagFormat {
     Lemmas,
 }
 
+impl TagFormat {
+    /// The extension of the files that `--out` writes.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Conllu => "conllu",
+            Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
+            Self::Lemmas => "lemmas.csv",
+        }
+    }
+}
+
 /// What is written beside a word's best labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Detail {

@@ -60,8 +60,8 @@ pub(super) struct Writer<W> {
     pub(super) merger: Merger,
     /// How many sentences it has written.
     sentences: u64,
-    /// The words of those sentences, if the caller wants them as values too.
-    pub(super) kept: Option<Vec<Vec<TaggedWord>>>,
+    /// The input's name and the words of each of those, if the caller wants them as values too.
+    pub(super) kept: Option<Vec<(String, Vec<TaggedWord>)>>,
     /// How often each lemma has occurred with each tag.
     lemmas: HashMap<(String, String), u64>,
 }
@@ -72,13 +72,18 @@ impl<W: Write> Writer<W> {
         Self { out, format, detail, merger, sentences: 0, kept: None, lemmas: HashMap::new() }
     }
 
+    /// A writer in the same format that has written nothing yet.
+    pub(super) fn fresh<Other: Write>(&self, out: Other) -> Writer<Other> {
+        Writer::new(out, self.format, self.detail)
+    }
+
     pub(super) fn write(&mut self, sentence: InputSentence) -> Result<(), TagError> {
         let has_words = sentence.source.has_words();
         let detail = self.detail;
         let words = || sentence.tagged_words(detail);
         self.sentences += u64::from(has_words);
         if let Some(kept) = self.kept.as_mut().filter(|_| has_words) {
-            kept.push(words());
+            kept.push((sentence.file.to_string(), words()));
         }
         match self.format {
             TagFormat::Conllu => self.conllu(sentence)?,

@@ -67,6 +67,19 @@ impl Source {
         }
     }
 
+    /// About how many bytes into its input it ends, given where the sentence before it ended.
+    pub(super) fn position_after(&self, before: u64) -> u64 {
+        match self {
+            Self::Edition { sentence, .. } => {
+                sentence.tokens.last().map_or(before, |token| token.offsets.end.max(before))
+            }
+            Self::Conllu(passage) => {
+                let fields = passage.lines.iter().flat_map(|line| &line.fields);
+                before + fields.map(|field| field.len() as u64 + 1).sum::<u64>()
+            }
+        }
+    }
+
     /// How many lines it takes in CoNLL-U, comments included. Batches are measured in these.
     pub(super) fn lines(&self) -> usize {
         match self {

@@ -1,17 +1,19 @@
-//! Reads, labels and writes in batches: [`Tagger::tag_all`].
+//! Reads, labels and writes in batches: [`Tagger::tag_each`].
 
 use std::io::{Read, Write};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
-use std::{mem, thread};
+use std::thread;
 
 use super::conllu::refers_to_ids;
+use super::delivery::{Boundary, Delivery};
 use super::output::Writer;
 use super::pool::{Worker, WorkerPool};
+use super::queue::BatchQueue;
 use super::sentence::{InputSentence, Source};
 use super::{
-    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, Style, TagError, TagFormat, TaggedWord,
-    input, labelling,
+    Detail, Enclitics, Event, InputFormat, InputOutcome, InputSummary, MAX_ALTERNATIVES,
+    OutputFile, Style, TagError, TagFormat, TaggedWord, input, labelling,
 };
 use crate::corpus::Columns;
 use crate::edition::{Layout, NameTest, Reader};
@@ -25,6 +27,17 @@ const BATCH_LINES: usize = 16_000;
 /// The most that one input should hold. Tagging streams, so this bounds time, at some hours, and
 /// keeps line numbers within 32 bits.
 pub const MAX_TAGGED_BYTES: u64 = 4000 << 20;
+
+/// One input of [`Tagger::tag_each`].
+#[derive(Debug)]
+pub struct TagInput<R> {
+    /// What messages and the output call it.
+    pub name: String,
+    /// Its bytes, or why it could not be opened.
+    pub reader: Result<R, FileError>,
+    /// The file for its result. Without one, the result goes to the tagger's own output.
+    pub output: Option<OutputFile>,
+}
 
 /// Labels inputs with a system, and writes them one after another.
 pub struct Tagger<'a, W> {
@@ -90,8 +103,8 @@ impl<'a, W: Write> Tagger<'a, W> {
         self
     }
 
-    /// Ends the output, and returns the sentences that it has kept.
-    pub fn finish(mut self) -> Result<Vec<Vec<TaggedWord>>, TagError> {
+    /// Ends the output, and returns the sentences that it has kept, each with its input's name.
+    pub fn finish(mut self) -> Result<Vec<(String, Vec<TaggedWord>)>, TagError> {
         self.writer.finish()?;
         Ok(self.writer.kept.unwrap_or_default())
     }
@@ -103,15 +116,22 @@ impl<'a, W: Write> Tagger<'a, W> {
         input: impl Read,
         format: InputFormat,
     ) -> Result<u64, TagError> {
-        Ok(self.tag_all([Ok((name.to_owned(), input))], format)?[0])
+        let input = TagInput { name: name.to_owned(), reader: Ok(input), output: None };
+        let outcome = self.tag_each([input], format, |_| ())?.remove(0);
+        Ok(outcome.result?.sentences)
     }
 
-    /// Tags named inputs, and returns how many sentences each had. Short ones share batches.
-    pub fn tag_all(
+    /// Tags the inputs in turn, and returns what became of each. `report` hears of the progress.
+    ///
+    /// An input that fails does not stop the others. Its sentences before the fault stay in the
+    /// tagger's own output, but an input's own file is written whole or not at all. The call fails
+    /// only if the system or the tagger's own output does.
+    pub fn tag_each(
         &mut self,
-        inputs: impl IntoIterator<Item = Result<(String, impl Read), FileError>>,
+        inputs: impl IntoIterator<Item = TagInput<impl Read>>,
         format: InputFormat,
-    ) -> Result<Vec<u64>, TagError> {
+        mut report: impl FnMut(Event),
+    ) -> Result<Vec<InputOutcome>, TagError> {
         let Self { systems, reader, style, writer, sentences } = self;
         let n_best =
             NonZeroUsize::MIN.saturating_add(writer.detail.alternatives.min(MAX_ALTERNATIVES));
@@ -119,77 +139,54 @@ impl<'a, W: Write> Tagger<'a, W> {
             labelling::label(system, batch, n_best, *style)
         };
         let systems = Vec::from_iter(systems.iter_mut().map(|system| &mut **system as Worker));
+        let batch_lines = if reader.is_typed { 1 } else { BATCH_LINES };
         thread::scope(|scope| {
-            let mut queue = BatchQueue {
-                pool: WorkerPool::new(systems, &job, scope),
-                writer,
-                batch: Vec::new(),
-                lines: 0,
-                batch_lines: if reader.is_typed { 1 } else { BATCH_LINES },
-                has_failed: false,
-            };
-            let read = |input: Result<(String, _), FileError>| {
-                let (name, input) = input?;
-                let file: Arc<str> = name.as_str().into();
-                let before = *sentences;
-                input::read(&name, input, (format, *reader), before, |source| {
-                    if style.enclitics == Enclitics::Split
-                        && matches!(&source, Source::Conllu(passage) if refers_to_ids(passage))
-                    {
-                        return Err(TagError::HasTree(name.clone()));
-                    }
-                    *sentences += u64::from(source.has_words());
-                    let file = Arc::clone(&file);
-                    queue.add(InputSentence { file, source, annotations: Vec::new() })
-                })?;
-                Ok(*sentences - before)
-            };
-            let counts = inputs.into_iter().map(read).collect();
-            // After a fault in an input, the sentences before the fault are still written.
-            if queue.has_failed { counts } else { queue.drain().and(counts) }
+            let pool = WorkerPool::new(systems, &job, scope);
+            let mut queue = BatchQueue::new(pool, Delivery::new(writer, &mut report), batch_lines);
+            for TagInput { name, reader: bytes, output } in inputs {
+                // An input with a file of its own gets just what it would get alone: its sentences
+                // are numbered from 1, and share no batch with another input's.
+                let has_own_file = output.is_some();
+                let sentences = if has_own_file { &mut 0 } else { &mut *sentences };
+                let is_writable = output.as_ref().map_or(Ok(()), OutputFile::check);
+                let bytes = is_writable.and(bytes).map_err(TagError::from);
+                let output = output.filter(|_| bytes.is_ok());
+                queue.mark(Boundary::Start { name: name.clone(), output })?;
+                let read = bytes.and_then(|bytes| {
+                    read_into(&mut queue, &name, bytes, (format, *reader), *style, sentences)
+                });
+                match read {
+                    Err(error) if error.stops_all_inputs() => return Err(error),
+                    read => queue.mark(Boundary::End(read))?,
+                }
+                if has_own_file {
+                    queue.end_batch()?;
+                }
+            }
+            queue.finish()
         })
     }
 }
 
-/// Gathers sentences into batches, has the pool label them, and passes them to the writer in order.
-struct BatchQueue<'a, 'pool, W> {
-    pool: WorkerPool<'pool>,
-    writer: &'a mut Writer<W>,
-    /// The sentences that have not gone to the pool yet.
-    batch: Vec<InputSentence>,
-    /// How many lines those sentences have.
-    lines: usize,
-    batch_lines: usize,
-    /// Whether labelling or writing has failed. No later sentence may then be written.
-    has_failed: bool,
-}
-
-impl<W: Write> BatchQueue<'_, '_, W> {
-    fn add(&mut self, sentence: InputSentence) -> Result<(), TagError> {
-        self.lines += self.batch.push_mut(sentence).source.lines();
-        if self.lines < self.batch_lines {
-            return Ok(());
+/// Adds an input's sentences to the queue. `sentences` counts them, and numbers those of an edition.
+fn read_into(
+    queue: &mut BatchQueue<impl Write>,
+    name: &str,
+    bytes: impl Read,
+    read_as: (InputFormat, Reader),
+    style: Style,
+    sentences: &mut u64,
+) -> Result<InputSummary, TagError> {
+    let file: Arc<str> = name.into();
+    let before = *sentences;
+    input::read(name, bytes, read_as, before, |source| {
+        if style.enclitics == Enclitics::Split
+            && matches!(&source, Source::Conllu(passage) if refers_to_ids(passage))
+        {
+            return Err(TagError::HasTree(name.to_owned()));
         }
-        self.submit().inspect_err(|_| self.has_failed = true)
-    }
-
-    fn submit(&mut self) -> Result<(), TagError> {
-        self.lines = 0;
-        let labelled = self.pool.submit(mem::take(&mut self.batch));
-        labelled.map_or(Ok(()), |batch| self.write(batch?))
-    }
-
-    fn drain(mut self) -> Result<(), TagError> {
-        self.submit()?;
-        while let Some(batch) = self.pool.oldest() {
-            self.write(batch?)?;
-        }
-        Ok(())
-    }
-
-    fn write(&mut self, batch: Vec<InputSentence>) -> Result<(), TagError> {
-        let written = batch.into_iter().try_for_each(|sentence| self.writer.write(sentence));
-        self.writer.out.flush()?;
-        written
-    }
+        *sentences += u64::from(source.has_words());
+        queue.add(InputSentence { file: Arc::clone(&file), source, annotations: Vec::new() })
+    })?;
+    Ok(InputSummary { sentences: *sentences - before, ..InputSummary::default() })
 }

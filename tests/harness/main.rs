@@ -37,6 +37,7 @@ mod support;
 mod sweeps;
 mod tables;
 mod tag;
+mod tag_folders;
 mod tokenisation;
 mod treebanks;
 mod validate;

@@ -11,7 +11,7 @@ use crate::support::{Desk, sentence};
 
 /// Gives each form itself in capitals as a noun, or else as it is as a verb.
 #[derive(Default)]
-struct Shouter {
+pub struct Shouter {
     longest_text: usize,
     longest_sentence: usize,
 }
@@ -213,7 +213,8 @@ fn a_long_input_reaches_the_system_in_parts() {
 fn a_missing_runtime_or_file_is_named() {
     let desk = Desk::new();
     desk.write("a.txt", "lux").write("mine.onnx", "notes");
-    desk.run("tag a.txt b.txt --model mine.onnx").fails_saying(&["b.txt"]);
+    desk.run("tag b.txt --model mine.onnx").fails_saying(&["error: b.txt: No such file"]);
+    desk.run("tag a.txt b.txt --model mine.onnx").fails_saying(&["b.txt cannot be read"]);
     desk.run("tag a.txt --model mine.onnx").fails_saying(&["run `evalatin setup --onnx`"]);
     desk.on_sample("export-model bacon --out mine.onnx")
         .fails_saying(&["exists and is not a model"]);
