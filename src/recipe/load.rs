@@ -72,7 +72,7 @@ impl Recipe {
             None => Table::new(),
         };
         let full = Self::parse(stem.to_string(), folder, &table)?;
-        // The quick settings are checked in a full run too, so that a slip in them shows at once.
+        // The quick settings are checked in a full run too, so that a mistake in them shows at once.
         lay_over(&mut table, quick).map_err(|cause| invalid(reference, cause))?;
         let quick = Self::parse(format!("{stem}+quick"), folder, &table)?;
         Ok(match size {
@@ -124,16 +124,20 @@ impl Recipe {
         recipes.iter().zip(tables).map(rename).collect()
     }
 
-    /// A file that gives these settings wherever it is put.
+    /// The text of a recipe file with these settings. Its paths are absolute, so it works from any folder.
     pub fn to_toml(&self) -> Result<String, RecipeError> {
         let mut portable = self.clone();
         for path in &mut portable.settings.data.extra {
             *path = path::absolute(self.folder.join(&path)).at(&path)?;
         }
         let mut table = portable.table()?;
-        // An earlier release then reads the file, and a file that it wrote is recognised.
-        if let Some(data) = table["data"].as_table_mut() {
-            data.retain(|key, _| key != "kept_from" || !self.settings.data.kept_from.is_empty());
+        // Without the newer keys an earlier release can read the file.
+        for added in self.settings.added_keys_at_default() {
+            if !added.is_always_in_recipe_file
+                && let Some(settings) = table[added.table].as_table_mut()
+            {
+                settings.remove(added.key);
+            }
         }
         Ok(table.to_string())
     }
@@ -170,7 +174,7 @@ fn stems(folder: &'static Dir) -> Vec<&'static str> {
     Vec::from_iter(BTreeSet::from_iter(names.filter_map(|name| name.strip_suffix(".toml"))))
 }
 
-/// A recipe's table, laid over those that it extends. A path is relative to `folder`.
+/// A recipe's table, merged over those of the recipes that it extends. A path is relative to `folder`.
 fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeError> {
     let text = if reference.ends_with(".toml") {
         Folder::Disk(folder.to_owned()).read_text(reference)?
@@ -197,8 +201,8 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
     Ok(lower)
 }
 
-/// Merges two layers of a recipe. A schedule that names a built-in one takes the place of the lower
-/// layer's whole, or else an optional key of that, such as `halving`, would live on in it.
+/// Merges `upper` into `lower`. If `upper` names a built-in schedule, that replaces the schedule of
+/// `lower` entirely. Otherwise an optional key of the old schedule, such as `halving`, would survive.
 fn lay_over(lower: &mut Table, mut upper: Table) -> Result<(), String> {
     if expand_schedule(&mut upper)? {
         lower.remove("schedule");

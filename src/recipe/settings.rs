@@ -30,27 +30,52 @@ fn first_seed() -> u64 {
     1
 }
 
+/// A key that was added after the first recipes had been run. While it has its default, it is left
+/// out of cache keys and stored runs, so that adding it did not invalidate anyone's trained models.
+#[derive(Clone, Copy)]
+pub(super) struct AddedKey {
+    pub(super) table: &'static str,
+    pub(super) key: &'static str,
+    /// Whether a sweep's `NAME-best.toml` has the key even at its default. The files of release 0.1.0
+    /// have it, and they are recognised as unedited only if today's file is the same byte for byte.
+    /// A new key sets this to false.
+    pub(super) is_always_in_recipe_file: bool,
+}
+
+const ADDED_KEYS: [AddedKey; 5] = [
+    AddedKey { table: "schedule", key: "precision", is_always_in_recipe_file: true },
+    AddedKey { table: "data", key: "fold", is_always_in_recipe_file: true },
+    AddedKey { table: "data", key: "corpora", is_always_in_recipe_file: true },
+    AddedKey { table: "data", key: "withheld", is_always_in_recipe_file: true },
+    AddedKey { table: "data", key: "kept_from", is_always_in_recipe_file: false },
+];
+
 impl Settings {
-    /// The form in which steps and records are compared. A key that is newer than format 1's first
-    /// files is left out at its default, so that adding one costs nobody their trained models.
+    /// The settings as cache keys and stored runs hold them. Keys that were added to the format later
+    /// are left out at their defaults, so that earlier caches and runs still match.
     pub fn to_json(&self) -> Value {
         let mut settings = json!(self);
-        if let Some(Value::Object(schedule)) = settings.get_mut("schedule")
-            && schedule["precision"] == json!(Precision::Auto)
-        {
-            schedule.shift_remove("precision");
-        }
-        if let Some(data) = settings["data"].as_object_mut() {
-            let defaults = json!(DataSettings::default());
-            data.retain(|key, value| {
-                !matches!(&**key, "fold" | "corpora" | "withheld" | "kept_from")
-                    || defaults[key] != *value
-            });
+        for AddedKey { table, key, .. } in self.added_keys_at_default() {
+            if let Some(table) = settings[table].as_object_mut() {
+                table.shift_remove(key);
+            }
         }
         settings
     }
 
-    /// What is wrong with settings that are each valid, if anything.
+    /// Those of the [`ADDED_KEYS`] that these settings have, and that have their default value.
+    pub(super) fn added_keys_at_default(&self) -> impl Iterator<Item = AddedKey> {
+        let settings = json!(self);
+        let defaults = json!({
+            "data": DataSettings::default(),
+            "schedule": { "precision": Precision::Auto },
+        });
+        ADDED_KEYS.into_iter().filter(move |&AddedKey { table, key, .. }| {
+            settings[table].get(key) == Some(&defaults[table][key])
+        })
+    }
+
+    /// An error message if a setting is over its limit, or if the settings contradict each other.
     pub(super) fn fault(&self) -> Option<String> {
         // The margin is for the rounding of a share such as a third.
         if self.data.fold.get() as f64 * self.data.validation.get() > 1.0 + 1e-6 {
@@ -66,8 +91,8 @@ impl Settings {
             .or_else(|| self.architecture.design().fault())
     }
 
-    /// Follows from what the system is trained on. Only of an outside command must it be declared.
-    /// That of an ensemble or of an exported model shows only when it runs.
+    /// The modality that follows from the system's training data. An outside command declares its own.
+    /// An ensemble or an exported model may turn out to be open when it runs.
     pub fn modality(&self) -> Modality {
         self.architecture.design().modality(&self.data)
     }
