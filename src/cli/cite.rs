@@ -9,7 +9,7 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Cite {
-    /// The systems of a table, as `table` takes them [default: every stored system]
+    /// The systems to cite, named as for `table` [default: every stored system]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 }

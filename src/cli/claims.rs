@@ -7,11 +7,11 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Claims {
-    /// Print only the short answer: one line for each part of each paper
+    /// Print only the summary, with one line for each part of each paper
     #[arg(long, visible_alias = "brief")]
     summary: bool,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }

@@ -5,7 +5,7 @@ use super::{Cli, Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Completions {
-    /// The shell
+    /// The shell to print completions for
     shell: Shell,
 }
 

@@ -8,10 +8,10 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Export {
-    /// A stored system's name, or its folder
+    /// The name or the folder of a stored system
     system: PathBuf,
 
-    /// The folder to write to; each of several seeds gets a folder in it
+    /// The folder to write to. A system with several seeds gets a subfolder for each.
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 

@@ -10,22 +10,22 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct ExportModel {
-    /// A built-in recipe's name, or the path of a .toml file. It is trained if the cache lacks it.
+    /// A built-in system, such as `joint-closed`, or the path of a .toml recipe. It is trained unless its model is in the cache.
     recipe: String,
 
-    /// The .onnx file to write. It may replace a model of the same recipe, settings and task.
+    /// The .onnx file to write. An existing file is overwritten only if it is a model of the same recipe, settings and training set.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 
-    /// Replace any other model too
+    /// Overwrite the file if it is any model
     #[arg(long)]
     replace: bool,
 
-    /// The numbers in which the file holds the weights [default: fp32]
+    /// The precision of the weights in the file [default: fp32]
     #[arg(long, value_parser = super::choices::numbers())]
     weights: Option<Numbers>,
 
-    /// The licence that the model should state
+    /// The licence to record in the file
     #[arg(long)]
     licence: Option<String>,
 

@@ -4,15 +4,15 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Fetch {
-    /// Also fetch the raw corpora, which only vectors need
+    /// Also download the unannotated corpora, which are needed only to train word vectors
     #[arg(long)]
     raw: bool,
 
-    /// Print the paths of the test files without their labels instead
+    /// Print the paths of the unlabelled test files instead, which are the input for your tagger
     #[arg(long)]
     blind: bool,
 
-    /// Print the paths of the training files instead, which are as published, without the errata
+    /// Print the paths of the training files instead. They are as published, without our repairs to malformed lines.
     #[arg(long, conflicts_with = "blind")]
     training: bool,
 }

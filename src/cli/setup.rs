@@ -6,7 +6,7 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Setup {
-    /// Install CUDA's libraries too (about 5 GB)
+    /// Install libtorch with CUDA's libraries, to train on a GPU (about 5 GB)
     #[arg(long)]
     gpu: bool,
 

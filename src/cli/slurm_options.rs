@@ -11,7 +11,7 @@ use super::{Context, Result};
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Slurm")]
 pub struct SlurmOptions {
-    /// Submit the steps to Slurm and wait for them; the nodes must share the cache and this folder
+    /// Run the training as Slurm jobs, and wait for them. The nodes must share the cache and the working folder.
     #[arg(long)]
     slurm: bool,
 
@@ -19,7 +19,7 @@ pub struct SlurmOptions {
     #[arg(long, requires = "slurm", value_name = "NAME")]
     partition: Option<String>,
 
-    /// The GPU of each job that runs a network, as for sbatch: 1, or a100:1
+    /// The GPU to request for each job with a neural network, as for sbatch: 1, or a100:1
     #[arg(long, requires = "slurm", value_name = "[TYPE:]N")]
     gpus: Option<String>,
 

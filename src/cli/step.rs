@@ -7,10 +7,10 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct RunStep {
-    /// A file that `--slurm` wrote
+    /// The list of steps that `--slurm` wrote
     orders: PathBuf,
 
-    /// Which of its orders to carry out, from 0
+    /// Which of those steps to run, counted from 0
     index: usize,
 }
 

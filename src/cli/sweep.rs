@@ -13,10 +13,10 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Sweep {
-    /// A built-in recipe's name, such as `bacon-grid`, or the path of a .toml file
+    /// A built-in system or sweep, such as `bacon-grid`, or the path of a .toml recipe
     recipe: String,
 
-    /// The values of a setting, as in network.hidden=50,100; may be repeated
+    /// The values to try for a setting, such as network.hidden=50,100; may be repeated
     #[arg(long, value_name = "KEY=VALUES", value_parser = axis)]
     grid: Vec<(String, Vec<Value>)>,
 
@@ -24,15 +24,15 @@ pub struct Sweep {
     #[arg(long, value_name = "K")]
     folds: Option<NonZeroUsize>,
 
-    /// Run all settings on only this many folds, and the best on the rest
+    /// Run all settings on only the first N folds, and just the best setting on the rest
     #[arg(long, value_name = "N")]
     screen: Option<NonZeroUsize>,
 
-    /// Run each setting with each of these seeds, as in 1,2,3
+    /// Train each setting with each of these random seeds, such as 1,2,3
     #[arg(long, value_delimiter = ',', conflicts_with = "seed")]
     seeds: Vec<u32>,
 
-    /// Leave each trial's model in the cache after its result is stored
+    /// Keep each trained model in the cache, instead of deleting it once it is scored
     #[arg(long)]
     keep_models: bool,
 
@@ -43,7 +43,7 @@ pub struct Sweep {
     #[command(flatten)]
     options: TrainingOptions,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

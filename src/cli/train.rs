@@ -8,13 +8,13 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Train {
-    /// A built-in recipe's name, or the path of a .toml file
+    /// A built-in system, such as `bacon`, or the path of a .toml recipe
     recipe: String,
 
     #[command(flatten)]
     options: TrainingOptions,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 }

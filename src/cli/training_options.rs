@@ -12,23 +12,23 @@ use super::Result;
 /// The options that `train`, `reproduce`, `sweep` and `export-model` share.
 #[derive(Debug, Args)]
 pub struct TrainingOptions {
-    /// Train small networks on part of the data; nothing is stored as a submission
+    /// Train small networks briefly, to check that training works. The scores are not stored.
     #[arg(long)]
     pub quick: bool,
 
-    /// Where networks run: auto, cpu, cuda, cuda:N, or emulated (the GPU's code on the CPU)
+    /// Where to run neural networks: auto, cpu, cuda, cuda:N, or emulated (the GPU code on the CPU, for testing)
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
 
-    /// The seed, in place of the recipe's
+    /// The random seed for training [default: the recipe's]
     #[arg(long, value_parser = clap::value_parser!(i64).range(0..))]
     seed: Option<i64>,
 
-    /// Change a setting of the recipes that have it, as in network.hidden=100; may be repeated
+    /// Change a setting in each recipe that has it, such as network.hidden=100; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     overrides: Vec<Override>,
 
-    /// How many steps run at a time, each on one thread [default: the number of cores]
+    /// How many training or prediction steps to run at once, each on one thread [default: the number of cores]
     #[arg(long, short)]
     pub jobs: Option<NonZeroUsize>,
 }
