@@ -6,10 +6,10 @@ use super::table::capitalised;
 use super::{Cell, Column, Table};
 use crate::analysis::claims::{Answer, Assessment, Finding, Kind, Verdict};
 
-pub(super) const RULE: &str = "A claim holds if each of its 90% intervals over seeds lies where the paper says. It is not reproduced if one lies significantly elsewhere, and otherwise it is undecided.";
-const UNDECIDED: &str = "\"Undecided\" means that other seeds could give the other answer.";
-const NO_REFUTATION: &str = "\"Not reproduced\" means that our rebuilt systems do not show a claim. The authors' own may have.";
-const NO_DATA: &str = "Without the task's data only the stored counts can be judged. With it, `evalatin claims` tests every claim.";
+pub(super) const RULE: &str = "A claim holds if each of its 90% confidence intervals over seeds lies in the expected range. It is not reproduced if an estimate is significantly outside that range. Otherwise it is undecided.";
+const UNDECIDED: &str = "\"Undecided\" means that the result is within the variation between random seeds, so more runs could confirm or contradict the claim.";
+const NO_REFUTATION: &str = "\"Not reproduced\" means that our reimplementation contradicts the claim. It may still be true of the authors' own systems.";
+const NO_DATA: &str = "The task's data is not available, so only the claims about stored scores were checked. With the data, `evalatin claims` checks all of them.";
 
 /// The short answer: one line for each part of each paper.
 pub fn verdicts(assessment: &Assessment) -> Table {
@@ -30,7 +30,7 @@ pub fn verdicts(assessment: &Assessment) -> Table {
     table.with_cautions(&assessment.cautions)
 }
 
-/// Explains the verdicts that the answer uses, and names the slips in the papers.
+/// Explains the verdicts that the answer uses, and names the papers' figures that the data contradicts.
 fn answer_notes(assessment: &Assessment) -> Vec<String> {
     let counted = || assessment.findings.iter().filter(|finding| !finding.is_sensitivity_check);
     let occurs = |verdict| counted().any(|finding| finding.verdict == verdict);
@@ -41,7 +41,9 @@ fn answer_notes(assessment: &Assessment) -> Vec<String> {
     ];
     let explanations = explanations.into_iter().filter(|&(applies, _)| applies);
     let erratum = |Finding { paper, says, expected, found, .. }: &Finding| {
-        format!("A slip in {paper}. {says}: the paper has {expected}, and the data {found}.")
+        format!(
+            "The data contradicts a figure in {paper}. {says}: the paper has {expected}, but we count {found}."
+        )
     };
     explanations.map(|(_, note)| note.to_owned()).chain(assessment.errata().map(erratum)).collect()
 }
@@ -102,7 +104,7 @@ pub(super) fn groups(assessment: &Assessment) -> Vec<Group<'_>> {
         }
     }
     let others = [
-        ("Other readings, which are not counted", sensitivity_checks),
+        ("Sensitivity checks: other interpretations, which are not counted", sensitivity_checks),
         ("Corpus statistics", statistics),
     ];
     for (title, findings) in others.into_iter().filter(|(_, findings)| !findings.is_empty()) {
@@ -111,7 +113,7 @@ pub(super) fn groups(assessment: &Assessment) -> Vec<Group<'_>> {
     groups
 }
 
-/// What is claimed, with the mark of a reading that was chosen after results had been seen.
+/// What is claimed, followed by a clause if its interpretation was chosen after seeing results.
 pub(super) fn wording(finding: &Finding) -> String {
     match &finding.post_hoc {
         Some(choice) => format!("{}, {choice}", finding.says),
@@ -135,8 +137,10 @@ fn listing(title: &str, findings: &[&Finding], claim: impl Fn(&Finding) -> Strin
     table
 }
 
-/// A note for each reading that some findings rest on.
+/// A note for each interpretation of a paper that some of the findings depend on.
 pub(super) fn readings(findings: &[&Finding]) -> BTreeSet<String> {
     let readings = findings.iter().flat_map(|finding| &finding.readings);
-    readings.map(|reading| format!("Our reading of {}: {}", reading.of, reading.because)).collect()
+    readings
+        .map(|reading| format!("Our interpretation of {}: {}", reading.of, reading.because))
+        .collect()
 }

@@ -35,7 +35,7 @@ pub fn sweep(record: &SweepRecord) -> Vec<Table> {
     let best = record.best().filter(|_| design.screen < design.folds);
     let mut tables = vec![
         settings(format!("Sweep {name}: {}", record.size()), record.standings()).with_note(
-            "Accuracy is the mean over trials, each on its held-out sentences and over its tasks together. SD is the sample standard deviation.",
+            "A trial trains one setting on one fold with one seed. Accuracy is the mean over trials, on their held-out sentences and over all kinds of label together. SD is the sample standard deviation.",
         ),
         settings(format!("The best setting of {name} on all {} folds", design.folds), Vec::from_iter(best)),
         withheld(record),
@@ -80,7 +80,7 @@ pub fn jobs(title: &str, jobs: &[(String, Option<f64>)]) -> Table {
     let pending: Vec<_> = jobs.iter().filter_map(|(_, seconds)| *seconds).collect();
     let hours = pending.iter().fold(0.0, |sum, seconds| sum + seconds / 3600.0);
     Table::new(format!("Jobs of {title}"), &["Job", "State", "Minutes"], jobs.iter().map(row)).with_note(format!(
-        "{} of {} jobs are to run: about {hours:.1} CPU-hours if none stops early. The estimate is from the networks' sizes, for a core of an AMD EPYC (Zen 3).",
+        "{} of {} jobs are to run: about {hours:.1} CPU-hours if none stops early. The time is estimated from the networks' sizes, for one core of an AMD EPYC (Zen 3).",
         pending.len(),
         jobs.len()
     ))

@@ -40,7 +40,7 @@ fn each_kind_of_check_can_go_either_way() {
         ("figure = { of = 'tokens', is.about = [98, 1.5] }".into(), "does not hold,98 ± 1.5,100"),
         (
             "accuracies = { systems = ['fair'], within.test = 2.5 }".into(),
-            "holds,test ± 2.5,\"1 of 1 accuracies within tolerance; widest gap +2.00",
+            "holds,test ± 2.5,\"1 of 1 accuracies within tolerance; largest difference +2.00",
         ),
         ("accuracies = { systems = ['fair'], within.test = 1.5 }".into(), "does not hold,"),
         (pairs("better", "[['good', 'poor']]"), "holds,"),
@@ -48,7 +48,7 @@ fn each_kind_of_check_can_go_either_way() {
         (pairs("better", "[['good', 'fair'], ['poor', 'good']]"), "does not hold,"),
         (
             pairs("better", "[['good', 'absent']]"),
-            "no runs,the first is higher,needs a run of absent",
+            "no runs,good above absent,needs a run of absent",
         ),
         (pairs("level", "[['good', 'fair']], within = 5"), "holds,"),
         // No significant difference is no proof that there is none.
@@ -113,7 +113,8 @@ fn a_search_claim_is_judged_by_its_sweep_and_gives_that_sweeps_size() {
     let claim =
         |check| format!("[[claims]]\npaper = 'P'\nsays = 'S'\ncheck.search = {{ {check} }}\n");
     desk.write("claims.toml", "format = 1\n".to_owned() + &checks.map(claim).concat());
-    desk.run("claims --manifest .").prints(&["names no sweep", "needs the whole sweep grid"]);
+    desk.run("claims --manifest .")
+        .prints(&["names no sweep", "needs all trials of the sweep grid"]);
 
     desk.write(
         "grid.toml",

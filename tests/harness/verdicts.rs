@@ -82,7 +82,7 @@ fn only_a_run_of_the_papers_recipe_on_the_manifests_data_counts() {
     store(&desk, "renamed", &[1, 5]);
     assert_finds(
         &desk,
-        &[",holds,", "1 of 1 accuracies within tolerance; widest gap +0.00", "2 seeds"],
+        &[",holds,", "1 of 1 accuracies within tolerance; largest difference +0.00", "2 seeds"],
     );
 
     desk.write("training", training() + &sentence("1 nova novus ADJ"));
@@ -96,7 +96,7 @@ fn runs_of_different_training_code_are_not_pooled() {
     let file = "submissions/toy/a+seed=2/submission.json";
     let step = "\"step\": \"training\",";
     desk.write(file, desk.read(file).replace(step, &format!("{step} \"revision\": 2,")));
-    assert_finds(&desk, &[",holds,", "widest gap +0.00", "; 1 seed"]);
+    assert_finds(&desk, &[",holds,", "largest difference +0.00", "; 1 seed"]);
 }
 
 #[test]
@@ -108,8 +108,8 @@ fn the_cells_of_stored_systems_are_counted_while_others_are_missing() {
         &["no verdict", "needs a run of b", "the other systems have 1 of 1 accuracies"],
     );
     store(&desk, "b", &[9]);
-    let count = "1 of 2 accuracies within tolerance; widest gap -6.00 (b, pos, test); mean absolute gap 4.00";
-    assert_finds(&desk, &["holds in part", count, "rests on our reading of the design"]);
+    let count = "1 of 2 accuracies within tolerance; largest difference -6.00 (b, pos, test); mean absolute difference 4.00";
+    assert_finds(&desk, &["holds in part", count, "depends on our interpretation of the design"]);
     desk.run("claims --summary --manifest . --format csv")
         .prints(&["P,S,1 of 2 accuracies within tolerance; 1 of ours is 6.0 points lower"]);
 }
@@ -122,18 +122,18 @@ fn a_comparison_is_decided_by_the_spread_between_seeds() {
     ));
     store(&desk, "b", &[30]);
     store(&desk, "a", &[12]);
-    assert_finds(&desk, &["no verdict,the first is higher,needs a second seed of a"]);
+    assert_finds(&desk, &["no verdict,a above b,needs a second seed of a"]);
 
     // `b` has one seed, and takes the variance of `a`. The standard error is √(1/3 + 1), and t is 2.92.
     store(&desk, "a", &[11, 12, 13]);
     let found = "+18.00 points (90% interval +14.63 to +21.37); 3 seeds of a; 1 seed of b";
-    assert_finds(&desk, &["holds,the first", found, "holds,60 ± 15,60.00 (90%"]);
+    assert_finds(&desk, &["holds,a above b", found, "holds,60 ± 15,60.00 (90%"]);
 
     store(&desk, "a", &[0, 12, 24]);
-    assert_finds(&desk, &["undecided,the first", "takes some 6 seeds", "undecided,60 ± 15"]);
+    assert_finds(&desk, &["undecided,a above b", "about 6 seeds", "undecided,60 ± 15"]);
 
     store(&desk, "a", &[48, 49, 50]);
-    assert_finds(&desk, &["not reproduced,the first", "not reproduced,60 ± 15"]);
+    assert_finds(&desk, &["not reproduced,a above b", "not reproduced,60 ± 15"]);
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_figure_is_judged_by_the_interval_of_its_mean_over_seeds() {
     let measure = "of.top_accuracy = { system = 'a', on = 'test', n = 1 }";
     let desk = desk(&format!("figure = {{ {measure}, is.above = 80 }}"));
     store(&desk, "a", &[30]);
-    assert_finds(&desk, &["no verdict", "needs a second seed of a; the first gives 70"]);
+    assert_finds(&desk, &["no verdict", "needs a second seed of a; the first seed gives 70"]);
     for (wrong, finding, seeds) in [
         ([5, 10, 15], "holds,above 80,\"90.00 (90% interval 81.6 to 98.4)", "in 3 of 3 seeds"),
         ([5, 10, 30], "undecided,above 80,\"85.00", "in 2 of 3 seeds, which give 70.0 to 95.0"),
@@ -194,7 +194,10 @@ fn the_answer_has_a_line_for_each_part_and_counts_each_claim_once() {
             "| P | Table | 1 of 1 accuracies within tolerance, at the second try |",
         ]
     );
-    assert!(answer.contains("A slip in P. Tokens: the paper has 21, and the data 20."), "{answer}");
+    assert!(
+        answer.contains("a figure in P. Tokens: the paper has 21, but we count 20."),
+        "{answer}"
+    );
 }
 
 #[test]
@@ -245,7 +248,10 @@ fn a_part_of_the_papers_search_gives_figures_but_no_verdict() {
     let desk = desk("search = { published = 75, within = 6, sweep = 'part' }");
     desk.write("part.toml", "extends = 'whole.toml'\nsweep.grid.data.share = [1]");
     desk.run("sweep part.toml --manifest .").succeeds();
-    assert_finds(&desk, &["no verdict", "(from 1 setting on", "needs the whole sweep whole"]);
+    assert_finds(
+        &desk,
+        &["no verdict", "(from 1 setting on", "needs all trials of the sweep whole"],
+    );
     desk.run("sweep whole.toml --manifest .").succeeds();
     assert_finds(&desk, &[",holds,", "(from 2 settings on"]);
 }
@@ -263,7 +269,9 @@ fn the_terminal_form_opens_with_the_verdicts_ends_with_the_corpus_and_fits_120_c
     let stdout = desk.run("claims --manifest .").succeeds().stdout;
     assert!(stdout.starts_with("Do the papers reproduce?"), "{stdout}");
     let (systems, corpus) = stdout.split_once("\nCorpus statistics\n").unwrap();
-    assert!(systems.contains("Our reading of the design") && corpus.contains("does not hold"));
+    assert!(
+        systems.contains("Our interpretation of the design") && corpus.contains("does not hold")
+    );
     assert!(stdout.lines().all(|line| line.chars().count() <= 120), "{stdout}");
 }
 

@@ -1,4 +1,4 @@
-//! Counts the published accuracies that are matched. Every count of matching cells comes from here.
+//! Counts how many of a paper's published accuracies ours match within tolerance.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,8 @@ use crate::corpus::Task;
 use crate::dataset::Manifest;
 use crate::score::Spread;
 
-/// Our figure less a published one, as tables show them, so that a reader's subtraction agrees.
+/// Our score minus a published one. Both are first rounded as tables show them, so that a reader who
+/// subtracts them gets the same difference.
 pub fn shown_gap(ours: f64, published: f64) -> f64 {
     let shown = |figure: f64| format!("{figure:.2}").parse().unwrap_or(figure);
     shown(shown(ours) - shown(published))
@@ -23,7 +24,7 @@ struct Published<'a> {
     tolerance: f64,
 }
 
-/// How far we are from one.
+/// Our accuracy minus a published one.
 struct Gap {
     points: f64,
     is_within: bool,
@@ -107,7 +108,9 @@ fn summary(gaps: &[Gap]) -> Option<Outcome> {
     let Gap { points, place, .. } = widest;
     Some(Outcome {
         verdict,
-        found: format!("{count}; widest gap {points:+.2} ({place}); mean absolute gap {mean:.2}"),
+        found: format!(
+            "{count}; largest difference {points:+.2} ({place}); mean absolute difference {mean:.2}"
+        ),
         gist: [count].into_iter().chain(describe_misses(&misses)).collect::<Vec<_>>().join("; "),
     })
 }

@@ -65,7 +65,7 @@ impl Check {
                 let tolerances = within.iter().map(|(split, points)| format!("{split} ± {points}"));
                 tolerances.collect::<Vec<_>>().join(", ")
             }
-            Self::Better(_) => "the first is higher".to_owned(),
+            Self::Better(cells) => cells.expected_order(),
             Self::Level(cells) => format!("a difference of {}", cells.level()),
             Self::Search(search) => search.region().to_string(),
         }

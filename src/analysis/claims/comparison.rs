@@ -2,6 +2,7 @@
 //!
 //! The test set is the authors' own, so it is fixed, and only the seeds of rebuilt systems are random.
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::Verdict;
@@ -31,9 +32,21 @@ impl Cells {
     pub(super) fn level(&self) -> Region {
         Region::About(0.0, self.within.unwrap_or(DEFAULT_MARGIN))
     }
+
+    /// Says which systems a claim of `better` expects to score higher, such as `a above b, c; d above e`.
+    pub(super) fn expected_order(&self) -> String {
+        let mut lower_systems = IndexMap::<_, Vec<&str>>::new();
+        for [higher, lower] in &self.pairs {
+            lower_systems.entry(higher).or_default().push(lower);
+        }
+        let clauses = lower_systems
+            .iter()
+            .map(|(higher, lower)| format!("{higher} above {}", lower.join(", ")));
+        Vec::from_iter(clauses).join("; ")
+    }
 }
 
-/// Judges the claim that in each cell, the first system less the second lies in a region.
+/// Judges the claim that in each cell, the first system's score minus the second's lies in a region.
 pub(super) fn judge(
     selection: &Selection,
     cells: &Cells,
@@ -58,7 +71,7 @@ pub(super) fn judge(
             (found.clone(), found)
         }
         _ => {
-            let gist = format!("our means agree in {agreeing} of {all} comparisons");
+            let gist = format!("our means agree with the paper in {agreeing} of {all} comparisons");
             let opposed = all - agreeing;
             let found = format!(
                 "{gist} ({inside} significantly), and disagree in {opposed} ({outside} significantly)"
@@ -77,13 +90,13 @@ pub(super) fn seeds_needed(region: Region, estimates: &[SeedEstimate]) -> String
     match region.seeds_to_decide(estimates) {
         // With under four the shortfall is in the estimate of the variance, which this rule ignores.
         None | Some(0..4) => String::new(),
-        Some(seeds @ 4..1000) => format!("; at this size it takes some {seeds} seeds to decide"),
-        Some(_) => "; at this size it takes over a thousand seeds to decide".to_owned(),
+        Some(seeds @ 4..1000) => format!("; about {seeds} seeds would decide it"),
+        Some(_) => "; over a thousand seeds would be needed to decide it".to_owned(),
     }
 }
 
-/// The percentage of its errors that the first system loses to the second. The estimate takes the
-/// first system's errors as given, since they vary far less, relatively, than the difference.
+/// The second system's relative error reduction over the first, in percent. The first system's error
+/// rate is taken as fixed, because its relative variance is far smaller than that of the difference.
 pub(super) fn error_reduction(
     selection: &Selection,
     [from, to]: &[String; 2],
@@ -141,8 +154,8 @@ fn pooled_variance(
     SeedVariance::pooled(&figures).ok_or_else(lacking)
 }
 
-/// Runs that are not rebuilt from a paper are the very outputs in question. They have no seeds, so
-/// their difference is uncertain only as far as other sentences would give another.
+/// The difference between two of the authors' own outputs. They have no seeds to vary, so the
+/// variance comes from a bootstrap over the test sentences.
 fn over_sentences(
     selection: &Selection,
     pair: &[String; 2],

@@ -1,4 +1,4 @@
-//! Judges one number against the published one. Chance must not pass for a failure to reproduce it.
+//! Judges one number against the published one, allowing for the variation between seeds.
 
 use super::Verdict;
 use super::comparison::seeds_needed;
@@ -16,7 +16,7 @@ pub(super) fn judge(
 ) -> Result<Outcome, Lacking> {
     match measure.figure(selection)? {
         Figure::Effect(effect) if selection.paper.is_some() => Ok(judge_estimate(effect, region)),
-        // Runs that are not rebuilt from a paper are the very outputs in question.
+        // Without an entry in `[[papers]]`, the runs are the authors' own outputs, and have no seeds.
         Figure::Fixed(value) | Figure::Effect(SeedEstimate { value, .. }) => {
             Ok(judge_value(value, region))
         }
@@ -53,7 +53,7 @@ fn judge_seeds(
         // Such measures vary too differently between systems for a pooled variance to stand in.
         return match selection.paper.is_some_and(|paper| !paper.seed_spread.is_empty()) {
             true => Err(Lacking::because(format!("needs a second seed of {system}"))
-                .with_detail(format!("the first gives {}", shown(spread.mean)))),
+                .with_detail(format!("the first seed gives {}", shown(spread.mean)))),
             false => Ok(judge_value(spread.mean, region)),
         };
     };
@@ -62,7 +62,7 @@ fn judge_seeds(
     let Spread { count, lowest, highest, .. } = spread;
     let agreeing = figures.iter().filter(|&&figure| region.contains(figure)).count();
     outcome.found += &format!(
-        "; as published in {agreeing} of {count} seeds, which give {lowest:.1} to {highest:.1}"
+        "; matches the paper in {agreeing} of {count} seeds, which give {lowest:.1} to {highest:.1}"
     );
     Ok(outcome)
 }

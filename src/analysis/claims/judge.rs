@@ -73,8 +73,9 @@ fn judge(claim: &Claim, selection: &Selection) -> Result<Finding, ScoringError> 
         _ => verdict,
     };
     let readings = if verdict.is_reached() { readings(check, selection) } else { Vec::new() };
-    found
-        .extend(readings.iter().map(|reading| format!("; rests on our reading of {}", reading.of)));
+    found.extend(
+        readings.iter().map(|reading| format!("; depends on our interpretation of {}", reading.of)),
+    );
     let default_part = if check.kind() == Kind::Accuracies { &claim.says } else { "Conclusions" };
     Ok(Finding {
         paper: claim.paper.clone(),

@@ -1,4 +1,4 @@
-//! How a paper's systems are rebuilt, and where that rests on our reading of it.
+//! The recipes that reimplement a paper's systems, and our interpretations of what it leaves open.
 
 use std::collections::BTreeMap;
 
@@ -33,7 +33,7 @@ pub struct Paper {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reading {
-    /// What is open, to follow "our reading of".
+    /// What is open, worded to follow "our interpretation of".
     pub of: String,
     /// Why it is open, and what we chose.
     pub because: String,

@@ -60,7 +60,7 @@ impl Search {
     pub(super) fn judge(&self, selection: &Selection) -> Result<Outcome, Lacking> {
         let needed = described(selection).map(|recipe| &recipe.name).or(self.sweep.as_ref());
         let needed = needed.ok_or_else(|| Lacking::because("the claim names no sweep"))?;
-        let lacking = Lacking::because(format!("needs the whole sweep {needed}"));
+        let lacking = Lacking::because(format!("needs all trials of the sweep {needed}"));
         let Some(sweep) = self.sweep(selection)? else { return Err(lacking) };
         let decimals = if self.correlation.is_some() { 3 } else { 2 };
         let size = sweep.size();

@@ -29,7 +29,7 @@ impl ErrorAnalysis<'_> {
             };
             confusion.names().filter(|_| task == Task::Feats).map(row).collect()
         });
-        table.with_note("Words are those with the feature in the gold. Spurious ones were given it, and do not have it.")
+        table.with_note("Words counts the words that have the feature in the gold. Spurious counts the other words to which the system gave it.")
     }
 
     /// The matrix of the chosen feature, or else the commonest confusions of all.

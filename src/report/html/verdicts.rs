@@ -39,7 +39,7 @@ pub(super) fn evidence(assessment: &Assessment) -> Markup {
 /// A sign as well as a colour tells the verdicts apart, for readers who see no colour.
 fn badge(finding: &Finding) -> Markup {
     if finding.is_erratum() {
-        return html! { span .note { "a slip in the paper" } };
+        return html! { span .note { "the data contradicts the paper" } };
     }
     let (class, sign) = match finding.verdict {
         Verdict::Holds => ("holds", '✓'),
