@@ -1,6 +1,7 @@
 //! Walks XML or HTML, and skips the elements that its [`Dialect`] does not count as text.
 
 use super::error::EditionError;
+use super::origin::{Origin, Position};
 use super::scanner::Scanner;
 use crate::text::{Element, Node, Nodes, Syntax};
 
@@ -32,14 +33,14 @@ pub(super) struct Walk<'a, D> {
     dialect: D,
     /// The name of the element that is being skipped, and how many of that name are open.
     skipped: Option<(String, usize)>,
-    /// A place in the document, in bytes and in characters.
-    counted: (usize, u64),
+    /// The last place whose characters have been counted.
+    counted: Position,
 }
 
 impl<'a, D: Dialect> Walk<'a, D> {
     pub(super) fn new(document: &'a str, dialect: D) -> Self {
         let nodes = Nodes::new(document, D::SYNTAX);
-        Self { document, nodes, dialect, skipped: None, counted: (0, 0) }
+        Self { document, nodes, dialect, skipped: None, counted: Position::default() }
     }
 
     /// Reads one node, and returns whether there was one.
@@ -67,20 +68,19 @@ impl<'a, D: Dialect> Walk<'a, D> {
             Node::Open(element) => {
                 match (self.dialect.open(&element, scanner)?, element.is_empty) {
                     (true, true) => self.dialect.close(&element.name, scanner),
-                    (false, false) => self.skipped = Some((element.name, 1)),
+                    (false, false) => self.skipped = Some((element.name.into_owned(), 1)),
                     _ => {}
                 }
             }
             Node::Close(name) => self.dialect.close(&name, scanner),
             Node::Text(text) if self.dialect.ignores_text() && text.trim().is_empty() => {}
-            Node::Text(text) => _ = scanner.text(text, self.offset(bytes.start)),
-            Node::Entity(_, Some(meaning)) => {
-                let offsets = self.offset(bytes.start)..self.offset(bytes.end);
-                meaning.chars().for_each(|character| scanner.character(character, offsets.clone()));
+            Node::Text(text) => scanner.text(text, self.origin(bytes.start)),
+            Node::Entity(written, Some(meaning)) => {
+                scanner.text(&meaning, self.origin(bytes.start).replacing(written));
             }
             // `&c;` is the abbreviation, and a browser shows any unknown reference as it stands.
             Node::Entity(written, None) if written == "&c;" || D::SYNTAX == Syntax::Html => {
-                scanner.text(written, self.offset(bytes.start));
+                scanner.text(written, self.origin(bytes.start));
             }
             Node::Entity(written, None) => {
                 return Err(format!("the entity {written} is not known"));
@@ -104,11 +104,10 @@ impl<'a, D: Dialect> Walk<'a, D> {
         true
     }
 
-    /// The number of characters before a byte. Bytes must be asked for in ascending order.
-    fn offset(&mut self, byte: usize) -> u64 {
-        let (last, characters) = self.counted;
-        self.counted = (byte, characters + self.document[last..byte].chars().count() as u64);
-        self.counted.1
+    /// The origin of text that starts at a byte. Bytes must be asked for in ascending order.
+    fn origin(&mut self, byte: usize) -> Origin {
+        self.counted = self.counted.after(&self.document[self.counted.byte as usize..byte]);
+        Origin::Literal(self.counted)
     }
 }
 

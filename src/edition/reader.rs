@@ -8,6 +8,7 @@ use super::html::Html;
 use super::layout::Layout;
 use super::markup::{Dialect, Walk};
 use super::numbering::Numbering;
+use super::origin::{Origin, Position};
 use super::scanner::Scanner;
 use super::sentences::{NameTest, SentenceEnds};
 use super::tei::Tei;
@@ -69,7 +70,7 @@ impl Reader<'_> {
     ) -> Result<Result<(), EditionError>, E> {
         let mut pieces = Pieces::new(input);
         let refuses_markup = self.layout != Layout::Tesserae && !self.is_verbatim;
-        let mut offset = 0;
+        let mut origin = Origin::Literal(Position::default());
         let mut starts_line = true;
         let mut line_has_text = false;
         loop {
@@ -88,13 +89,14 @@ impl Reader<'_> {
                         return Ok(Err(EditionError::LongCitation { line }));
                     }
                     scanner.cite(Some(citation));
-                    offset += text[..text.len() - rest.len()].chars().count() as u64;
+                    origin = origin.after(&text[..text.len() - rest.len()]);
                     text = rest;
                 }
                 if refuses_markup && let Some(markup) = stray_markup(text) {
                     return Ok(Err(EditionError::InText { line, markup: markup.to_owned() }));
                 }
-                offset = scanner.text(text, offset);
+                scanner.text(text, origin);
+                origin = origin.after(text);
                 line_has_text |= !text.trim().is_empty();
                 starts_line = text.ends_with(['\n', '\r']);
                 if starts_line {

@@ -1,14 +1,15 @@
 //! Takes a text's characters and breaks as a reader finds them, and gives sentences.
 
 use std::mem;
-use std::ops::Range;
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::numbering::Numbering;
+use super::origin::Origin;
 use super::sentences::{MAX_TOKENS, NameTest, SentenceEnds};
 use super::stops::attach_stops;
+use super::stretch::Stretch;
 use super::token::{EditionToken, Gap, Sentence};
 use super::words::Tokeniser;
 use crate::text::{is_letter, is_separator};
@@ -30,6 +31,9 @@ pub(super) struct Scanner<'a> {
     is_name: NameTest<'a>,
     tokeniser: Tokeniser,
     stretch: Stretch,
+    /// What stands before the stretch.
+    stretch_gap: Gap,
+    stretch_citation: Option<Arc<str>>,
     /// What has come since the stretch's last character.
     gap: Gap,
     boundary: Boundary,
@@ -40,16 +44,6 @@ pub(super) struct Scanner<'a> {
     sentences: Vec<Sentence>,
 }
 
-/// Characters without a space between them.
-#[derive(Default)]
-struct Stretch {
-    text: String,
-    /// For each byte, the characters in the file that it comes from.
-    offsets: Vec<Range<u64>>,
-    gap: Gap,
-    citation: Option<Arc<str>>,
-}
-
 /// What markup says about a word boundary before the next character.
 #[derive(Clone, Copy, PartialEq)]
 enum Boundary {
@@ -58,6 +52,9 @@ enum Boundary {
     InWord,
     /// The word ends, even without white space.
     BetweenWords,
+    /// A token ends. Two letters get a space between them, and all else stays as it is written, so
+    /// that marking up the tokens of a text does not change how it is read.
+    BetweenTokens,
 }
 
 impl<'a> Scanner<'a> {
@@ -69,6 +66,8 @@ impl<'a> Scanner<'a> {
             is_name,
             tokeniser: Tokeniser::default(),
             stretch: Stretch::default(),
+            stretch_gap: Gap::None,
+            stretch_citation: None,
             gap: Gap::Line,
             boundary: Boundary::Unmarked,
             tokens: Vec::new(),
@@ -83,42 +82,55 @@ impl<'a> Scanner<'a> {
         self.citation = citation.map(|it| Vec::from_iter(it.split_whitespace()).join(" ").into());
     }
 
-    /// Takes characters that stand in the file from an offset on, and returns the offset after them.
-    pub(super) fn text(&mut self, text: &str, mut offset: u64) -> u64 {
-        for character in text.chars() {
-            self.character(character, offset..offset + 1);
-            offset += 1;
+    /// Takes the next characters of the text.
+    pub(super) fn text(&mut self, mut text: &str, mut origin: Origin) {
+        while let Some(first) = text.chars().next() {
+            let length = if is_separator(first) {
+                self.separator(first);
+                first.len_utf8()
+            } else {
+                let length = text.find(is_separator).unwrap_or(text.len());
+                self.start_part(first);
+                self.stretch.push(&text[..length], origin);
+                length
+            };
+            origin = origin.after(&text[..length]);
+            text = &text[length..];
         }
-        offset
     }
 
-    pub(super) fn character(&mut self, character: char, offsets: Range<u64>) {
-        if is_separator(character) {
-            return self.widen(match character {
-                '\n' | '\r' => Gap::Line,
-                '\t' => Gap::Wide,
-                _ if self.gap == Gap::Space => Gap::Wide,
-                _ => Gap::Space,
-            });
-        }
+    fn separator(&mut self, character: char) {
+        self.widen(match character {
+            '\n' | '\r' => Gap::Line,
+            '\t' => Gap::Wide,
+            _ if self.gap == Gap::Space => Gap::Wide,
+            _ => Gap::Space,
+        });
+    }
+
+    /// Decides whether text that starts with this character continues the stretch or starts a new one.
+    fn start_part(&mut self, first: char) {
         match mem::replace(&mut self.boundary, Boundary::Unmarked) {
             Boundary::InWord => self.rejoin(),
-            Boundary::BetweenWords if is_letter(character) => self.widen(Gap::Space),
+            Boundary::BetweenWords if is_letter(first) => self.widen(Gap::Space),
+            Boundary::BetweenTokens
+                if is_letter(first) && self.stretch.text().ends_with(is_letter) =>
+            {
+                self.widen(Gap::Space);
+            }
             _ => {}
         }
         if self.gap == Gap::Line
-            && self.is_hyphenated(character)
+            && self.is_hyphenated(first)
             && self.sentence_ends != SentenceEnds::Given
         {
             self.rejoin();
         }
-        if self.gap != Gap::None || self.stretch.text.is_empty() {
+        if self.gap != Gap::None || self.stretch.text().is_empty() {
             self.end_stretch();
-            self.stretch.gap = mem::take(&mut self.gap);
-            self.stretch.citation.clone_from(&self.citation);
+            self.stretch_gap = mem::take(&mut self.gap);
+            self.stretch_citation.clone_from(&self.citation);
         }
-        self.stretch.text.push(character);
-        self.stretch.offsets.resize(self.stretch.text.len(), offsets);
     }
 
     /// Makes the gap before the next character at least this.
@@ -133,8 +145,15 @@ impl<'a> Scanner<'a> {
 
     /// Marks the last word as ended, though punctuation may still follow it without a space.
     pub(super) fn end_word(&mut self) {
-        if self.boundary == Boundary::Unmarked {
+        if self.boundary != Boundary::InWord {
             self.boundary = Boundary::BetweenWords;
+        }
+    }
+
+    /// Marks the edge of a token, such as that of TEI's `w`.
+    pub(super) fn end_token(&mut self) {
+        if self.boundary == Boundary::Unmarked {
+            self.boundary = Boundary::BetweenTokens;
         }
     }
 
@@ -153,7 +172,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether the last character was one that ends sentences.
     pub(super) fn has_stopped(&self) -> bool {
-        self.stretch.text.ends_with(['.', '?', '!'])
+        self.stretch.text().ends_with(['.', '?', '!'])
     }
 
     /// Takes the finished sentences. The last is held back unless `all` is set, as it may still grow.
@@ -164,14 +183,14 @@ impl<'a> Scanner<'a> {
 
     /// Whether the last character was a hyphen.
     pub(super) fn ends_in_hyphen(&self) -> bool {
-        self.stretch.text.ends_with(HYPHENS)
+        self.stretch.text().ends_with(HYPHENS)
     }
 
     /// Whether a hyphen at a line's end divides a word that continues with `next`. A capital after it
     /// starts the second half of a double name instead, unless the word is all in capitals.
     fn is_hyphenated(&self, next: char) -> bool {
         let before =
-            self.stretch.text.strip_suffix(HYPHENS).and_then(|text| text.chars().next_back());
+            self.stretch.text().strip_suffix(HYPHENS).and_then(|text| text.chars().next_back());
         before.is_some_and(|last| {
             is_letter(last) && (next.is_lowercase() || (next.is_uppercase() && last.is_uppercase()))
         })
@@ -179,30 +198,29 @@ impl<'a> Scanner<'a> {
 
     /// Lets the stretch continue across the gap, without its hyphen.
     fn rejoin(&mut self) {
-        if !self.stretch.text.is_empty() {
-            let length = self.stretch.text.trim_end_matches(HYPHENS).len();
-            self.stretch.text.truncate(length);
-            self.stretch.offsets.truncate(length);
+        if !self.stretch.text().is_empty() {
+            let length = self.stretch.text().trim_end_matches(HYPHENS).len();
+            self.stretch.truncate(length);
             self.gap = Gap::None;
         }
     }
 
     fn end_stretch(&mut self) {
-        let Stretch { text, offsets, gap, citation } = &mut self.stretch;
         let mut start = 0;
-        while start < text.len() {
-            let bytes = self.tokeniser.token(text, start);
+        while start < self.stretch.text().len() {
+            let bytes = self.tokeniser.token(self.stretch.text(), start);
             start = bytes.end;
-            let form = &text[bytes.clone()];
+            let source = self.stretch.locate(bytes.clone());
+            let form = &self.stretch.text()[bytes];
             self.tokens.push(EditionToken {
                 form: if form.is_ascii() { form.to_owned() } else { form.nfc().collect() },
-                offsets: offsets[bytes.start].start..offsets[bytes.end - 1].end,
-                citation: citation.clone(),
-                gap: mem::take(gap),
+                offsets: source.start.character..source.end.character,
+                bytes: source.start.byte..source.end.byte,
+                citation: self.stretch_citation.clone(),
+                gap: mem::take(&mut self.stretch_gap),
             });
         }
-        text.clear();
-        offsets.clear();
+        self.stretch.truncate(0);
         if self.tokens.len() >= WINDOW_TOKENS {
             self.cut(false);
         }

@@ -27,6 +27,7 @@ pub(super) fn attach_stops(tokens: &mut Vec<EditionToken>) {
         if is_attached {
             word.form.push('.');
             word.offsets.end = stop.offsets.end;
+            word.bytes.end = stop.bytes.end;
         }
         is_attached
     });

@@ -69,10 +69,13 @@ impl Dialect for Tei {
         match name {
             "lb" | "cb" | "pb" | "gb" | "milestone" if goes_on => scanner.continue_word(),
             "lb" | "cb" | "pb" | "gb" => scanner.widen(Gap::Line),
+            "w" if element.attribute("part").is_some_and(|part| is_among("M F", &part)) => {
+                scanner.continue_word();
+            }
             "milestone" | "gap" => scanner.end_word(),
             _ => pass_edge(name, scanner),
         }
-        self.open.push((element.name.clone(), false));
+        self.open.push((name.to_owned(), false));
         Ok(true)
     }
 
@@ -105,13 +108,14 @@ impl Tei {
     }
 
     fn cite(&mut self, element: &Element, kind: &str) {
-        let number = element.attribute("n").filter(|number| !number.trim().is_empty());
+        let number =
+            element.attribute("n").map(String::from).filter(|number| !number.trim().is_empty());
         let is_within = |names| self.open.iter().any(|(name, _)| is_among(names, name));
         let unit = element.attribute("unit").unwrap_or_default().to_lowercase();
         let is_later_part = || element.attribute("part").is_some_and(|part| is_among("M F", &part));
         match (&*element.name, number) {
             (name, number) if is_division(name) => {
-                let kind = element.attribute("subtype").unwrap_or(kind.to_owned()).to_lowercase();
+                let kind = element.attribute("subtype").unwrap_or(kind.into()).to_lowercase();
                 let is_in_play = is_among("act card scene", &kind);
                 // The `n` of a whole edition is its URN, and no part of a citation.
                 let number = number.filter(|_| !is_in_play && kind != "edition");
@@ -142,6 +146,7 @@ impl Tei {
 fn pass_edge(name: &str, scanner: &mut Scanner) {
     match TeiClass::of(name) {
         _ if matches!(name, "l" | "lg") => scanner.widen(Gap::Line),
+        _ if name == "w" => scanner.end_token(),
         Some(TeiClass::Phrase) => scanner.end_word(),
         Some(TeiClass::Block) => scanner.end_paragraph(),
         _ => {}

@@ -21,6 +21,10 @@ pub struct EditionToken {
     pub form: String,
     /// Its characters in the file, counted from 0.
     pub offsets: Range<u64>,
+    /// The same range in bytes of the UTF-8 that was read. It runs from the token's first character
+    /// to its last, and so includes any markup between them. A token from an entity, or from an
+    /// attribute such as `expan`, covers all that it replaces. Several tokens may then share a range.
+    pub bytes: Range<u64>,
     /// The place of its first letter in the work, if the file says.
     pub citation: Option<Arc<str>>,
     /// What stands before it.

@@ -6,6 +6,7 @@ mod characters;
 mod clues;
 mod consonants;
 mod contractions;
+mod doctype;
 mod enclitic;
 mod formats;
 mod late_words;

@@ -209,3 +209,20 @@ fn nesting_and_citations_have_limits() {
     }
     assert_eq!(shown(Layout::Tei, &nested("div", 97)), "lux");
 }
+
+#[test]
+fn a_token_covers_its_bytes_across_markup_and_entities() {
+    let text = tei(
+        "<p>Rēx c&aelig;lum a<hi>ma</hi>t, <w>Cn.</w> <w part='I'>ve</w>\n<w part='F'>nit</w></p>",
+    );
+    let sentences = read(Layout::Tei, &text).unwrap();
+    let sources = sentences[0].tokens.iter().map(|token| {
+        let source = &text[token.bytes.start as usize..token.bytes.end as usize];
+        assert_eq!(source.chars().count() as u64, token.offsets.end - token.offsets.start);
+        source
+    });
+    assert_eq!(
+        Vec::from_iter(sources),
+        ["Rēx", "c&aelig;lum", "a<hi>ma</hi>t", ",", "Cn.", "ve</w>\n<w part='F'>nit"]
+    );
+}

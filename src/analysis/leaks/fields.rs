@@ -205,7 +205,8 @@ struct MarkedText {
 
 impl MarkedText {
     fn open(&mut self, element: &Element) {
-        self.element.clone_from(&element.name);
+        self.element.clear();
+        self.element.push_str(&element.name);
         for (name, value) in element.attributes() {
             self.is_mid_word |= name == "break" && value == "no";
             self.fields.push(&format!("@{name}"), &value);
