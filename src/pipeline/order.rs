@@ -1,4 +1,4 @@
-//! One step of a plan, written down so that another machine can carry it out.
+//! One step of a plan, serialised so that a Slurm job on another machine can run it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,20 +13,21 @@ use crate::recipe::{Recipe, Settings};
 use crate::runtime::{DeviceChoice, Worker};
 use crate::storage::{Format, read_json};
 
-/// It holds the recipe's settings, so that a queued job does not change with the recipe's file.
+/// A step that waits in Slurm's queue. It holds a copy of the recipe's settings, so that editing the
+/// recipe's file does not change the queued job.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Order {
+pub(super) struct QueuedStep {
     format: Format<1>,
     name: String,
     settings: Settings,
     recipe_folder: PathBuf,
     goal: Goal,
-    /// The step, among those that lead to the goal.
+    /// The step's folder in the cache, which identifies it among the steps that lead to the goal.
     folder: PathBuf,
     device: DeviceChoice,
 }
 
-impl Order {
+impl QueuedStep {
     pub(super) fn of(plan: &RecipePlan, step: StepId, device: DeviceChoice) -> Self {
         let (recipe, goal) = plan.origins[step];
         Self {
@@ -41,11 +42,11 @@ impl Order {
     }
 }
 
-/// Carries out the order at `index` in a file of them. The steps that it needs must be done.
+/// Runs the step at `index` in a file of queued steps. The steps that it needs must be done.
 pub fn carry_out(file: &Path, index: usize, dataset: &Dataset) -> Result<(), RunError> {
     let stale = || RunError::StaleOrder(file.to_owned());
-    let order = read_json::<Vec<Order>>(file)?.into_iter().nth(index).ok_or_else(stale)?;
-    let Order { name, settings, recipe_folder, goal, folder, device, .. } = order;
+    let order = read_json::<Vec<QueuedStep>>(file)?.into_iter().nth(index).ok_or_else(stale)?;
+    let QueuedStep { name, settings, recipe_folder, goal, folder, device, .. } = order;
     let recipe = Recipe { name, settings, folder: recipe_folder, sweep: Default::default() };
     let mut plan = RecipePlan::new(dataset);
     plan.reach(&recipe, goal)?;

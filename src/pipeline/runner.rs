@@ -31,17 +31,17 @@ pub struct Runner<'a> {
 pub struct Trained {
     /// Its folder in the cache.
     pub folder: PathBuf,
-    /// The course of its training.
+    /// Its learning curve and validation scores.
     pub training: Training,
     /// What it was trained on.
     pub provenance: Provenance,
 }
 
-/// What one result of a run waits for.
+/// What must be finished before one system's result can be scored.
 pub(super) enum Need {
     /// This step of the plan.
     Step(StepId),
-    /// The results at these positions.
+    /// The other results at these positions, which are an ensemble's members.
     Results(Vec<usize>),
 }
 
@@ -86,7 +86,8 @@ impl Runner<'_> {
             };
             outcome.map_err(|cause| RunError::of_step(&steps.nodes()[id], cause))
         };
-        // The finishing nodes come first, so that a result is stored before the next long step starts.
+        // The scheduler's graph has a node for each result, followed by one for each step. It prefers
+        // low indices, so a result is stored before the next long step starts.
         let nodes_of = |steps: &[usize]| steps.iter().map(|step| step + results.len()).collect();
         let finishing = results.iter().map(|need| match need {
             Need::Step(end) => nodes_of(&[*end]),
@@ -110,7 +111,8 @@ impl Runner<'_> {
         self.dataset.fetcher.progress.say(format!("error: {failure}"));
     }
 
-    /// Finds what would stop the plan before it spends an hour on vectors.
+    /// Checks the worker, the folders and the data first, so that a run does not fail after an hour of
+    /// training word vectors. Returns the worker if a step needs it.
     fn prepare(&self, plan: &Plan) -> Result<Option<Worker>, RunError> {
         let cache = &self.dataset.fetcher.cache;
         let nodes = plan.nodes().iter().enumerate();
@@ -124,7 +126,7 @@ impl Runner<'_> {
         let worker = wants_worker.then(|| Worker::find(cache, device, progress)).transpose()?;
         for node in pending {
             check_writable(&node.folder)?;
-            // Missing data is no fault of one step, and a caller may have a remedy for it.
+            // Missing data keeps its own error type, so that `reproduce --quick` can fall back on the sample.
             node.step.check(self.dataset).map_err(|cause| match cause.downcast::<DataError>() {
                 Ok(cause) => RunError::Data(*cause),
                 Err(cause) => RunError::of_step(node, cause),

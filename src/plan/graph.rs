@@ -8,7 +8,7 @@ use crate::runtime::protocol::Folders;
 use crate::storage::{Cache, Digest, FileError};
 use crate::submission::StepRecord;
 
-/// Steps, each after those that it reads.
+/// A dependency graph of steps, in topological order: each step comes after its inputs.
 #[derive(Debug)]
 pub struct Plan {
     root: PathBuf,
@@ -16,7 +16,7 @@ pub struct Plan {
     ids: HashMap<Digest, StepId>,
 }
 
-/// A step at its place in a plan.
+/// A step of a plan, with its inputs and its folder in the cache.
 #[derive(Debug)]
 pub struct Node {
     /// The step.
@@ -27,9 +27,9 @@ pub struct Node {
     pub inputs: Inputs,
     /// Its folder in the cache.
     pub folder: PathBuf,
-    /// Of its key and its inputs' keys.
+    /// The digest of its key and its inputs' keys, which identifies the step in the cache.
     digest: Digest,
-    /// The digest of its files, once they have been found whole. That reads them all.
+    /// The digest of its files, once they have been verified. It is kept because verifying reads them all.
     pub(super) result: OnceLock<Digest>,
 }
 
@@ -44,7 +44,7 @@ impl Plan {
         let key = step.key();
         let inputs = step.inputs();
         let read: Vec<_> = inputs.iter().map(|&(_, id)| &self.nodes[id].digest).collect();
-        // Users' finished work is found by this digest, so its layout must stay.
+        // Users' cached models are found by this digest, so the tuple must never change.
         let digest = Digest::of_json(&(key.kind, key.revision, read, &key.data, &key.settings));
         *self.ids.entry(digest.clone()).or_insert_with(|| {
             let folder = self.root.join(format!("{}-{}", key.kind, digest.short()));
@@ -67,7 +67,7 @@ impl Plan {
         )
     }
 
-    /// Adds to a history the steps that led to the step `end`, and that step itself.
+    /// Records in `history` how the step `end` and all that it depends on were run.
     pub fn describe(&self, end: StepId, history: &mut History) -> Result<(), FileError> {
         for node in self.ancestry(end).into_iter().map(|id| &self.nodes[id]) {
             node.step.describe(&node.folder, history)?;
@@ -77,7 +77,7 @@ impl Plan {
         Ok(())
     }
 
-    /// A step and all that lead to it, in the order of the plan.
+    /// A step and all that it depends on, directly or not, in the order of the plan.
     pub fn ancestry(&self, id: StepId) -> Vec<StepId> {
         let mut ids: Vec<_> = self.nodes[id].needs().flat_map(|id| self.ancestry(id)).collect();
         ids.push(id);
@@ -93,7 +93,7 @@ impl Node {
         self.inputs.iter().map(|&(_, id)| id)
     }
 
-    /// How it ran.
+    /// The commit, device and time of the finished step, from its `done.json`.
     pub fn record(&self) -> Result<StepRecord, FileError> {
         Ok(Receipt::read(&self.folder)?.record)
     }

@@ -2,7 +2,8 @@
 //!
 //! An architecture adds its [`Step`]s to a [`Plan`]. Each gets a folder that is named by a digest of
 //! its key and of its inputs' keys, so recipes share the steps that they have in common.
-//! [`Plan::run`] fills that folder, unless a receipt shows that it is whole and of today's inputs.
+//! [`Plan::run`] fills that folder, unless its `done.json` shows that it already holds an undamaged
+//! result of the same inputs.
 
 mod graph;
 mod receipt;

@@ -1,4 +1,5 @@
-//! `done.json`, which vouches for a step's folder. It is written last.
+//! `done.json`, the receipt of a finished step. It holds the digests of the step's files and inputs.
+//! It is written last, so a folder without one is unfinished.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -22,14 +23,16 @@ pub(super) type Digests = BTreeMap<String, Digest>;
 pub(super) struct Receipt {
     #[serde(flatten)]
     pub(super) record: StepRecord,
-    /// The earliest receipts have none.
-    seal: Option<Seal>,
+    /// Receipts of release 0.1.0 have no digests.
+    #[serde(rename = "seal")]
+    checksums: Option<Checksums>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-struct Seal {
-    /// Of the files of each input, as they were read.
+struct Checksums {
+    /// For each input, the digest of its files at the time when this step read them.
     inputs: Digests,
+    /// The digest of each file that this step wrote.
     files: Digests,
 }
 
@@ -38,7 +41,7 @@ impl Receipt {
         read_json(&folder.join(FILE))
     }
 
-    /// Vouches for the files that are now in a folder, and returns their digest.
+    /// Writes the receipt for the files that are now in a folder, and returns their combined digest.
     pub(super) fn issue(
         folder: &Path,
         record: StepRecord,
@@ -46,28 +49,31 @@ impl Receipt {
     ) -> Result<Digest, FileError> {
         let files = results_in(folder)?;
         let digest = Digest::of_json(&files);
-        write_json(&folder.join(FILE), &Self { record, seal: Some(Seal { inputs, files }) })?;
+        let checksums = Some(Checksums { inputs, files });
+        write_json(&folder.join(FILE), &Self { record, checksums })?;
         Ok(digest)
     }
 
-    /// The digest of a folder's files if they are whole and came from these inputs; else what is wrong.
+    /// The digest of a folder's files, if they are undamaged and were made from these inputs.
+    /// Otherwise the error says why the step must run again.
     pub(super) fn verify(folder: &Path, inputs: &Digests) -> Result<Digest, String> {
         let receipt = Self::read(folder).map_err(|_| format!("{FILE} is damaged"))?;
-        let Some(seal) = &receipt.seal else { return receipt.adopt(folder, inputs) };
-        if let Some(name) = inputs.keys().find(|&name| seal.inputs.get(name) != inputs.get(name)) {
+        let Some(recorded) = &receipt.checksums else { return receipt.upgrade(folder, inputs) };
+        let has_changed = |name: &&String| recorded.inputs.get(*name) != inputs.get(*name);
+        if let Some(name) = inputs.keys().find(has_changed) {
             return Err(format!("its input `{name}` has been made anew"));
         }
-        for (name, digest) in &seal.files {
+        for (name, digest) in &recorded.files {
             if Digest::of_file(&folder.join(name)).ok().as_ref() != Some(digest) {
                 return Err(format!("{name} is missing or damaged"));
             }
         }
-        Ok(Digest::of_json(&seal.files))
+        Ok(Digest::of_json(&recorded.files))
     }
 
-    /// Seals a folder whose receipt has no digests. Vectors and models are hours of a user's work,
-    /// and are kept if they can be read. Nothing shows which model made a prediction.
-    fn adopt(self, folder: &Path, inputs: &Digests) -> Result<Digest, String> {
+    /// Adds digests to an old receipt that has none. Vectors and models took hours to train, so they
+    /// are kept if they can be read. Predictions are redone, because nothing shows which model made them.
+    fn upgrade(self, folder: &Path, inputs: &Digests) -> Result<Digest, String> {
         if self.record.step == "prediction" {
             return Err("nothing shows which model made it".to_owned());
         }
@@ -79,7 +85,7 @@ impl Receipt {
     }
 }
 
-/// Logs, checkpoints and what an interrupted attempt left are no part of a result.
+/// Whether a file is part of a step's result. Logs, checkpoints and partly written files are not.
 fn is_result(file: &Path) -> bool {
     let extension = file.extension().unwrap_or_default();
     ![FILE, STARTED, checkpoint::FILE].iter().any(|name| file.ends_with(name))

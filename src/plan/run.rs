@@ -15,11 +15,12 @@ use crate::submission::StepRecord;
 
 /// What a step's folder holds.
 enum State {
-    Whole(Digest),
+    /// A finished, verified result, with the digest of its files.
+    Valid(Digest),
     /// A finished result that cannot be trusted, and why.
     Stale(String),
-    /// No finished result, or one that cannot be judged before its inputs are made.
-    Open,
+    /// No finished result, or one that cannot be verified until its inputs are finished.
+    Pending,
 }
 
 impl Plan {
@@ -28,12 +29,13 @@ impl Plan {
         self.nodes()[id].step.place() != Place::Outside && self.has_result(id)
     }
 
-    /// Whether a step has a whole result from its present inputs, even one that would not be reused.
+    /// Whether a step has a valid result of its current inputs. Unlike [`is_done`](Self::is_done), this
+    /// is also true of an outside command, whose result is never reused.
     pub fn has_result(&self, id: StepId) -> bool {
-        matches!(self.state(id), State::Whole(_))
+        matches!(self.state(id), State::Valid(_))
     }
 
-    /// Removes a result that would not be reused, so that it cannot pass for that of the next run.
+    /// Removes an outside command's earlier result, so that it is not taken for that of the next run.
     pub fn forget(&self, id: StepId) -> Result<(), FileError> {
         let node = &self.nodes()[id];
         if node.step.place() == Place::Outside { clear(&node.folder) } else { Ok(()) }
@@ -46,7 +48,7 @@ impl Plan {
         clear(folder)
     }
 
-    /// Completes a step's folder, unless that has been done. Its inputs must be done.
+    /// Runs a step, unless its result is in the cache. Its inputs must be done.
     pub(crate) fn run(
         &self,
         id: StepId,
@@ -60,7 +62,7 @@ impl Plan {
             &Lock::acquire(folder, || bar.say("waiting for another run that is doing this step"))?;
         self.forget(id)?;
         match self.state(id) {
-            State::Whole(_) => {
+            State::Valid(_) => {
                 bar.say("reused");
                 return Ok(());
             }
@@ -68,7 +70,7 @@ impl Plan {
                 bar.say(&format!("making it again, since {reason}"));
                 clear(folder)?;
             }
-            State::Open => {}
+            State::Pending => {}
         }
         let inputs = self.input_digests(id).ok_or("an input has changed; run the command again")?;
         start(folder, &inputs, bar)?;
@@ -102,28 +104,28 @@ impl Plan {
     fn state(&self, id: StepId) -> State {
         let node = &self.nodes()[id];
         if let Some(digest) = node.result.get() {
-            return State::Whole(digest.clone());
+            return State::Valid(digest.clone());
         }
         let inputs = node.folder.join(receipt::FILE).exists().then(|| self.input_digests(id));
         match inputs.flatten().map(|inputs| Receipt::verify(&node.folder, &inputs)) {
-            Some(Ok(digest)) if node.step.place() == Place::Outside => State::Whole(digest),
-            Some(Ok(digest)) => State::Whole(node.result.get_or_init(|| digest).clone()),
+            Some(Ok(digest)) if node.step.place() == Place::Outside => State::Valid(digest),
+            Some(Ok(digest)) => State::Valid(node.result.get_or_init(|| digest).clone()),
             Some(Err(reason)) => State::Stale(reason),
-            None => State::Open,
+            None => State::Pending,
         }
     }
 
-    /// The digests of the results that a step reads, if all are whole.
+    /// The digests of the results that a step reads, if all of them are valid.
     fn input_digests(&self, id: StepId) -> Option<Digests> {
         let digest = |&(name, input): &(&str, StepId)| match self.state(input) {
-            State::Whole(digest) => Some((name.to_owned(), digest)),
-            State::Stale(_) | State::Open => None,
+            State::Valid(digest) => Some((name.to_owned(), digest)),
+            State::Stale(_) | State::Pending => None,
         };
         self.nodes()[id].inputs.iter().map(digest).collect()
     }
 }
 
-/// Readies a folder, and keeps only those checkpoints in it that are whole and of these inputs.
+/// Prepares a step's folder. A checkpoint is kept only if it is undamaged and was made from these inputs.
 fn start(folder: &Path, inputs: &Digests, bar: &Bar) -> Result<(), FileError> {
     let started = &folder.join(STARTED);
     if started.exists() && read_json::<Digests>(started).ok().as_ref() != Some(inputs) {
@@ -140,7 +142,7 @@ fn start(folder: &Path, inputs: &Digests, bar: &Bar) -> Result<(), FileError> {
 
 fn finish(folder: &Path, record: StepRecord, inputs: Digests) -> Result<(), FileError> {
     Receipt::issue(folder, record, inputs)?;
-    // They go only now, so that a kill at any moment loses no epoch.
+    // Checkpoints are deleted only now, so that a kill at any moment loses no epoch.
     checkpoint::all_in(folder)?.iter().try_for_each(|file| checkpoint::remove(file))?;
     fs::remove_file(folder.join(STARTED)).at(folder)
 }

@@ -11,13 +11,13 @@ impl Recipe {
         }
     }
 
-    /// Whether this is the recipe with that name, changed or not.
+    /// Whether this is the recipe `name` or a variant of it, such as `name+seed=2`.
     pub fn is_variant_of(&self, name: &str) -> bool {
         self.name.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('+'))
     }
 
-    /// The stored run that stands for a member. An ensemble has no size, seed or data of its own, so
-    /// a change to those means the member's run with that change.
+    /// The name of a member's stored run. An ensemble passes `--quick`, `--seed` and changes to `data`
+    /// on to its members, so for `ensemble+seed=2` the member `sdc` is the run `sdc+seed=2`.
     pub fn stored_member(&self, member: &str) -> String {
         let passes_on = |change: &&str| {
             *change == "quick" || change.starts_with("seed=") || change.starts_with("data.")
@@ -26,7 +26,7 @@ impl Recipe {
         let key = |change: &str| change.split('=').next().map(str::to_owned);
         let mut parts = member.split('+');
         let recipe = parts.next();
-        // The member's own value for a key gives way, and a name has its keys in order.
+        // The ensemble's value for a key replaces the member's own. Keys are sorted, as in every run's name.
         let kept = parts.filter(|own| changes.iter().all(|change| key(change) != key(own)));
         let mut all: Vec<_> = kept.chain(changes.iter().copied()).collect();
         if !changes.is_empty() {

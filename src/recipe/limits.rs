@@ -1,7 +1,7 @@
 //! The limit on each size in a recipe. `docs/training.md` lists them.
 //!
-//! They stand far above real use. Their purpose is that a slip of the finger gets a message, and not
-//! an abort or a run that never ends. A key means the same in every architecture, and so has one limit.
+//! The limits are far above real use. They exist so that a typing error gets a message, and not a
+//! crash or a run that never ends. A key means the same in every architecture, and so has one limit.
 
 use serde_json::Value;
 

@@ -12,10 +12,10 @@ use super::{Override, Recipe, RecipeError};
 /// The keys that `folds` and `seeds` set.
 const RESERVED: [&str; 3] = ["seed", "data.fold", "data.validation"];
 
-/// Ten are usual. With more, a fold of EvaLatin has under 150 sentences.
+/// The most folds. Ten are usual, and above this limit a fold of EvaLatin has under 150 sentences.
 const MAX_FOLDS: usize = 100;
 
-/// Bacon's search on all folds has 1,440. A plan holds each fold's sentences.
+/// The most trials, which bounds the memory of a plan. Bacon's search on all folds has 1,440.
 const MAX_TRIALS: usize = 20_000;
 
 /// What `evalatin sweep` varies.
@@ -70,7 +70,7 @@ impl SweepSettings {
         })
     }
 
-    /// What is wrong with it, if anything.
+    /// An error message if the sweep is invalid or over a limit.
     fn fault(&self) -> Option<String> {
         fn repeats<T: PartialEq>(values: &[T]) -> bool {
             (1..values.len()).any(|index| values[..index].contains(&values[index]))

@@ -24,16 +24,17 @@ pub enum DeviceChoice {
 /// Where a job's network runs, and so by which code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backend {
-    /// Our own kernels, which do as little arithmetic as they can.
+    /// Our own CPU kernels, which minimise the amount of arithmetic.
     Cpu,
-    /// libtorch's kernels, as few as can be, on the GPU with this index.
+    /// libtorch's kernels on the GPU with this index. This code minimises the number of launches.
     Cuda(usize),
     /// The same calls on the CPU. It is slower, and serves to test them.
     Emulated,
 }
 
 impl Backend {
-    /// How many times a core's batch it labels at once. A GPU takes as long for a small one.
+    /// The size of a prediction batch, as a multiple of the size on a CPU. A GPU takes as long for a
+    /// small batch as for a large one.
     pub fn breadth(self) -> usize {
         if self == Self::Cpu { 1 } else { 16 }
     }
@@ -67,28 +68,28 @@ impl FromStr for DeviceChoice {
 
 /// Some GPUs, which our jobs share.
 #[derive(Debug)]
-pub(super) struct Cards {
+pub(super) struct GpuPool {
     gpus: Vec<Gpu>,
     /// The number of our jobs on each.
     jobs: Mutex<Vec<usize>>,
     job_ended: Condvar,
 }
 
-/// A job's place on a GPU, until it is dropped.
+/// A job's slot on a GPU. Dropping it frees the slot.
 #[derive(Debug)]
-pub(super) struct Card<'a> {
+pub(super) struct GpuSlot<'a> {
     position: usize,
-    cards: &'a Cards,
+    cards: &'a GpuPool,
 }
 
-impl Cards {
+impl GpuPool {
     pub(super) fn new(gpus: Vec<Gpu>) -> Self {
         Self { jobs: Mutex::new(vec![0; gpus.len()]), gpus, job_ended: Condvar::new() }
     }
 
     /// A place on the card with the fewest jobs, or none if there are no cards. While all are full,
     /// it waits for a job to end.
-    pub(super) fn least_busy(&self) -> Option<Card<'_>> {
+    pub(super) fn least_busy(&self) -> Option<GpuSlot<'_>> {
         let freest = |jobs: &[usize]| {
             let free = (0..jobs.len()).filter(|&card| jobs[card] < self.gpus[card].jobs.get());
             free.min_by_key(|&card| jobs[card])
@@ -99,17 +100,17 @@ impl Cards {
         let mut jobs = jobs.expect("counting does not panic");
         let position = freest(&jobs)?;
         jobs[position] += 1;
-        Some(Card { position, cards: self })
+        Some(GpuSlot { position, cards: self })
     }
 }
 
-impl Card<'_> {
+impl GpuSlot<'_> {
     pub(super) fn index(&self) -> usize {
         self.cards.gpus[self.position].index
     }
 }
 
-impl Drop for Card<'_> {
+impl Drop for GpuSlot<'_> {
     fn drop(&mut self) {
         self.cards.jobs.lock().expect("counting does not panic")[self.position] -= 1;
         self.cards.job_ended.notify_one();
@@ -123,8 +124,10 @@ mod tests {
 
     use super::*;
 
-    fn cards(count: usize, jobs: usize) -> Cards {
-        Cards::new((0..count).map(|index| Gpu { index, jobs: jobs.try_into().unwrap() }).collect())
+    fn cards(count: usize, jobs: usize) -> GpuPool {
+        GpuPool::new(
+            (0..count).map(|index| Gpu { index, jobs: jobs.try_into().unwrap() }).collect(),
+        )
     }
 
     #[test]
@@ -134,7 +137,7 @@ mod tests {
         assert_eq!([first.index(), second.index(), third.index()], [0, 1, 0]);
         drop((first, third));
         assert_eq!(cards.least_busy().unwrap().index(), 0);
-        assert!(Cards::new(Vec::new()).least_busy().is_none());
+        assert!(GpuPool::new(Vec::new()).least_busy().is_none());
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Where the library runs: in its own executable, or in a Python that has announced itself.
+//! The process that the library runs in: the `evalatin` executable, or a Python interpreter.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -6,7 +6,7 @@ use std::{env, io};
 
 static HOST: OnceLock<Host> = OnceLock::new();
 
-/// What a Python process knows, and its executable's path does not tell.
+/// Paths that the Python package passes in, because they cannot be derived from the interpreter's own path.
 #[derive(Clone, Debug)]
 pub struct Host {
     /// The script that this process runs as the `evalatin` command, if it does.

@@ -1,4 +1,4 @@
-//! Runs an outside program so that neither it nor its children outlast a time limit, or us.
+//! Runs an outside program so that it and its children are killed at a time limit, or when we are.
 
 use std::io;
 use std::process::{Child, Command};

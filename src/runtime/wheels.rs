@@ -8,8 +8,8 @@ use super::RuntimeError;
 use crate::progress::Progress;
 use crate::storage::{Lock, publish_folder, staging_folder};
 
-/// Only the native libraries are wanted, so the wheels are those of one Python that has them all,
-/// whichever runs pip.
+/// Only the wheels' native libraries are used, so pip is asked for the wheels of one fixed Python
+/// version that has them all, whichever version runs pip.
 const ANY_PYTHON: [&str; 4] =
     ["--python-version=3.12", "--implementation=cp", "--abi=cp312", "--ignore-requires-python"];
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::{env, thread};
 
-use super::device::{Card, Cards};
+use super::device::{GpuPool, GpuSlot};
 use super::protocol::{self, Event, Identity, Job};
 use super::{Backend, DeviceChoice, Runtime, RuntimeError};
 use crate::progress::{Bar, Progress};
@@ -49,16 +49,16 @@ pub enum WorkerError {
 pub(crate) struct Worker {
     program: Program,
     commit: String,
-    cards: Cards,
+    cards: GpuPool,
     /// For a job that has no card.
     on_cpu: Backend,
 }
 
-/// The worker on the device of one job.
+/// The worker together with the device that one job was assigned.
 #[derive(Debug)]
 pub(crate) struct Seat<'a> {
     worker: &'a Worker,
-    card: Option<Card<'a>>,
+    card: Option<GpuSlot<'a>>,
 }
 
 impl Worker {
@@ -84,10 +84,10 @@ impl Worker {
         };
         let on_cpu =
             if device == DeviceChoice::Emulated { Backend::Emulated } else { Backend::Cpu };
-        Ok(Self { program, commit, cards: Cards::new(cards), on_cpu })
+        Ok(Self { program, commit, cards: GpuPool::new(cards), on_cpu })
     }
 
-    /// Waits until a card has room, if networks run on cards.
+    /// Assigns a device to a job. If networks run on GPUs, this waits until one has a free slot.
     pub(crate) fn seat(&self) -> Seat<'_> {
         Seat { worker: self, card: self.cards.least_busy() }
     }
@@ -126,7 +126,7 @@ impl Seat<'_> {
             match serde_json::from_str(&line) {
                 Ok(Event::Progress { stage, done, total }) => bar.set(&stage, done, total),
                 Ok(Event::Note(note)) => bar.say(&note),
-                // Native libraries print too.
+                // A line that is not an event was printed by a native library, and is passed on.
                 Err(_) => bar.say(&line),
             }
         }

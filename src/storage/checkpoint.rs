@@ -1,7 +1,7 @@
 //! Where long work keeps its state, at any depth of its folder, until it is done.
 //!
-//! Beside a checkpoint lies a list of the digests that it has had. Each is added before its file moves
-//! into place, so whenever a run is killed, the list has that of the file that is there.
+//! A file beside each checkpoint lists the digests of all its versions. A digest is added before the new
+//! version is moved into place, so the list has the current file's digest whenever a run is killed.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};

@@ -7,7 +7,8 @@ use std::path::Path;
 use super::{At, FileError};
 use crate::interrupt::checkpoint;
 
-/// A reader that fails with [`ErrorKind::FileTooLarge`] where [`Read::take`] would end in silence.
+/// A reader that fails with [`ErrorKind::FileTooLarge`] at its limit, where [`Read::take`] would
+/// silently truncate the input.
 #[derive(Debug)]
 pub struct Bounded<R> {
     reader: R,

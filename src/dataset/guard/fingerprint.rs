@@ -1,4 +1,5 @@
-//! What a model keeps of its annotated text, to know that text again.
+//! The hashes of its training text that an exported model carries, so that it can be refused on a test
+//! text that it has learnt.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,13 +13,13 @@ const BLOCK_LETTERS: usize = 40;
 /// A sentence that is shorter than a block is kept whole if it has this many letters, some four words.
 const SENTENCE_LETTERS: usize = 20;
 
-/// Marks the hash of a word that stands in a list. It lies above the hashes of blocks.
+/// The flag on the hash of a word from a word list. The flag's bit is above those of any hash.
 const LISTED: u64 = 1 << HASH_BITS;
 
-/// Marks the hash of any word of a small text, which may be a test text with its words shuffled.
+/// The flag on the hash of any word of a small text, which may be a test text with its words shuffled.
 const OF_SMALL_TEXT: u64 = 2 << HASH_BITS;
 
-/// A text with more distinct words keeps only those of its lists. So many take 150 kB.
+/// A text with more distinct words than this stores only the words of its lists. This many take 150 kB.
 const SMALL_VOCABULARY: usize = 30_000;
 
 /// The hashes of a text's blocks and of some of its words, sorted, so that they hold neither the letters nor their order.
@@ -28,7 +29,7 @@ const SMALL_VOCABULARY: usize = 30_000;
 #[serde(from = "Gaps", into = "Gaps")]
 pub struct Fingerprint(Vec<u64>);
 
-/// Each hash less the one before it. Those are small numbers, which postcard stores in fewer bytes.
+/// The delta encoding of the sorted hashes. The differences are small numbers, which postcard stores in fewer bytes.
 #[derive(Serialize, Deserialize)]
 struct Gaps(Vec<u64>);
 
@@ -72,8 +73,10 @@ impl Fingerprint {
         })
     }
 
-    /// Whether it can stand for all of a text of so many words. The earliest fingerprints skipped
-    /// short sentences, and so hold little or nothing of a text that consists of those.
+    /// Whether the fingerprint is large enough to cover a training text of this many words.
+    ///
+    /// The earliest fingerprints skipped short sentences, and so hold little or nothing of a text that
+    /// consists of those.
     pub fn accounts_for(&self, words: f64) -> bool {
         /// A whole fingerprint has a block for every six words or so.
         const MOST_WORDS_PER_BLOCK: f64 = 12.0;

@@ -7,10 +7,11 @@ use fnv::{FnvHashMap, FnvHashSet};
 use super::{SENTENCE_WORDS, WordSet, Words};
 use crate::corpus::Document;
 
-/// A text is told from a list in blocks of at least this many words, or whole if it has fewer.
+/// A file is classified as running text or word list in blocks of at least this many words. A shorter
+/// file is one block.
 const BLOCK_WORDS: usize = 400;
 
-/// Fewer rare words than this show nothing.
+/// A list needs this many of the test texts' rare words to count as made from them.
 const LEAST_RARE_WORDS: usize = 10;
 
 impl Words {
@@ -43,14 +44,15 @@ impl Words {
         (0..blocks).map(|block| bound(block)..bound(block + 1)).filter(is_list).collect()
     }
 
-    /// Whether some words, in these sentences, stand alone, are sorted, or never come again.
+    /// Whether a block looks like a word list: its sentences are very short, its words are sorted, or
+    /// they hardly ever repeat.
     fn is_list(&self, words: Range<usize>, sentences: &[Range<usize>]) -> bool {
-        /// From so many words on, the measures of running text no longer vary by chance.
+        /// Sentence length and repetition are reliable signs only in a block of this many words.
         const SAMPLE: usize = 200;
-        /// Running text ascends at half of its steps. A sorted list misses some, since its maker
-        /// did not fold spellings as we do.
+        /// The fraction of neighbouring words that must be in alphabetical order. In running text half
+        /// are. In a sorted list a few are not, because its author did not normalise spellings as we do.
         const ASCENDING: f64 = 0.8;
-        /// Fewer words may ascend by chance.
+        /// Fewer words than this may be in order by chance.
         const LEAST_SORTED: usize = 30;
         /// Of 200 words of lyric poetry, at most some 93% are distinct.
         const DISTINCT: f64 = 0.98;
@@ -86,7 +88,7 @@ pub struct TestVocabulary {
 }
 
 impl TestVocabulary {
-    /// That of some named texts.
+    /// The vocabulary of some test texts, each with its name.
     pub fn of(texts: &[(&str, Document)]) -> Self {
         let mut counts = FnvHashMap::<u64, usize>::default();
         let mut vocabulary = Self::default();
@@ -107,15 +109,16 @@ impl TestVocabulary {
 
     /// The names of the texts that a list was drawn from, the most complete first.
     pub fn sources_of(&self, list: &WordSet) -> Vec<&str> {
-        /// For each of a list's words that the test texts lack, it has so many of their rare words.
-        /// Other works of the same authors reach one for two.
+        /// A list from a test text has at least this many rare words for each word that no test text
+        /// has. Other works of the same authors reach only one for every two.
         const RARE_PER_UNKNOWN: usize = 4;
         /// A list of the commonest words of the language has hardly an unknown word either, but
         /// under a tenth of it is rare.
         const WORDS_PER_RARE: usize = 10;
-        /// A list with other words too has this share of one text's rare words.
+        /// A list that mixes a test text with other sources is found if it has this fraction of that
+        /// text's rare words.
         const COMPLETE: f64 = 0.95;
-        /// So has a dictionary of all forms, but it is over so many times as long.
+        /// A dictionary of all forms has them too, but it is over this many times as long as they are.
         const DICTIONARY: usize = 30;
 
         let unknown = list.difference(&self.known).count();

@@ -1,5 +1,5 @@
-//! Finds protected text in another text. Stretches of words are compared by their letters alone, so
-//! it does not matter where either text breaks its words or its sentences.
+//! Finds protected text, such as a task's test texts, in another text. Word n-grams are compared by
+//! their letters alone, so it does not matter where either text breaks its words or its sentences.
 
 use std::hash::Hasher;
 use std::ops::Range;
@@ -16,22 +16,23 @@ pub const RUN_WORDS: usize = 8;
 /// EvaLatin's training and test texts, which are different works, share sentences of up to three.
 pub const SENTENCE_WORDS: usize = 4;
 
-/// A text with a greater share of its words in common is taken for an edition or a part of the other.
+/// If a text shares a greater fraction of its words than this, it is taken for an edition or an excerpt.
 /// Aquinas, who quotes the same verses in all his books, reaches 0.5%.
 pub const SAME_WORK: f64 = 0.02;
 
-/// So many different sentences are no chance. No file of LASLA or the ITTB shares over five.
+/// Two texts do not share this many different sentences by chance. Unrelated files of LASLA and the
+/// ITTB share at most five with a test text.
 const MANY_SENTENCES: usize = 10;
 
-/// Variant readings of a passage are sought up to so many words before and after it.
+/// How many words before and after a shared passage are searched for variant readings.
 const LONGEST_VARIANT: usize = 100;
 
-/// No Latin word is longer. The search leaves a stretch after so many letters without a match.
+/// No Latin word has more letters, so an n-gram is not extended after this many letters without a match.
 const LONGEST_WORD: usize = 24;
 
-/// Some words in a row of a protected text.
+/// A word n-gram of a protected text: its length, and whether it is a whole sentence there.
 #[derive(Clone, Copy, Debug, Default)]
-struct Stretch {
+struct Ngram {
     words: usize,
     is_sentence: bool,
 }
@@ -42,31 +43,31 @@ type Match = (Range<usize>, u64);
 /// Texts that no model may learn.
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
-    /// Each stretch of up to [`RUN_WORDS`] words, by the hash of its letters.
-    stretches: FnvHashMap<u64, Stretch>,
+    /// Each n-gram of up to [`RUN_WORDS`] words, by the hash of its letters.
+    ngrams: FnvHashMap<u64, Ngram>,
     concordance: Concordance,
 }
 
 /// What a text has in common with the protected ones.
 #[derive(Clone, Debug, Default)]
 pub struct Overlap {
-    /// For each of its words, whether it lies in a shared stretch.
+    /// For each of its words, whether it lies in a shared n-gram.
     pub covered: Vec<bool>,
-    /// The hashes of those stretches.
+    /// The hashes of those n-grams.
     shared: FnvHashSet<u64>,
 }
 
 impl Guard {
-    /// Adds a text.
+    /// Adds a text to those that are protected.
     pub fn protect(&mut self, text: &Words) {
         self.concordance.add(text);
-        for (words, hash) in stretches(text) {
-            let stretch = self.stretches.entry(hash).or_default();
-            stretch.words = stretch.words.max(words.len());
+        for (words, hash) in ngrams(text) {
+            let ngram = self.ngrams.entry(hash).or_default();
+            ngram.words = ngram.words.max(words.len());
         }
         for sentence in text.sentences() {
-            let stretch = self.stretches.get_mut(&hash(text.letters(sentence)));
-            stretch.into_iter().for_each(|stretch| stretch.is_sentence = true);
+            let ngram = self.ngrams.get_mut(&hash(text.letters(sentence)));
+            ngram.into_iter().for_each(|ngram| ngram.is_sentence = true);
         }
     }
 
@@ -81,15 +82,15 @@ impl Guard {
         overlap
     }
 
-    /// For each sentence of a text, whether it shares a stretch with a protected text, or is a
+    /// For each sentence of a text, whether it shares an n-gram with a protected text, or is a
     /// variant reading of one.
     pub fn overlapping(&self, text: &Words) -> Vec<bool> {
         let covered = self.search(text).covered;
         let sentences = Vec::from_iter(text.sentences());
         let mut overlaps =
             Vec::from_iter(sentences.iter().map(|words| covered[words.clone()].contains(&true)));
-        // A text that has much of a protected one may have its sentences in any order. In another,
-        // a variant reading far from any shared stretch is more likely a formula.
+        // In an edition of a protected text, every sentence is checked for variant readings. In any other
+        // text only those near an overlap are, because a near match elsewhere is more likely a formula.
         let shared = covered.iter().filter(|&&is_shared| is_shared).count();
         let is_edition = shared as f64 > SAME_WORK * covered.len() as f64;
         let mut mark_variants = |order: &mut dyn Iterator<Item = usize>| {
@@ -113,7 +114,7 @@ impl Guard {
     }
 
     /// For each sentence of a text, whether a model may learn it. That is stricter than
-    /// [`overlapping`](Self::overlapping): a few words between two overlaps go too, since a
+    /// [`overlapping`](Self::overlapping): a few words between two overlaps are removed too, since a
     /// sentence so short cannot be recognised once an edition has changed a word of it.
     pub fn admit(&self, text: &Words) -> Vec<bool> {
         let overlaps = self.overlapping(text);
@@ -129,7 +130,8 @@ impl Guard {
         admitted
     }
 
-    /// Finds the runs that start at a word. Shorter protected sentences that do go into `quoted`.
+    /// Adds to `overlap` the shared n-grams of [`RUN_WORDS`] words that begin at `start`. Shorter matches
+    /// that are whole protected sentences go into `quoted`, since they need more evidence.
     fn search_from(
         &self,
         start: usize,
@@ -144,11 +146,11 @@ impl Guard {
             let letters = text.letters(last..last + 1);
             hasher.write(letters);
             let hash = hasher.finish();
-            let stretch = self.stretches.get(&hash);
-            unmatched_letters = stretch.map_or(unmatched_letters + letters.len(), |_| 0);
-            match stretch {
-                Some(Stretch { words: RUN_WORDS, .. }) => overlap.add(start..last + 1, hash),
-                Some(Stretch { words: SENTENCE_WORDS.., is_sentence: true }) => {
+            let ngram = self.ngrams.get(&hash);
+            unmatched_letters = ngram.map_or(unmatched_letters + letters.len(), |_| 0);
+            match ngram {
+                Some(Ngram { words: RUN_WORDS, .. }) => overlap.add(start..last + 1, hash),
+                Some(Ngram { words: SENTENCE_WORDS.., is_sentence: true }) => {
                     quoted.push((start..last + 1, hash));
                 }
                 _ => {}
@@ -159,37 +161,39 @@ impl Guard {
         }
     }
 
-    /// Finds the text's own sentences that are shorter than a run.
+    /// Finds the searched text's sentences that are shared but shorter than [`RUN_WORDS`], and decides
+    /// whether the `quoted` sentences count.
     fn search_short_sentences(&self, text: &Words, overlap: &mut Overlap, quoted: Vec<Match>) {
-        let mut telling = FnvHashSet::from_iter(quoted.iter().map(|&(_, hash)| hash));
-        let mut brief = FnvHashSet::default();
+        let mut shared_sentences = FnvHashSet::from_iter(quoted.iter().map(|&(_, hash)| hash));
+        let mut short_sentences = FnvHashSet::default();
         let mut phrases = Vec::new();
         for words in text.sentences().filter(|words| !words.is_empty()) {
             let hash = hash(text.letters(words.clone()));
-            let stretch = self.stretches.get(&hash);
+            let ngram = self.ngrams.get(&hash);
             if words.len() < SENTENCE_WORDS {
-                brief.insert(hash);
+                short_sentences.insert(hash);
             }
-            match stretch {
-                Some(stretch) if stretch.words >= SENTENCE_WORDS => {
+            match ngram {
+                Some(ngram) if ngram.words >= SENTENCE_WORDS => {
                     overlap.add(words, hash);
-                    telling.insert(hash);
+                    shared_sentences.insert(hash);
                 }
-                // Most common words stand somewhere in any long text.
-                Some(stretch) if stretch.words > 1 || stretch.is_sentence => {
-                    phrases.push((words, hash, stretch.is_sentence));
+                // A single word counts only if it is a protected sentence, since any long text has
+                // most common words.
+                Some(ngram) if ngram.words > 1 || ngram.is_sentence => {
+                    phrases.push((words, hash, ngram.is_sentence));
                 }
                 _ => {}
             }
         }
-        // "Quid ergo?" is anybody's, and so is "non est quod dicas" within a longer sentence, unless
-        // the text shows that it takes its sentences from ours.
+        // Any author may write "Quid ergo?", or "non est quod dicas" within a longer sentence. Such
+        // short matches count only if there are enough to show that the text copies a protected one.
         let distinct = FnvHashSet::from_iter(phrases.iter().map(|&(_, hash, _)| hash)).len();
-        let is_mostly_ours = distinct >= MANY_SENTENCES && 2 * distinct > brief.len();
-        if telling.len() >= MANY_SENTENCES || is_mostly_ours {
+        let is_mostly_copied = distinct >= MANY_SENTENCES && 2 * distinct > short_sentences.len();
+        if shared_sentences.len() >= MANY_SENTENCES || is_mostly_copied {
             // Two or three words in a row stand somewhere in any long text, so a part of a sentence
             // needs more proof than a whole one.
-            phrases.retain(|&(_, _, is_sentence)| is_sentence || is_mostly_ours);
+            phrases.retain(|&(_, _, is_sentence)| is_sentence || is_mostly_copied);
             let phrases = phrases.into_iter().map(|(words, hash, _)| (words, hash));
             phrases.chain(quoted).for_each(|(words, hash)| overlap.add(words, hash));
         }
@@ -207,10 +211,10 @@ impl Overlap {
         self.shared.is_empty()
     }
 
-    /// Marks each word of a protected text that lies in a shared stretch.
+    /// Marks each word of a protected text that lies in a shared n-gram.
     pub fn mark_protected(&self, text: &Words, covered: &mut [bool]) {
-        // A word that is a sentence is shared as that sentence, and not wherever else it occurs.
-        let several = stretches(text).filter(|(words, _)| words.len() > 1);
+        // A shared one-word sentence marks only that sentence, and not the word's other occurrences.
+        let several = ngrams(text).filter(|(words, _)| words.len() > 1);
         let sentences = text.sentences().map(|words| (words.clone(), hash(text.letters(words))));
         for (words, _) in several.chain(sentences).filter(|(_, hash)| self.shared.contains(hash)) {
             covered[words].fill(true);
@@ -218,8 +222,8 @@ impl Overlap {
     }
 }
 
-/// Each stretch of up to [`RUN_WORDS`] words, with the hash of its letters.
-fn stretches(text: &Words) -> impl Iterator<Item = (Range<usize>, u64)> {
+/// Each n-gram of up to [`RUN_WORDS`] words, with the hash of its letters.
+fn ngrams(text: &Words) -> impl Iterator<Item = (Range<usize>, u64)> {
     (0..text.count()).flat_map(move |start| {
         let mut hasher = FnvHasher::default();
         (start..text.count().min(start + RUN_WORDS)).map(move |last| {

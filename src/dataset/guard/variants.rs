@@ -1,5 +1,6 @@
 //! Finds sentences that are variant readings of protected text, as another edition has them.
-//! Such a sentence may share no long run with the text, but most of its words are in their places.
+//! Such a sentence may share no long n-gram with the text, but most of its words are in nearly the
+//! same positions.
 
 use std::ops::Range;
 
@@ -7,23 +8,25 @@ use fnv::FnvHashMap;
 
 use super::Words;
 
-/// A sentence is aligned only from words that the protected text has at most so often. Commoner
-/// words would align stock phrases, and would take long.
+/// Alignments are tried only at words that occur at most this often in the protected texts. Commoner
+/// words would match stock phrases, and would make the search slow.
 const ANCHOR_OCCURRENCES: usize = 12;
 
-/// A word may stand so many places away, since editions add, drop and transpose words.
-const SLACK: usize = 4;
+/// How far a word may be from its expected position, since editions add, drop and transpose words.
+const MAX_DISPLACEMENT: usize = 4;
 
-/// Fewer words than this can be in their places by chance.
+/// An alignment needs this many matching words. Fewer can match by chance.
 const LEAST_SHARED_WORDS: usize = 4;
 
-/// An alignment counts if chance would give one as good in under one search of so many.
-const SEARCHES: f64 = 50.0;
+/// An alignment counts only if chance would give an equally good one in fewer than one of this many
+/// searches.
+const SEARCHES_PER_FALSE_MATCH: f64 = 50.0;
 
-/// A longer sentence is aligned in pieces of this many words, so that the slack suffices.
+/// A longer sentence is aligned in pieces of this many words, so that added and dropped words do
+/// not shift the rest by more than [`MAX_DISPLACEMENT`].
 const PIECE_WORDS: usize = 30;
 
-/// Where each word stands in the protected texts, which are counted as one.
+/// The positions of each word in the protected texts, which are numbered as one long text.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Concordance {
     /// By the word's hash, in ascending order.
@@ -47,28 +50,32 @@ impl Concordance {
         starts.any(|start| self.aligns(text, start..sentence.end.min(start + PIECE_WORDS)))
     }
 
-    /// Whether some passage has most of the letters of these words, in words that are in their places.
+    /// Whether the piece aligns with a protected passage, so that matching words make up most of its letters.
     fn aligns(&self, text: &Words, piece: Range<usize>) -> bool {
         let positions = |word| self.positions.get(&text.hash(word)).map_or(&[][..], Vec::as_slice);
         let positions = Vec::from_iter(piece.clone().map(positions));
         let is_aligned_at = |start: usize| {
             let mut words = 0;
             let mut letters = 0;
-            // How many of all the starts would give these words their places by chance.
+            // The expected number of start positions at which these words would all match by chance.
             let mut by_chance = self.words as f64;
             for (offset, positions) in positions.iter().enumerate() {
                 let expected = start + offset;
-                let nearest = positions.partition_point(|&position| position + SLACK < expected);
-                if positions.get(nearest).is_some_and(|&position| position <= expected + SLACK) {
+                let nearest =
+                    positions.partition_point(|&position| position + MAX_DISPLACEMENT < expected);
+                if positions
+                    .get(nearest)
+                    .is_some_and(|&position| position <= expected + MAX_DISPLACEMENT)
+                {
                     let word = piece.start + offset;
                     words += 1;
-                    let places = positions.len() * (2 * SLACK + 1);
+                    let places = positions.len() * (2 * MAX_DISPLACEMENT + 1);
                     by_chance *= (places as f64 / self.words as f64).min(1.0);
                     letters += text.span(word..word + 1).len();
                 }
             }
             words >= LEAST_SHARED_WORDS
-                && by_chance * SEARCHES < 1.0
+                && by_chance * SEARCHES_PER_FALSE_MATCH < 1.0
                 && 2 * letters > text.span(piece.clone()).len()
         };
         let mut anchors =

@@ -14,8 +14,8 @@ pub(super) const HASH_BITS: u32 = 48;
 /// The distinct words of a text or a list, by their hashes.
 pub type WordSet = FnvHashSet<u64>;
 
-/// A text as the guard reads it: the skeletons of its words, with nothing between them. Tokens
-/// without letters, such as numbers and punctuation, are no words.
+/// A text as the guard compares it: its words in a normalised spelling (their skeletons), concatenated.
+/// Tokens without letters, such as numbers and punctuation, are left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Words {
     letters: String,
@@ -75,7 +75,7 @@ impl Words {
         iter::once(0).chain(ends.clone()).zip(ends).map(|(start, end)| start..end)
     }
 
-    /// Where some words lie among all letters.
+    /// The byte range of some words in `letters`.
     pub(super) fn span(&self, words: Range<usize>) -> Range<usize> {
         let offset = |count: usize| count.checked_sub(1).map_or(0, |last| self.ends[last]);
         offset(words.start)..offset(words.end)
@@ -128,6 +128,6 @@ pub(super) fn short_hash(letters: &[u8]) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(letters);
     let hash = hasher.finish();
-    // FNV's way to a shorter hash: the last letters reach only its low bits.
+    // XOR-folding, which FNV's authors recommend for shortening a hash.
     (hash ^ (hash >> HASH_BITS)) & ((1 << HASH_BITS) - 1)
 }

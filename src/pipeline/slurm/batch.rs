@@ -1,15 +1,15 @@
-//! Writes the orders of job arrays, and submits them.
+//! Writes the files that Slurm's job arrays read, and submits the arrays.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::array_size::ArraySizer;
 use super::queue::Queue;
-use super::waves::Waves;
 use super::{Slurm, SlurmError};
 use crate::pipeline::RunError;
-use crate::pipeline::order::Order;
+use crate::pipeline::order::QueuedStep;
 use crate::pipeline::recipe_plan::RecipePlan;
 use crate::progress::Progress;
 use crate::runtime::DeviceChoice;
@@ -28,8 +28,8 @@ pub(super) struct Batch<'a, 'plan> {
     pub(super) folder: PathBuf,
     pub(super) progress: &'a Progress,
     pub(super) queue: Queue<'a>,
-    pub(super) waves: Waves,
-    /// How many arrays Slurm has taken.
+    pub(super) sizer: ArraySizer,
+    /// How many arrays Slurm has accepted.
     pub(super) arrays: usize,
     pub(super) logs: BTreeMap<usize, PathBuf>,
 }
@@ -44,13 +44,14 @@ impl Batch<'_, '_> {
     ) -> Result<Vec<String>, RunError> {
         let mut ids = Vec::<String>::new();
         while !steps.is_empty() {
-            let (array, rest) = steps.split_at(self.waves.next_size(steps.len()));
+            let (array, rest) = steps.split_at(self.sizer.next_size(steps.len()));
             let folder = self.folder.join((self.arrays + 1).to_string());
-            // Slurm throttles each array alone, so throttled ones take turns.
+            // Slurm applies `--jobs` to each array separately, so under that limit each array waits for
+            // the one before it.
             let turn = ids.last().filter(|_| self.slurm.jobs.is_some());
             let needs: Vec<_> = earlier.iter().chain(turn).map(String::as_str).collect();
             let mut arguments = self.options(array.len(), &folder, gpus, needs)?;
-            arguments.extend(self.write_orders(array, &folder)?);
+            arguments.extend(self.write_steps(array, &folder)?);
             match self.queue.submit(&arguments) {
                 Ok(id) => {
                     self.progress.say(format!(
@@ -60,19 +61,19 @@ impl Batch<'_, '_> {
                     ));
                     let logs = (0..).map(|index: usize| folder.join(format!("{index}.log")));
                     self.logs.extend(array.iter().copied().zip(logs));
-                    self.waves.accepted();
+                    self.sizer.accepted();
                     self.arrays += 1;
                     ids.push(id);
                     steps = rest;
                 }
-                Err(error) => self.waves.refused(array.len(), error, &self.queue, self.progress)?,
+                Err(error) => self.sizer.refused(array.len(), error, &self.queue, self.progress)?,
             }
         }
         Ok(ids)
     }
 
-    /// Fills an array's folder, and returns the script and its arguments.
-    fn write_orders(&self, steps: &[usize], folder: &Path) -> Result<Vec<OsString>, RunError> {
+    /// Writes an array's script and steps into its folder, and returns the script and its arguments.
+    fn write_steps(&self, steps: &[usize], folder: &Path) -> Result<Vec<OsString>, RunError> {
         // Jobs append to their logs, which must not hold an earlier run's errors.
         if folder.exists() {
             fs::remove_dir_all(folder).at(folder)?;
@@ -81,7 +82,7 @@ impl Batch<'_, '_> {
         let mut orders = Vec::new();
         for &step in steps {
             self.plan.steps().forget(step)?;
-            orders.push(Order::of(self.plan, step, self.device));
+            orders.push(QueuedStep::of(self.plan, step, self.device));
         }
         let script = folder.join("job.sh");
         fs::write(&script, SCRIPT).at(&script)?;

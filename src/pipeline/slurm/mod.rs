@@ -1,8 +1,8 @@
 //! Hands a plan's steps to Slurm, as job arrays that wait for each other.
 
+mod array_size;
 mod batch;
 mod queue;
-mod waves;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -11,9 +11,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use self::array_size::ArraySizer;
 use self::batch::Batch;
 use self::queue::Queue;
-use self::waves::Waves;
 use super::RunError;
 use super::recipe_plan::RecipePlan;
 use crate::plan::{Place, Plan};
@@ -24,13 +24,15 @@ use crate::storage::{Cache, Digest, Lock};
 /// The variables through which `sbatch` takes a number of GPUs.
 const GPU_VARIABLES: [&str; 3] = ["SBATCH_GPUS", "SBATCH_GPUS_PER_NODE", "SBATCH_GPUS_PER_TASK"];
 
-/// More than a file system keeps inside an inode, so that writing it needs a free block.
+/// Bytes to write in order to detect a full disk. A smaller file might fit inside its inode, and so
+/// be written without a free block.
 const PROBE: [u8; 8192] = [0; 8192];
 
 /// How jobs are submitted. Whatever is left out comes from Slurm's `SBATCH_*` variables or defaults.
 #[derive(Clone, Debug)]
 pub struct Slurm {
-    /// The command that calls [`carry_out`](super::carry_out), less its file and its index.
+    /// The command that calls [`carry_out`](super::carry_out), without its last two arguments, the file
+    /// and the index.
     pub command: Vec<OsString>,
     /// The partition.
     pub partition: Option<String>,
@@ -87,7 +89,7 @@ impl Slurm {
             folder,
             progress,
             queue,
-            waves: Waves::new(),
+            sizer: ArraySizer::new(),
             arrays: 0,
             logs: BTreeMap::new(),
         };
@@ -103,8 +105,8 @@ impl Slurm {
         Ok(batch.logs)
     }
 
-    /// A job that is given a GPU fails if it cannot use it. One that is not takes none: where a site
-    /// does not hide the others' GPUs, it would take a neighbour's.
+    /// The device for the jobs. A job that was allocated a GPU must use it or fail. Any other job must
+    /// use the CPU, because on a cluster that does not hide other jobs' GPUs, `auto` would take one.
     fn device(&self, choice: DeviceChoice) -> Result<DeviceChoice, SlurmError> {
         let is_set = |variable| env::var(variable).is_ok_and(|value| !matches!(&*value, "" | "0"));
         let has_gpu = self.gpus.as_ref().is_some_and(|gpus| gpus != "0")
@@ -119,7 +121,7 @@ impl Slurm {
     }
 }
 
-/// The steps that are not done, in stages of which each needs only earlier ones.
+/// Groups the unfinished steps into stages, so that each step depends only on earlier stages.
 fn stages(plan: &Plan) -> Vec<Vec<usize>> {
     let mut stages = Vec::<Vec<usize>>::new();
     let mut next_stage = vec![0; plan.nodes().len()];
@@ -133,7 +135,8 @@ fn stages(plan: &Plan) -> Vec<Vec<usize>> {
     stages
 }
 
-/// The error of a job that left this log and no result. Slurm's own messages say `error: ` too.
+/// The error for a job that left no result, taken from the last line of its log with `error: `.
+/// Slurm's own messages, such as that of a time limit, have that prefix too.
 pub(super) fn unfinished(log: &Path) -> SlurmError {
     let text = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned();
     let last_error = text.lines().rev().find_map(|line| Some(line.split_once("error: ")?.1));

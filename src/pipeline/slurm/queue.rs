@@ -18,18 +18,19 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 pub(super) struct Queue<'a> {
     name: &'a str,
     progress: &'a Progress,
-    /// Where jobs may go, and after the first array where they went. Only `sbatch` reads the variable.
+    /// The clusters in `SBATCH_CLUSTERS`, and after the first array the cluster that took it. `squeue`
+    /// does not read that variable, so both commands get this as `--clusters`.
     clusters: Option<OsString>,
 }
 
-/// Why `sbatch` refused an array, where a smaller or a later one may pass.
+/// A limit for which `sbatch` refused an array. A smaller array, or a later try, may be accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Limit {
     /// The site's `MaxArraySize`.
     ArraySize,
     /// A `MaxSubmitJobs` or the like, against which each task of an array counts.
     SubmittedJobs,
-    /// Some limit of the site's accounting. It may be that on jobs, or that on time.
+    /// An accounting limit that the message does not name. It may limit jobs or time.
     Unnamed,
 }
 
@@ -64,7 +65,7 @@ impl<'a> Queue<'a> {
         Ok(id.to_owned())
     }
 
-    /// The array of each of the plan's jobs that has not ended.
+    /// For each of the plan's jobs that has not ended, the id of its array.
     pub(super) fn own_jobs(&self) -> Result<Vec<String>, SlurmError> {
         self.jobs(&["--name", self.name])
     }

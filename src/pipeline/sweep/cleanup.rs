@@ -11,7 +11,8 @@ use crate::storage::FileError;
 pub(super) struct Cleanup(HashMap<StepId, usize>);
 
 impl Cleanup {
-    /// For a plan that has not run yet. A model that the cache already has is some other run's, and stays.
+    /// For a plan that has not run yet. A model that is already in the cache belongs to another
+    /// run, and is kept.
     pub(super) fn new(plan: &TrialPlan) -> Self {
         let mut needed = HashMap::new();
         for trial in 0..plan.routes.len() {
@@ -36,7 +37,8 @@ impl Cleanup {
     }
 }
 
-/// A trial's models and predictions. Corpora and vectors serve other recipes too.
+/// The steps that hold a trial's models and predictions. Corpora and word vectors are not among them,
+/// because other recipes share those.
 fn own_steps(plan: &TrialPlan, trial: usize) -> Vec<StepId> {
     let end = plan.routes[trial].end;
     let mut steps = plan.steps().ancestry(end);

@@ -17,7 +17,8 @@ use crate::recipe::Recipe;
 use crate::storage::Format;
 use crate::submission::{Store, SweepDesign, SweepRecord, Trial};
 
-/// Each step of a sweep's screening with its estimated seconds, or none if it need not run.
+/// For `--dry-run`: each step on the folds that all settings run on, with its estimated seconds, or
+/// `None` if it need not run.
 pub fn preview(
     recipe: &Recipe,
     dataset: &Dataset,
@@ -46,7 +47,7 @@ struct Sweep<'a> {
     keeps_models: bool,
     /// What an earlier run of it has stored.
     stored: Option<SweepRecord>,
-    /// The stages that are over.
+    /// The trials of the stages that have finished.
     record: SweepRecord,
 }
 
@@ -104,7 +105,8 @@ impl Sweep<'_> {
             let line = format!("{stored} of {} trials have stored results", trials.len());
             dataset.fetcher.progress.say(line);
         }
-        // Trials that share vectors run together. If the cache is lost, few vectors are made again.
+        // Trials with the same word vectors run one after another. If the sweep is then resumed without
+        // its cache, few sets of vectors need to be trained again.
         pending.sort_by_cached_key(|&trial| whole.costliest_input(trial));
         drop(whole);
 
@@ -131,14 +133,14 @@ impl Sweep<'_> {
     fn store_so_far(&self, stage: &[Trial]) -> Result<bool, RunError> {
         let Some(store) = self.store else { return Ok(false) };
         let mut record = self.record.clone();
-        // In a file, a trial without a result has failed.
+        // Unfinished trials are left out, because in the file a trial without a result means a failure.
         record.trials.extend(stage.iter().filter(|trial| trial.result.is_some()).cloned());
         Ok(store.save_trials(&record)?)
     }
 }
 
-/// The results in the store's own folder. A sweep that is only built in is a reference, which a
-/// user who runs it wants to check.
+/// The results of an earlier run of this sweep on disk. Built-in results are not resumed from, because
+/// a user who runs that sweep wants to check them.
 fn stored_results(
     sweep: &SweepRecord,
     store: Option<&Store>,

@@ -16,7 +16,8 @@ use crate::storage::Digest;
 use crate::submission::{Predictions, StepRecord, SweepRecord, Trial, TrialResult};
 use crate::system::accuracy;
 
-/// A trial keeps so many of its confusions. All of them would make the file five times as large.
+/// How many of its commonest tag confusions a trial stores. All of them would make the file five times
+/// as large.
 const KEPT_CONFUSIONS: usize = 10;
 
 /// The seeds that each setting runs with.
@@ -27,7 +28,7 @@ pub(super) fn seeds(recipe: &Recipe) -> Vec<u64> {
     }
 }
 
-/// Some settings on some folds, with each seed. No trial has a result yet.
+/// A trial and its recipe for each combination of a fold, a setting and a seed.
 pub(super) fn list(
     recipe: &Recipe,
     points: &[Point],
@@ -73,7 +74,7 @@ impl<'a> TrialPlan<'a> {
     pub(super) fn data(&self) -> BTreeMap<String, Digest> {
         let nodes = self.steps().nodes().iter();
         let mut data = BTreeMap::from_iter(nodes.flat_map(|node| node.key.data.clone()));
-        // Each fold has its own sentences, which follow from the rest.
+        // The digest of the training sentences differs between folds, and follows from the other digests.
         data.remove("sentences");
         data
     }
@@ -121,7 +122,7 @@ impl<'a> TrialPlan<'a> {
             training.validation.keys().map(of_task).collect()
         };
         let record = model.record()?;
-        // A system with a model for each task has trained in earlier steps.
+        // If each label has its own model, the training time was spent in earlier steps.
         let seconds = record.seconds.max(training.seconds().round());
         Ok(TrialResult {
             top_1: among_best(1),

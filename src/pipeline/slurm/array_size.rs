@@ -1,4 +1,5 @@
-//! Finds a site's limits by its refusals, and keeps to them with smaller arrays and in waves.
+//! Chooses the size of job arrays. A cluster's limits show only when `sbatch` refuses an array, so the
+//! size is halved after each refusal. If even one job is refused, submission waits for jobs to end.
 
 use super::SlurmError;
 use super::queue::{Limit, Queue};
@@ -7,13 +8,13 @@ use crate::progress::Progress;
 /// Slurm's default `MaxArraySize` allows no more.
 const MAX_ARRAY: usize = 1000;
 
-/// What the site's refusals have shown so far.
-pub(super) struct Waves {
-    /// The size that `MaxArraySize` is not known to forbid.
+/// What the cluster's refusals have shown about its limits so far.
+pub(super) struct ArraySizer {
+    /// The largest size that has not been refused for exceeding `MaxArraySize`.
     largest: usize,
     /// The size to try next.
     size: usize,
-    /// How many jobs the user had before the last try, if that was a second one for a single job.
+    /// The queue's length after a single job was refused, while that job is being tried once more.
     queued: Option<Queued>,
 }
 
@@ -23,7 +24,7 @@ struct Queued {
     all: usize,
 }
 
-impl Waves {
+impl ArraySizer {
     pub(super) fn new() -> Self {
         Self { largest: MAX_ARRAY, size: MAX_ARRAY, queued: None }
     }
