@@ -67,7 +67,7 @@
 //!
 //! // Test the difference between the two. Their lemmas are the same, so p is 1.
 //! let rankings = api::compare(&context, &systems, CompareOptions::default())?.rankings;
-//! assert_eq!((rankings[0].task, rankings[0].pairs[0].p), (Task::Lemma, 1.0));
+//! assert_eq!((rankings[0].metric, rankings[0].pairs[0].p), (Task::Lemma.into(), 1.0));
 //!
 //! // Make a table for a paper.
 //! let options = TableOptions { systems: systems.clone(), ..TableOptions::default() };
@@ -95,6 +95,7 @@ pub mod dataset;
 mod dot;
 pub mod edition;
 pub mod interrupt;
+pub mod metric;
 pub mod onnx;
 pub mod pipeline;
 pub mod plan;

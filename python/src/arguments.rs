@@ -158,7 +158,7 @@ pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Input> {
             Some(value) => features_column(&value.ok()?)?,
             None => None,
         };
-        Some(InMemoryWord { form, lemma, upos, feats })
+        Some(InMemoryWord { form, lemma, upos, feats, ..InMemoryWord::default() })
     };
     let shape = "(form, lemma, upos), which features may follow as a str or a dict of str";
     sentences(value, name, shape, word).map(Input::Words)

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 
 use super::family;
 use super::seeds::seed;
-use crate::dataset::{Manifest, Metric, Removal, SharedText};
+use crate::dataset::{Manifest, Removal, SharedText};
+use crate::metric::Formula;
 use crate::storage::Digest;
 use crate::submission::{Provenance, Record};
 
@@ -27,7 +28,7 @@ pub fn cautions<'a>(
         record.provenance.cautions.iter().map(move |caution| format!("{name}: {caution}"))
     });
     let own =
-        own.chain(runs.iter().filter_map(|(name, record)| other_metric(manifest, name, record)));
+        own.chain(runs.iter().filter_map(|(name, record)| other_formula(manifest, name, record)));
     let own = own.chain(equal_seeds(&runs));
     let mut of_this_task = Vec::new();
     let mut visitors = Vec::new();
@@ -110,14 +111,14 @@ fn equal_seeds(runs: &[(&str, &Record)]) -> Vec<String> {
     systems.into_keys().map(caution).collect()
 }
 
-/// An import keeps the counts of the metric that its task had then, and F1 needs more than accuracy.
-fn other_metric(manifest: &Manifest, name: &str, record: &Record) -> Option<String> {
-    let metric = manifest.scoring.metric;
+/// An import keeps the counts of the formula that its task had then, and F1 needs more than accuracy.
+fn other_formula(manifest: &Manifest, name: &str, record: &Record) -> Option<String> {
+    let formula = manifest.scoring.formula;
     let has_f1 = record.texts.iter().any(|text| text.extra_words.is_some());
-    (record.is_import() && has_f1 != (metric == Metric::F1)).then(|| {
+    (record.is_import() && has_f1 != (formula == Formula::F1)).then(|| {
         format!(
             "{name}: it was imported before the task was scored by {}. If it has its own tokenisation, import it again to get that figure.",
-            metric.title()
+            formula.title()
         )
     })
 }

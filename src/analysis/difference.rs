@@ -5,8 +5,8 @@ use std::fmt;
 use super::{
     Estimate, Resampling, Scope, SeedEstimate, SeedVariance, Sentences, Tally, Test, TestSet,
 };
-use crate::corpus::Task;
 use crate::dataset::Manifest;
+use crate::metric::Metric;
 use crate::score::{Scorecard, Spread};
 use crate::submission::Record;
 
@@ -47,9 +47,9 @@ impl SeedPool {
         self.systems.iter().any(has_all)
     }
 
-    fn variance(&self, manifest: &Manifest, split: &str, task: Task) -> Option<SeedVariance> {
+    fn variance(&self, manifest: &Manifest, split: &str, metric: Metric) -> Option<SeedVariance> {
         let spread = |seeds: &Vec<Record>| {
-            Scorecard::over_runs(seeds.iter().map(Record::scorecard), manifest, split, task)
+            Scorecard::over_runs(seeds.iter().map(Record::scorecard), manifest, split, metric)
         };
         SeedVariance::pooled(&Vec::from_iter(self.systems.iter().filter_map(spread)))
     }
@@ -66,7 +66,7 @@ pub struct Testing<'a> {
     pub pools: &'a [SeedPool],
 }
 
-/// The figures of several systems in one task on one split.
+/// The figures of several systems under one metric on one split.
 pub(super) struct Contest {
     pub(super) resampling: Resampling,
     /// Each system's figures over its seeds, in the order of the resampling.
@@ -82,18 +82,18 @@ impl Contest {
     pub(super) fn new(
         systems: &[Vec<&Tally>],
         seeds: Vec<Spread>,
-        (split, task): (&Scope, Task),
+        (split, metric): (&Scope, Metric),
         Testing { test_set, test, pools }: Testing,
     ) -> Self {
         let manifest = &test_set.dataset.manifest;
         let pool = |runs: &Vec<&Tally>| pools.iter().position(|pool| pool.holds(runs));
         Self {
-            resampling: Resampling::new(&Sentences::count(systems, test_set, split, task), test),
+            resampling: Resampling::new(&Sentences::count(systems, test_set, split, metric), test),
             seeds,
             pools: systems.iter().map(pool).collect(),
             variances: pools
                 .iter()
-                .map(|pool| pool.variance(manifest, &split.name, task))
+                .map(|pool| pool.variance(manifest, &split.name, metric))
                 .collect(),
         }
     }

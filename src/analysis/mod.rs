@@ -1,5 +1,6 @@
 //! What lies behind a score: significance, errors, leaks, the papers' claims, and the gate for CI.
 
+mod arcs;
 mod breakdown;
 mod cautions;
 pub mod claims;
@@ -20,6 +21,7 @@ mod standings;
 mod systems;
 mod tally;
 
+pub use arcs::{JudgedArc, by_relation};
 pub use breakdown::{ConventionLosses, Familiarity, TrainingForms};
 pub use cautions::{cautions, guard_findings};
 pub use confusion::{Confusion, OPEN_CLASSES};

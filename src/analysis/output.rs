@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::corpus::{Document, Task, Word};
 use crate::dataset::{DataError, Dataset, Split};
+use crate::metric::{Formula, Metric, MetricScore};
 use crate::score::{ExtraWords, ScoreError, Scorecard, score_files};
-use crate::submission::{Hypothesis, Predictions, Record, ScoringError, Submission};
+use crate::submission::{Hypothesis, Predictions, Record, ScoredParse, ScoringError, Submission};
 
 /// How many words a context shows on each side.
 const CONTEXT: usize = 4;
@@ -120,7 +121,9 @@ pub struct Output {
     /// By text, for the gold words.
     predictions: BTreeMap<String, Predictions>,
     /// By text, where the task is scored by F1 and the system had its own tokenisation.
-    pub(super) extra_words: BTreeMap<String, ExtraWords>,
+    extra_words: BTreeMap<String, ExtraWords>,
+    /// By text, where it is scored as a parser.
+    pub(super) parses: BTreeMap<String, ScoredParse>,
 }
 
 impl Output {
@@ -132,9 +135,16 @@ impl Output {
         let mut scorecard = Scorecard::default();
         let mut predictions = BTreeMap::new();
         let mut extra_words = BTreeMap::new();
+        let mut parses = BTreeMap::new();
+        let stored_parses = submission.parses()?;
         for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
             let extra = submission.record.extra_words(text);
-            scorecard.0.insert(text.to_string(), labels.score(gold, extra, scoring)?);
+            let mut scores = labels.score(gold, extra, scoring)?;
+            if let Some(parse) = stored_parses.score(text, gold, scoring)? {
+                scores.extend(parse.scores.clone());
+                parses.insert(text.to_string(), parse);
+            }
+            scorecard.0.insert(text.to_string(), scores);
             extra_words.extend(extra.map(|extra| (text.to_string(), extra.clone())));
             predictions.insert(text.to_string(), test.reduced(gold, labels));
         }
@@ -144,6 +154,7 @@ impl Output {
             record: Some(submission.record),
             predictions,
             extra_words,
+            parses,
         })
     }
 
@@ -155,10 +166,15 @@ impl Output {
         note: impl FnMut(String),
     ) -> Result<Self, ScoreError> {
         let scoring = &test.dataset.manifest.scoring;
-        let scored = score_files(path, &test.whole, scoring, note)?;
+        let mut scored = score_files(path, &test.whole, scoring, note)?;
+        let mut parses = BTreeMap::new();
         let mut extra_words = BTreeMap::new();
         let mut predictions = BTreeMap::new();
         for (text, gold) in &test.whole {
+            if let Some((text, document)) = scored.parses.remove_entry(*text) {
+                parses
+                    .extend(ScoredParse::new(gold, document, scoring)?.map(|parse| (text, parse)));
+            }
             if let Some(parts) = scored.parts.get(*text) {
                 let parts = || parts.iter().map(|(&task, part)| (task, part));
                 let labels = Predictions::from_documents(gold, parts())?;
@@ -173,12 +189,42 @@ impl Output {
             record: None,
             predictions,
             extra_words,
+            parses,
         })
     }
 
-    /// Whether the system attempted a task on all texts of a scope.
-    pub fn covers(&self, scope: &Scope, task: Task) -> bool {
-        scope.texts.iter().all(|text| self.scorecard.text(text, task).is_some())
+    /// Whether the system has a score under a metric on all texts of a scope.
+    pub fn covers(&self, scope: &Scope, metric: impl Into<Metric>) -> bool {
+        let metric = metric.into();
+        scope.texts.iter().all(|text| self.scorecard.text(text, metric).is_some())
+    }
+
+    /// The counts on each sentence of a text, if the system has a score under the metric there.
+    pub(super) fn by_sentence(
+        &self,
+        text: &str,
+        gold: &Document,
+        metric: Metric,
+    ) -> Option<Vec<MetricScore>> {
+        self.scorecard.text(text, metric)?;
+        let task = match metric {
+            Metric::Label(task) => task,
+            Metric::Tree(metric) => {
+                return Some(self.parses[text].trees.by_sentence(metric).collect());
+            }
+        };
+        let predictions = &self.predictions[text].0;
+        let extra_words = self.extra_words.get(text);
+        let is_right =
+            |&word: &usize| predictions[word][0].is_right(task, gold.word(word).label(task));
+        let score = |(sentence, words): (usize, Range<usize>)| {
+            let total = words.len() as u64;
+            // Extra words are recorded only under F1. Without any, F1 is accuracy.
+            let extra = extra_words.map_or(0, |extra| extra.in_sentence(task, sentence));
+            let predicted = total.saturating_add_signed(extra.into());
+            Formula::F1.score(words.filter(is_right).count() as u64, total, predicted)
+        };
+        Some(gold.sentences().enumerate().map(score).collect())
     }
 
     /// The words of a scope's texts, less those of texts on which the task was not attempted.
@@ -247,12 +293,17 @@ impl<'a> Judged<'a> {
 
     /// The word in brackets, among its neighbours in the sentence.
     pub fn context(&self) -> String {
-        let shown = self.sentence.start.max(self.index.saturating_sub(CONTEXT))
-            ..self.sentence.end.min(self.index + CONTEXT + 1);
-        let show = |index| match self.document.word(index).form {
-            form if index == self.index => format!("[{form}]"),
-            form => form.to_owned(),
-        };
-        shown.map(show).collect::<Vec<_>>().join(" ")
+        in_context(self.document, self.sentence.clone(), self.index)
     }
+}
+
+/// The word at an index in brackets, among its neighbours in the sentence.
+pub(super) fn in_context(document: &Document, sentence: Range<usize>, word: usize) -> String {
+    let shown =
+        sentence.start.max(word.saturating_sub(CONTEXT))..sentence.end.min(word + CONTEXT + 1);
+    let show = |index| match document.word(index).form {
+        form if index == word => format!("[{form}]"),
+        form => form.to_owned(),
+    };
+    shown.map(show).collect::<Vec<_>>().join(" ")
 }

@@ -2,8 +2,8 @@
 
 use super::difference::Contest;
 use super::{Compared, Estimate, Scope, Tally, Test, Testing, holm, system_name};
-use crate::corpus::Task;
-use crate::dataset::{Metric, Modality};
+use crate::dataset::Modality;
+use crate::metric::{Formula, Metric};
 use crate::score::{Scorecard, Spread};
 
 /// Each system keeps one figure of 8 bytes for each resample, and two under randomisation. This
@@ -63,13 +63,13 @@ impl Test {
     }
 }
 
-/// Systems in one task on one split, the best first.
+/// Systems under one metric on one split, the best first.
 #[derive(Clone, Debug)]
 pub struct Ranking {
-    /// The task.
-    pub task: Task,
-    /// What the figures are.
+    /// The metric.
     pub metric: Metric,
+    /// What the figures are.
+    pub formula: Formula,
     /// The name of the split.
     pub split: String,
     /// The systems that cover the split.
@@ -108,16 +108,16 @@ pub struct Pair {
 }
 
 impl Ranking {
-    /// A ranking for each task and split that some entry covers.
+    /// A ranking for each metric and split that some entry covers.
     pub fn all(entries: &[Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
         Self::of_each_split(&Vec::from_iter(entries), testing, shown)
     }
 
     fn of_each_split(entries: &[&Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
         let mut rankings = Vec::new();
-        for task in Task::ALL {
+        for metric in testing.test_set.dataset.manifest.metrics() {
             for split in &testing.test_set.splits() {
-                rankings.extend(Self::new(entries, split, task, testing, shown));
+                rankings.extend(Self::new(entries, split, metric, testing, shown));
             }
         }
         rankings
@@ -135,14 +135,14 @@ impl Ranking {
     fn new(
         entries: &[&Entry],
         split: &Scope,
-        task: Task,
+        metric: Metric,
         testing: Testing,
         shown: Pairs,
     ) -> Option<Self> {
         let manifest = &testing.test_set.dataset.manifest;
         let spread = |entry: &Entry| {
             let runs = entry.runs.iter().map(|run| &run.scorecard);
-            Scorecard::over_runs(runs, manifest, &split.name, task)
+            Scorecard::over_runs(runs, manifest, &split.name, metric)
         };
         let mut ranked: Vec<_> =
             entries.iter().filter_map(|entry| Some((entry, spread(entry)?))).collect();
@@ -153,7 +153,7 @@ impl Ranking {
 
         let systems: Vec<_> = ranked.iter().map(|(entry, _)| Vec::from_iter(&entry.runs)).collect();
         let seeds = ranked.iter().map(|&(_, seeds)| seeds).collect();
-        let contest = Contest::new(&systems, seeds, (split, task), testing);
+        let contest = Contest::new(&systems, seeds, (split, metric), testing);
         let places = ranked.into_iter().enumerate().map(|(index, (entry, seeds))| Ranked {
             name: entry.name.clone(),
             modality: entry.modality(),
@@ -161,8 +161,8 @@ impl Ranking {
             seeds,
         });
         Some(Self {
-            task,
-            metric: manifest.scoring.metric,
+            metric,
+            formula: manifest.scoring.formula,
             split: split.name.clone(),
             places: places.collect(),
             pairs: test_pairs(&contest, shown),

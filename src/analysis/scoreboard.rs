@@ -1,9 +1,9 @@
-//! The figures of a paper's table: a line for each system, and a column for each task and split.
+//! The figures of a paper's table: a line for each system, and a column for each metric and split.
 
 use super::difference::Contest;
 use super::{Compared, Description, Estimate, Scope, Tally, Test, Testing, holm, system_name};
-use crate::corpus::Task;
 use crate::dataset::{Manifest, Modality, Published, Split};
+use crate::metric::Metric;
 use crate::score::{Scorecard, Spread};
 use crate::submission::{Record, Submission};
 
@@ -48,7 +48,7 @@ impl Run {
     }
 }
 
-/// A system's accuracy in one task on one split.
+/// A system's figure under one metric on one split.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Figure {
     /// The accuracy over the system's runs.
@@ -86,8 +86,8 @@ impl<'a> Line<'a> {
         let mut records = runs.iter().filter_map(Run::record);
         let titled = records.find(|record| record.provenance.settings["title"].is_string());
         let record = titled.or(runs[0].record());
-        let figure = |(task, split)| {
-            let each = runs.iter().map(|run| run.scorecard().mean(split, task));
+        let figure = |(metric, split)| {
+            let each = runs.iter().map(|run| run.scorecard().mean(split, metric));
             Figure::of(&each.collect::<Option<Vec<_>>>()?)
         };
         Self {
@@ -106,7 +106,7 @@ impl<'a> Line<'a> {
     /// The line of a system's published figures.
     pub fn of_published(manifest: &Manifest, name: &str, published: &'a Published) -> Self {
         let figure =
-            |(task, split): (_, &Split)| Figure::of(&[*published.of(task).get(&split.name)?]);
+            |(metric, split): (_, &Split)| Figure::of(&[*published.of(metric).get(&split.name)?]);
         Self {
             name: name.to_owned(),
             description: Description::of_published(manifest, &published.system),
@@ -179,10 +179,10 @@ impl<'a> Scoreboard<'a> {
         Self { manifest, lines, order, test: None, baseline: None }
     }
 
-    /// The task and the split of each column.
-    pub fn columns(manifest: &Manifest) -> impl Iterator<Item = (Task, &Split)> {
-        let of_task = |&task| manifest.splits.iter().map(move |split| (task, split));
-        manifest.tasks.iter().flat_map(of_task)
+    /// The metric and the split of each column.
+    pub fn columns(manifest: &Manifest) -> impl Iterator<Item = (Metric, &Split)> {
+        let of_metric = |metric| manifest.splits.iter().map(move |split| (metric, split));
+        manifest.metrics().into_iter().flat_map(of_metric)
     }
 
     /// Whether two lines may be set against each other.
@@ -195,7 +195,7 @@ impl<'a> Scoreboard<'a> {
     pub fn resample(&mut self, testing: Testing, baseline: Option<&str>) {
         self.test = Some(testing.test);
         self.baseline = baseline.map(String::from);
-        for (column, (task, split)) in Self::columns(self.manifest).enumerate() {
+        for (column, (metric, split)) in Self::columns(self.manifest).enumerate() {
             let mut indices = Vec::new();
             let mut systems = Vec::new();
             let mut seeds = Vec::new();
@@ -210,7 +210,7 @@ impl<'a> Scoreboard<'a> {
             if systems.is_empty() {
                 continue;
             }
-            let contest = Contest::new(&systems, seeds, (&Scope::from(split), task), testing);
+            let contest = Contest::new(&systems, seeds, (&Scope::from(split), metric), testing);
 
             let line = |system: usize| &self.lines[indices[system]];
             let all = 0..indices.len();

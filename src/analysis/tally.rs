@@ -1,14 +1,14 @@
-//! A system's counts by sentence: all that a significance test needs, in a thousandth of the
+//! A system's counts by sentence: all that a significance test needs, in a hundredth of the
 //! memory of its labels.
 
 use std::collections::BTreeMap;
 
-use super::{Output, Scope, TestSet};
-use crate::corpus::Task;
-use crate::score::{ExtraWords, Scorecard};
+use super::{Output, TestSet};
+use crate::metric::{Metric, MetricScore};
+use crate::score::Scorecard;
 use crate::submission::Record;
 
-/// How many words of each test sentence a system got right.
+/// A system's counts on each test sentence, under each metric that the tables show.
 #[derive(Clone, Debug)]
 pub struct Tally {
     /// The system's name.
@@ -17,60 +17,78 @@ pub struct Tally {
     pub scorecard: Scorecard,
     /// Its record, if it is stored.
     pub record: Option<Record>,
-    /// By task and text.
-    correct: BTreeMap<Task, BTreeMap<String, Vec<u32>>>,
-    /// By text.
-    extra_words: BTreeMap<String, ExtraWords>,
+    /// By metric and text.
+    sentences: BTreeMap<Metric, BTreeMap<String, Vec<SentenceCounts>>>,
+}
+
+/// A [`MetricScore`] in narrower numbers, because hundreds of runs may be held at once.
+#[derive(Clone, Copy, Debug)]
+struct SentenceCounts {
+    correct: u32,
+    gold: u32,
+    predicted: u32,
+}
+
+impl From<MetricScore> for SentenceCounts {
+    fn from(score: MetricScore) -> Self {
+        Self {
+            correct: score.correct as u32,
+            gold: score.total as u32,
+            predicted: score.system_words() as u32,
+        }
+    }
 }
 
 impl Tally {
     /// Counts an output, which can then be dropped.
     pub fn of(output: &Output, test: &TestSet) -> Self {
-        let mut correct = BTreeMap::<_, BTreeMap<_, _>>::new();
-        for (text, gold) in &test.gold {
-            let scope = Scope::text(text);
-            for task in Task::ALL.into_iter().filter(|&task| output.covers(&scope, task)) {
-                let mut words = output.words(test, &scope, task);
-                let counts = gold.sentences().map(|sentence| {
-                    words.by_ref().take(sentence.len()).map(|word| u32::from(word.is_right())).sum()
-                });
-                correct.entry(task).or_default().insert(text.to_string(), counts.collect());
+        let mut sentences = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for metric in test.dataset.manifest.metrics() {
+            for (text, gold) in &test.gold {
+                if let Some(scores) = output.by_sentence(text, gold, metric) {
+                    let counts = scores.into_iter().map(SentenceCounts::from).collect();
+                    sentences.entry(metric).or_default().insert(text.to_string(), counts);
+                }
             }
         }
         Self {
             name: output.name.clone(),
             scorecard: output.scorecard.clone(),
             record: output.record.clone(),
-            correct,
-            extra_words: output.extra_words.clone(),
+            sentences,
         }
     }
 
-    /// The correct words in each sentence of a text. It is empty if the task was not attempted there.
-    pub fn correct(&self, text: &str, task: Task) -> &[u32] {
-        self.correct.get(&task).and_then(|texts| texts.get(text)).map_or(&[], Vec::as_slice)
+    /// How many gold words count in each sentence of a text. It is the same for every system.
+    pub(super) fn gold_words(&self, text: &str, metric: Metric) -> Vec<u32> {
+        self.sentences(text, metric).iter().map(|sentence| sentence.gold).collect()
     }
 
-    /// What each sentence of a text adds to the run's figure, in gold words. `words` has the
-    /// sentences' lengths. With the gold tokenisation, this is the number of correct words.
+    /// What each sentence of a text adds to the run's figure, in gold words. If the system has as
+    /// many words as the gold in every sentence, this is the number of correct words.
     ///
     /// F1 = 2C / (G + P) is no sum over sentences, so it is linearised (the delta method). A sentence
     /// with c correct, g gold and p predicted words gets F1·g + (2c − F1·(g + p))·G / (G + P). These
     /// add up to exactly F1·G, and can be resampled and swapped between systems as counts can.
-    pub(super) fn credit(&self, text: &str, task: Task, words: &[u32]) -> Vec<f64> {
-        let correct = self.correct(text, task).iter().copied().map(f64::from);
-        let extra = self.extra_words.get(text).filter(|extra| **extra != ExtraWords::default());
-        let Some((extra, score)) = extra.zip(self.scorecard.text(text, task)) else {
-            return correct.collect();
-        };
+    pub(super) fn credit(&self, text: &str, metric: Metric) -> Vec<f64> {
+        let sentences = self.sentences(text, metric);
+        if sentences.iter().all(|sentence| sentence.gold == sentence.predicted) {
+            return sentences.iter().map(|sentence| f64::from(sentence.correct)).collect();
+        }
+        let score = self.scorecard.text(text, metric).unwrap_or_default();
         let f1 = score.percent() / 100.0;
-        let gold_share =
-            score.total as f64 / (score.total + score.predicted.unwrap_or(score.total)) as f64;
-        let credit = |(sentence, (correct, &gold)): (usize, (f64, &u32))| {
-            let gold = f64::from(gold);
-            let predicted = gold + f64::from(extra.in_sentence(task, sentence));
+        let gold_share = score.total as f64 / (score.total + score.system_words()) as f64;
+        let credit = |sentence: &SentenceCounts| {
+            let correct = f64::from(sentence.correct);
+            let gold = f64::from(sentence.gold);
+            let predicted = f64::from(sentence.predicted);
             f1 * gold + (2.0 * correct - f1 * (gold + predicted)) * gold_share
         };
-        correct.zip(words).enumerate().map(credit).collect()
+        sentences.iter().map(credit).collect()
+    }
+
+    /// It is empty if the system did not attempt the metric on the text.
+    fn sentences(&self, text: &str, metric: Metric) -> &[SentenceCounts] {
+        self.sentences.get(&metric).and_then(|texts| texts.get(text)).map_or(&[], Vec::as_slice)
     }
 }

@@ -1,6 +1,5 @@
 //! Scores one system against the task's test texts, or against gold labels of the caller's.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -9,16 +8,19 @@ use super::selection::System;
 use super::{Context, Error, Input, Result};
 use crate::analysis::{TestSet, cautions};
 use crate::corpus::{Document, Task};
+use crate::metric::{ByMetric, Metric};
 use crate::report::{self, Table};
-use crate::score::{Evaluation, Scorecard, evaluate_with, score_document, score_files};
+use crate::score::{
+    Evaluation, OfficialLayout, ScoreError, Scorecard, evaluate_with, score_document, score_files,
+};
 use crate::storage::is_stdin;
 
 /// A system's scores on the test texts.
 #[derive(Clone, Debug)]
 pub struct Scores {
-    /// Unrounded percentages by attempted task, and then by the name of a split or text. Each is
+    /// Unrounded percentages by attempted metric, and then by the name of a split or text. Each is
     /// the mean over the system's seeds. A missing text has no entry, and nor has its split.
-    pub accuracy: BTreeMap<Task, IndexMap<String, f64>>,
+    pub accuracy: ByMetric<IndexMap<String, f64>>,
     /// The table of `evalatin score`.
     pub table: Table,
 }
@@ -26,12 +28,19 @@ pub struct Scores {
 /// The scores of one input against one gold input.
 #[derive(Debug)]
 pub struct PairScores {
-    /// The counts for each task.
+    /// The counts under each metric.
     pub evaluation: Evaluation,
     /// A table of the percentages.
     pub table: Table,
-    /// A table of the counts that the organisers' scorer prints.
-    pub counts: Table,
+    system: String,
+    gold: String,
+}
+
+impl PairScores {
+    /// A table of the counts that the organisers' scorer prints with these flags.
+    pub fn counts(&self, layout: OfficialLayout) -> Table {
+        report::counts(&self.system, &self.gold, &self.evaluation, layout)
+    }
 }
 
 /// Scores a system on the task's test texts, which are recognised by their words.
@@ -61,7 +70,10 @@ pub fn score_against(context: &Context, gold: &Input, system: &Input) -> Result<
     let gold_document = read(context, gold)?;
     let document = read(context, system)?;
     let evaluation = evaluate_with(&gold_document, &document, &manifest.scoring)?;
-    if gold_document.has_labels_beyond(evaluation.tasks) {
+    if manifest.scoring.scores_only_trees() && evaluation.trees.is_none() {
+        return Err(ScoreError::NoTrees { file: document.name().to_owned() }.into());
+    }
+    if !manifest.scoring.scores_trees() && gold_document.has_labels_beyond(&evaluation.tasks) {
         context.note(format!(
             "{} has features, which {} does not score; `--manifest evalatin-2022` does, and so does a treebank's manifest",
             gold_document.name(),
@@ -72,9 +84,10 @@ pub fn score_against(context: &Context, gold: &Input, system: &Input) -> Result<
     for note in untried.map(Task::not_attempted).chain(evaluation.notes.iter().cloned()) {
         context.note(format!("{}: {note}", document.name()));
     }
-    let table = report::pair(&title(system), &title(gold), &evaluation, manifest.scoring.metric);
-    let counts = report::counts(&title(system), &title(gold), &evaluation);
-    Ok(PairScores { evaluation, table, counts })
+    let system = title(system);
+    let gold = title(gold);
+    let table = report::pair(&system, &gold, &evaluation, manifest);
+    Ok(PairScores { evaluation, table, system, gold })
 }
 
 /// Scores a folder or file, or each seed of a stored system.
@@ -102,17 +115,22 @@ fn score_runs(context: &Context, reference: &Path) -> Result<Scores> {
 
 impl Scores {
     fn of(Context { manifest, .. }: &Context, system: &str, runs: &[Scorecard]) -> Result<Self> {
-        let percentages = |task| {
+        let percentages = |metric| {
             let splits = manifest.splits.iter().map(|split| &split.name);
             let names = splits.chain(manifest.texts().map(|text| &text.name));
             let mean = |name: &String| {
-                Some((name.clone(), Scorecard::over_runs(runs, manifest, name, task)?.mean))
+                Some((name.clone(), Scorecard::over_runs(runs, manifest, name, metric)?.mean))
             };
-            (task, names.filter_map(mean).collect())
+            (metric, names.filter_map(mean).collect())
         };
-        let is_attempted = |&task: &Task| runs.iter().any(|run| run.attempts(task));
+        let is_attempted = |&metric: &Metric| runs.iter().any(|run| run.attempts(metric));
         Ok(Self {
-            accuracy: Task::ALL.into_iter().filter(is_attempted).map(percentages).collect(),
+            accuracy: manifest
+                .metrics()
+                .into_iter()
+                .filter(is_attempted)
+                .map(percentages)
+                .collect(),
             table: report::scorecard(system, runs, manifest, &manifest.gold_digest()?),
         })
     }

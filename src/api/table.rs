@@ -54,8 +54,8 @@ pub fn table(context: &Context, view: &View) -> Result<Vec<Table>> {
         View::Published { each_seed, all } => {
             let results = context.stored_results()?;
             let results = if *each_seed { results.each_seed() } else { results };
-            let metric = manifest.scoring.metric.title();
-            let title = format!("Full runs on {}: {metric} in percent", manifest.title);
+            let formula = manifest.scoring.formula.title();
+            let title = format!("Full runs on {}: {formula} in percent", manifest.title);
             vec![if *all {
                 results.overview_with_all_published(&title)
             } else {

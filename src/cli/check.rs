@@ -5,6 +5,7 @@ use crate::api::{self, Checked};
 use crate::report::OutputFormat;
 use clap::Args;
 
+use super::metric_options::MetricOptions;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -26,12 +27,15 @@ pub struct Check {
     exact: bool,
 
     /// Write the present scores into the snapshot
-    #[arg(long, conflicts_with_all = ["tolerance", "exact"])]
+    #[arg(long, conflicts_with_all = ["tolerance", "exact", "metric", "subtypes"])]
     update: bool,
 
     /// How to write the table
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+
+    #[command(flatten)]
+    pub scoring: MetricOptions,
 }
 
 fn points(text: &str) -> std::result::Result<f64, &'static str> {

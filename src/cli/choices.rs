@@ -38,6 +38,26 @@ pub fn section() -> impl TypedValueParser<Value = Section> {
         (Section::FeatureConfusion, &["feature-confusion"], "The confusions within features"),
         (Section::Commonest, &["commonest"], "The commonest errors, in context"),
         (Section::Conventions, &["conventions"], "The points lost to conventions alone"),
+        (
+            Section::Relations,
+            &["relations"],
+            "Precision, recall and F1 of each dependency relation",
+        ),
+        (
+            Section::RelationConfusion,
+            &["relation-confusion"],
+            "The commonest confusions between relations",
+        ),
+        (
+            Section::ArcLength,
+            &["arc-length"],
+            "UAS and LAS by the distance between a word and its head",
+        ),
+        (
+            Section::SentenceLength,
+            &["sentence-length"],
+            "UAS and LAS by the length of the sentence",
+        ),
         (Section::Changes, &["changes"], "What the system fixes and breaks against another"),
     ])
 }

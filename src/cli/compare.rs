@@ -6,6 +6,7 @@ use crate::report::OutputFormat;
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
+use super::metric_options::MetricOptions;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -37,6 +38,9 @@ pub struct Compare {
     /// How to write the table
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+
+    #[command(flatten)]
+    pub scoring: MetricOptions,
 }
 
 impl Compare {

@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use crate::api;
-use crate::dataset::Manifest;
+use crate::dataset::{Manifest, MetricChoice};
 use crate::progress::Progress;
 use crate::report::{OutputFormat, Table, render, render_with_bold};
 
@@ -34,11 +34,13 @@ impl Context {
     pub fn new(
         task: Option<PathBuf>,
         submissions: Option<PathBuf>,
+        metrics: &MetricChoice,
         is_quiet: bool,
     ) -> Result<Self> {
         let is_task_named = task.is_some();
         let manifest_reference = task.unwrap_or(Manifest::EVALATIN_2020.into());
         let mut library = api::Context::open(&manifest_reference, submissions)?;
+        library.manifest.choose(metrics)?;
         library.progress = Progress::stderr();
         if !is_quiet {
             let progress = library.progress.clone();

@@ -4,6 +4,7 @@ use crate::api::{self, ErrorsOptions};
 use crate::report::{OutputFormat, Section};
 use clap::Args;
 
+use super::metric_options::TreeOptions;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -34,11 +35,14 @@ pub struct Errors {
     /// How to write the tables
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+
+    #[command(flatten)]
+    pub scoring: TreeOptions,
 }
 
 impl Errors {
     pub fn run(self, context: &Context) -> Result {
-        let Self { system, against, on, only, feature, top, format } = self;
+        let Self { system, against, on, only, feature, top, format, .. } = self;
         let options =
             ErrorsOptions { against, on, only, feature, top: top.map(|top| top as usize) };
         context.print_tables(&api::errors(context, &system, &options)?, format)

@@ -4,6 +4,7 @@ use crate::submission::{Declaration, Modality, Replace, import};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
+use super::metric_options::BrokenTreesOption;
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -31,6 +32,9 @@ pub struct Import {
     /// Replace an earlier import of that name
     #[arg(long)]
     replace: bool,
+
+    #[command(flatten)]
+    pub scoring: BrokenTreesOption,
 }
 
 impl Import {

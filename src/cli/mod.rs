@@ -16,6 +16,7 @@ mod export_model;
 mod fetch;
 mod import;
 mod leaks;
+mod metric_options;
 mod report;
 mod reproduce;
 mod score;
@@ -36,6 +37,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use crate::api;
+use crate::dataset::MetricChoice;
 use context::Context;
 
 /// The result of a command. An error's message is shown to the user.
@@ -71,7 +73,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The task: `evalatin-2020`, `evalatin-2022`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
+    /// The task: `evalatin-2020`, `evalatin-2022`, `evalatin-2024`, `evalatin-2026`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
     #[arg(long, global = true, value_name = "TASK", display_order = 100)]
     manifest: Option<PathBuf>,
 
@@ -154,7 +156,12 @@ impl Cli {
             return Err(api::Error::UnusedStore.into());
         }
         let absent = self.submissions.clone().filter(|folder| !folder.exists());
-        let context = Context::new(self.manifest, self.submissions, self.quiet)?;
+        let context = Context::new(
+            self.manifest,
+            self.submissions,
+            &self.command.metric_choice(),
+            self.quiet,
+        )?;
         let stores =
             matches!(self.command, Command::Import(_) | Command::Reproduce(_) | Command::Sweep(_));
         if let Some(folder) = absent.filter(|_| !stores) {
@@ -168,6 +175,22 @@ impl Command {
     /// Whether `--manifest` has an effect. Commands refuse a global flag that would have no effect.
     fn uses_task(&self) -> bool {
         !matches!(self, Command::Setup(_) | Command::Completions(_))
+    }
+
+    /// How the command's flags change what is scored.
+    fn metric_choice(&self) -> MetricChoice {
+        match self {
+            Command::Score(command) => command.scoring.choice(),
+            Command::Table(command) => command.scoring.choice(),
+            Command::Compare(command) => command.scoring.choice(),
+            Command::Errors(command) => command.scoring.choice(),
+            Command::Report(command) => command.scoring.choice(),
+            Command::Check(command) => command.scoring.choice(),
+            Command::Validate(command) => command.scoring.choice(),
+            Command::Import(command) => command.scoring.choice(),
+            Command::Reproduce(command) => command.scoring.choice(),
+            _ => MetricChoice::default(),
+        }
     }
 
     /// Whether `--submissions` has an effect.

@@ -7,6 +7,7 @@ use crate::report::Page;
 use crate::storage::Destination;
 use clap::Args;
 
+use super::metric_options::MetricOptions;
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -18,6 +19,9 @@ pub struct Report {
     /// The HTML file to write; only an earlier report is replaced
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    #[command(flatten)]
+    pub scoring: MetricOptions,
 }
 
 impl Report {

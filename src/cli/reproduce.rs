@@ -10,6 +10,7 @@ use crate::submission::{Modality, Record};
 use clap::Args;
 use indexmap::IndexSet;
 
+use super::metric_options::BrokenTreesOption;
 use super::slurm_options::SlurmOptions;
 use super::training_options::TrainingOptions;
 use super::{Context, Result, choices};
@@ -37,6 +38,9 @@ pub struct Reproduce {
 
     #[command(flatten)]
     slurm: SlurmOptions,
+
+    #[command(flatten)]
+    pub scoring: BrokenTreesOption,
 }
 
 impl Reproduce {

@@ -2,9 +2,11 @@ use std::path::PathBuf;
 
 use crate::api::{self, Input};
 use crate::report::OutputFormat;
+use crate::score::OfficialLayout;
 use crate::storage::is_stdin;
 use clap::Args;
 
+use super::metric_options::MetricOptions;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -23,9 +25,16 @@ pub struct Score {
     #[arg(short, long, requires = "system")]
     counts: bool,
 
+    /// With two files, print every row that the organisers' scorer has
+    #[arg(short, long, requires = "system")]
+    verbose: bool,
+
     /// How to write the table [default: table; with two files, the organisers' layout]
     #[arg(long, value_parser = choices::format())]
     format: Option<OutputFormat>,
+
+    #[command(flatten)]
+    pub scoring: MetricOptions,
 }
 
 impl Score {
@@ -36,17 +45,31 @@ impl Score {
 
     pub fn run(self, context: &Context) -> Result {
         let first = Input::Path(self.first);
-        let table = if let Some(system) = self.system {
-            let scores = api::score_against(context, &first, &Input::Path(system))?;
-            match (self.format, self.counts) {
-                (None, false) => return context.print(&scores.evaluation.official_scores()),
-                (None, true) => return context.print(&scores.evaluation.official_counts()),
-                (Some(_), false) => scores.table,
-                (Some(_), true) => scores.counts,
-            }
-        } else {
-            api::score(context, &first)?.table
+        let Some(system) = self.system else {
+            let table = api::score(context, &first)?.table;
+            return context.print_tables(&[table], self.format.unwrap_or_default());
         };
-        context.print_tables(&[table], self.format.unwrap_or_default())
+        let choice = self.scoring.choice();
+        let layout = OfficialLayout {
+            verbose: self.verbose,
+            counts: self.counts,
+            subtypes: choice.subtypes,
+        };
+        let has_official_rows = self.counts || self.format.is_none();
+        if has_official_rows && !choice.metrics.is_empty() {
+            return Err("the organisers' layout has fixed rows; leave out --metric, or give `--format table` without --counts".into());
+        }
+        if self.verbose && !has_official_rows {
+            return Err(
+                "--verbose is for the organisers' layout; leave out --format, or add --counts"
+                    .into(),
+            );
+        }
+        let scores = api::score_against(context, &first, &Input::Path(system))?;
+        match self.format {
+            None => context.print(&scores.evaluation.official(layout)),
+            Some(format) if self.counts => context.print_tables(&[scores.counts(layout)], format),
+            Some(format) => context.print_tables(&[scores.table], format),
+        }
     }
 }

@@ -2,14 +2,16 @@ use std::path::PathBuf;
 
 use crate::api::{self, TableOptions, View};
 use crate::report::OutputFormat;
-use clap::Args;
+use clap::{ArgGroup, Args};
 
+use super::metric_options::MetricOptions;
 use super::{Context, Result, choices};
 
 /// The flags that choose a different table from the default one, which has a row for each system.
 const VIEWS: [&str; 5] = ["published", "paper", "runs", "draws", "sweep"];
 
 #[derive(Debug, Args)]
+#[command(group = ArgGroup::new("metrics").args(["metric", "subtypes"]).multiple(true).conflicts_with_all(["paper", "runs", "draws", "sweep"]))]
 pub struct Table {
     /// Stored systems, folders of CoNLL-U or published systems, in the order of the rows [default: every stored system]
     #[arg(value_name = "SYSTEM", conflicts_with_all = VIEWS)]
@@ -58,6 +60,9 @@ pub struct Table {
     /// How to write the tables
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+
+    #[command(flatten)]
+    pub scoring: MetricOptions,
 }
 
 impl Table {

@@ -6,6 +6,7 @@ use crate::storage::input_name;
 use crate::submission::Submission;
 use clap::Args;
 
+use super::metric_options::BrokenTreesOption;
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -16,6 +17,9 @@ pub struct Validate {
     /// How to write the table
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
+
+    #[command(flatten)]
+    pub scoring: BrokenTreesOption,
 }
 
 impl Validate {
@@ -24,7 +28,7 @@ impl Validate {
         let problems = validate_files(
             &self.submission,
             &context.dataset()?.all_blind()?,
-            context.manifest.scoring.tasks(),
+            &context.manifest.scoring,
         )?;
         context.print_findings(report::problems(&problems), self.format)?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();

@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use enum_map::Enum;
 
-use super::{ByTask, Task};
+use super::{ByTask, Syntax, SyntaxColumns, Task};
 
 /// What CoNLL-U writes in a column that has no value.
 pub const BLANK: &str = "_";
 
-/// The forms and labels of a CoNLL-U file.
+/// The forms, labels and dependency trees of a CoNLL-U file.
 ///
 /// All strings share one buffer, which keeps a word under 40 bytes. Offsets are 32 bits wide;
 /// [`MAX_FILE_BYTES`](super::MAX_FILE_BYTES) keeps them in range.
@@ -21,6 +21,7 @@ pub struct Document {
     words: Vec<WordEntry>,
     multiwords: Vec<MultiwordEntry>,
     sentence_ends: Vec<u32>,
+    syntax: SyntaxColumns,
 }
 
 #[derive(Clone, Debug)]
@@ -108,6 +109,12 @@ impl Document {
         Word { form: field(0), labels, line: entry.line }
     }
 
+    /// The words' heads, relations and XPOS tags.
+    #[inline]
+    pub fn syntax(&self) -> &SyntaxColumns {
+        &self.syntax
+    }
+
     /// The word indices of each sentence.
     pub fn sentences(&self) -> impl Iterator<Item = Range<usize>> {
         let ends = self.sentence_ends.iter().map(|&end| end as usize);
@@ -157,15 +164,20 @@ impl Document {
 
     /// A copy of some sentences, each given by its word indices. Words keep their line numbers.
     pub fn excerpt(&self, sentences: &[Range<usize>]) -> Self {
-        self.copy(sentences.iter().cloned(), |index| Some(self.word(index)))
+        let mut copy = self.copy(sentences.iter().cloned(), |index| Some(self.word(index)));
+        for (new, old) in sentences.iter().cloned().flatten().enumerate() {
+            copy.syntax.push(new, self.syntax.get(old));
+        }
+        copy
     }
 
-    /// A copy with only the words that are marked. A token or a sentence without any is left out.
+    /// A copy with only the words that are marked, and no trees. A token or a sentence without any
+    /// such word is left out.
     pub fn filtered(&self, is_kept: &[bool]) -> Self {
         self.copy(self.sentences(), |index| is_kept[index].then(|| self.word(index)))
     }
 
-    /// A copy in which `label` gives the label for each word index and task.
+    /// A copy without trees, in which `label` gives the label for each word index and task.
     pub fn relabelled<'a>(&'a self, label: impl Fn(usize, Task) -> &'a str) -> Self {
         self.copy(self.sentences(), |index| {
             Some(Word { labels: ByTask::from_fn(|task| label(index, task)), ..self.word(index) })
@@ -177,11 +189,35 @@ impl Document {
         Task::ALL.into_iter().any(|task| !tasks.contains(&task) && self.has_labels(task))
     }
 
-    /// A copy with only its labels in some tasks.
+    /// A copy with only its labels in some tasks, and no trees.
     pub fn only(&self, tasks: &[Task]) -> Self {
         self.relabelled(
             |index, task| if tasks.contains(&task) { self.word(index).label(task) } else { BLANK },
         )
+    }
+
+    /// The same, with the trees of a document that has the same words.
+    pub fn with_trees_of(self, other: &Self) -> Self {
+        Self { syntax: other.syntax.clone(), ..self }
+    }
+
+    /// A copy with its XPOS tags, but no heads or relations: what a parser is given.
+    pub fn without_trees(&self) -> Self {
+        let mut syntax = SyntaxColumns::default();
+        for word in 0..self.words.len() {
+            syntax.push(word, Syntax { xpos: self.syntax.xpos(word), ..Syntax::BLANK });
+        }
+        Self { syntax, ..self.clone() }
+    }
+
+    /// The same annotation under the multiword tokens of `text`, if that has the very same words.
+    pub fn with_tokens_of(&self, text: &Self) -> Option<Self> {
+        let has_same_words = self.sentences().eq(text.sentences())
+            && self.words().zip(text.words()).all(|(ours, theirs)| ours.form == theirs.form);
+        has_same_words.then(|| {
+            let copy = text.copy(text.sentences(), |index| Some(self.word(index)));
+            Self { name: self.name.clone(), ..copy }.with_trees_of(self)
+        })
     }
 
     fn copy<'a>(
@@ -222,6 +258,12 @@ impl Document {
             *end = append(label);
         }
         self.words.push(WordEntry { bounds, line: word.line });
+    }
+
+    /// Sets the syntax of the latest word.
+    #[inline]
+    pub(super) fn set_last_syntax(&mut self, syntax: Syntax<'_>) {
+        self.syntax.push(self.words.len() - 1, syntax);
     }
 
     /// Declares that the next `words` words form one token.

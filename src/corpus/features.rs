@@ -10,6 +10,14 @@ pub fn items(features: &str) -> impl Iterator<Item = &str> + Clone {
     features.split('|').filter(|item| !matches!(*item, "" | BLANK))
 }
 
+/// The items whose name `is_counted`. The mark of an unaligned word stays, since it must match nothing.
+pub fn counted(
+    features: &str,
+    is_counted: impl Fn(&str) -> bool + Clone,
+) -> impl Iterator<Item = &str> + Clone {
+    items(features).filter(move |&item| is_counted(split(item).0) || item == UNALIGNED)
+}
+
 /// An item's name and its value, which may be several with commas between them.
 pub fn split(item: &str) -> (&str, &str) {
     item.split_once('=').unwrap_or((item, ""))

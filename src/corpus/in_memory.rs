@@ -16,6 +16,10 @@ pub struct InMemoryWord {
     pub upos: Option<String>,
     /// Its features, as the FEATS column has them.
     pub feats: Option<String>,
+    /// The position of its head in the sentence, from 1, or 0 for the root.
+    pub head: Option<u32>,
+    /// Its dependency relation.
+    pub relation: Option<String>,
 }
 
 /// Sentences of words.
@@ -50,22 +54,29 @@ impl InMemoryText {
             if words.is_empty() {
                 return Err(InMemoryError::NoWords { name: name(), sentence });
             }
-            for (word, InMemoryWord { form, lemma, upos, feats }) in (1..).zip(words) {
+            for (word, InMemoryWord { form, lemma, upos, feats, head, relation }) in
+                (1..).zip(words)
+            {
                 if form.trim().is_empty() {
                     return Err(InMemoryError::NoForm { name: name(), sentence, word });
                 }
                 let lemma = column(lemma.as_deref());
                 let upos = column(upos.as_deref());
                 let feats = column(feats.as_deref());
+                let head = head.map_or(BLANK.to_owned(), |head| head.to_string());
+                let relation = column(relation.as_deref());
                 let breaks_the_line = |field: &&str| field.contains(['\t', '\n', '\r']);
                 if let Some(field) =
-                    [form.as_str(), lemma, upos, feats].into_iter().find(breaks_the_line)
+                    [form.as_str(), lemma, upos, feats, relation].into_iter().find(breaks_the_line)
                 {
                     let field = field.to_owned();
                     return Err(InMemoryError::Separator { name: name(), sentence, word, field });
                 }
-                writeln!(conllu, "{word}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t_")
-                    .expect("a string takes any write");
+                writeln!(
+                    conllu,
+                    "{word}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{relation}\t_\t_"
+                )
+                .expect("a string takes any write");
             }
             conllu.push('\n');
         }

@@ -7,9 +7,11 @@ use enum_map::Enum;
 use super::fault::opening;
 use super::{BLANK, ByTask, Columns, Fault, Task};
 
-/// The fields that are read: the ID, the form, and then each task's label.
-const FIELDS: usize = 2 + Task::LENGTH;
-/// A line may end after so many of them.
+/// The columns of [`Syntax`](super::Syntax).
+const SYNTAX: [&str; 3] = ["XPOS", "HEAD", "DEPREL"];
+/// The fields that are read: the ID, the form, each task's label, and then the syntax.
+const FIELDS: usize = 2 + Task::LENGTH + SYNTAX.len();
+/// A line may end after this many of them.
 const NEEDED: usize = 4;
 pub(super) const STANDARD: &str = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC";
 
@@ -33,8 +35,7 @@ impl ColumnMap {
     /// The layout that a CoNLL-U Plus header declares.
     pub(super) fn declared(names: &str) -> Result<Self, Fault> {
         let names: Vec<_> = names.split_whitespace().collect();
-        let wanted: Vec<_> =
-            ["ID", "FORM"].into_iter().chain(Task::ALL.map(Task::column)).collect();
+        let wanted = [&["ID", "FORM"][..], &Task::ALL.map(Task::column), &SYNTAX].concat();
         if let Some(missing) = wanted[..2].iter().find(|name| !names.contains(name)) {
             return Err(Fault::MissingColumn(missing));
         }

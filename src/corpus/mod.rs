@@ -11,9 +11,12 @@ mod parser;
 mod passage;
 mod quirk;
 mod read;
+pub mod relations;
 mod sentence;
+mod syntax;
 mod tag_column;
 mod task;
+mod tree;
 mod upos;
 mod write;
 
@@ -26,7 +29,9 @@ pub use passage::{Columns, Line, MAX_PASSAGE_BYTES, MAX_PASSAGE_LINES, Passage, 
 pub use quirk::{Quirk, Quirks};
 pub use read::{MAX_FILE_BYTES, MAX_LINE_BYTES, Salvage};
 pub use sentence::{BlindText, LabelledWord, Sentence, TrainingData};
+pub use syntax::{Syntax, SyntaxColumns};
 pub use task::{ByTask, Task};
+pub use tree::{BrokenTree, TreeFault};
 pub use upos::Upos;
 
 pub(crate) use document::is_space_separator;

@@ -4,7 +4,7 @@ use super::fault::opening;
 use super::layout::ColumnMap;
 use super::tag_column::TagColumn;
 use super::{
-    BLANK, ByTask, ConlluError, Document, Fault, Quirk, Quirks, Task, Upos, Word,
+    BLANK, ByTask, ConlluError, Document, Fault, Quirk, Quirks, Syntax, Task, Upos, Word,
     is_space_separator,
 };
 
@@ -75,7 +75,7 @@ impl Parser {
     }
 
     fn read_columns(&mut self, line: &str) -> Result<(), Fault> {
-        let ([id, form, labels @ ..], width) = self.layout.split(line)?;
+        let ([id, form, labels @ .., xpos, head, relation], width) = self.layout.split(line)?;
         if width != self.layout.width || !self.layout.is_standard {
             self.note(Quirk::ColumnLayout);
         }
@@ -126,18 +126,22 @@ impl Parser {
         word.labels[Task::Pos] = self.tag(word);
         self.last_id = first;
         self.document.push_word(word);
+        let syntax = Syntax {
+            xpos: trimmed(xpos),
+            head: trimmed(head).parse().ok(),
+            relation: self.label(relation),
+        };
+        self.document.set_last_syntax(syntax);
         Ok(())
     }
 
+    #[inline]
     fn label<'a>(&mut self, field: &'a str) -> &'a str {
-        if let [b'!'..=b'~', .., b'!'..=b'~'] = field.as_bytes() {
-            return field;
-        }
-        let label = field.trim();
-        if label.len() != field.len() {
+        let label = trimmed(field);
+        if !is_unpadded(field) && field.trim().len() != field.len() {
             self.note(Quirk::PaddedLabel);
         }
-        if label.is_empty() { BLANK } else { label }
+        label
     }
 
     fn tag<'a>(&mut self, word: Word<'a>) -> &'a str {
@@ -230,4 +234,19 @@ impl Parser {
         let after_a_word = self.document.words().len() > 0;
         ConlluError { file: self.document.name().to_owned(), line, fault, after_a_word }
     }
+}
+
+/// A field without the space around it. An empty one is blank.
+#[inline]
+fn trimmed(field: &str) -> &str {
+    if is_unpadded(field) {
+        return field;
+    }
+    Some(field.trim()).filter(|label| !label.is_empty()).unwrap_or(BLANK)
+}
+
+/// Whether a field starts and ends with printable ASCII, as nearly all do. This is much quicker than trimming.
+#[inline]
+fn is_unpadded(field: &str) -> bool {
+    matches!(field.as_bytes(), [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'])
 }

@@ -50,16 +50,31 @@ impl Task {
         }
     }
 
-    /// Whether a system's label counts as the gold one. Validation, scores and analysis all ask this.
+    /// Whether a system's label counts as the gold one, where every feature counts.
     #[inline]
     pub fn accepts(self, gold: &str, given: &str) -> bool {
+        self.accepts_counting(gold, given, |_| true)
+    }
+
+    /// The one rule for whether a label is right, which validation, scores and analysis all use.
+    /// Only the features whose name `is_counted` are compared.
+    #[inline]
+    pub fn accepts_counting(
+        self,
+        gold: &str,
+        given: &str,
+        is_counted: impl Fn(&str) -> bool,
+    ) -> bool {
         gold == given
             || match self {
                 // The organisers' scorer lets a missing gold lemma match that of any aligned word.
                 Self::Lemma if gold == BLANK => given != features::UNALIGNED,
                 Self::Lemma => gold.nfd().eq(given.nfd()),
                 Self::Pos => false,
-                Self::Feats => features::are_same(features::items(gold), features::items(given)),
+                Self::Feats => features::are_same(
+                    features::counted(gold, &is_counted),
+                    features::counted(given, &is_counted),
+                ),
             }
     }
 

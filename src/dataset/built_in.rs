@@ -21,8 +21,15 @@ impl Manifest {
     /// The name of the built-in sample's manifest.
     pub const SAMPLE: &str = "sample";
     /// The names of all built-in manifests.
-    pub const BUILT_IN: [&str; 5] =
-        [Self::EVALATIN_2020, "evalatin-2022", "ud-latin-perseus", "ud-latin-udante", Self::SAMPLE];
+    pub const BUILT_IN: [&str; 7] = [
+        Self::EVALATIN_2020,
+        "evalatin-2022",
+        "evalatin-2024",
+        "evalatin-2026",
+        "ud-latin-perseus",
+        "ud-latin-udante",
+        Self::SAMPLE,
+    ];
 }
 
 /// The folder and the file of the built-in manifest with this name.

@@ -71,7 +71,9 @@ impl Dataset {
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
         let gold = self.annotated(&text.gold, &[])?;
         let tasks = &self.manifest.tasks;
-        Ok(if gold.has_labels_beyond(tasks) { gold.only(tasks) } else { gold })
+        // MLAS and BLEX need every label, whichever tasks are scored beside the trees.
+        let has_surplus = !self.manifest.scoring.scores_trees() && gold.has_labels_beyond(tasks);
+        Ok(if has_surplus { gold.only(tasks).with_trees_of(&gold) } else { gold })
     }
 
     /// Each test text's name and gold document.
@@ -88,6 +90,15 @@ impl Dataset {
     pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
         let document = self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?;
         Ok(document.only(&[]))
+    }
+
+    /// A test text as systems are given it. A task that scores only trees gives them the lemmas,
+    /// tags and features, and any other task the forms alone.
+    pub fn system_input(&self, text: &Text) -> Result<Document, DataError> {
+        if !self.manifest.scoring.scores_only_trees() {
+            return self.blind(text);
+        }
+        Ok(self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?.without_trees())
     }
 
     /// The sentences of each training file, with its errata applied.

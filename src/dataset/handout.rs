@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{DataError, Dataset, Text};
-use crate::corpus::Task;
 use crate::storage::{At, Digest, Lock, write_atomically};
 
 impl Dataset {
@@ -19,17 +18,19 @@ impl Dataset {
         self.hand_out(Path::new(path.file_name().unwrap_or_default()), &contents)
     }
 
-    /// The path of a file with a test text's forms and no labels. That is the manifest's `blind` file
-    /// if there is one and it is truly blind, and else a file that is written to the cache.
+    /// The path of a file with a test text and none of what is scored. That is the manifest's `blind`
+    /// file if there is one and it is truly blind, and else a file that is written to the cache.
     pub fn blind_path(&self, text: &Text) -> Result<PathBuf, DataError> {
         if let Some(file) = &text.blind {
             let document = self.annotated(file, &[])?;
-            if !Task::ALL.iter().any(|&task| document.has_labels(task)) {
+            let scoring = &self.manifest.scoring;
+            let gives_labels_away = !scoring.scores_only_trees() && document.has_labels_beyond(&[]);
+            if !gives_labels_away && !scoring.is_parse(&document) {
                 return self.annotated_path(file);
             }
         }
         let name = format!("{}.conllu", text.name);
-        self.hand_out(name.as_ref(), self.blind(text)?.to_string().as_bytes())
+        self.hand_out(name.as_ref(), self.system_input(text)?.to_string().as_bytes())
     }
 
     /// Each file has a folder of its own, named by its contents, so no gold file lies beside a blind one.

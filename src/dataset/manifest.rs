@@ -12,6 +12,7 @@ use super::{
     treebank,
 };
 use crate::corpus::{Conventions, Task};
+use crate::metric::{Metric, TreeMetric};
 use crate::storage::{Digest, FileError, Folder, Format};
 use crate::text::RawFormat;
 
@@ -34,6 +35,12 @@ pub struct Manifest {
     /// The labels that are scored.
     #[serde(default = "lemmas_and_tags")]
     pub tasks: Vec<Task>,
+    /// The metrics of dependency parsing that tables show. Without any, trees are not scored.
+    #[serde(default)]
+    pub parsing: Vec<TreeMetric>,
+    /// The metrics that the user chose in place of those.
+    #[serde(skip)]
+    pub(super) chosen_metrics: Option<Vec<Metric>>,
     /// Which words and features count.
     #[serde(default)]
     pub scoring: Scoring,
@@ -45,7 +52,8 @@ pub struct Manifest {
     /// Where files come from, by name. The built-in sources are added to the file's own.
     #[serde(default)]
     pub sources: BTreeMap<String, Source>,
-    /// The training set.
+    /// The training set. A task need not have one.
+    #[serde(default)]
     pub training: Vec<TrainingFile>,
     /// The test set.
     pub splits: Vec<Split>,
@@ -202,24 +210,12 @@ impl Manifest {
         for (name, source) in Common::read().sources {
             manifest.sources.entry(name).or_insert(Source { is_common: true, ..source });
         }
-        if manifest.tasks.contains(&Task::Feats) {
-            manifest.scoring = manifest.scoring.with_features();
-        }
+        manifest.settle_scoring().map_err(invalid)?;
         manifest.check().map_err(invalid)?;
         Ok(manifest)
     }
 
     fn check(&self) -> Result<(), String> {
-        if self.tasks.is_empty() || !self.tasks.is_sorted_by(|a, b| a < b) {
-            let all = Task::ALL.map(|task| task.to_string()).join(", ");
-            return Err(format!("`tasks` needs one or more of these, in this order: {all}"));
-        }
-        if !self.tasks.contains(&Task::Feats) && !self.scoring.features.is_empty() {
-            return Err("`scoring.features` has no effect; add \"feats\" to `tasks`".into());
-        }
-        if let Some(form) = self.scoring.skipped_forms.iter().find(|it| **it != it.to_lowercase()) {
-            return Err(format!("write {form:?} in `scoring.skipped_forms` in lower case"));
-        }
         if self.splits.is_empty() || self.splits.iter().any(|split| split.texts.is_empty()) {
             return Err("a task needs a split, and each split needs a text".into());
         }
@@ -246,10 +242,8 @@ impl Manifest {
                 return Err(format!("source {name:?} needs `checksums`, the list of its files"));
             }
         }
-        let mut cited = self
-            .published
-            .iter()
-            .flat_map(|row| Task::ALL.into_iter().flat_map(|task| row.of(task).keys()));
+        let figures = self.published.iter().flat_map(|row| row.figures.values());
+        let mut cited = figures.flat_map(BTreeMap::keys);
         if let Some(name) = cited.find(|name| !places.contains(name)) {
             return Err(format!("a published figure is for {name:?}, which is no split or text"));
         }

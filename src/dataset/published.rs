@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::Modality;
-use crate::corpus::Task;
+use crate::metric::Metric;
 
-/// The published accuracies of one system, in percent, by the name of a split or a text.
+/// The published figures of one system, in percent.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Published {
     /// The system's name in our tables.
     pub system: String,
@@ -18,25 +17,17 @@ pub struct Published {
     /// What it learnt from; open unless the source shows otherwise.
     #[serde(default)]
     pub modality: Modality,
-    /// Lemma accuracies.
-    #[serde(default)]
-    pub lemma: BTreeMap<String, f64>,
-    /// Tag accuracies.
-    #[serde(default)]
-    pub pos: BTreeMap<String, f64>,
-    /// Accuracies of features.
-    #[serde(default)]
-    pub feats: BTreeMap<String, f64>,
+    /// By metric, and then by the name of a split or a text. A misspelt key is refused as an
+    /// unknown metric.
+    #[serde(flatten)]
+    pub figures: BTreeMap<Metric, BTreeMap<String, f64>>,
 }
 
 impl Published {
-    /// The accuracies in one task.
-    pub fn of(&self, task: Task) -> &BTreeMap<String, f64> {
-        match task {
-            Task::Lemma => &self.lemma,
-            Task::Pos => &self.pos,
-            Task::Feats => &self.feats,
-        }
+    /// The figures under one metric, by the name of a split or a text.
+    pub fn of(&self, metric: impl Into<Metric>) -> &BTreeMap<String, f64> {
+        static NONE: BTreeMap<String, f64> = BTreeMap::new();
+        self.figures.get(&metric.into()).unwrap_or(&NONE)
     }
 }
 
@@ -92,19 +83,19 @@ pub struct PaperRow {
 pub struct Coordinates {
     /// The system.
     pub system: Option<String>,
-    /// The task.
-    pub task: Option<Task>,
+    /// The metric.
+    pub task: Option<Metric>,
     /// The split or the text.
     pub on: Option<String>,
 }
 
 impl PaperTable {
-    /// The system, the task, and the split or text of one cell, if the layout names all three.
+    /// The system, the metric, and the split or text of one cell, if the layout names all three.
     pub fn locate<'a>(
         &'a self,
         row: &'a PaperRow,
         column: &'a PaperColumn,
-    ) -> Option<(&'a str, Task, &'a str)> {
+    ) -> Option<(&'a str, Metric, &'a str)> {
         let levels = [&row.at, &column.at, &self.at];
         Some((
             levels.iter().find_map(|at| at.system.as_deref())?,

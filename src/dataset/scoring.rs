@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::corpus::features::{self, UNALIGNED};
-use crate::corpus::{Document, Task};
+use crate::corpus::{Document, Task, features};
+use crate::metric::Formula;
 
 /// The features that the scorer of Universal Dependencies counts.
 const UNIVERSAL_FEATURES: &str = "Abbr Animacy Aspect Case Definite Degree Evident Foreign Gender \
@@ -22,29 +22,26 @@ pub struct Scoring {
     /// Forms, in lower case, that are taken out of both files before they are aligned.
     pub skipped_forms: BTreeSet<String>,
     /// How counts become a figure. It changes no count, so it is no part of the gold digest.
+    #[serde(rename = "metric", skip_serializing)]
+    pub formula: Formula,
+    /// What becomes of a sentence whose heads form no tree. It changes no count of valid output.
     #[serde(skip_serializing)]
-    pub metric: Metric,
+    pub broken_trees: BrokenTrees,
+    /// If dependency trees are scored, the tasks that are scored beside them. The manifest sets it
+    /// from its `tasks` and `parsing`.
+    #[serde(skip)]
+    pub beside_trees: Option<Vec<Task>>,
 }
 
-/// How a task's figure follows from the counts. The two differ only if a system has its own tokenisation.
+/// What becomes of a system's sentence with a cycle, a second root or a head outside the sentence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Metric {
-    /// Correct words over gold words, as in EvaLatin.
+pub enum BrokenTrees {
+    /// The file is refused, as the organisers' scorer refuses it.
     #[default]
-    Accuracy,
-    /// Twice the correct words over gold and system words together, as in Universal Dependencies.
-    F1,
-}
-
-impl Metric {
-    /// Its name within a sentence.
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Accuracy => "accuracy",
-            Self::F1 => "F1",
-        }
-    }
+    Refused,
+    /// All words of the sentence count as wrong.
+    Wrong,
 }
 
 impl Scoring {
@@ -61,23 +58,47 @@ impl Scoring {
         self.features.is_empty() && self.skipped_forms.is_empty()
     }
 
-    /// The tasks that have a row in the organisers' layout.
-    pub fn tasks(&self) -> &'static [Task] {
-        if self.features.is_empty() { &Task::BASIC } else { &Task::ALL }
-    }
-
-    /// As [`Task::accepts`], for the features that count.
-    #[inline]
-    pub fn accepts(&self, task: Task, gold: &str, given: &str) -> bool {
-        match task {
-            Task::Feats if gold != given => features::are_same(self.items(gold), self.items(given)),
-            _ => task.accepts(gold, given),
+    /// The tasks whose labels are scored.
+    pub fn tasks(&self) -> &[Task] {
+        match &self.beside_trees {
+            Some(tasks) => tasks,
+            None if self.features.is_empty() => &Task::BASIC,
+            None => &Task::ALL,
         }
     }
 
+    /// Whether dependency trees are scored.
+    pub fn scores_trees(&self) -> bool {
+        self.beside_trees.is_some()
+    }
+
+    /// Whether nothing but trees is scored, so that systems are given the gold labels.
+    pub fn scores_only_trees(&self) -> bool {
+        self.tasks().is_empty()
+    }
+
+    /// Whether a system's file is a parser's. Some taggers fill HEAD with dummy values, so where
+    /// labels are scored too, a file needs relations.
+    pub fn is_parse(&self, document: &Document) -> bool {
+        let syntax = document.syntax();
+        self.scores_trees()
+            && (syntax.has_relations() || (self.scores_only_trees() && syntax.has_heads()))
+    }
+
+    /// The same scoring, under which no tree is refused. It serves trees that were once accepted.
+    pub fn allowing_broken_trees(&self) -> Self {
+        Self { broken_trees: BrokenTrees::Wrong, ..self.clone() }
+    }
+
+    /// Whether a label is right, where only this task's features count.
+    #[inline]
+    pub fn accepts(&self, task: Task, gold: &str, given: &str) -> bool {
+        task.accepts_counting(gold, given, |name| self.counts_feature(name))
+    }
+
     /// Those of a word's features that count, in order.
-    pub fn counted(&self, features: &str) -> String {
-        features::joined(self.items(features))
+    pub fn counted(&self, all: &str) -> String {
+        features::joined(features::counted(all, |name| self.counts_feature(name)))
     }
 
     /// For each word of a document, whether it counts.
@@ -112,16 +133,14 @@ impl Scoring {
     pub fn reduced(&self, document: &Document) -> Document {
         let kept = self.without_skipped(document);
         let features = Vec::from_iter(kept.labels(Task::Feats).map(|all| self.counted(all)));
-        kept.relabelled(|index, task| match task {
+        let reduced = kept.relabelled(|index, task| match task {
             Task::Feats => &features[index],
             _ => kept.word(index).label(task),
-        })
+        });
+        reduced.with_trees_of(&kept)
     }
 
-    fn items<'a>(&self, features: &'a str) -> impl Iterator<Item = &'a str> + Clone {
-        features::items(features).filter(|&item| {
-            let (name, _) = features::split(item);
-            self.features.iter().any(|counted| counted == name) || item == UNALIGNED
-        })
+    fn counts_feature(&self, name: &str) -> bool {
+        self.features.iter().any(|counted| counted == name)
     }
 }

@@ -108,6 +108,7 @@ pub(super) fn manifest(folder: &Path) -> Result<Table, ManifestError> {
         name = name
         title = title
         tasks = ["lemma", "pos", "feats"]
+        parsing = ["uas", "las", "clas", "mlas", "blex"]
         scoring = { metric = "f1" }
         annotated = "treebank"
         training = training

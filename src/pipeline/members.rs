@@ -10,7 +10,7 @@ use crate::corpus::BlindText;
 use crate::plan::History;
 use crate::recipe::Recipe;
 use crate::storage::Digest;
-use crate::submission::{Modality, Predictions, StepRecord, Store};
+use crate::submission::{Modality, Parses, Predictions, StepRecord, Store};
 use crate::system::{Stored, System, predict};
 
 /// Where a member's lists come from.
@@ -56,6 +56,8 @@ pub(super) fn find(
                 let stored = stored.ok_or_else(|| MemberError::Missing(name.clone()))?;
                 let draws = vec![stored.predictions_for(0, texts)?];
                 Member::Stored(Box::new(Outcome {
+                    // An ensemble votes on labels alone.
+                    parses: Parses::default(),
                     name: stored.name,
                     record: stored.record,
                     draws,
@@ -82,7 +84,7 @@ pub(super) fn combine(
     let provenance = &mut history.provenance;
     let mut trained_here = None;
     for (index, member) in members.iter().enumerate() {
-        let Outcome { name, record, draws } = member;
+        let Outcome { name, record, draws, .. } = member;
         let is_twin = |other: &&&Outcome| {
             other.record.provenance.settings == record.provenance.settings && other.draws == *draws
         };
@@ -111,7 +113,7 @@ pub(super) fn combine(
         provenance.members.insert(name.clone(), Digest::of_json(&draws[0]));
     }
 
-    let replays = members.iter().map(|Outcome { name, record, draws }| {
+    let replays = members.iter().map(|Outcome { name, record, draws, .. }| {
         let stored = Stored { tasks: record.tasks(), texts, predictions: &draws[0] };
         (name.clone(), Box::new(stored) as Box<dyn System>)
     });

@@ -2,7 +2,7 @@ use crate::corpus::BlindText;
 use crate::dataset::{Dataset, Text};
 use crate::plan::History;
 use crate::recipe::Recipe;
-use crate::submission::{Predictions, Record, TextRecord, score_predictions};
+use crate::submission::{Parses, Predictions, Record, TextRecord, score_predictions};
 
 use super::RunError;
 
@@ -13,13 +13,14 @@ pub(super) struct Outcome {
     pub(super) record: Record,
     /// For each draw, the predictions for each text.
     pub(super) draws: Vec<Vec<Predictions>>,
+    pub(super) parses: Parses,
 }
 
 impl Outcome {
     /// Scores a recipe's draws.
     pub(super) fn score(
         recipe: &Recipe,
-        History { modality, training, provenance, extra_words }: History,
+        History { modality, training, provenance, extra_words, parses }: History,
         dataset: &Dataset,
         texts: &[BlindText],
         draws: Vec<Vec<Predictions>>,
@@ -34,9 +35,9 @@ impl Outcome {
             TextRecord::of(&text.name, blind, extra_words.next().flatten())
         };
         let texts = Vec::from_iter(manifest.texts().zip(texts).map(describe));
-        let score = |draw: &Vec<Predictions>| score_predictions(dataset, &texts, draw);
+        let score = |draw: &Vec<Predictions>| score_predictions(dataset, &texts, draw, &parses);
         let record = Record {
-            format: Record::format_for(manifest),
+            format: Record::format_for(manifest, &parses),
             manifest: manifest.name.clone(),
             gold: manifest.gold_digest()?,
             modality,
@@ -46,6 +47,6 @@ impl Outcome {
             training,
             provenance,
         };
-        Ok(Self { name: recipe.name.clone(), record, draws })
+        Ok(Self { name: recipe.name.clone(), record, draws, parses })
     }
 }

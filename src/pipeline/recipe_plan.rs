@@ -3,7 +3,7 @@ use crate::architecture::{Goal, PlanError, Planner, Request, Route};
 use crate::dataset::{Dataset, TrainingSetError};
 use crate::plan::{History, Plan};
 use crate::recipe::Recipe;
-use crate::submission::{Provenance, Training};
+use crate::submission::{Parses, Provenance, Training};
 
 /// The plan of some recipes.
 #[derive(Debug)]
@@ -58,5 +58,6 @@ pub(super) fn blank_history(recipe: &Recipe) -> History {
         training: Training::default(),
         provenance: Provenance::of(&recipe.name, recipe.settings.to_json()),
         extra_words: Vec::new(),
+        parses: Parses::default(),
     }
 }

@@ -122,8 +122,8 @@ impl Runner<'_> {
             };
             let outcome = Outcome::score(recipe, history, self.dataset, &texts, draws)?;
             if let Some(store) = store {
-                let Outcome { name, record, draws } = &outcome;
-                let folder = store.save(name, record, &texts, draws, &is_run_of(recipe))?;
+                let Outcome { name, record, draws, parses } = &outcome;
+                let folder = store.save(name, record, &texts, draws, parses, &is_run_of(recipe))?;
                 self.dataset.fetcher.progress.say(format!("stored {}", folder.display()));
             }
             outcomes[index].get_or_init(|| outcome);

@@ -11,7 +11,7 @@ use crate::runtime::Seat;
 use crate::runtime::protocol::{Folders, Job, Work};
 use crate::score::ExtraWords;
 use crate::storage::{Digest, FileError, Lock};
-use crate::submission::{Modality, Provenance, Training};
+use crate::submission::{Modality, Parses, Provenance, Training};
 
 /// A step's position in its plan.
 pub type StepId = usize;
@@ -132,4 +132,6 @@ pub struct History {
     pub provenance: Provenance,
     /// For each test text, how an outside command's tokenisation differs. Other systems have none.
     pub extra_words: Vec<Option<ExtraWords>>,
+    /// The trees that an outside command gave the test texts. Other systems have none.
+    pub parses: Parses,
 }

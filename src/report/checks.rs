@@ -38,12 +38,12 @@ pub fn problems(problems: &[Problem]) -> Table {
 /// The figures that moved since a snapshot, and whether a tolerance allows each.
 pub fn moves(moves: &[Move], tolerance: Option<Tolerance>) -> Table {
     let row = |moved: &Move| {
-        let Move { system, task, split, text, before, after } = moved;
+        let Move { system, metric, split, text, before, after } = moved;
         let verdict =
             tolerance.map(|tolerance| if tolerance.allows(moved) { "passes" } else { "fails" });
         vec![
             Cell::text(system),
-            Cell::text(task),
+            Cell::text(metric),
             Cell::text(split),
             Cell::text(text.as_deref().unwrap_or("mean")),
             Cell::figure(*before),

@@ -24,7 +24,7 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
                 .filter(|other| other.seeds.mean > place.seeds.mean)
                 .count();
             let mut row = vec![
-                Cell::text(ranking.task),
+                Cell::text(ranking.metric),
                 Cell::text(&ranking.split),
                 Cell::Count(rank as u64),
                 Cell::text(&place.name),
@@ -50,7 +50,7 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
         [&["Task", "Split", "Rank", "System", "Accuracy", "Low", "High"], seeds, &PAIR_HEADINGS]
             .concat();
     let table =
-        Table::new(format!("Ranking: mean {} over texts", metric(rankings)), &headings, rows);
+        Table::new(format!("Ranking: mean {} over texts", formula(rankings)), &headings, rows);
     let mut table = in_sections(table, rankings, |ranking| ranking.places.len());
     // People see the leader in the first row.
     table
@@ -77,7 +77,7 @@ pub fn pairs(rankings: &[Ranking], test: Test) -> Table {
     let rows = rankings.iter().flat_map(|ranking| {
         ranking.pairs.iter().map(move |pair| {
             let place = &ranking.places[pair.places[1]];
-            [Cell::text(ranking.task), Cell::text(&ranking.split), Cell::text(&place.name)]
+            [Cell::text(ranking.metric), Cell::text(&ranking.split), Cell::text(&place.name)]
                 .into_iter()
                 .chain(pair_cells(ranking, pair))
                 .chain([Cell::text(place.modality), Cell::text(pair.compared)])
@@ -86,7 +86,7 @@ pub fn pairs(rankings: &[Ranking], test: Test) -> Table {
     });
     let headings = [&["Task", "Split", "System"][..], &PAIR_HEADINGS].concat();
     let table =
-        Table::new(format!("All pairs: mean {} over texts", metric(rankings)), &headings, rows);
+        Table::new(format!("All pairs: mean {} over texts", formula(rankings)), &headings, rows);
     with_method(in_sections(table, rankings, |ranking| ranking.pairs.len()), rankings, test)
 }
 
@@ -99,7 +99,7 @@ fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usi
     for column in &mut table.columns {
         match column.key.as_str() {
             "task" | "split" => column.is_shown = false,
-            "accuracy" => column.heading = capitalised(metric(rankings)),
+            "accuracy" => column.heading = capitalised(formula(rankings)),
             "difference" => column.heading = "Diff.".to_owned(),
             "difference_low" => column.heading = "Low".to_owned(),
             "difference_high" => column.heading = "High".to_owned(),
@@ -109,13 +109,13 @@ fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usi
     }
     table.divide(rankings.iter().flat_map(|ranking| {
         let modality = common_modality(ranking).map_or("Both modalities", Modality::heading);
-        vec![format!("{modality}: {}, {}", ranking.task, ranking.split); rows(ranking)]
+        vec![format!("{modality}: {}, {}", ranking.metric, ranking.split); rows(ranking)]
     }));
     table
 }
 
-fn metric(rankings: &[Ranking]) -> &'static str {
-    rankings.first().map(|ranking| ranking.metric).unwrap_or_default().title()
+fn formula(rankings: &[Ranking]) -> &'static str {
+    rankings.first().map(|ranking| ranking.formula).unwrap_or_default().title()
 }
 
 fn common_modality(ranking: &Ranking) -> Option<Modality> {

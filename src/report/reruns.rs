@@ -4,7 +4,6 @@ use super::table::signature;
 use super::{Cell, Column, Table};
 use crate::analysis::cautions;
 use crate::analysis::claims::shown_gap;
-use crate::corpus::Task;
 use crate::dataset::Manifest;
 use crate::submission::{REFERENCE, Record, Submission};
 
@@ -30,20 +29,20 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
         if reference.is_none() && published.is_none() {
             continue;
         }
-        for task in Task::ALL {
+        for metric in manifest.metrics() {
             for split in &manifest.splits {
-                let Some(new) = record.scorecard().mean(split, task) else { continue };
+                let Some(new) = record.scorecard().mean(split, metric) else { continue };
                 let beside = |other: Option<f64>| {
                     let gap = other.map(|other| Cell::Difference(shown_gap(new, other)));
                     [Cell::figure(other), gap.unwrap_or(Cell::Missing)]
                 };
-                let mut row = vec![Cell::text(name), Cell::text(task), Cell::text(&split.name)];
+                let mut row = vec![Cell::text(name), Cell::text(metric), Cell::text(&split.name)];
                 row.push(Cell::Figure(new));
                 row.extend(beside(
-                    reference.and_then(|run| run.record.scorecard().mean(split, task)),
+                    reference.and_then(|run| run.record.scorecard().mean(split, metric)),
                 ));
                 row.extend(beside(
-                    published.and_then(|all| all.of(task).get(&split.name).copied()),
+                    published.and_then(|all| all.of(metric).get(&split.name).copied()),
                 ));
                 row.push(Cell::text(record.modality));
                 rows.push(row);

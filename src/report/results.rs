@@ -7,8 +7,8 @@ use super::table::signature;
 use super::{Cell, Column, Table};
 use crate::analysis::claims::shown_gap;
 use crate::analysis::{NamedRecord, by_system, cautions, family, system_name};
-use crate::corpus::Task;
 use crate::dataset::{Manifest, Modality, PaperTable, Published};
+use crate::metric::Metric;
 use crate::score::Scorecard;
 use crate::storage::Digest;
 use crate::submission::Record;
@@ -87,7 +87,7 @@ impl<'a> Results<'a> {
         Self { systems: self.runs.iter().enumerate().map(alone).collect(), ..self }
     }
 
-    /// The systems by split, for each task: reproduced, published and their difference.
+    /// The systems by split, for each metric: reproduced, published and their difference.
     pub fn overview(&self, title: &str) -> Table {
         self.lines_table(title, self.run_lines().collect())
     }
@@ -128,7 +128,8 @@ impl<'a> Results<'a> {
         let mut rows = Vec::new();
         for row in &layout.rows {
             let mut cells: Vec<_> = row.labels.iter().map(Cell::text).collect();
-            for (system, task, on) in layout.columns.iter().filter_map(|at| layout.locate(row, at))
+            for (system, metric, on) in
+                layout.columns.iter().filter_map(|at| layout.locate(row, at))
             {
                 let seeds = self.seeds(system);
                 let records = seeds.iter().map(|(_, record)| record).collect();
@@ -136,7 +137,7 @@ impl<'a> Results<'a> {
                 let of_original = || self.published_beside(&seeds.first()?.1);
                 let published = self.manifest.published_for(system).or_else(of_original);
                 let line = Line { system, records, published };
-                cells.extend(self.compare(&line, task, on));
+                cells.extend(self.compare(&line, metric, on));
                 shown.insert(system, seeds);
             }
             rows.push(cells);
@@ -207,14 +208,14 @@ impl<'a> Results<'a> {
         let mut table = Table { title: title.to_owned(), columns, ..Table::default() };
         let mut sections = Vec::new();
         for modality in Modality::ALL {
-            for task in Task::ALL {
+            for metric in self.manifest.metrics() {
                 for line in lines.iter().filter(|line| line.modality() == modality) {
                     let figures: Vec<_> = splits
                         .iter()
-                        .flat_map(|split| self.compare(line, task, &split.name))
+                        .flat_map(|split| self.compare(line, metric, &split.name))
                         .collect();
                     if figures.iter().any(|cell| *cell != Cell::Missing) {
-                        let labels = vec![Cell::text(task), Cell::text(line.system)];
+                        let labels = vec![Cell::text(metric), Cell::text(line.system)];
                         table.rows.push([labels, figures, vec![Cell::text(modality)]].concat());
                         sections.push(modality.heading().to_owned());
                     }
@@ -233,10 +234,10 @@ impl<'a> Results<'a> {
         table.with_note(self.signature()).with_cautions(self.cautions(|_| true))
     }
 
-    fn compare(&self, line: &Line, task: Task, on: &str) -> [Cell; 3] {
+    fn compare(&self, line: &Line, metric: Metric, on: &str) -> [Cell; 3] {
         let runs = line.records.iter().map(|run| run.scorecard());
-        let ours = Scorecard::over_runs(runs, self.manifest, on, task).map(|seeds| seeds.mean);
-        let theirs = line.published.and_then(|published| published.of(task).get(on).copied());
+        let ours = Scorecard::over_runs(runs, self.manifest, on, metric).map(|seeds| seeds.mean);
+        let theirs = line.published.and_then(|published| published.of(metric).get(on).copied());
         let difference = ours.zip(theirs).map(|(ours, theirs)| shown_gap(ours, theirs));
         [
             Cell::figure(ours),

@@ -33,8 +33,8 @@ impl Presentation {
 /// Each system's accuracy in each task and split. `gold` is the digest of the gold files.
 pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Table {
     let lines = &board.lines;
-    let metric = capitalised(board.manifest.scoring.metric.title());
-    let mut title = format!("{metric} in percent on {}", board.manifest.title);
+    let formula = capitalised(board.manifest.scoring.formula.title());
+    let mut title = format!("{formula} in percent on {}", board.manifest.title);
     let mut modalities = Modality::ALL.to_vec();
     modalities.retain(|&modality| lines.iter().any(|line| line.modality == modality));
     if let [only] = modalities[..] {
@@ -50,10 +50,15 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
         Column::new("Seeds").shown_if(false),
     ];
     let mut details = Vec::new();
-    for (index, (task, split)) in Scoreboard::columns(board.manifest).enumerate() {
-        let key = format!("{task}_{}", split.name);
+    let mut listed = Vec::new();
+    for (index, (metric, split)) in Scoreboard::columns(board.manifest).enumerate() {
         let is_attempted = lines.iter().any(|line| line.figures[index].is_some());
-        let column = Column::keyed(&key, &split.title).under(&capitalised(task.title()));
+        if !is_attempted && !board.manifest.expects(metric) {
+            continue;
+        }
+        listed.push(index);
+        let key = format!("{metric}_{}", split.name);
+        let column = Column::keyed(&key, &split.title).under(&capitalised(metric.title()));
         columns.push(column.shown_if(is_attempted));
         let detail = |name| Column::keyed(&format!("{key}_{name}"), name).shown_if(false);
         details.extend(["sd", "low", "high", "p"].map(detail));
@@ -61,7 +66,7 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
     columns.extend(details);
     columns.push(Column::new("Compares").shown_if(false));
 
-    let rows = lines.iter().map(|line| row(board, line, look)).collect();
+    let rows = lines.iter().map(|line| row(board, line, &listed, look)).collect();
     let mut table = Table { title, columns, rows, notes: notes(board, look), ..Table::default() };
     if board.order != Order::Given {
         table.divide(lines.iter().map(|line| section(board, line)));
@@ -86,15 +91,16 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
         .with_cautions(cautions(board.manifest, records))
 }
 
-fn row(board: &Scoreboard, line: &Line, look: Presentation) -> Vec<Cell> {
+/// `listed` has the indices of the figures that have a column.
+fn row(board: &Scoreboard, line: &Line, listed: &[usize], look: Presentation) -> Vec<Cell> {
     let mut cells = vec![
         Cell::text(&line.name),
         Cell::Prose(line.description.title.clone()),
         Cell::text(line.modality),
         if line.runs.is_empty() { Cell::Missing } else { Cell::Count(line.runs.len() as u64) },
     ];
-    for (column, figure) in line.figures.iter().enumerate() {
-        cells.push(figure.map_or(Cell::Missing, |figure| {
+    for &column in listed {
+        cells.push(line.figures[column].map_or(Cell::Missing, |figure| {
             let interval = figure.interval.filter(|_| look.intervals);
             Cell::Score(Box::new(Score {
                 value: figure.seeds.mean,
@@ -105,7 +111,7 @@ fn row(board: &Scoreboard, line: &Line, look: Presentation) -> Vec<Cell> {
             }))
         }));
     }
-    for figure in &line.figures {
+    for figure in listed.iter().map(|&column| line.figures[column]) {
         let interval = figure.and_then(|figure| figure.interval);
         let p = figure.and_then(|figure| figure.p);
         cells.extend([

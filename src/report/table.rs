@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use crate::dataset::{Manifest, Metric};
+use crate::dataset::Manifest;
+use crate::metric::Formula;
 use crate::score::{Accuracy, SCORER_VERSION};
 use crate::storage::Digest;
 
@@ -263,9 +264,9 @@ pub(super) fn capitalised(text: &str) -> String {
 
 /// Says what a table's figures can be compared with.
 pub(super) fn signature(manifest: &Manifest, gold: &Digest) -> String {
-    let metric = if manifest.scoring.metric == Metric::F1 { "F1, " } else { "" };
+    let formula = if manifest.scoring.formula == Formula::F1 { "F1, " } else { "" };
     format!(
-        "Signature: {}, gold {}, {metric}mean over texts, scorer {SCORER_VERSION}.",
+        "Signature: {}, gold {}, {formula}mean over texts, scorer {SCORER_VERSION}.",
         manifest.name,
         gold.short()
     )

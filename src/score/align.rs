@@ -5,10 +5,7 @@ use std::ops::Range;
 use unicode_normalization::UnicodeNormalization;
 
 use super::ScoreError;
-use super::surface::{Extent, Span, Surface};
-
-/// The most words that a run of overlapping multiword tokens may hold. Aligning one is quadratic.
-pub const MAX_MULTIWORD_SPAN: usize = 1000;
+use super::surface::{Extent, MAX_MULTIWORD_SPAN, Span, Surface};
 
 /// Calls `pair` with the gold and system index of each aligned word, in order.
 pub(super) fn align(

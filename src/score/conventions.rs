@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::counts::percent;
+use crate::metric::percent;
 
 /// A convention's name, and what folding it makes of a character in NFD.
 type Convention = (&'static str, fn(char) -> Option<char>);

@@ -1,10 +1,10 @@
-//! The integer counts behind every figure.
+//! Counts for error analysis and for the organisers' layout, and the spread of several figures.
 
 use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dataset::Metric;
+use crate::metric::percent;
 
 /// How many gold words a system labelled correctly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,47 +42,8 @@ impl FromIterator<bool> for Accuracy {
     }
 }
 
-/// A system's counts in one task on a test text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct TaskScore {
-    /// Words with the right label.
-    pub correct: u64,
-    /// Gold words, aligned or not.
-    pub total: u64,
-    /// The system's words, if the task is scored by F1 and they are not as many as the gold's.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub predicted: Option<u64>,
-}
-
-impl TaskScore {
-    /// The counts that a metric needs, for a system with so many words.
-    pub fn new(correct: u64, total: u64, predicted: u64, metric: Metric) -> Self {
-        let predicted = (metric == Metric::F1 && predicted != total).then_some(predicted);
-        Self { correct, total, predicted }
-    }
-
-    /// The figure, from 0 to 100. It is F1, which without `predicted` equals the accuracy.
-    pub fn percent(self) -> f64 {
-        match self.predicted {
-            None => percent(self.correct, self.total),
-            Some(predicted) => percent(2 * self.correct, self.total + predicted),
-        }
-    }
-}
-
-impl Sum for TaskScore {
-    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
-        let words = |score: Self| score.predicted.unwrap_or(score.total);
-        parts.fold(Self::default(), |sum, part| Self {
-            correct: sum.correct + part.correct,
-            total: sum.total + part.total,
-            predicted: sum.predicted.or(part.predicted).map(|_| words(sum) + words(part)),
-        })
-    }
-}
-
 /// One row of the organisers' scorer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     /// Items that the two files agree on.
     pub correct: u64,
@@ -92,11 +53,6 @@ pub struct Counts {
     pub predicted: u64,
     /// Aligned words, in the rows that judge a label.
     pub aligned: Option<u64>,
-}
-
-/// Divides before it multiplies, as the organisers' scorer does; the other order can round differently.
-pub(super) fn percent(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { 100.0 * (part as f64 / whole as f64) }
 }
 
 /// How a figure varies over runs or draws.

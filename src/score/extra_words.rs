@@ -4,12 +4,14 @@
 //! and a test of significance needs it for each sentence.
 
 use std::collections::BTreeMap;
+use std::mem;
 
 use serde::{Deserialize, Serialize};
 
 use super::surface::Surface;
 use crate::corpus::{Document, Task};
-use crate::dataset::{Metric, Scoring};
+use crate::dataset::Scoring;
+use crate::metric::Formula;
 
 /// By task, and by the index of a gold sentence: the system's words less the gold's, unless that is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +25,7 @@ impl ExtraWords {
         documents: impl IntoIterator<Item = (Task, &'a Document)>,
         scoring: &Scoring,
     ) -> Option<Self> {
-        if scoring.metric != Metric::F1 {
+        if scoring.formula != Formula::F1 {
             return None;
         }
         let reference = scoring.without_skipped(reference);
@@ -32,10 +34,10 @@ impl ExtraWords {
         for (task, document) in documents {
             let document = scoring.without_skipped(document);
             let theirs = Surface::of(&document);
-            // A word that crosses the end of a sentence counts in the one where it starts.
-            let words_before = |end| theirs.words.partition_point(|word| word.span.start < end);
-            for (index, (span, words)) in ours.sentences().zip(reference.sentences()).enumerate() {
-                let count = words_before(span.end) - words_before(span.start);
+            let mut start = 0;
+            let ends = theirs.words_by_sentence_end(&ours);
+            for (index, (end, words)) in ends.into_iter().zip(reference.sentences()).enumerate() {
+                let count = end - mem::replace(&mut start, end);
                 if count != words.len() {
                     extra
                         .0

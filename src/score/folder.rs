@@ -17,6 +17,8 @@ pub struct ScoredFiles {
     pub scorecard: Scorecard,
     /// For each text, the part of a file that holds each task's labels.
     pub parts: BTreeMap<String, BTreeMap<Task, Document>>,
+    /// For each text that has the scores of a parser, the part of a file that holds its trees.
+    pub parses: BTreeMap<String, Document>,
 }
 
 /// Scores a folder, an archive, or one file or stdin, against named gold texts, pairing them by content.
@@ -78,13 +80,14 @@ impl ScoredFiles {
             // What the manifest does not score is no fault of the files.
             let tasks: Vec<_> =
                 Task::ALL.into_iter().filter(|&task| gold.has_labels(task)).collect();
-            let part = if part.has_labels_beyond(&tasks) { part.only(&tasks) } else { part };
+            let has_surplus = !scoring.scores_trees() && part.has_labels_beyond(&tasks);
+            let part = if has_surplus { part.only(&tasks).with_trees_of(&part) } else { part };
             let evaluation = evaluate_with(gold, &part, scoring)?;
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));
             }
             let parts = self.parts.entry(text.to_string()).or_default();
-            for &task in evaluation.scores.keys() {
+            for task in evaluation.scores.keys().filter_map(|metric| metric.task()) {
                 let first = parts.entry(task).or_insert_with(|| part.clone());
                 if !first.labels(task).eq(part.labels(task)) {
                     return Err(ScoreError::TwoRuns {
@@ -95,7 +98,23 @@ impl ScoredFiles {
                     });
                 }
             }
-            self.scorecard.0.entry(text.to_string()).or_default().extend(evaluation.scores);
+            let is_parse = evaluation.scores_trees();
+            let scores = self.scorecard.0.entry(text.to_string()).or_default();
+            // MLAS and BLEX depend on a parse's labels, so files with equal trees may still disagree.
+            let disagrees = evaluation.scores.iter().any(|(metric, score)| {
+                metric.is_of_trees() && scores.get(metric).is_some_and(|earlier| earlier != score)
+            });
+            if is_parse {
+                let first = self.parses.entry(text.to_string()).or_insert_with(|| part.clone());
+                if disagrees || !first.has_same_trees(&part) {
+                    return Err(ScoreError::TwoParses {
+                        first: first.name().to_owned(),
+                        second: part.name().to_owned(),
+                        text: text.to_string(),
+                    });
+                }
+            }
+            scores.extend(evaluation.scores);
         }
         Ok(())
     }

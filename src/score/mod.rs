@@ -4,25 +4,31 @@ mod align;
 mod conventions;
 mod counterpart;
 mod counts;
+mod error;
 mod evaluate;
 mod extra_words;
 mod folder;
+mod labels;
 mod mismatch;
 mod official;
 mod pairing;
 mod scorecard;
 mod surface;
+mod trees;
 mod validate;
 
-pub use align::MAX_MULTIWORD_SPAN;
 pub use conventions::Recoverable;
 pub use counterpart::{Counterpart, counterparts};
-pub use counts::{Accuracy, Counts, Spread, TaskScore};
-pub use evaluate::{Evaluation, ScoreError, evaluate, evaluate_with};
+pub use counts::{Accuracy, Counts, Spread};
+pub use error::ScoreError;
+pub use evaluate::{Evaluation, evaluate, evaluate_with};
 pub use extra_words::ExtraWords;
 pub use folder::{ScoredFiles, score_document, score_files};
 pub use mismatch::Mismatch;
-pub use scorecard::{Scorecard, TaskScores, TextScores};
+pub use official::OfficialLayout;
+pub use scorecard::{MetricScores, Scorecard, TextScores};
+pub use surface::MAX_MULTIWORD_SPAN;
+pub use trees::{TreeComparison, check_trees};
 pub use validate::{Problem, Severity, validate_files};
 
 /// Rises whenever the same files would get other counts. Tables carry it in their signature.

@@ -4,6 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::corpus::{Document, is_space_separator};
 
+/// The most words that a run of overlapping multiword tokens may hold. Aligning one is quadratic.
+pub const MAX_MULTIWORD_SPAN: usize = 1000;
+
 /// A range of bytes in a document's concatenated tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Span {
@@ -51,6 +54,13 @@ impl<'a> Surface<'a> {
 
     pub(super) fn tokens(&self) -> impl Iterator<Item = Span> {
         self.words.chunk_by(|a, b| a.span == b.span).map(|token| token[0].span)
+    }
+
+    /// For each sentence of another tokenisation, how many of these words start before its end. A
+    /// word that crosses the end of a sentence thus counts in the one where it starts.
+    pub(super) fn words_by_sentence_end(&self, other: &Surface) -> Vec<usize> {
+        let words_before = |end| self.words.partition_point(|word| word.span.start < end);
+        other.sentences().map(|sentence| words_before(sentence.end)).collect()
     }
 
     pub(super) fn sentences(&self) -> impl Iterator<Item = Span> {

@@ -9,7 +9,9 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::pairing::divide;
 use super::surface::Surface;
+use crate::corpus::relations::{self, RelationClass};
 use crate::corpus::{BLANK, Document, Salvage, Task, Upos, features};
+use crate::dataset::{BrokenTrees, Scoring};
 use crate::storage::{FileError, Found, for_each_input, input_name};
 
 /// How many problems of one kind are listed for a file. The rest are counted, to keep the table short.
@@ -41,12 +43,14 @@ pub struct Problem {
 }
 
 /// All problems of the files in a folder or an archive, or of one file, given the named blind
-/// texts and the tasks that are scored.
+/// texts and what is scored.
 pub fn validate_files(
     path: &Path,
     blind: &[(&str, Document)],
-    scored: &[Task],
+    scoring: &Scoring,
 ) -> Result<Vec<Problem>, FileError> {
+    let scored = scoring.tasks();
+    let mut parses = BTreeMap::<usize, Document>::new();
     let surfaces: Vec<_> = blind.iter().map(|(_, document)| Surface::of(document)).collect();
     let mut problems = Problems::default();
     let mut found = BTreeMap::<usize, BTreeMap<Task, Document>>::new();
@@ -78,7 +82,17 @@ pub fn validate_files(
                 }
             }
             if salvage.faults.is_empty() {
-                problems.check_labels(text, &part, scored);
+                problems.check_annotation(text, &part, scoring);
+            }
+            if scoring.is_parse(&part) {
+                let first = parses.entry(index).or_insert_with(|| part.clone());
+                if !first.has_same_trees(&part) {
+                    let message = format!(
+                        "{} has other trees for {text}; keep one run in a folder",
+                        first.name()
+                    );
+                    problems.add(Severity::Error, None, message);
+                }
             }
         }
         Ok(())
@@ -96,6 +110,9 @@ pub fn validate_files(
             .filter(|task| is_attempted(task) && !tasks.is_empty() && !tasks.contains_key(task))
         {
             problems.add(Severity::Error, None, format!("{text} is missing in the {task} task"));
+        }
+        if !parses.is_empty() && !tasks.is_empty() && !parses.contains_key(&index) {
+            problems.add(Severity::Error, None, format!("{text} is missing in the parsing task"));
         }
     }
     Ok(problems.all)
@@ -162,14 +179,41 @@ impl Problems {
         }
     }
 
-    fn check_labels(&mut self, text: &str, part: &Document, scored: &[Task]) {
-        if !scored.iter().any(|&task| part.has_labels(task)) {
-            self.add(
-                Severity::Error,
-                None,
-                format!("{text} has no labels: every lemma and tag is `_`"),
-            );
+    fn check_annotation(&mut self, text: &str, part: &Document, scoring: &Scoring) {
+        let scored = scoring.tasks();
+        if scoring.is_parse(part) {
+            self.check_trees(part, scoring.broken_trees);
+        } else if scoring.scores_only_trees() {
+            let message = format!("{text} has no trees: every HEAD and DEPREL is `_`");
+            self.add(Severity::Error, None, message);
+        } else if !scored.iter().any(|&task| part.has_labels(task)) {
+            let message = format!("{text} has no labels: every lemma and tag is `_`");
+            self.add(Severity::Error, None, message);
         }
+        if !scoring.scores_only_trees() {
+            self.check_labels(part, scored);
+        }
+    }
+
+    fn check_trees(&mut self, part: &Document, broken_trees: BrokenTrees) {
+        let (severity, remedy) = match broken_trees {
+            BrokenTrees::Refused => (Severity::Error, "make the sentence a tree with one root"),
+            BrokenTrees::Wrong => (Severity::Warning, "the whole sentence counts as wrong"),
+        };
+        let broken = part.broken_trees().into_iter();
+        let broken = broken.map(|tree| (Some(tree.line), format!("{}; {remedy}", tree.fault)));
+        self.add_some(severity, broken.collect());
+        let unknown = part.words().enumerate().filter_map(|(index, word)| {
+            let relation = part.syntax().relation(index);
+            let is_unknown =
+                relations::class(relations::without_subtype(relation)) == RelationClass::Unknown;
+            let message = || format!("{relation:?} is no Universal Dependencies relation");
+            is_unknown.then(|| (Some(word.line), message()))
+        });
+        self.add_some(Severity::Warning, unknown.collect());
+    }
+
+    fn check_labels(&mut self, part: &Document, scored: &[Task]) {
         let strays = part
             .words()
             .filter(|word| word.upos() != BLANK && Upos::from_name(word.upos()).is_none());

@@ -12,6 +12,9 @@ use crate::storage::{At, FileError, visible_files};
 
 pub(super) const RECORD: &str = "submission.json";
 
+/// The file of a parser's output, which only format 3 has.
+pub(super) const PARSES: &str = "parses.json.gz";
+
 /// Enough of a file to get past its opening comments.
 const SNIFFED_BYTES: u64 = 1 << 16;
 
@@ -29,7 +32,8 @@ fn is_litter(name: &OsStr) -> bool {
 pub(super) fn holds_only_a_run(folder: &Path, draws: usize) -> Result<bool, FileError> {
     for entry in fs::read_dir(folder).at(folder)? {
         let name = entry.at(folder)?.file_name();
-        let is_own = name == RECORD || (0..draws).any(|draw| name == *labels_file(draw));
+        let is_own =
+            name == RECORD || name == PARSES || (0..draws).any(|draw| name == *labels_file(draw));
         if !is_own && !is_litter(&name) {
             return Ok(false);
         }

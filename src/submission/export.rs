@@ -40,7 +40,7 @@ pub enum ExportError {
 /// Writes one CoNLL-U file for each text and attempted task, all or none, and returns their paths.
 ///
 /// They are named `task_subtask_docName_teamName_systemID_modality.conllu`, and have `_` in the other
-/// task's column, as the organisers ask. A folder can hold only one run, so each of several `seeds`
+/// task's column, as the organisers ask. A parse is named `parsing_docName_teamName_systemID.conllu`. A folder can hold only one run, so each of several `seeds`
 /// gets a folder of its name within `out`.
 pub fn export(
     seeds: &[&Submission],
@@ -83,15 +83,16 @@ fn contents(
     run: &Run,
     out: &Path,
 ) -> Result<Vec<(PathBuf, String)>, ExportError> {
-    let suffix = format!(
-        "{}_{}_{}.conllu",
-        run.team.replace('_', "-"),
-        run.number,
-        submission.record.modality
-    );
+    let team_and_number = format!("{}_{}", run.team.replace('_', "-"), run.number);
+    let suffix = format!("{team_and_number}_{}.conllu", submission.record.modality);
+    let parses = submission.parses()?;
     let mut files = Vec::new();
     for split in &dataset.manifest.splits {
         for text in split.texts.iter().filter(|text| submission.record.has_text(&text.name)) {
+            if let Some(conllu) = parses.conllu(&text.name) {
+                let path = out.join(format!("parsing_{}_{team_and_number}.conllu", text.name));
+                files.push((path, conllu.to_owned()));
+            }
             let blind = dataset.blind(text)?;
             let predictions = submission.predictions(0, &blind.blind())?;
             let labelled = predictions.fill_in(&blind);

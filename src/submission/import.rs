@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use super::record::IMPORTED;
 use super::{
-    Declaration, DeclarationError, FIRST_SEED, Predictions, Provenance, Record, ScoringError,
-    Store, StoreError, Submission, TextRecord, Training, score_predictions, split_seed, with_seed,
+    Declaration, DeclarationError, FIRST_SEED, Parses, Predictions, Provenance, Record,
+    ScoringError, Store, StoreError, Submission, TextRecord, Training, broken_trees_caution,
+    score_predictions, split_seed, with_seed,
 };
 use crate::dataset::{DataError, Dataset, ManifestError};
 use crate::score::{ExtraWords, ScoreError, score_files};
@@ -67,7 +68,8 @@ pub fn import(
     Submission::check_unambiguous(path)?;
     let scoring = &dataset.manifest.scoring;
     let scored = score_files(path, &dataset.all_gold()?, scoring, &mut note)?;
-    let files = scored.parts.values().flat_map(|parts| parts.values()).map(|part| part.name());
+    let labelled = scored.parts.values().flat_map(|parts| parts.values());
+    let files = labelled.chain(scored.parses.values()).map(|part| part.name());
     let modality = declaration.settle_modality(files, earlier.as_ref(), &siblings, note)?;
     let present: Vec<_> =
         dataset.manifest.texts().filter(|text| scored.parts.contains_key(&text.name)).collect();
@@ -83,18 +85,23 @@ pub fn import(
         records.push(TextRecord::of(&text.name, &blind.blind(), extra_words));
         texts.push(blind.blind());
     }
-    if score_predictions(dataset, &records, &predictions)? != scored.scorecard {
+    let parses = Parses::from_iter(&scored.parses);
+    if score_predictions(dataset, &records, &predictions, &parses)? != scored.scorecard {
         return Err(ImportError::WouldChangeScore);
     }
 
     let earlier_title = || siblings.iter().chain(&earlier).find_map(|run| title(run).as_str());
-    let mut settings =
-        json!({ "labels": Digest::of_json(&predictions), "system": system, "seed": seed });
+    // A tagger's digest is that of its labels alone, as stored imports have it.
+    let digest = match parses.is_empty() {
+        true => Digest::of_json(&predictions),
+        false => Digest::of_json(&(&predictions, &parses)),
+    };
+    let mut settings = json!({ "labels": digest, "system": system, "seed": seed });
     if let Some(title) = declaration.title.or_else(earlier_title) {
         settings["title"] = title.into();
     }
     let record = Record {
-        format: Record::format_for(&dataset.manifest),
+        format: Record::format_for(&dataset.manifest, &parses),
         manifest: dataset.manifest.name.clone(),
         gold: dataset.manifest.gold_digest()?,
         modality,
@@ -102,7 +109,10 @@ pub fn import(
         texts: records,
         draws: vec![scored.scorecard],
         training: Training::default(),
-        provenance: Provenance { recipe: IMPORTED.to_owned(), settings, ..Provenance::default() },
+        provenance: Provenance {
+            cautions: Vec::from_iter(broken_trees_caution(scored.parses.values())),
+            ..Provenance::of(IMPORTED, settings)
+        },
     };
     let labels = |record: &Record| record.provenance.settings["labels"].clone();
     let may_replace = |stored: &Record| {
@@ -115,7 +125,7 @@ pub fn import(
     if earlier.is_some_and(|stored| !may_replace(&stored.record)) {
         return Err(ImportError::NamesAnImport(name.to_owned()));
     }
-    let folder = store.save(name, &record, &texts, &[predictions], &may_replace)?;
+    let folder = store.save(name, &record, &texts, &[predictions], &parses, &may_replace)?;
     if let Some(new) = declaration.title {
         for mut sibling in siblings.into_iter().filter(|run| title(run) != new) {
             sibling.record.provenance.settings["title"] = new.into();

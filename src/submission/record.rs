@@ -5,6 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
+use super::Parses;
 use crate::corpus::{BlindText, Task};
 use crate::dataset::{Manifest, Modality, Removal, SharedText};
 use crate::score::{ExtraWords, Scorecard, TextScores};
@@ -17,7 +18,7 @@ pub(super) const IMPORTED: &str = "import";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The version of the submission's format.
-    pub format: Formats<2>,
+    pub format: Formats<3>,
     /// The name of the task's manifest.
     pub manifest: String,
     /// The digest of the gold files that the counts were taken against.
@@ -37,9 +38,15 @@ pub struct Record {
 }
 
 impl Record {
-    /// The format of a submission to a task: 2 if that has features.
-    pub fn format_for(manifest: &Manifest) -> Formats<2> {
-        if manifest.tasks.contains(&Task::Feats) { Formats::LAST } else { Formats::FIRST }
+    /// The format of a submission: 3 if it has trees, and else 2 if its task has features.
+    pub fn format_for(manifest: &Manifest, parses: &Parses) -> Formats<3> {
+        if !parses.is_empty() {
+            Formats::LAST
+        } else if manifest.tasks.contains(&Task::Feats) {
+            Formats::SECOND
+        } else {
+            Formats::FIRST
+        }
     }
 
     /// The counts of the submission's result.
@@ -48,7 +55,7 @@ impl Record {
         &self.draws[0]
     }
 
-    /// The tasks that it attempts.
+    /// The tasks whose labels it predicts.
     pub fn tasks(&self) -> Vec<Task> {
         Task::ALL.into_iter().filter(|&task| self.scorecard().attempts(task)).collect()
     }

@@ -1,9 +1,9 @@
 //! Scores predictions that are held as labels, and not as files.
 
-use super::{Predictions, StoreError, Submission, TextRecord};
+use super::{Parses, Predictions, StoreError, Submission, TextRecord};
 use crate::corpus::Document;
 use crate::dataset::{DataError, Dataset, Scoring};
-use crate::score::{ExtraWords, ScoreError, Scorecard, TaskScore, TaskScores, evaluate_with};
+use crate::score::{ExtraWords, MetricScores, ScoreError, Scorecard, evaluate_with};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]
@@ -17,20 +17,23 @@ pub enum ScoringError {
     Score(#[from] ScoreError),
 }
 
-/// Scores the predictions for each of some test texts.
+/// Scores the predictions for each of some test texts, and the parses of those that have one.
 pub fn score_predictions(
     dataset: &Dataset,
     texts: &[TextRecord],
     predictions: &[Predictions],
+    parses: &Parses,
 ) -> Result<Scorecard, ScoringError> {
     let mut scorecard = Scorecard::default();
     for (stored, predictions) in texts.iter().zip(predictions) {
         let Some(text) = dataset.manifest.texts().find(|text| text.name == stored.name) else {
             continue;
         };
-        let extra_words = stored.extra_words.as_ref();
-        let scores =
-            predictions.score(&dataset.gold(text)?, extra_words, &dataset.manifest.scoring)?;
+        let gold = dataset.gold(text)?;
+        let scoring = &dataset.manifest.scoring;
+        let mut scores = predictions.score(&gold, stored.extra_words.as_ref(), scoring)?;
+        scores
+            .extend(parses.score(&text.name, &gold, scoring)?.into_iter().flat_map(|it| it.scores));
         scorecard.0.insert(text.name.clone(), scores);
     }
     Ok(scorecard)
@@ -44,12 +47,12 @@ impl Predictions {
         gold: &Document,
         extra_words: Option<&ExtraWords>,
         scoring: &Scoring,
-    ) -> Result<TaskScores, ScoreError> {
+    ) -> Result<MetricScores, ScoreError> {
         let mut scores = evaluate_with(gold, &self.fill_in_for_scoring(gold), scoring)?.scores;
-        for (&task, score) in &mut scores {
-            let extra = extra_words.map_or(0, |extra| extra.total(task));
+        for (metric, score) in scores.iter_mut() {
+            let extra = extra_words.zip(metric.task()).map_or(0, |(extra, task)| extra.total(task));
             let predicted = score.total.saturating_add_signed(extra);
-            *score = TaskScore::new(score.correct, score.total, predicted, scoring.metric);
+            *score = scoring.formula.score(score.correct, score.total, predicted);
         }
         Ok(scores)
     }
@@ -66,6 +69,6 @@ impl Submission {
                 blind.push(dataset.blind(text)?.blind());
             }
         }
-        score_predictions(dataset, &texts, &self.predictions_for(draw, &blind)?)
+        score_predictions(dataset, &texts, &self.predictions_for(draw, &blind)?, &self.parses()?)
     }
 }

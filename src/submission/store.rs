@@ -12,8 +12,8 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use include_dir::Dir;
 
-use super::contents::{RECORD, carry_over_litter, holds_only_a_run, labels_file};
-use super::{Predictions, Record, StoreError, Submission, labels};
+use super::contents::{PARSES, RECORD, carry_over_litter, holds_only_a_run, labels_file};
+use super::{Parses, Predictions, Record, StoreError, Submission, labels};
 use crate::corpus::BlindText;
 use crate::dataset::{Manifest, is_plain_name};
 use crate::progress::Progress;
@@ -142,6 +142,7 @@ impl Store {
         record: &Record,
         texts: &[BlindText],
         draws: &[Vec<Predictions>],
+        parses: &Parses,
         may_replace: &dyn Fn(&Record) -> bool,
     ) -> Result<PathBuf, StoreError> {
         check_name(name)?;
@@ -153,6 +154,9 @@ impl Store {
         fs::write(staged.path().join(RECORD), json).at(&folder)?;
         for (draw, predictions) in draws.iter().enumerate() {
             write_labels(&staged.path().join(labels_file(draw)), texts, predictions).at(&folder)?;
+        }
+        if !parses.is_empty() {
+            write_parses(&staged.path().join(PARSES), parses).at(&folder)?;
         }
         self.keep_if_of_other_gold(&folder, record)?;
         if folder.exists() {
@@ -263,6 +267,12 @@ impl Store {
 
 pub(crate) fn check_name(name: &str) -> Result<(), StoreError> {
     if is_plain_name(name) { Ok(()) } else { Err(StoreError::BadName(name.to_owned())) }
+}
+
+fn write_parses(path: &Path, parses: &Parses) -> io::Result<()> {
+    let mut out = GzEncoder::new(File::create(path)?, Compression::default());
+    out.write_all(&serde_json::to_vec(parses)?)?;
+    out.finish()?.sync_all()
 }
 
 fn write_labels(path: &Path, texts: &[BlindText], predictions: &[Predictions]) -> io::Result<()> {

@@ -7,8 +7,8 @@ use std::slice;
 
 use flate2::read::GzDecoder;
 
-use super::contents::{RECORD, find_conllu, labels_file};
-use super::{Predictions, Record, StoreError, labels};
+use super::contents::{PARSES, RECORD, find_conllu, labels_file};
+use super::{Parses, Predictions, Record, StoreError, labels};
 use crate::corpus::BlindText;
 use crate::storage::{At, Folder, Lock, write_atomically};
 
@@ -107,6 +107,14 @@ impl Submission {
             text.forms().map(decode).collect::<Result<_, _>>().map(Predictions)
         };
         texts.iter().map(of_text).collect()
+    }
+
+    /// The trees that it gave each text, if it is a parser's run.
+    pub fn parses(&self) -> Result<Parses, StoreError> {
+        if !self.record.scorecard().scores_trees() {
+            return Ok(Parses::default());
+        }
+        serde_json::from_str(&self.decompress(PARSES)?).map_err(|cause| self.damaged(PARSES, cause))
     }
 
     fn decompress(&self, file: &str) -> Result<String, StoreError> {

@@ -25,7 +25,9 @@ fn store_tagger(desk: &Desk, name: &str, upos: Upos, probability: Option<u16>, m
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
     let word = vec![Hypothesis { labels: upos.into(), probability: probability.map(Probability) }];
     let draw = texts.iter().map(|text| Predictions(vec![word.clone(); text.forms().count()]));
-    store(desk).save(name, &record, &texts, &[draw.collect()], &|_| false).unwrap();
+    store(desk)
+        .save(name, &record, &texts, &[draw.collect()], &Default::default(), &|_| false)
+        .unwrap();
 }
 
 fn write_ensemble(desk: &Desk, members: &str) {

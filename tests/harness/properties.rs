@@ -113,7 +113,7 @@ proptest! {
 
     #[test]
     fn a_file_against_itself_is_perfect(text in TEXT, breaks in breaks(ANY)) {
-        for (_, counts) in evaluation(&text, &breaks, &breaks).metrics() {
+        for (_, counts) in evaluation(&text, &breaks, &breaks).rows(Default::default()) {
             prop_assert_eq!((counts.correct, counts.predicted), (counts.gold, counts.gold));
         }
     }

@@ -15,7 +15,11 @@ const RECORD: &str = "submissions/lookup/submission.json";
 fn rerun(store: &Store) -> Record {
     let mut record = store.get("lookup@reference").unwrap().record;
     record.provenance.recipe = "mine".into();
-    store.save("lookup", &record, &[], &[Vec::new()], &|stored| *stored == record).unwrap();
+    store
+        .save("lookup", &record, &[], &[Vec::new()], &Default::default(), &|stored| {
+            *stored == record
+        })
+        .unwrap();
     record
 }
 
@@ -55,7 +59,7 @@ fn offline_a_quick_run_has_no_published_column_and_ends_with_what_the_records_sa
     let (quick, rest) = stdout.split_once("Full runs").unwrap();
     assert!(quick.contains("lookup+quick") && !quick.contains("Published"), "{quick}");
     let (_, verdicts) = rest.split_once("Do the papers reproduce?").unwrap();
-    assert!(verdicts.contains(" within tolerance") && verdicts.contains("Without the task's data"));
+    assert!(verdicts.contains(" within tolerance") && verdicts.contains("data is not available"));
 }
 
 #[test]

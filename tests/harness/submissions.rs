@@ -87,10 +87,10 @@ fn a_damaged_or_newer_submission_is_refused() {
     fs::write(&labels, &bytes[..bytes.len() - 10]).unwrap();
     desk.run("score lookup --manifest sample").fails_saying(&["predictions.tsv.gz", "damaged"]);
 
-    desk.write(RECORD, desk.read(RECORD).replacen("\"format\": 1", "\"format\": 3", 1));
+    desk.write(RECORD, desk.read(RECORD).replacen("\"format\": 1", "\"format\": 4", 1));
     desk.run("table --manifest sample").fails_saying(&[
         "submission.json",
-        "format 3",
+        "format 4",
         "upgrade evalatin",
     ]);
 }

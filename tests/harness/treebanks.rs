@@ -50,7 +50,7 @@ fn a_run_on_other_gold_does_not_replace_the_earlier_one() {
 fn an_unknown_task_gets_the_list_of_built_in_ones() {
     let desk = Desk::new();
     desk.run("table --manifest evalatin-2019")
-        .fails_saying(&["\"evalatin-2019\"", "evalatin-2020, evalatin-2022, ud-latin-perseus"]);
+        .fails_saying(&["\"evalatin-2019\"", "evalatin-2020, evalatin-2022, evalatin-2024"]);
     desk.write("empty/notes.txt", "");
     desk.run("table --manifest empty").fails_saying(&["neither a manifest.toml nor a treebank"]);
     desk.write("UD/la_mine-ud-train.conllu", sample_text("prose"));

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use evalatin::corpus::{Document, Task};
-use evalatin::score::{Counts, TaskScore, evaluate, score_files};
+use evalatin::metric::MetricScore;
+use evalatin::score::{Counts, evaluate, score_files};
 use flate2::read::GzDecoder;
 use serde::Deserialize;
 use tempfile::TempDir;
@@ -89,7 +90,7 @@ pub fn counts_are_the_organisers() {
             )
         });
         assert_eq!(
-            evaluate(&gold, &system).unwrap().metrics()[..],
+            evaluate(&gold, &system).unwrap().rows(Default::default())[..],
             expected.collect::<Vec<_>>(),
             "{set} {name}"
         );
@@ -114,7 +115,7 @@ pub fn a_folder_gets_the_organisers_counts() {
                 .unwrap();
             assert_eq!(
                 scorecard.text(text, task),
-                Some(TaskScore { correct: row.correct, total: row.gold, predicted: None })
+                Some(MetricScore { correct: row.correct, total: row.gold, predicted: None })
             );
         }
     }

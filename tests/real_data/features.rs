@@ -20,8 +20,9 @@ pub fn counts_and_output_are_those_of_the_scorer_of_2022() {
         let output = folder.path().join(format!("udpipe1-2022/{}.conllu", text.name));
         let output = Document::open(&output).unwrap().0;
         let gold = dataset.gold(text).unwrap();
-        for (metric, it) in
-            evaluate_with(&gold, &output, &dataset.manifest.scoring).unwrap().metrics()
+        for (metric, it) in evaluate_with(&gold, &output, &dataset.manifest.scoring)
+            .unwrap()
+            .rows(Default::default())
         {
             ours.push((text.name.clone(), metric.to_owned(), it.correct, it.gold, it.predicted));
         }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{GateError, Scored, Snapshot};
 use crate::score::Scorecard;
-use crate::storage::{At, Destination, Digest, FileError, Format, read_json};
+use crate::storage::{At, Destination, Digest, FileError, Formats, read_json};
 
 /// A system takes under 2 kB on EvaLatin.
 const MAX_BYTES: u64 = 16_000_000;
@@ -103,7 +103,7 @@ fn read_snapshot(path: &Path) -> Result<Snapshot, FileError> {
     }
     let FirstFormat { manifest, gold, systems } = serde_json::from_value(json).at(path)?;
     let systems = systems.into_iter().map(|(name, scores)| (name, Scored { source: None, scores }));
-    Ok(Snapshot { format: Format, manifest, gold, systems: systems.collect() })
+    Ok(Snapshot { format: Formats::SECOND, manifest, gold, systems: systems.collect() })
 }
 
 /// A lock whose file goes with it, since it lies in the user's repository.

@@ -1,7 +1,7 @@
 //! Figures that differ from a snapshot's, and which of them fail.
 
-use crate::corpus::Task;
 use crate::dataset::Manifest;
+use crate::metric::Metric;
 use crate::score::Scorecard;
 
 /// Which moves fail a check.
@@ -27,8 +27,8 @@ impl Tolerance {
 pub struct Move {
     /// The system.
     pub system: String,
-    /// The task.
-    pub task: Task,
+    /// The metric.
+    pub metric: Metric,
     /// The name of the split.
     pub split: String,
     /// The name of the text; none for the split's mean.
@@ -53,17 +53,17 @@ impl Move {
         manifest: &Manifest,
     ) -> Vec<Self> {
         let mut moves = Vec::new();
-        for task in Task::ALL {
+        for metric in manifest.metrics() {
             for split in &manifest.splits {
                 for text in split.texts.iter().map(|text| Some(&text.name)).chain([None]) {
                     let on = text.unwrap_or(&split.name);
                     moves.push(Self {
                         system: system.to_owned(),
-                        task,
+                        metric,
                         split: split.name.clone(),
                         text: text.cloned(),
-                        before: before.on(manifest, on, task),
-                        after: after.on(manifest, on, task),
+                        before: before.on(manifest, on, metric),
+                        after: after.on(manifest, on, metric),
                     });
                 }
             }

@@ -5,16 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{GateError, Move, Origin};
-use crate::corpus::Task;
 use crate::dataset::Manifest;
+use crate::metric::Metric;
 use crate::score::Scorecard;
-use crate::storage::{Digest, Format};
+use crate::storage::{Digest, Formats};
 
 /// Systems' counts under one set of gold files. It holds no times and no absolute paths.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// The version of the snapshot's format.
-    pub format: Format<2>,
+    /// The version of the snapshot's format: 3 if it has a parser's scores, and else 2.
+    pub format: Formats<3>,
     /// The name of the task's manifest.
     pub manifest: String,
     /// The digest of the gold files.
@@ -35,11 +35,19 @@ pub struct Scored {
 impl Snapshot {
     /// A snapshot of no systems, under the gold files with this digest.
     pub fn empty(manifest: &Manifest, gold: Digest) -> Self {
-        Self { format: Format, manifest: manifest.name.clone(), gold, systems: BTreeMap::new() }
+        Self {
+            format: Formats::SECOND,
+            manifest: manifest.name.clone(),
+            gold,
+            systems: BTreeMap::new(),
+        }
     }
 
     /// Adds a system that it does not have yet.
     pub fn add(&mut self, name: &str, source: Origin, scores: Scorecard) -> Result<(), GateError> {
+        if scores.scores_trees() {
+            self.format = Formats::LAST;
+        }
         match self.systems.insert(name.to_owned(), Scored { source: Some(source), scores }) {
             Some(_) => Err(GateError::SameName(name.to_owned())),
             None => Ok(()),
@@ -79,10 +87,10 @@ impl Snapshot {
     pub fn check_complete(&self, manifest: &Manifest) -> Result<(), GateError> {
         for (system, Scored { scores, .. }) in &self.systems {
             let attempted: Vec<_> =
-                Task::ALL.into_iter().filter(|&task| scores.attempts(task)).collect();
+                Metric::all().filter(|&metric| scores.attempts(metric)).collect();
             let is_lacking = |text: &String| {
                 attempted.is_empty()
-                    || attempted.iter().any(|&task| scores.text(text, task).is_none())
+                    || attempted.iter().any(|&metric| scores.text(text, metric).is_none())
             };
             let texts: Vec<_> =
                 manifest.texts().map(|text| text.name.clone()).filter(is_lacking).collect();
@@ -106,7 +114,11 @@ impl Snapshot {
         self.check_task(&now)?;
         match self.systems.keys().find(|&system| !now.systems.contains_key(system)) {
             Some(system) if self.gold != now.gold => Err(GateError::LeftStale(system.clone())),
-            _ => Ok(Self { systems: self.systems.into_iter().chain(now.systems).collect(), ..now }),
+            _ => Ok(Self {
+                format: if self.format == Formats::LAST { self.format } else { now.format },
+                systems: self.systems.into_iter().chain(now.systems).collect(),
+                ..now
+            }),
         }
     }
 

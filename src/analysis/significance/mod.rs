@@ -6,9 +6,9 @@ use rand::Rng;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::{Scope, Tally, TestSet};
-use crate::corpus::{Document, Task};
 use crate::dot::dot;
 use crate::interrupt::checkpoint;
+use crate::metric::Metric;
 use crate::random::stream;
 
 /// Two statistics that are this close count as equal, so that rounding cannot break a tie.
@@ -48,7 +48,7 @@ impl Default for Test {
 /// One text's sentences: their lengths, and for each system its correct words in each.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sentences {
-    /// The words of each sentence.
+    /// The gold words that count in each sentence.
     pub words: Vec<u32>,
     /// `[system][sentence]`. A mean over several runs is not whole, and nor is a share of F1.
     pub correct: Vec<Vec<f64>>,
@@ -56,13 +56,20 @@ pub struct Sentences {
 
 impl Sentences {
     /// The counts of each of a scope's texts. Each system is one or more runs that cover the scope.
-    pub fn count(systems: &[Vec<&Tally>], test: &TestSet, scope: &Scope, task: Task) -> Vec<Self> {
-        let text = |(name, gold): (&str, &Document)| {
-            let words: Vec<_> = gold.sentences().map(|sentence| sentence.len() as u32).collect();
+    pub fn count(
+        systems: &[Vec<&Tally>],
+        test: &TestSet,
+        scope: &Scope,
+        metric: impl Into<Metric>,
+    ) -> Vec<Self> {
+        let metric = metric.into();
+        let text = |(name, _): (&str, _)| {
+            let any_run = systems.iter().flatten().next();
+            let words = any_run.map_or(Vec::new(), |run| run.gold_words(name, metric));
             let correct = |runs: &Vec<&Tally>| {
                 let mut sums = vec![0.0; words.len()];
                 for run in runs {
-                    for (sum, correct) in sums.iter_mut().zip(run.credit(name, task, &words)) {
+                    for (sum, correct) in sums.iter_mut().zip(run.credit(name, metric)) {
                         *sum += correct;
                     }
                 }
@@ -180,7 +187,7 @@ fn statistics(texts: &[Sentences], resamples: usize, kind: Weights) -> Vec<Vec<f
     for (number, text) in (0..).zip(texts) {
         let words: Vec<_> = text.words.iter().copied().map(f64::from).collect();
         let mut weights = vec![1.0; words.len()];
-        let mut total = words.iter().sum();
+        let mut total: f64 = words.iter().sum();
         let mut rng = stream(
             if let Weights::Drawn(seed) | Weights::Signs(seed) = kind { seed } else { 0 },
             number,
@@ -197,7 +204,8 @@ fn statistics(texts: &[Sentences], resamples: usize, kind: Weights) -> Vec<Vec<f
                 }
             }
             for (result, correct) in results.iter_mut().zip(&text.correct) {
-                result[resample] += 100.0 * (dot::<f64, 8>(&weights, correct) / total);
+                // A metric such as CLAS may count no word at all in the sentences that were drawn.
+                result[resample] += 100.0 * (dot::<f64, 8>(&weights, correct) / total.max(1.0));
             }
         }
     }

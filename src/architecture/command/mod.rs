@@ -16,10 +16,13 @@ use crate::corpus::{BlindText, Task};
 use crate::dataset::DataSettings;
 use crate::plan::{History, Key, Measured, Place, Plan, Site, Step, StepError};
 use crate::storage::{Digest, FileError, read_json, write_json};
-use crate::submission::Modality;
+use crate::submission::{Modality, Parses, broken_trees_caution};
 
 /// In the step's folder, how the program's tokenisation of each text differed.
 const EXTRA_WORDS: &str = "extra-words.json";
+
+/// In the step's folder, the program's trees, and the caution if some of them are broken.
+const PARSES: &str = "parses.json";
 
 /// The settings of a recipe that names a program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +52,17 @@ impl Design for Command {
 
     fn plan(&self, request: &Request, planner: &mut Planner) -> Result<Route, PlanError> {
         let texts = planner.test_texts_only(request, "an outside command")?;
-        let step = RunCommand { settings: self.command.clone(), request: request.clone(), texts };
+        let dataset = planner.dataset;
+        let mut inputs = Vec::new();
+        for text in dataset.manifest.texts() {
+            inputs.push(dataset.system_input(text)?.to_string());
+        }
+        let step = RunCommand {
+            settings: self.command.clone(),
+            request: request.clone(),
+            texts,
+            inputs: Digest::of_json(&(inputs, dataset.manifest.scoring.scores_trees())),
+        };
         Ok(Route { end: planner.plan.add(step), training: None })
     }
 
@@ -63,15 +76,17 @@ struct RunCommand {
     settings: CommandSettings,
     request: Request,
     texts: Arc<[BlindText]>,
+    /// Identifies all that the program is given, which for a parser is more than the forms, and
+    /// whether its trees are kept.
+    inputs: Digest,
 }
 
 impl Step for RunCommand {
     fn key(&self) -> Key {
         let Request { folder, seed, .. } = &self.request;
         let folder = path::absolute(folder).unwrap_or_else(|_| folder.clone());
-        let texts = Digest::of_json(&&*self.texts);
-        let settings = json!([self.settings, folder.to_string_lossy(), seed, texts]);
-        Key { kind: "command", revision: 1, data: BTreeMap::new(), settings }
+        let settings = json!([self.settings, folder.to_string_lossy(), seed, self.inputs]);
+        Key { kind: "command", revision: 2, data: BTreeMap::new(), settings }
     }
 
     fn label(&self) -> String {
@@ -89,14 +104,19 @@ impl Step for RunCommand {
 
     fn run(&self, site: &Site) -> Result<Measured, StepError> {
         let mut outside = Outside::new(&self.settings, &self.request.folder, self.request.seed)
-            .scored_by(&site.dataset.manifest.scoring);
+            .scored_on(site.dataset)?;
         write_predictions(&mut outside, &self.texts, site)?;
         write_json(&site.folder.join(EXTRA_WORDS), &outside.extra_words)?;
+        let caution = broken_trees_caution(outside.parses.values());
+        write_json(&site.folder.join(PARSES), &(Parses::from_iter(&outside.parses), caution))?;
         Ok(Measured { peak_bytes: Some(outside.peak_bytes), ..Measured::default() })
     }
 
     fn describe(&self, folder: &Path, history: &mut History) -> Result<(), FileError> {
         history.extra_words = read_json(&folder.join(EXTRA_WORDS))?;
+        let (parses, caution): (Parses, Option<String>) = read_json(&folder.join(PARSES))?;
+        history.parses = parses;
+        history.provenance.cautions.extend(caution);
         Ok(())
     }
 }

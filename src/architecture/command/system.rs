@@ -1,5 +1,6 @@
 //! Runs an outside program as a system.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::num::{NonZeroU32, NonZeroUsize};
@@ -11,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use wait4::ResUse;
 
 use crate::corpus::{BlindText, ConlluError, Document, Task};
-use crate::dataset::Scoring;
+use crate::dataset::{DataError, Dataset, Scoring};
 use crate::runtime::run_within;
-use crate::score::{ExtraWords, ScoreError};
+use crate::score::{ExtraWords, ScoreError, check_trees};
 use crate::storage::{At, FileError};
 use crate::submission::{Modality, Predictions};
 use crate::system::{System, SystemError};
@@ -72,6 +73,8 @@ pub enum CommandError {
     TimedOut { program: String, seconds: NonZeroU32 },
     #[error("{0} gave the text back without any label; it must fill in LEMMA or UPOS")]
     NoLabels(String),
+    #[error("{0} gave the text back without trees; it must fill in HEAD and DEPREL")]
+    NoTrees(String),
     #[error("{program} failed ({status}); its stderr ends:\n{stderr}")]
     Failed { program: String, status: ExitStatus, stderr: String },
 }
@@ -85,6 +88,10 @@ pub struct Outside<'a> {
     /// The most memory that a run has used. Linux counts no less than the harness had at its start.
     pub peak_bytes: u64,
     scoring: Scoring,
+    /// Where trees are scored, each test text's name and what systems are given of it.
+    test_texts: Vec<(String, Document)>,
+    /// The program's trees so far, by the name of the test text.
+    pub(super) parses: BTreeMap<String, Document>,
     /// For each text so far, how the program's tokenisation differed.
     pub(super) extra_words: Vec<Option<ExtraWords>>,
 }
@@ -98,24 +105,55 @@ impl<'a> Outside<'a> {
             seed,
             peak_bytes: 0,
             scoring: Scoring::default(),
+            test_texts: Vec::new(),
+            parses: BTreeMap::new(),
             extra_words: Vec::new(),
         }
     }
 
-    /// The same, counting what a task's metric needs of the program's own words.
-    pub(super) fn scored_by(self, scoring: &Scoring) -> Self {
-        Self { scoring: scoring.clone(), ..self }
+    /// The same, keeping what a task's metrics need of the program's own words and trees.
+    pub(super) fn scored_on(mut self, dataset: &Dataset) -> Result<Self, DataError> {
+        self.scoring = dataset.manifest.scoring.clone();
+        for text in dataset.manifest.texts().filter(|_| self.scoring.scores_trees()) {
+            self.test_texts.push((text.name.clone(), dataset.system_input(text)?));
+        }
+        Ok(self)
     }
 
     fn label(&mut self, text: &BlindText) -> Result<Predictions, CommandError> {
+        let test_text = self.test_texts.iter().find(|(_, given)| given.blind() == *text).cloned();
+        let is_parser = self.scoring.scores_only_trees();
+        let input = match &test_text {
+            Some((_, given)) if is_parser => given.clone(),
+            _ => text.document("the blind text"),
+        };
+        let (program, output) = self.run(&input)?;
+        // A parser's lemmas and tags may be the gold ones that it was given, so they are no predictions.
+        let tasks = if is_parser { &[][..] } else { &Task::ALL };
+        let documents = || tasks.iter().map(|&task| (task, &output));
+        let predictions = Predictions::from_documents(&input, documents())?;
+        self.extra_words.push(ExtraWords::count(&input, documents(), &self.scoring));
+        if let Some((name, given)) = test_text.filter(|_| self.scoring.is_parse(&output)) {
+            check_trees(&output, self.scoring.broken_trees)?;
+            // A tagger is not shown the multiword tokens, which the gold needs to align its words.
+            self.parses.insert(name, output.with_tokens_of(&given).unwrap_or(output));
+        } else if is_parser {
+            return Err(CommandError::NoTrees(program));
+        } else if !output.has_labels_beyond(&[]) {
+            return Err(CommandError::NoLabels(program));
+        }
+        Ok(predictions)
+    }
+
+    /// Runs the program on a text, and returns the program's name and what it wrote.
+    fn run(&mut self, text: &Document) -> Result<(String, Document), CommandError> {
         let (program, arguments) =
             self.settings.arguments.split_first().ok_or(CommandError::NoProgram)?;
         // Files and not pipes, so that nothing blocks, whatever the program reads or leaves running.
         let scratch = tempfile::tempdir().at("a temporary folder")?;
         let [input, output, stdout, stderr] = ["input.conllu", "output.conllu", "stdout", "stderr"]
             .map(|name| scratch.path().join(name));
-        let blind = text.document("the blind text");
-        fs::write(&input, blind.to_string()).at(&input)?;
+        fs::write(&input, text.to_string()).at(&input)?;
 
         let is_path = Path::new(program).components().count() > 1;
         let mut command = Command::new(if is_path {
@@ -153,11 +191,7 @@ impl<'a> Outside<'a> {
         let answer = if self.settings.has_placeholder(OUTPUT) { output } else { stdout };
         let (labelled, _) =
             Document::read(&format!("the output of {program}"), File::open(&answer).at(&answer)?)?;
-        let documents = Task::ALL.map(|task| (task, &labelled));
-        let predictions = Predictions::from_documents(&blind, documents)?;
-        self.extra_words.push(ExtraWords::count(&blind, documents, &self.scoring));
-        let has_labels = Task::ALL.iter().any(|&task| labelled.has_labels(task));
-        if has_labels { Ok(predictions) } else { Err(CommandError::NoLabels(program)) }
+        Ok((program, labelled))
     }
 }
 

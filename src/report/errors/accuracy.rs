@@ -3,8 +3,9 @@
 use super::ErrorAnalysis;
 use crate::analysis::{ConventionLosses, Familiarity, Judged, Scope};
 use crate::corpus::Task;
+use crate::metric::MetricScore;
 use crate::report::{Cell, Table};
-use crate::score::{Accuracy, TaskScore};
+use crate::score::Accuracy;
 
 /// Each band's name, and its least and most occurrences. They widen, since frequent forms are few.
 const FREQUENCIES: [(&str, usize, usize); 6] = [
@@ -88,7 +89,7 @@ impl ErrorAnalysis<'_> {
                 counts.push(losses.split_enclitics);
                 counts.push(counts[1..].iter().sum());
                 for (sum, correct) in sums.iter_mut().zip(counts) {
-                    *sum += TaskScore { correct, ..score }.percent();
+                    *sum += MetricScore { correct, ..score }.percent();
                 }
             }
             vec![sums.into_iter().map(|sum| Cell::Figure(sum / count)).collect()]

@@ -4,12 +4,14 @@ mod accuracy;
 mod features;
 mod lists;
 mod tags;
+mod trees;
 
 use super::{Cell, Table};
 use crate::analysis::{
     Judged, OPEN_CLASSES, Output, Scope, TestSet, TrainingForms, cautions, mistakes, system_name,
 };
 use crate::corpus::Task;
+use crate::metric::Metric;
 
 /// A part of the error analysis.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,13 +36,21 @@ pub enum Section {
     Commonest,
     /// The points lost to conventions alone.
     Conventions,
+    /// Precision, recall and F1 of each dependency relation.
+    Relations,
+    /// The commonest confusions between relations.
+    RelationConfusion,
+    /// UAS and LAS by the distance between a word and its head.
+    ArcLength,
+    /// UAS and LAS by the length of the sentence.
+    SentenceLength,
     /// What the system fixes and breaks against another.
     Changes,
 }
 
 impl Section {
     /// All of them, in the order in which they are printed.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 15] = [
         Self::Forms,
         Self::Frequency,
         Self::Tags,
@@ -51,13 +61,17 @@ impl Section {
         Self::FeatureConfusion,
         Self::Commonest,
         Self::Conventions,
+        Self::Relations,
+        Self::RelationConfusion,
+        Self::ArcLength,
+        Self::SentenceLength,
         Self::Changes,
     ];
 
     /// Whether it has a list that [`ErrorAnalysis::top`] cuts short. `has_feature` is whether one
     /// feature was chosen, whose matrix is shown whole.
     pub fn has_list(self, has_feature: bool) -> bool {
-        matches!(self, Self::Commonest | Self::Changes)
+        matches!(self, Self::Commonest | Self::RelationConfusion | Self::Changes)
             || (self == Self::FeatureConfusion && !has_feature)
     }
 }
@@ -108,9 +122,13 @@ impl ErrorAnalysis<'_> {
                 self.list("commonest errors", pooled, |task| mistakes(self.words(pooled, task))),
             ],
             Section::Conventions => vec![self.conventions()],
-            Section::Changes => {
-                self.against.map_or(Vec::new(), |other| self.changes(other, pooled))
-            }
+            Section::Relations => vec![self.relations(pooled)],
+            Section::RelationConfusion => vec![self.relation_confusions(pooled)],
+            Section::ArcLength => vec![self.by_arc_length()],
+            Section::SentenceLength => vec![self.by_sentence_length()],
+            Section::Changes => self.against.map_or(Vec::new(), |other| {
+                [self.changes(other, pooled), vec![self.changed_arcs(other, pooled)]].concat()
+            }),
         };
         tables.retain(|table| !table.rows.is_empty());
         let against = self.against.filter(|_| section == Section::Changes);
@@ -177,9 +195,9 @@ impl ErrorAnalysis<'_> {
     }
 
     fn title(&self, what: &str, scope: &Scope) -> String {
-        let attempts = |task| self.system.iter().any(|run| run.scorecard.attempts(task));
+        let attempts = |metric| self.system.iter().any(|run| run.scorecard.attempts(metric));
         let is_partial =
-            Task::ALL.into_iter().any(|task| attempts(task) && !covers(self.system, scope, task));
+            Metric::all().any(|metric| attempts(metric) && !covers(self.system, scope, metric));
         format!(
             "{}: {what}, on {}{}",
             name(self.system),
@@ -193,6 +211,6 @@ fn name(runs: &[Output]) -> String {
     system_name(runs.iter().map(|run| &*run.name))
 }
 
-fn covers(runs: &[Output], scope: &Scope, task: Task) -> bool {
-    runs.iter().all(|run| run.covers(scope, task))
+fn covers(runs: &[Output], scope: &Scope, metric: impl Into<Metric> + Copy) -> bool {
+    runs.iter().all(|run| run.covers(scope, metric))
 }

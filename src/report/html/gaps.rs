@@ -1,4 +1,4 @@
-//! How far each reproduced accuracy is from the published one: a panel for each task and split.
+//! How far each reproduced accuracy is from the published one: a panel for each metric and split.
 
 use maud::{Markup, html};
 
@@ -6,8 +6,8 @@ use super::axis::Axis;
 use super::palette::Palette;
 use crate::analysis::claims::{Tolerances, shown_gap};
 use crate::analysis::{Line, Scoreboard};
-use crate::corpus::Task;
 use crate::dataset::{Modality, Split};
+use crate::metric::Metric;
 use crate::report::table::capitalised;
 
 // A panel, in pixels. It is as wide as a phone, with names on the left and figures on the right.
@@ -82,9 +82,9 @@ pub(super) fn gaps(board: &Scoreboard, tolerances: &Tolerances, palette: &Palett
     }
 }
 
-/// A row of panels for each modality and task that has a gap.
+/// A row of panels for each modality and metric that has a gap.
 fn rows<'a>(board: &'a Scoreboard, tolerances: &Tolerances) -> Vec<Vec<Panel<'a>>> {
-    let panel = |modality: Modality, task: Task, column: usize, split: &Split| {
+    let panel = |modality: Modality, metric: Metric, column: usize, split: &Split| {
         let gap = |line: &'a Line| {
             let reproduces = line.runs.first()?.record()?.reproduces.as_ref()?;
             let of_recipe = tolerances.get(line.name.split(['+', '@']).next()?);
@@ -92,20 +92,25 @@ fn rows<'a>(board: &'a Scoreboard, tolerances: &Tolerances) -> Vec<Vec<Panel<'a>
             Some(Gap {
                 system: &line.name,
                 ours: line.figures[column]?.seeds.mean,
-                published: *board.manifest.published_for(reproduces)?.of(task).get(&split.name)?,
+                published: *board
+                    .manifest
+                    .published_for(reproduces)?
+                    .of(metric)
+                    .get(&split.name)?,
                 tolerance: within.and_then(|within| within.get(&split.name).copied()),
             })
         };
         let lines = board.lines.iter().filter(|line| line.modality == modality);
-        let title = format!("{}, {} ({modality})", capitalised(task.title()), split.title);
+        let title = format!("{}, {} ({modality})", capitalised(metric.title()), split.title);
         Panel { title, gaps: lines.filter_map(gap).collect() }
     };
     let mut rows = Vec::new();
     for modality in Modality::ALL {
-        for &task in &board.manifest.tasks {
+        for metric in board.manifest.metrics() {
             let columns = Scoreboard::columns(board.manifest).enumerate();
-            let of_task = columns.filter(|(_, (other, _))| *other == task);
-            let panels = of_task.map(|(column, (_, split))| panel(modality, task, column, split));
+            let of_metric = columns.filter(|(_, (other, _))| *other == metric);
+            let panels =
+                of_metric.map(|(column, (_, split))| panel(modality, metric, column, split));
             rows.push(Vec::from_iter(panels.filter(|panel| !panel.gaps.is_empty())));
         }
     }
