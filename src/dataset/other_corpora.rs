@@ -88,13 +88,13 @@ pub(crate) fn other_files(
             files.push(AnnotatedFile { name, corpus: 0, entry: Some(entry), sentences });
         }
     }
-    for (corpus, source) in (1..).zip(&settings.corpora) {
-        let source = dataset.source(source)?;
+    for (corpus, name) in (1..).zip(&settings.corpora) {
+        let source = dataset.source(name)?;
         for file in source.files() {
             // A published corpus cannot be corrected, so a faulty line costs only its sentence.
             let mut salvage =
                 Document::salvage_from(&source.path(file).to_string_lossy(), &*source.read(file)?);
-            let sentences = converted(&salvage.document, dataset.manifest.conventions);
+            let sentences = converted(name, &salvage.document, dataset.manifest.conventions);
             if let Some(fault) = salvage.faults.pop().filter(|_| sentences.is_empty()) {
                 return Err(fault.into());
             }

@@ -22,7 +22,7 @@ use crate::submission::{Modality, Provenance, Training};
 /// and protobuf ends at 2 GiB.
 const MAX_MODEL_BYTES: u64 = 1 << 30;
 
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
 const IR_VERSION: i64 = 8;
 const OPERATOR_SET: i64 = 17;
 
@@ -278,7 +278,7 @@ mod tests {
     fn a_newer_format_is_named_as_such() {
         let mut file = file();
         let at = memchr::memmem::find(&file, b"\"format\":1").unwrap();
-        file[at + 9] = b'4';
-        assert!(matches!(parse(&file), Err(OnnxError::Newer { found: 4, .. })));
+        file[at + 9] = b'5';
+        assert!(matches!(parse(&file), Err(OnnxError::Newer { found: 5, .. })));
     }
 }

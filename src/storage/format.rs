@@ -39,6 +39,8 @@ impl<const NEWEST: u32> Formats<NEWEST> {
     pub const FIRST: Self = Self(1);
     /// Version 2.
     pub const SECOND: Self = Self(2);
+    /// Version 3.
+    pub const THIRD: Self = Self(3);
     /// The latest version.
     pub const LAST: Self = Self(NEWEST);
 }

@@ -5,7 +5,6 @@
 
 use super::Ablation;
 use super::index::hash;
-use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
@@ -289,7 +288,7 @@ impl Lexicon {
             f32::from(base.is_respelt),
             shared_start(&base.text, &proposal.lemma).min(8) as f32 / 4.0,
         ];
-        let classes = 0..self.lemma_list.as_ref().map_or(0, |_| CLASSES);
+        let classes = 0..self.lemma_classes();
         facts
             .into_iter()
             .chain(classes.map(|class| (proposal.classes >> class & 1) as f32))

@@ -2,7 +2,6 @@
 
 use super::Ablation;
 use super::analysis::{Analysis, CANDIDATE_FACTS, CANDIDATES, Candidate, Entries, FORM_FACTS};
-use super::lemma_list::CLASSES;
 use super::lexicon::{ENDINGS, Lexicon, TAGS};
 use super::morphology::Morphology;
 use super::symbols::{OF_CANDIDATE, OF_FORM, UNKNOWN};
@@ -31,12 +30,15 @@ pub struct Shape {
     pub endings: usize,
     /// The width of [`Batch::inflections`]; 0 without features.
     pub inflections: usize,
+    /// Whether its features are borrowed from a corpus with other conventions than the task's. They
+    /// must then be the same under either, so the network reads a sentence without knowing its corpus.
+    pub borrows_features: bool,
 }
 
 impl Lexicon {
     /// The sizes of its batches.
     pub fn shape(&self) -> Shape {
-        let classes = self.lemma_list.as_ref().map_or(0, |_| CLASSES);
+        let classes = self.lemma_classes();
         Shape {
             symbols: self.symbols.rows(),
             styles: CASINGS * (1 + self.corpora),
@@ -44,6 +46,7 @@ impl Lexicon {
             candidate_facts: 2 * self.columns() + SUMMARIES + CANDIDATE_FACTS + classes,
             endings: ENDINGS,
             inflections: 2 * self.morphology().map_or(0, Morphology::atoms),
+            borrows_features: self.borrows_features(),
         }
     }
 

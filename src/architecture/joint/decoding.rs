@@ -25,11 +25,12 @@ pub struct Output {
 /// A bundle's score is the product of its row with a query. Members' parts lie side by side in both.
 #[derive(Debug)]
 pub struct FeatureOutput {
-    /// `[words, choices]`: the likeliest cells, the best first.
+    /// `[words, choices]`: the likeliest cells, the best first. Borrowed features have none, since
+    /// their scores do not depend on a word's cell.
     pub cells: Vec<i64>,
-    /// `[words, choices, width]`
+    /// `[words, choices, width]`, or for borrowed features `[words, width]`.
     pub queries: Vec<f32>,
-    /// `[bundles, width]`
+    /// `[bundles, width]`. For borrowed features a row for each atom follows.
     pub table: Vec<f32>,
 }
 
@@ -66,11 +67,11 @@ impl<'a> Decoder<'a> {
             &self.output.probabilities[word * CELLS..][..analysis.candidates.len() * TAGS];
         let is_likely = |cell: &usize| probabilities.get(*cell).is_some_and(|&it| it > floor);
         let ranked = match &self.output.features {
-            Some(FeatureOutput { cells, .. }) => {
+            Some(FeatureOutput { cells, .. }) if !cells.is_empty() => {
                 let chosen = cells[word * self.choices(cells)..][..self.choices(cells)].iter();
                 Vec::from_iter(chosen.map(|&cell| cell as usize).take_while(is_likely))
             }
-            None => {
+            _ => {
                 let mut likely = Vec::from_iter((0..probabilities.len()).filter(is_likely));
                 likely.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
                 likely
@@ -106,8 +107,9 @@ impl<'a> Decoder<'a> {
         let Some(FeatureOutput { cells, queries, table }) = &self.output.features else {
             return Some(BLANK);
         };
-        let width = queries.len() / cells.len();
-        let query = &queries[(word * self.choices(cells) + rank) * width..][..width];
+        let row = if cells.is_empty() { word } else { word * self.choices(cells) + rank };
+        let width = queries.len() / cells.len().max(self.output.probabilities.len() / CELLS);
+        let query = &queries[row * width..][..width];
         let table = self.tables[tag as usize]
             .get_or_init(|| BundleTable::new(morphology.of_tag(tag), table, width));
         let test = features_allowed_by(form).filter(|_| self.lexicon.heuristics().heeds_clues);

@@ -14,7 +14,7 @@ use super::analysis::{Analysis, CANDIDATES};
 use super::batch::{Batch, CASINGS, Counted, CountedWith, IMPOSSIBLE, View, Whole, casing};
 use super::labeller::Labeller;
 use super::lexicon::{Lexicon, TAGS, column};
-use super::morphology::NEAREST;
+use super::supervision::{Lesson, NEAREST};
 use crate::architecture::network::Rows;
 use crate::corpus::{Sentence, Upos};
 use crate::text::fold;
@@ -23,9 +23,6 @@ use crate::text::fold;
 const FORM_DROPOUT: f64 = 0.2;
 /// How often a sentence is shown in lower case, and how often in capitals.
 const RECASED: f64 = 0.03;
-/// In a task without features, how often a sentence that has them is shown in the task's style, and
-/// teaches only them. Otherwise the network would never give features in that style before it is used.
-const RESTYLED: f64 = 0.1;
 
 /// An annotated sentence, analysed.
 #[derive(Debug, Serialize)]
@@ -43,9 +40,8 @@ struct Word {
     /// None if no candidate is right.
     candidate: Option<usize>,
     tag: Upos,
-    /// The bundles that are right, if it says anything of its features.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    bundles: Vec<u16>,
+    #[serde(skip_serializing_if = "Lesson::is_empty")]
+    features: Lesson,
 }
 
 /// The right answers for a batch's words.
@@ -56,8 +52,6 @@ pub struct Targets {
     /// For each slot, what to add to its log-probability: nothing if its lemma is right. Where no
     /// lemma is, all count as right, and only the tag is learnt.
     pub slots: Rows<f32>,
-    /// The weight of each word's lemma and tag in the loss: 1 or 0.
-    pub weights: Vec<f32>,
     /// Those for its features.
     pub features: FeatureTargets,
 }
@@ -71,17 +65,8 @@ pub struct FeatureTargets {
     pub cells: Vec<i64>,
     /// Its right bundles, padded to [`NEAREST`].
     pub bundles: Rows<i64>,
-    /// What to add to the log-probability of each: nothing, unless it is padding.
+    /// What to add to the log-probability of each. Padding gets no probability.
     pub padding: Rows<f32>,
-}
-
-/// How one word is shown.
-#[derive(Clone, Copy)]
-struct Showing {
-    style: usize,
-    teaches_pair: bool,
-    /// The tag that its features are to follow from.
-    tag: Upos,
 }
 
 impl Example {
@@ -108,7 +93,7 @@ impl Labeller {
                 analysis,
                 casing: casing(&word.form, position),
                 tag: word.upos(),
-                bundles: lexicon.morphology().map_or(Vec::new(), |it| it.nearest(corpus, word)),
+                features: lexicon.lesson(corpus, word),
             }
         });
         Some(Example { corpus, words: words.collect() }).filter(|example| example.words() > 0)
@@ -122,8 +107,7 @@ impl Labeller {
             batch.lengths.push(example.words());
             for word in &example.words {
                 let style = example.corpus * CASINGS + word.casing;
-                let showing = Showing { style, teaches_pair: true, tag: word.tag };
-                word.add_to(&self.lexicon, &mut batch, &mut targets, showing, &mut Whole);
+                word.add_to(&self.lexicon, &mut batch, &mut targets, style, &mut Whole);
             }
         }
         (batch, targets)
@@ -141,32 +125,21 @@ impl Labeller {
         for example in examples {
             batch.lengths.push(example.words());
             let recased = [0, CASINGS - 1].into_iter().find(|_| rng.random_bool(RECASED));
-            let main_corpus =
-                self.lexicon.morphology().map_or(0, |morphology| morphology.main_corpus);
-            let is_restyled =
-                main_corpus > 0 && example.corpus == main_corpus && rng.random_bool(RESTYLED);
-            let corpus = if is_restyled { 0 } else { example.corpus };
             for word in &example.words {
-                // What is AUX in the main corpus may be VERB in the task's own.
-                let is_verb = main_corpus > 0 && word.tag == Upos::Aux && rng.random_bool(0.5);
-                let showing = Showing {
-                    style: corpus * CASINGS + recased.unwrap_or(word.casing),
-                    teaches_pair: !is_restyled,
-                    tag: if is_verb { Upos::Verb } else { word.tag },
-                };
+                let style = example.corpus * CASINGS + recased.unwrap_or(word.casing);
                 let is_new =
                     !word.analysis.is_familiar && rng.random_bool(settings.new_forms.get());
                 let mut mask = Mask {
                     candidate: word.candidate,
                     column: column(example.corpus, word.tag),
-                    bundle: if let [only] = word.bundles[..] { Some(only) } else { None },
+                    bundle: word.features.counted,
                     shows_form: !is_new && !rng.random_bool(FORM_DROPOUT),
                     hides_form: is_new,
                     hides_lemmas: is_new && rng.random_bool(settings.new_lemmas.get()),
                     scale: rng.random_range(0.6..1.4),
                     rng,
                 };
-                word.add_to(&self.lexicon, &mut batch, &mut targets, showing, &mut mask);
+                word.add_to(&self.lexicon, &mut batch, &mut targets, style, &mut mask);
             }
         }
         (batch, targets)
@@ -181,7 +154,7 @@ impl Default for Targets {
             bundles: Rows::new(NEAREST),
             padding: Rows::new(NEAREST),
         };
-        Self { tags: Vec::new(), slots: Rows::new(CANDIDATES), weights: Vec::new(), features }
+        Self { tags: Vec::new(), slots: Rows::new(CANDIDATES), features }
     }
 }
 
@@ -191,28 +164,27 @@ impl Word {
         lexicon: &Lexicon,
         batch: &mut Batch,
         targets: &mut Targets,
-        showing: Showing,
+        style: usize,
         view: &mut impl View,
     ) {
         let row = batch.add_form(lexicon, &self.analysis, view);
         batch.forms.push(row);
-        batch.styles.push(showing.style as i64);
+        batch.styles.push(style as i64);
         let padding = batch.last_padding();
         let right = self.candidate.filter(|&slot| padding[slot] == 0.0);
         let bias = |slot| if right.is_none_or(|right| right == slot) { 0.0 } else { IMPOSSIBLE };
         targets.slots.values.extend((0..CANDIDATES).map(bias));
         targets.tags.push(self.tag as i64);
-        targets.weights.push(showing.teaches_pair.into());
-        if self.bundles.is_empty() {
+        if self.features.is_empty() {
             return;
         }
         let features = &mut targets.features;
         features.words.push(row);
         // Without the right lemma, the features follow from the best guess.
-        features.cells.push((right.unwrap_or(0) * TAGS + showing.tag as usize) as i64);
-        for bundle in (0..NEAREST).map(|rank| self.bundles.get(rank)) {
-            features.bundles.values.push(bundle.map_or(0, |&bundle| bundle.into()));
-            features.padding.values.push(bundle.map_or(IMPOSSIBLE, |_| 0.0));
+        features.cells.push((right.unwrap_or(0) * TAGS + self.tag as usize) as i64);
+        for bundle in (0..NEAREST).map(|rank| self.features.right.get(rank)) {
+            features.bundles.values.push(bundle.map_or(0, |&(bundle, _)| bundle.into()));
+            features.padding.values.push(bundle.map_or(IMPOSSIBLE, |&(_, weight)| weight));
         }
     }
 }

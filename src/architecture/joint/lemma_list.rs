@@ -1,3 +1,5 @@
+//! A dictionary's lemmas, each with its parts of speech, genders and inflection types.
+
 use std::collections::HashMap;
 use std::io::{self, Read};
 
@@ -5,7 +7,7 @@ use oxrdf::Term;
 use oxttl::TurtleParser;
 use serde::{Deserialize, Serialize};
 
-use crate::storage::Format;
+use crate::storage::Formats;
 use crate::text::fold;
 use crate::vectors::{Near, WordMap};
 
@@ -14,14 +16,24 @@ const SPELLING: &str = "http://www.w3.org/ns/lemon/ontolex#writtenRep";
 
 /// Any other part of speech counts as one more.
 const PARTS_OF_SPEECH: [&str; 5] = ["noun", "proper_noun", "adjective", "verb", "adverb"];
+const GENDERS: [&str; 3] = ["feminine", "masculine", "neuter"];
+/// How LiLa's inflection types start: five declensions of nouns, two of adjectives, the four
+/// conjugations, that of `capio`, and the irregular verbs.
+const INFLECTION_TYPES: [&str; 13] =
+    ["n1", "n2", "n3", "n4", "n5", "n6", "n7", "v1", "v2", "v3", "v4", "v5", "v6"];
 
-/// The parts of speech of lemmas, and then those of hypolemmas: participles, and adverbs of adjectives.
-pub(super) const CLASSES: usize = 2 * (PARTS_OF_SPEECH.len() + 1);
+// A lemma's number has a bit for each class. The parts of speech of lemmas come first, and then those
+// of hypolemmas, which are participles and the adverbs of adjectives. Format 1 ends there.
+const FIRST_OF_HYPOLEMMAS: usize = PARTS_OF_SPEECH.len() + 1;
+const FIRST_GENDER_OF_NOUNS: usize = 2 * FIRST_OF_HYPOLEMMAS;
+const FIRST_GENDER_OF_NAMES: usize = FIRST_GENDER_OF_NOUNS + GENDERS.len();
+const FIRST_INFLECTION_TYPE: usize = FIRST_GENDER_OF_NAMES + GENDERS.len();
+const CLASSES: usize = FIRST_INFLECTION_TYPE + INFLECTION_TYPES.len();
 
 /// Folded lemmas, each with a bit for each of its classes.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LemmaList {
-    format: Format<1>,
+    format: Formats<2>,
     lemmas: WordMap,
 }
 
@@ -30,6 +42,26 @@ struct Entry {
     spellings: Vec<String>,
     part_of_speech: Option<usize>,
     is_hypolemma: bool,
+    /// A bit for each of [`GENDERS`].
+    genders: u64,
+    /// A bit for each of [`INFLECTION_TYPES`].
+    inflection_types: u64,
+}
+
+impl Entry {
+    fn classes(&self) -> Option<u64> {
+        let part = self.part_of_speech?;
+        if self.is_hypolemma {
+            return Some(1 << (FIRST_OF_HYPOLEMMAS + part));
+        }
+        let is_name = PARTS_OF_SPEECH.get(part) == Some(&"proper_noun");
+        let first_gender = if is_name { FIRST_GENDER_OF_NAMES } else { FIRST_GENDER_OF_NOUNS };
+        Some(
+            1 << part
+                | self.genders << first_gender
+                | self.inflection_types << FIRST_INFLECTION_TYPE,
+        )
+    }
 }
 
 impl LemmaList {
@@ -43,28 +75,42 @@ impl LemmaList {
             let triple = triple?;
             let entry = entries.entry(triple.subject).or_default();
             let predicate = triple.predicate.as_str();
+            let value = match &triple.object {
+                Term::NamedNode(iri) => iri.as_str().trim_start_matches(LILA),
+                _ => "",
+            };
+            let bit_among = |starts: &[&str]| {
+                starts.iter().position(|start| value.starts_with(start)).map_or(0, |at| 1 << at)
+            };
             match (predicate.strip_prefix(LILA), &triple.object) {
                 (None, Term::Literal(text)) if predicate == SPELLING => {
                     entry.spellings.push(fold(text.value()))
                 }
                 (Some("isHypolemma"), _) => entry.is_hypolemma = true,
-                (Some("hasPOS"), Term::NamedNode(iri)) => {
-                    let name = iri.as_str().trim_start_matches(LILA);
-                    let known = PARTS_OF_SPEECH.iter().position(|&part| part == name);
+                (Some("hasPOS"), Term::NamedNode(_)) => {
+                    let known = PARTS_OF_SPEECH.iter().position(|&part| part == value);
                     entry.part_of_speech = known.or(Some(PARTS_OF_SPEECH.len()));
+                }
+                (Some("hasGender"), _) => entry.genders |= bit_among(&GENDERS),
+                (Some("hasInflectionType"), _) => {
+                    entry.inflection_types |= bit_among(&INFLECTION_TYPES)
                 }
                 _ => {}
             }
         }
         let mut lemmas = HashMap::<String, u64>::new();
-        for Entry { spellings, part_of_speech, is_hypolemma } in entries.into_values() {
-            let Some(part) = part_of_speech else { continue };
-            for spelling in spellings {
-                *lemmas.entry(spelling).or_default() |=
-                    1 << (part + usize::from(is_hypolemma) * CLASSES / 2);
+        for entry in entries.into_values() {
+            let Some(classes) = entry.classes() else { continue };
+            for spelling in entry.spellings {
+                *lemmas.entry(spelling).or_default() |= classes;
             }
         }
-        Ok(Self { format: Format, lemmas: lemmas.into_iter().collect() })
+        Ok(Self { format: Formats::LAST, lemmas: lemmas.into_iter().collect() })
+    }
+
+    /// How many bits a lemma's number has.
+    pub(super) fn classes(&self) -> usize {
+        if self.format == Formats::FIRST { FIRST_GENDER_OF_NOUNS } else { CLASSES }
     }
 
     /// For the classes of lemmas that start as a form does.

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::heuristics::{Heuristics, InputKind};
 use super::index::Index;
-use super::morphology::Morphology;
+use super::morphology::{BundleCounts, Morphology};
 use super::rules::{Rules, host};
+use super::supervision::{Lesson, Supervision};
 use super::symbols::Symbols;
 use super::token_rules::contradicted;
 use super::{Ablation, CORPUS, JointLexicon, LEMMA_LIST, LemmaList, VECTORS, WordCounts};
@@ -60,7 +61,7 @@ impl Resources {
 /// [`LexiconFile`](super::LexiconFile) stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Lexicon {
-    pub(super) format: Formats<3>,
+    pub(super) format: Formats<4>,
     pub(super) guidelines: bool,
     pub(super) without: Ablation,
     /// How many corpora there are beside the task's own data.
@@ -82,9 +83,12 @@ pub struct Lexicon {
     pub(super) lemma_list: Option<LemmaList>,
     #[serde(skip)]
     pub(super) extension: Extension,
-    /// The kinds of token whose rule does not hold for its task. Only format 3 has any.
+    /// The kinds of token whose rule does not hold for its task. Format 3 added them.
     #[serde(skip)]
     pub(super) unruled: Vec<Kind>,
+    /// Only a lexicon that has just been learnt has it, since only training needs it.
+    #[serde(skip)]
+    supervision: Option<Supervision>,
 }
 
 /// The fields that format 2 added. A lexicon of format 1 has their defaults.
@@ -92,14 +96,14 @@ pub struct Lexicon {
 pub(super) struct Extension {
     conventions: Conventions,
     input_kind: InputKind,
-    morphology: Option<Morphology>,
+    pub(super) morphology: Option<Morphology>,
 }
 
 /// The counts of a form with a lemma.
 #[derive(Default)]
 struct PairCounts {
     columns: BTreeMap<u8, u32>,
-    bundles: BTreeMap<u16, u32>,
+    bundles: BundleCounts,
 }
 
 impl Lexicon {
@@ -109,7 +113,7 @@ impl Lexicon {
     /// Learns from the training part of the data alone.
     pub fn new(settings: &JointLexicon, data: &TrainingData, evidence: Resources) -> Self {
         let conventions = data.conventions;
-        let mut morphology = Morphology::new(data);
+        let (supervision, mut morphology) = Supervision::new(data).unzip();
         let mut counts = BTreeMap::<(String, String), PairCounts>::new();
         let mut own_words = Vec::new();
         let unruled = contradicted(settings, data);
@@ -120,9 +124,14 @@ impl Lexicon {
             for word in sentence.iter().filter(is_shown) {
                 let pair = counts.entry((fold(&word.form), fold(word.lemma()))).or_default();
                 *pair.columns.entry(column(corpus, word.upos())).or_default() += 1;
-                let nearest = morphology.as_ref().map(|it| it.nearest(corpus, word));
-                if let Some(&[bundle]) = nearest.as_deref() {
-                    *pair.bundles.entry(bundle).or_default() += 1;
+                if let Some((supervision, morphology)) =
+                    supervision.as_ref().zip(morphology.as_ref())
+                    && let Some(bundle) = supervision.lesson(morphology, corpus, word).counted
+                {
+                    *pair.bundles.all.entry(bundle).or_default() += 1;
+                    if corpus == morphology.main_corpus {
+                        *pair.bundles.main.entry((word.upos(), bundle)).or_default() += 1;
+                    }
                 }
                 own_words.extend((corpus == 0).then_some(word));
             }
@@ -146,18 +155,25 @@ impl Lexicon {
         let pairs = Vec::from_iter(counts.iter().map(pair));
         if let Some(morphology) = &mut morphology {
             let bundles = pairs.iter().zip(counts.values());
-            let bundles = bundles.map(|((_, lemma, _), counts)| (*lemma, counts.bundles.clone()));
+            let bundles = bundles.map(|((_, lemma, _), counts)| (*lemma, &counts.bundles));
             morphology.set_counts(&Vec::from_iter(bundles), lemmas.len());
         }
         let distinct = totals.keys().copied().collect();
         let input_kind = if settings.respell { InputKind::Edition } else { InputKind::Corpus };
         let is_extended = morphology.is_some() || settings.respell || !conventions.is_default();
+        let lemma_list = evidence.lemma_list.filter(|_| settings.without != Ablation::LemmaList);
+        let borrows_features = morphology.as_ref().is_some_and(|it| it.borrowed.is_some());
+        let format = if borrows_features || lemma_list.is_some() {
+            Formats::LAST
+        } else if !unruled.is_empty() {
+            Formats::THIRD
+        } else if is_extended {
+            Formats::SECOND
+        } else {
+            Formats::FIRST
+        };
         Self {
-            format: match (unruled.is_empty(), is_extended) {
-                (true, false) => Formats::FIRST,
-                (true, true) => Formats::SECOND,
-                (false, _) => Formats::LAST,
-            },
+            format,
             guidelines: settings.guidelines,
             without: settings.without,
             corpora: data.corpora.len(),
@@ -170,9 +186,10 @@ impl Lexicon {
             spellings: unusual_spellings(&own_words, conventions),
             word_counts: evidence.word_counts.at_least(settings.min_count),
             vectors: evidence.vectors.packed(settings.vectors.get(), VECTOR_LEVELS),
-            lemma_list: evidence.lemma_list.filter(|_| settings.without != Ablation::LemmaList),
+            lemma_list,
             extension: Extension { conventions, input_kind, morphology },
             unruled,
+            supervision,
         }
     }
 
@@ -198,6 +215,23 @@ impl Lexicon {
 
     pub(super) fn morphology(&self) -> Option<&Morphology> {
         self.extension.morphology.as_ref()
+    }
+
+    pub(super) fn borrows_features(&self) -> bool {
+        self.morphology().is_some_and(|morphology| morphology.borrowed.is_some())
+    }
+
+    /// What a word of a corpus teaches of features.
+    pub(super) fn lesson(&self, corpus: usize, word: &LabelledWord) -> Lesson {
+        let parts = self.supervision.as_ref().zip(self.morphology());
+        parts
+            .map(|(supervision, morphology)| supervision.lesson(morphology, corpus, word))
+            .unwrap_or_default()
+    }
+
+    /// How many classes the lemma list can give a lemma.
+    pub(super) fn lemma_classes(&self) -> usize {
+        self.lemma_list.as_ref().map_or(0, LemmaList::classes)
     }
 
     pub(super) fn heuristics(&self) -> Heuristics {

@@ -1,5 +1,6 @@
 //! A lexicon as it is stored. Format 2 is format 1 followed by an [`Extension`], and format 3 is
-//! format 2 followed by the kinds of token that have no rule.
+//! format 2 followed by the kinds of token that have no rule. Format 4 adds what a model knows of
+//! borrowed features, and its lemma list has genders and inflection types.
 
 use std::fmt;
 
@@ -15,10 +16,14 @@ pub struct LexiconFile<L = Lexicon>(pub L);
 
 impl Serialize for LexiconFile<&Lexicon> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0.format {
-            Formats::FIRST => self.0.serialize(serializer),
-            Formats::SECOND => (self.0, &self.0.extension).serialize(serializer),
-            _ => (self.0, &self.0.extension, &self.0.unruled).serialize(serializer),
+        let lexicon = self.0;
+        let Lexicon { extension, unruled, .. } = lexicon;
+        let borrowed = lexicon.morphology().and_then(|morphology| morphology.borrowed.as_ref());
+        match lexicon.format {
+            Formats::FIRST => lexicon.serialize(serializer),
+            Formats::SECOND => (lexicon, extension).serialize(serializer),
+            Formats::THIRD => (lexicon, extension, unruled).serialize(serializer),
+            _ => (lexicon, extension, unruled, borrowed).serialize(serializer),
         }
     }
 }
@@ -26,7 +31,7 @@ impl Serialize for LexiconFile<&Lexicon> {
 impl<'de> Deserialize<'de> for LexiconFile {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // postcard marks neither the start nor the end of a tuple.
-        deserializer.deserialize_tuple(3, Parts)
+        deserializer.deserialize_tuple(4, Parts)
     }
 }
 
@@ -45,8 +50,14 @@ impl<'de> Visitor<'de> for Parts {
             let extension = parts.next_element::<Extension>()?;
             lexicon.extension = extension.ok_or(Error::invalid_length(1, &self))?;
         }
-        if lexicon.format == Formats::LAST {
+        if ![Formats::FIRST, Formats::SECOND].contains(&lexicon.format) {
             lexicon.unruled = parts.next_element()?.ok_or(Error::invalid_length(2, &self))?;
+        }
+        if lexicon.format == Formats::LAST {
+            let borrowed = parts.next_element()?.ok_or(Error::invalid_length(3, &self))?;
+            if let Some(morphology) = &mut lexicon.extension.morphology {
+                morphology.borrowed = borrowed;
+            }
         }
         Ok(LexiconFile(lexicon))
     }

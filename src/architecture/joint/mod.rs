@@ -20,6 +20,7 @@ mod respelling;
 mod rules;
 mod settings;
 mod steps;
+mod supervision;
 mod symbols;
 mod token_rules;
 mod word_counts;
@@ -34,12 +35,12 @@ pub use self::labeller::Labeller;
 pub use self::lemma_list::LemmaList;
 pub use self::lexicon::{Lexicon, Resources, TAGS};
 pub use self::lexicon_file::LexiconFile;
-pub use self::morphology::NEAREST;
 pub(super) use self::onnx::ONNX_KIND;
 pub use self::settings::{
     Ablation, Joint, JointCorpus, JointLexicon, JointNetwork, JointPrediction, JointTraining,
 };
 use self::steps::{Folded, LemmaListStep};
+pub use self::supervision::NEAREST;
 pub use self::word_counts::WordCounts;
 use super::learner::Revisions;
 use super::network::{Cost, InWorker, lstm_weights};
@@ -55,7 +56,7 @@ const CORPUS: &str = "corpus";
 const VECTORS: &str = "vectors";
 const LEMMA_LIST: &str = "lemma list";
 
-const REVISIONS: Revisions = Revisions { training: 1, prediction: 1 };
+const REVISIONS: Revisions = Revisions { training: 2, prediction: 1 };
 
 impl Design for Joint {
     fn tasks(&self) -> Option<&[Task]> {
@@ -68,6 +69,10 @@ impl Design for Joint {
 
     fn takes_seed(&self) -> bool {
         true
+    }
+
+    fn training_revision(&self) -> u32 {
+        REVISIONS.training
     }
 
     fn fault(&self) -> Option<String> {

@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use super::{
-    Batch, CANDIDATES, FeatureOutput, Joint, JointNetwork, Labeller, Lexicon, LexiconFile, Output,
-    TAGS,
+    Batch, CANDIDATES, CASINGS, FeatureOutput, Joint, JointNetwork, Labeller, Lexicon, LexiconFile,
+    Output, Shape, TAGS,
 };
 use crate::architecture::Export;
 use crate::architecture::network::Rows;
@@ -27,7 +27,7 @@ impl Export for Joint {
         let LexiconFile(lexicon) = read_binary(&model.join(Lexicon::FILE))?;
         let weights = Weights::read(model)?;
         let mut graph = Graph::new("joint", &weights, numbers);
-        let output = outputs(&mut graph, &self.network, lexicon.memberships())?;
+        let output = outputs(&mut graph, &self.network, &lexicon)?;
         let mut contents = Contents::new(graph.finish(&output), ONNX_KIND, &LexiconFile(&lexicon));
         contents.format = lexicon.format;
         Ok(contents)
@@ -56,10 +56,11 @@ impl Front for Labeller {
         conventions: Conventions,
     ) -> Result<Predictions, OnnxError> {
         self.label(text, n_best, conventions, Backend::Cpu, |batch| {
-            let outputs = session.run(feed(batch))?;
+            let borrows_features = self.lexicon.borrows_features();
+            let outputs = session.run(feed(batch, borrows_features))?;
             let features = self.lexicon.morphology().map(|_| {
                 Ok::<_, OnnxError>(FeatureOutput {
-                    cells: outputs.get("cells")?,
+                    cells: if borrows_features { Vec::new() } else { outputs.get("cells")? },
                     queries: outputs.get("queries")?,
                     table: outputs.get("table")?,
                 })
@@ -83,8 +84,9 @@ struct MemberOutputs {
 fn outputs(
     graph: &mut Graph,
     settings: &JointNetwork,
-    memberships: Option<Rows<f32>>,
+    lexicon: &Lexicon,
 ) -> Result<String, FileError> {
+    let shape = lexicon.shape();
     SENTENCES.declare(graph, ["time", "sentences", "words"]);
     let inputs: [(_, _, &[_]); 10] = [
         ("forms", INT64, &["words"]),
@@ -101,30 +103,71 @@ fn outputs(
     for (name, element, dimensions) in inputs {
         graph.input(name, element, dimensions);
     }
-    let has_features = memberships.is_some();
-    if has_features {
+    let memberships = lexicon.memberships();
+    if memberships.is_some() {
         graph.input("inflection_rows", INT64, &["candidates"]);
         graph.input("inflections", FLOAT, &["inflections", "facts_of_inflection"]);
-        graph.input("choices", INT64, &["one"]);
     }
-    let members =
-        (0..settings.members.get()).map(|index| member(graph, index, settings, has_features));
+    let members = (0..settings.members.get()).map(|index| member(graph, index, settings, shape));
     let members = members.collect::<Result<Vec<_>, _>>()?;
     let mean = graph.op("Mean", &Vec::from_iter(members.iter().map(|it| &*it.probabilities)));
     if let Some(memberships) = memberships {
-        features(graph, &mean, &members, memberships)?;
+        let queries = match shape.borrows_features {
+            true => queries_of_words(graph, &members)?,
+            false => queries_of_cells(graph, &mean, &members)?,
+        };
+        let queries = side_by_side(graph, &queries);
+        graph.output(&queries, "queries", FLOAT, &["words", "chosen", "width"]);
+        let table = table(graph, members.len(), memberships, shape.borrows_features)?;
+        graph.output(&table, "table", FLOAT, &["bundles", "width"]);
     }
     Ok(mean)
 }
 
-fn features(
+fn side_by_side(g: &mut Graph, parts: &[String]) -> String {
+    g.along(-1, "Concat", &Vec::from_iter(parts.iter().map(String::as_str)))
+}
+
+/// The rows that a query is multiplied with: see [`FeatureOutput::table`].
+fn table(
+    g: &mut Graph,
+    members: usize,
+    memberships: Rows<f32>,
+    has_atoms: bool,
+) -> Result<String, FileError> {
+    let shape = vec![memberships.count(), memberships.width];
+    let memberships = g.floats("memberships", &Weight { shape, values: memberships.values });
+    let mut tables = Vec::new();
+    for index in 0..members {
+        let atoms = g.weight(&format!("{index}.features.atoms"))?;
+        let own_rows = g.weight(&format!("{index}.features.bundles"))?;
+        let of_atoms = g.op("MatMul", &[&memberships, &atoms]);
+        let bundles = g.op("Add", &[&of_atoms, &own_rows]);
+        tables.push(if has_atoms { g.along(0, "Concat", &[&bundles, &atoms]) } else { bundles });
+    }
+    Ok(side_by_side(g, &tables))
+}
+
+/// Each member's query for each word: `[words, 1, narrow]`.
+fn queries_of_words(g: &mut Graph, members: &[MemberOutputs]) -> Result<Vec<String>, FileError> {
+    let mut queries = Vec::new();
+    for (index, member) in members.iter().enumerate() {
+        let hidden = g.linear(&format!("{index}.features.context"), &member.states)?;
+        let hidden = g.op("Relu", &[&hidden]);
+        let query = g.linear(&format!("{index}.features.query"), &hidden)?;
+        queries.push(g.reshape(&query, &[0, 1, -1]));
+    }
+    Ok(queries)
+}
+
+/// Each member's query for each word's likeliest cells: `[words, choices, narrow]`. It adds those
+/// cells to the outputs.
+fn queries_of_cells(
     g: &mut Graph,
     probabilities: &str,
     members: &[MemberOutputs],
-    memberships: Rows<f32>,
-) -> Result<(), FileError> {
-    let shape = vec![memberships.count(), memberships.width];
-    let memberships = g.floats("memberships", &Weight { shape, values: memberships.values });
+) -> Result<Vec<String>, FileError> {
+    g.input("choices", INT64, &["one"]);
     let cells = g.top(probabilities, "choices"); // [words, choices]
     let tag_count = g.integers(&[TAGS as i64]);
     let tags = g.op("Mod", &[&cells, &tag_count]);
@@ -134,7 +177,6 @@ fn features(
     let inflections = g.op("Gather", &["inflections", &inflections]);
 
     let mut queries = Vec::new();
-    let mut tables = Vec::new();
     for (index, MemberOutputs { states, candidates, .. }) in members.iter().enumerate() {
         let name = |part: &str| format!("{index}.features.{part}");
         let candidates = g.op("Gather", &[candidates, &chosen]);
@@ -149,19 +191,12 @@ fn features(
         let hidden = g.op("Sum", &terms.each_ref().map(String::as_str));
         let hidden = g.op("Relu", &[&hidden]);
         queries.push(g.batched_linear(&name("query"), &hidden)?);
-        let atoms = g.weight(&name("atoms"))?;
-        let terms = [g.op("MatMul", &[&memberships, &atoms]), g.weight(&name("bundles"))?];
-        tables.push(g.op("Add", &[&terms[0], &terms[1]]));
     }
-    let [queries, table] = [queries, tables]
-        .map(|parts| g.along(-1, "Concat", &Vec::from_iter(parts.iter().map(String::as_str))));
     g.output(&cells, "cells", INT64, &["words", "chosen"]);
-    g.output(&queries, "queries", FLOAT, &["words", "chosen", "width"]);
-    g.output(&table, "table", FLOAT, &["bundles", "width"]);
-    Ok(())
+    Ok(queries)
 }
 
-fn feed(batch: Batch) -> Feed {
+fn feed(batch: Batch, borrows_features: bool) -> Feed {
     let mut feed = Feed::default();
     SENTENCES.feed(&mut feed, &batch.lengths);
     for (name, values) in [("forms", batch.forms), ("styles", batch.styles), ("stems", batch.stems)]
@@ -186,7 +221,9 @@ fn feed(batch: Batch) -> Feed {
     if !batch.inflection_rows.is_empty() {
         feed.vector("inflection_rows", batch.inflection_rows);
         feed.matrix("inflections", batch.inflections.values, batch.inflections.width);
-        feed.vector("choices", vec![batch.choices as i64]);
+        if !borrows_features {
+            feed.vector("choices", vec![batch.choices as i64]);
+        }
     }
     feed
 }
@@ -195,7 +232,7 @@ fn member(
     g: &mut Graph,
     index: usize,
     settings: &JointNetwork,
-    has_features: bool,
+    shape: Shape,
 ) -> Result<MemberOutputs, FileError> {
     let name = |part: &str| format!("{index}.{part}");
     let symbols = g.weight(&name("symbols"))?;
@@ -217,7 +254,7 @@ fn member(
         g.linear(&name("facts"), "candidate_facts")?,
         gather(g, &paradigms, "stems"),
     ];
-    if has_features {
+    if shape.inflections > 0 {
         let inflections = g.linear(&name("features.inflections"), "inflections")?;
         terms.push(gather(g, &inflections, "inflection_rows"));
     }
@@ -245,7 +282,12 @@ fn member(
     let forms = g.along(1, "Concat", &parts.each_ref().map(String::as_str));
     let forms = g.linear(&name("form"), &forms)?;
 
-    let terms = [gather(g, &forms, "forms"), gather(g, &styles, "styles")];
+    let casings = g.integers(&[CASINGS as i64]);
+    let shown_styles = match shape.borrows_features {
+        true => g.op("Mod", &["styles", &casings]),
+        false => "styles".to_owned(),
+    };
+    let terms = [gather(g, &forms, "forms"), gather(g, &styles, &shown_styles)];
     let words = g.op("Add", &[&terms[0], &terms[1]]);
     let words = g.op("Relu", &[&words]);
     let mut states = SENTENCES.pad(g, &words);
@@ -254,7 +296,21 @@ fn member(
             g.residual_bilstm(&name(&format!("context{layer}.0")), &states, SENTENCES.lengths)?;
     }
     let states = SENTENCES.unpad(g, &states);
-    let head = activated(g, "head", &states)?;
+    let mut head = g.linear(&name("head"), &states)?;
+    let mut of_conventions = None;
+    if shape.borrows_features {
+        let corpora = g.op("Div", &["styles", &casings]);
+        let rows = g.weight(&name("conventions.head"))?;
+        let rows = gather(g, &rows, &corpora);
+        head = g.op("Add", &[&head, &rows]);
+        let gates = g.weight(&name("conventions.gates"))?;
+        let gates = gather(g, &gates, &corpora);
+        let verdicts = g.linear(&name("conventions.verdicts"), &candidates)?;
+        let slots = gather(g, "slots", "forms");
+        let factors = [gather(g, &verdicts, &slots), g.reshape(&gates, &[0, 1, -1])];
+        of_conventions = Some(g.op("Mul", &[&factors[0], &factors[1]]));
+    }
+    let head = g.op("Relu", &[&head]);
     let choice = g.linear(&name("choice"), &head)?;
     let [of_tags, wanted] = g.split(&choice, [TAGS, settings.embeddings.get()]);
     let factors = [gather(g, &in_slots, "forms"), g.reshape(&wanted, &[0, -1, 1])];
@@ -263,7 +319,8 @@ fn member(
         g.op("MatMul", &[&factors[0], &factors[1]]),
         g.reshape(&of_tags, &[0, 1, -1]),
     ];
-    let scores = g.op("Sum", &terms.each_ref().map(String::as_str));
+    let terms = Vec::from_iter(terms.iter().chain(&of_conventions).map(String::as_str));
+    let scores = g.op("Sum", &terms);
     let scores = g.reshape(&scores, &[0, -1]);
     Ok(MemberOutputs { probabilities: g.op("Softmax", &[&scores]), states, candidates })
 }

@@ -74,7 +74,7 @@ pub(super) struct LemmaListStep {
 
 impl Step for LemmaListStep {
     fn key(&self) -> Key {
-        Key { kind: "lemma-list", revision: 1, data: self.digests.clone(), settings: Value::Null }
+        Key { kind: "lemma-list", revision: 2, data: self.digests.clone(), settings: Value::Null }
     }
 
     fn label(&self) -> String {

@@ -1,4 +1,4 @@
-//! Chooses a word's features, given its context and its lemma and tag.
+//! Chooses a word's features, given its context and, unless they are borrowed, its lemma and tag.
 
 use evalatin::architecture::joint::{JointNetwork, TAGS};
 use evalatin::architecture::network::Rows;
@@ -15,13 +15,20 @@ pub(super) struct FeatureLayers {
     /// Adds to a candidate's evidence, so that a word's neighbours see what case it could have.
     inflections: Linear,
     context: Linear,
-    lexical: Linear,
-    tags: Tensor,
+    /// Borrowed features do without, since the lemma and the tag depend on the conventions.
+    of_cell: Option<CellLayers>,
     query: Linear,
     /// A bundle's row is the sum of its atoms' rows, and one of its own.
     atoms: Tensor,
     bundles: Tensor,
     memberships: Tensor,
+}
+
+/// What a query takes from a word's lemma and tag.
+#[derive(Debug)]
+struct CellLayers {
+    lexical: Linear,
+    tags: Tensor,
 }
 
 impl FeatureLayers {
@@ -30,6 +37,7 @@ impl FeatureLayers {
         prefix: &str,
         settings: &JointNetwork,
         memberships: &Rows<f32>,
+        are_borrowed: bool,
     ) -> Self {
         let name = |part: &str| format!("{prefix}.{part}");
         let narrow = settings.embeddings.get() as i64;
@@ -39,8 +47,10 @@ impl FeatureLayers {
         Self {
             inflections: Linear::new(parameters, &name("inflections"), 2 * atoms, narrow),
             context: Linear::new(parameters, &name("context"), 2 * hidden, hidden),
-            lexical: Linear::new(parameters, &name("lexical"), narrow + 2 * atoms, hidden),
-            tags: parameters.uniform(&name("tags"), &[TAGS as i64, hidden], EMBEDDING_FAN),
+            of_cell: (!are_borrowed).then(|| CellLayers {
+                lexical: Linear::new(parameters, &name("lexical"), narrow + 2 * atoms, hidden),
+                tags: parameters.uniform(&name("tags"), &[TAGS as i64, hidden], EMBEDDING_FAN),
+            }),
             query: Linear::new(parameters, &name("query"), hidden, narrow),
             atoms: parameters.uniform(&name("atoms"), &[atoms, narrow], EMBEDDING_FAN),
             bundles: parameters.uniform(&name("bundles"), &[bundles, narrow], bundles),
@@ -61,6 +71,10 @@ impl FeatureLayers {
         [words, cells]: [&Tensor; 2],
         mode: Mode,
     ) -> Tensor {
+        let of_context = self.context.forward(&output.states.index_select(0, words), mode);
+        let Some(CellLayers { lexical, tags }) = &self.of_cell else {
+            return self.query.forward(&of_context.relu(), mode);
+        };
         let inflections = input.inflections.as_ref().expect("the lexicon has features");
         let slots = cells.divide_scalar_mode(TAGS as i64, "floor");
         let forms = input.forms.index_select(0, words);
@@ -69,15 +83,30 @@ impl FeatureLayers {
             output.candidates.index_select(0, &chosen),
             inflections.facts.index_select(0, &inflections.rows.index_select(0, &chosen)),
         ];
-        let hidden = self.lexical.forward(&Tensor::cat(&parts, 1), mode)
-            + self.context.forward(&output.states.index_select(0, words), mode)
-            + self.tags.index_select(0, &cells.remainder(TAGS as i64));
+        let hidden = lexical.forward(&Tensor::cat(&parts, 1), mode)
+            + of_context
+            + tags.index_select(0, &cells.remainder(TAGS as i64));
         self.query.forward(&hidden.relu(), mode)
     }
 
+    /// Whether a query depends on the word's cell.
+    pub(super) fn needs_cells(&self) -> bool {
+        self.of_cell.is_some()
+    }
+
     /// `[bundles, narrow]`
-    pub(super) fn table(&self) -> Tensor {
+    fn table(&self) -> Tensor {
         self.bundles.addmm(&self.memberships, &self.atoms)
+    }
+
+    /// The table for decoding. For borrowed features the atoms' rows follow, from which the decoder
+    /// scores a bundle that no training word had.
+    pub(super) fn decoding_table(&self) -> Tensor {
+        if self.needs_cells() {
+            self.table()
+        } else {
+            Tensor::cat(&[&self.table(), &self.atoms], 0)
+        }
     }
 
     /// The log-probability of each bundle: `[choices, bundles]`.

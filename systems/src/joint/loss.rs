@@ -13,7 +13,6 @@ pub(super) struct Labelled {
     input: Input,
     tags: Uploaded,
     slots: Uploaded,
-    weights: Uploaded,
     /// None if no word has features.
     features: Option<Features>,
 }
@@ -33,7 +32,6 @@ impl Labelled {
             input: Input::new(batch, uploads),
             tags: uploads.list(&targets.tags),
             slots: uploads.matrix(&targets.slots),
-            weights: uploads.list(&targets.weights),
             features: (!features.words.is_empty()).then(|| Features {
                 words: uploads.list(&features.words),
                 cells: uploads.list(&features.cells),
@@ -50,7 +48,7 @@ impl Labelled {
         let with_tag = output.log_probabilities.gather(2, &tags, false).squeeze_dim(2);
         let of_pairs = (with_tag + &*self.slots).logsumexp(1, false);
         let Some(layers) = &member.features else { return -of_pairs.mean(Kind::Float) };
-        let mut sum = of_pairs.dot(&self.weights);
+        let mut sum = of_pairs.sum(Kind::Float);
         if let Some(Features { words, cells, bundles, padding }) = &self.features {
             let queries = layers.queries(&self.input, &output, [words, cells], mode);
             let right = layers.log_probabilities(&queries, mode).gather(1, bundles, false);

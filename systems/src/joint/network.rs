@@ -1,6 +1,6 @@
 //! The library's `joint/onnx.rs` writes the same network as a graph, so a change here needs one there.
 
-use evalatin::architecture::joint::{CANDIDATES, JointNetwork, Shape, TAGS};
+use evalatin::architecture::joint::{CANDIDATES, CASINGS, JointNetwork, Shape, TAGS};
 use evalatin::architecture::network::Rows;
 use tch::{Kind, Tensor};
 
@@ -23,7 +23,39 @@ pub(super) struct Member {
     /// A word's score for each tag, and what it looks for in a candidate.
     choice: Linear,
     pub(super) features: Option<FeatureLayers>,
+    conventions: Option<ConventionLayers>,
     dropout: f64,
+}
+
+/// Where features are borrowed, a word's corpus enters only here, after the BiLSTM. It can then change
+/// the lemma and the tag, but not the scores of the features.
+#[derive(Debug)]
+struct ConventionLayers {
+    /// Each corpus's bias for the head.
+    head: Tensor,
+    /// A candidate's score with each tag, where the corpora disagree.
+    verdicts: Linear,
+    /// How much of those scores each corpus takes.
+    gates: Tensor,
+}
+
+impl ConventionLayers {
+    fn new(
+        parameters: &mut Parameters,
+        prefix: &str,
+        settings: &JointNetwork,
+        shape: Shape,
+    ) -> Self {
+        let name = |part: &str| format!("{prefix}.{part}");
+        let corpora = (shape.styles / CASINGS) as i64;
+        let narrow = settings.embeddings.get() as i64;
+        let hidden = settings.hidden.get() as i64;
+        Self {
+            head: parameters.uniform(&name("head"), &[corpora, hidden], 1),
+            verdicts: Linear::new(parameters, &name("verdicts"), narrow, TAGS as i64),
+            gates: parameters.uniform(&name("gates"), &[corpora, TAGS as i64], 1),
+        }
+    }
 }
 
 impl Member {
@@ -43,8 +75,9 @@ impl Member {
             BiLstm::new(parameters, &name(&format!("context{index}")), sizes, 1, 0.0)
         };
         let context = (0..settings.layers.get()).map(layer).collect();
+        let shown_styles = if shape.borrows_features { CASINGS } else { shape.styles };
         let [symbols, styles] =
-            [("symbols", shape.symbols, narrow), ("styles", shape.styles, wide)].map(
+            [("symbols", shape.symbols, narrow), ("styles", shown_styles, wide)].map(
                 |(part, rows, width)| {
                     parameters.uniform(&name(part), &[rows as i64, width as i64], EMBEDDING_FAN)
                 },
@@ -63,8 +96,18 @@ impl Member {
             context,
             head: linear("head", wide, hidden),
             choice: linear("choice", hidden, TAGS + narrow),
-            features: memberships
-                .map(|it| FeatureLayers::new(parameters, &name("features"), settings, it)),
+            features: memberships.map(|it| {
+                FeatureLayers::new(
+                    parameters,
+                    &name("features"),
+                    settings,
+                    it,
+                    shape.borrows_features,
+                )
+            }),
+            conventions: shape
+                .borrows_features
+                .then(|| ConventionLayers::new(parameters, &name("conventions"), settings, shape)),
             dropout: settings.dropout.get(),
         }
     }
@@ -104,17 +147,30 @@ impl Member {
             self.form.forward(&mode.dropout(&Tensor::cat(&parts, 1), self.dropout / 2.0), mode);
 
         let of_words = |of_forms: &Tensor| of_forms.index_select(0, &input.forms);
-        let mut states = (of_words(&forms) + self.styles.index_select(0, &input.styles)).relu(); // [words, wide]
+        let styles = match self.conventions {
+            Some(_) => input.styles.remainder(CASINGS as i64),
+            None => input.styles.shallow_clone(),
+        };
+        let mut states = (of_words(&forms) + self.styles.index_select(0, &styles)).relu(); // [words, wide]
         for layer in &self.context {
             states = layer.forward(&dropout(&states), &input.sentences, mode) + states;
         }
         let states = dropout(&states);
-        let choice = self.choice.forward(&self.head.forward(&states, mode).relu(), mode);
+        let mut head = self.head.forward(&states, mode);
+        let mut priors = of_words(&priors);
+        if let Some(layers) = &self.conventions {
+            let corpora = input.styles.divide_scalar_mode(CASINGS as i64, "floor");
+            head = head + layers.head.index_select(0, &corpora);
+            let verdicts = layers.verdicts.forward(&candidates, mode);
+            let gates = layers.gates.index_select(0, &corpora).unsqueeze(1);
+            priors = priors + gathered(&verdicts, &of_words(&input.slots)) * gates;
+        }
+        let choice = self.choice.forward(&head.relu(), mode);
         let of_tags = choice.narrow(1, 0, tags);
         let wanted = choice.slice(1, tags, None, 1);
         let of_candidates =
             (of_words(&in_slots) * wanted.unsqueeze(1)).sum_dim_intlist(2, true, Kind::Float);
-        let scores = of_words(&priors) + of_candidates + of_tags.unsqueeze(1);
+        let scores = priors + of_candidates + of_tags.unsqueeze(1);
         let log_probabilities =
             scores.view([-1, slots * tags]).log_softmax(1, Kind::Float).view([-1, slots, tags]);
         Output { log_probabilities, states, candidates }

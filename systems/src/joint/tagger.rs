@@ -53,20 +53,21 @@ fn output(members: &[Member], batch: &Batch, backend: Backend) -> Output {
     let each = Vec::from_iter(outputs.iter().map(|output| &output.log_probabilities));
     let mean = Tensor::stack(&each, 0).exp().mean_dim(0, false, Kind::Float);
     let features = input.inflections.is_some().then(|| {
-        let choices = batch.choices as i64;
+        let layers = members.iter().flat_map(|member| &member.features);
+        let needs_cells = layers.clone().any(|layers| layers.needs_cells());
+        let choices = if needs_cells { batch.choices as i64 } else { 1 };
         let (_, cells) = mean.view([-1, CELLS as i64]).topk(choices, 1, true, true);
         let cells = cells.view(-1);
         let words = Tensor::arange(cells.size()[0], (Kind::Int64, cells.device()))
             .divide_scalar_mode(choices, "floor");
-        let layers = members.iter().flat_map(|member| &member.features);
         let (queries, tables): (Vec<_>, Vec<_>) = layers
             .zip(&outputs)
             .map(|(layers, output)| {
-                (layers.queries(&input, output, [&words, &cells], mode), layers.table())
+                (layers.queries(&input, output, [&words, &cells], mode), layers.decoding_table())
             })
             .unzip();
         FeatureOutput {
-            cells: on_host(&cells),
+            cells: if needs_cells { on_host(&cells) } else { Vec::new() },
             queries: on_host(&Tensor::cat(&queries, 1)),
             table: on_host(&Tensor::cat(&tables, 1)),
         }

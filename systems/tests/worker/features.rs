@@ -4,13 +4,18 @@ use std::fs;
 use std::path::Path;
 
 use evalatin::architecture::read_training;
+use evalatin::storage::Digest;
+use evalatin::submission::Predictions;
 use tempfile::TempDir;
 
+use crate::released::stored;
 use crate::support::{evalatin, steps, succeeded};
 
 const RECIPE: &str = "extends = 'joint-closed'\nvectors.width = 8\n\
     network = { embeddings = 16, hidden = 16, members = 2, dropout = 0.0 }\n\
     schedule = { max_epochs = 12, batch_size = 60, learning_rate = 0.02, precision = 'fp32' }";
+const EXPORTED: &str =
+    "format = 1\narchitecture = 'onnx'\nonnx = { model = 'model.onnx', n_best = 3 }";
 
 /// A noun's features follow from its last letter, and each `et` is an enclitic.
 fn with_features(conllu: &str) -> String {
@@ -57,8 +62,7 @@ fn run(home: &TempDir, arguments: &str) -> String {
 fn they_are_learnt_and_an_export_gives_the_same_labels() {
     let home = task();
     run(&home, "export-model trained.toml --out model.onnx");
-    let recipe = "format = 1\narchitecture = 'onnx'\nonnx = { model = 'model.onnx', n_best = 3 }";
-    fs::write(home.path().join("exported.toml"), recipe).unwrap();
+    fs::write(home.path().join("exported.toml"), EXPORTED).unwrap();
     run(&home, "reproduce trained.toml exported.toml");
     let [trained, exported] = ["trained", "exported"].map(|name| {
         run(&home, &format!("export {name} --out {name}"));
@@ -69,6 +73,64 @@ fn they_are_learnt_and_an_export_gives_the_same_labels() {
     // Two labels that are nearly as likely may swap places.
     assert!(trained.lines().count() == exported.lines().count() && differing <= 2, "{differing}");
     assert!(trained.contains("um\t_\t_\t_\tCase=Acc|Number=Sing\t"), "{trained}");
+}
+
+/// The sample task, which has no features, and a corpus that gives `omnem` two genders.
+fn task_that_borrows() -> TempDir {
+    let home = task();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../sample");
+    for name in ["vulgate", "prose", "john", "nepos", "catullus"] {
+        let file = format!("labelled/{name}.conllu");
+        fs::copy(sample.join(&file), home.path().join("task").join(file)).unwrap();
+    }
+    let sentence = |(noun, gender): (&str, &str)| {
+        format!(
+            "1\tomnem\tomnis\tDET\t_\tCase=Acc|Gender=Fem,Masc|Number=Sing\t_\t_\t_\t_\n\
+             2\t{noun}\t{noun}\tNOUN\t_\tCase=Acc|Gender={gender}|Number=Sing\t_\t_\t_\t_\n\n"
+        )
+    };
+    let nouns = [("rosam", "Fem"), ("hortum", "Masc"), ("hostem", "Fem,Masc")];
+    let corpus = nouns.map(sentence).concat().repeat(60);
+    let source =
+        "[sources.other]\ncredit = 'Us'\nlicence = 'CC0'\nfrom.folder = '.'\nchecksums = 'sums'";
+    let manifest = fs::read_to_string(sample.join("manifest.toml")).unwrap();
+    for (name, text) in [
+        ("task/sums", format!("{}  other.conllu\n", Digest::of(&corpus))),
+        ("task/other.conllu", corpus),
+        ("task/manifest.toml", format!("{manifest}\n{source}")),
+        ("trained.toml", format!("{RECIPE}\ndata.corpora = ['other']")),
+        ("text.txt", "omnem rosam\nomnem hortum\nomnem hostem\nIn principio erat verbum".into()),
+    ] {
+        fs::write(home.path().join(name), text).unwrap();
+    }
+    home
+}
+
+#[test]
+fn borrowed_features_have_the_gender_in_context_under_either_conventions() {
+    let home = task_that_borrows();
+    run(&home, "export-model trained.toml --out model.onnx");
+    for task in ["evalatin-2020", "evalatin-2022"] {
+        let command = format!("tag text.txt --from lines --model model.onnx --manifest {task}");
+        let [tagged, _] = succeeded(evalatin(home.path(), &command).output());
+        let genders = tagged.lines().filter(|line| line.contains("\tomnem\t"));
+        let genders = genders.map(|line| line.split('|').nth(1).unwrap());
+        assert!(genders.eq(["Gender=Fem", "Gender=Masc", "Gender=Masc"]), "{tagged}");
+    }
+}
+
+#[test]
+fn an_export_that_borrows_features_gives_the_probabilities_of_its_network() {
+    let home = task_that_borrows();
+    run(&home, "export-model trained.toml --out model.onnx");
+    fs::write(home.path().join("exported.toml"), EXPORTED).unwrap();
+    run(&home, "reproduce trained.toml exported.toml --submissions runs");
+    let [trained, exported] = ["trained", "exported"].map(|name| stored(home.path(), "runs", name));
+    let words = |texts: Vec<Predictions>| texts.into_iter().flat_map(|text| text.0);
+    for (trained, exported) in words(trained).zip(words(exported)) {
+        let [a, b] = [trained, exported].map(|word| word[0].probability.unwrap().0);
+        assert!(a.abs_diff(b) <= 3, "{a} {b}");
+    }
 }
 
 #[test]

@@ -18,6 +18,7 @@ use crate::support::{evalatin, sample, steps, succeeded};
 pub const TRAINED: &str = "lookup bacon.toml transducer.toml nmt.toml joint.toml";
 const EXPORTED: &str = "bacon-onnx.toml joint-onnx.toml";
 const RELEASED_TRANSDUCER: &str = "training-becaae8a7641";
+const RELEASED_JOINT: &str = "training-b1fb4e0af5cb";
 const RELEASED_NMT: &str = "training-29d1817fce80";
 
 fn fixtures() -> PathBuf {
@@ -44,32 +45,30 @@ pub fn home(cache: Option<&str>) -> TempDir {
 
 /// As [`home`] with the finished models, and with each of them where today's recipes look for it.
 ///
-/// The dual decoder and `nmt` now train differently, so their steps have new folders. Their released
+/// The dual decoder, `nmt` and `joint` now train differently, so their steps have new folders. Their released
 /// files must still open, and are put in the place of newly trained ones.
 pub fn home_with_all_models() -> TempDir {
     let home = home(Some("cache"));
-    for (recipe, released) in [("transducer.toml", RELEASED_TRANSDUCER), ("nmt.toml", RELEASED_NMT)]
-    {
-        let folder = trained_folder(&home, recipe);
-        fs::remove_dir_all(&folder).unwrap();
-        fs::rename(folder.with_file_name(released), folder).unwrap();
-    }
+    put_in_place(&home, "transducer.toml", RELEASED_TRANSDUCER);
+    put_in_place(&home, "nmt.toml", RELEASED_NMT);
+    put_in_place(&home, "joint.toml", RELEASED_JOINT);
     home
 }
 
-/// Trains a recipe, and returns the folder of its model.
-fn trained_folder(home: &TempDir, recipe: &str) -> PathBuf {
-    let log = run(home, &format!("train {recipe}"));
+/// Trains with these arguments, replaces the step's folder with a released one, and returns it.
+pub fn put_in_place(home: &TempDir, arguments: &str, released: &str) -> PathBuf {
+    let log = run(home, &format!("train {arguments}"));
     let (_, rest) = log.split_once("the model is in ").unwrap();
-    home.path().join(rest.split_once(';').unwrap().0)
+    let folder = home.path().join(rest.split_once(';').unwrap().0);
+    fs::remove_dir_all(&folder).unwrap();
+    fs::rename(folder.with_file_name(released), &folder).unwrap();
+    folder
 }
 
 /// A user's folder with the released checkpoint of the transducer, and the folder of that step.
 pub fn home_with_checkpoint() -> (TempDir, PathBuf) {
     let home = home(Some("killed"));
-    let folder = trained_folder(&home, "transducer.toml");
-    fs::remove_dir_all(&folder).unwrap();
-    fs::rename(folder.with_file_name(RELEASED_TRANSDUCER), &folder).unwrap();
+    let folder = put_in_place(&home, "transducer.toml", RELEASED_TRANSDUCER);
     (home, folder)
 }
 
@@ -79,7 +78,7 @@ pub fn run(home: &TempDir, arguments: &str) -> String {
     log
 }
 
-fn stored(home: &Path, folder: &str, name: &str) -> Vec<Predictions> {
+pub fn stored(home: &Path, folder: &str, name: &str) -> Vec<Predictions> {
     let texts: Vec<_> =
         sample(home).all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
     Store::new(home.join(folder), "sample").get(name).unwrap().predictions_for(0, &texts).unwrap()
@@ -112,6 +111,7 @@ fn finished_vectors_and_models_are_found_again_and_predict_as_they_did() {
 #[test]
 fn both_kinds_of_onnx_file_predict_as_they_did_and_as_a_new_export_does() {
     let home = home(Some("cache"));
+    put_in_place(&home, "joint.toml", RELEASED_JOINT);
     run(&home, &format!("reproduce {EXPORTED} --submissions new"));
     assert_as_released(&home, &["bacon-onnx", "joint-onnx"]);
     for kind in ["bacon", "joint"] {

@@ -8,6 +8,7 @@ use evalatin::storage::visible_files;
 use evalatin::submission::{Hypothesis, Store};
 use tempfile::TempDir;
 
+use crate::released::put_in_place;
 use crate::support::{evalatin, sample, succeeded};
 
 const RUNS: [&str; 4] = ["lookup", "joint", "joint-onnx", "joint-int8"];
@@ -51,6 +52,8 @@ fn submissions_with_features_recount_to_their_snapshot() {
 #[test]
 fn models_and_onnx_files_with_features_predict_as_they_did() {
     let home = home();
+    // The joint system now trains differently, so its step has a new folder.
+    put_in_place(&home, "joint.toml --manifest task", "training-c1c8923401cc");
     let recipes = "lookup joint.toml joint-onnx.toml joint-int8.toml";
     let [_, log] = run(&home, &format!("reproduce {recipes} --submissions new"));
     assert!(

@@ -1,34 +1,28 @@
 //! Brings another corpus to a task's conventions, as far as rules can.
 
+mod agreement;
+mod repairs;
+
+use self::agreement::narrow_genders;
+use self::repairs::repaired;
 use crate::corpus::{
-    Conventions, Document, LabelledWord, Labels, Scheme, Sentence, Task, Upos, Word, features,
+    Conventions, Document, LabelledWord, Labels, Scheme, Sentence, Task, Upos, Word,
 };
-use crate::text::{Enclitic, Kind, ROMAN_NUMERAL, fold, usual_spelling};
+use crate::text::{Enclitic, Kind, ROMAN_NUMERAL, usual_spelling};
 
-/// Features of LASLA that UD's guidelines for Latin do not have, for any tag or for one. The
-/// positive degree is unmarked there, and in EvaLatin 2022.
-const NOT_IN_UD: [(&str, Option<Upos>); 9] = [
-    ("Degree=Pos", None),
-    ("InflClass=IndEurInd", None),
-    ("Number=Plural", None),
-    ("ConjType=Cmpr", Some(Upos::Sconj)),
-    ("InflClass=Ind", Some(Upos::Verb)),
-    ("NumType=Mult", Some(Upos::Sconj)),
-    ("NumType=Ord", Some(Upos::Det)),
-    ("PartType=Emp", Some(Upos::Intj)),
-    ("PronType=Emp", Some(Upos::Det)),
-];
-
-/// The sentences without punctuation, and with enclitics as the conventions have them. A sentence
-/// in which a word lacks a lemma or a tag is left out.
-pub(super) fn converted(document: &Document, conventions: Conventions) -> Vec<Sentence> {
+/// The sentences without punctuation, with enclitics as the conventions have them, and with the known
+/// faults of the corpus named `source` mended. A sentence in which a word lacks a lemma or a tag is
+/// left out.
+pub(super) fn converted(
+    source: &str,
+    document: &Document,
+    conventions: Conventions,
+) -> Vec<Sentence> {
     let has_features = document.has_labels(Task::Feats);
     let labelled = |form: &str, word: Word, upos| {
-        let labels = Labels::new(lemma(form, word.lemma(), upos, conventions)?, upos);
-        let labels = match has_features {
-            true => labels.with(Task::Feats, &permitted(word.label(Task::Feats), upos)),
-            false => labels,
-        };
+        let mended = repaired(source, word.form, word.lemma(), upos, word.label(Task::Feats));
+        let mut labels = Labels::new(lemma(form, mended.lemma, upos, conventions)?, upos);
+        labels.set(Task::Feats, has_features.then_some(&*mended.features));
         Some(LabelledWord { form: form.to_owned(), labels })
     };
     let conjunction =
@@ -54,12 +48,14 @@ pub(super) fn converted(document: &Document, conventions: Conventions) -> Vec<Se
                 }
             }
         }
+        narrow_genders(&mut sentence);
         Some(sentence).filter(|sentence| !sentence.is_empty())
     };
     document.sentences().filter_map(convert).collect()
 }
 
-fn lemma(form: &str, lemma: &str, upos: Upos, conventions: Conventions) -> Option<String> {
+/// A folded lemma as the task would write it.
+fn lemma(form: &str, mut lemma: String, upos: Upos, conventions: Conventions) -> Option<String> {
     if let Some((by_rule, _)) = Kind::of(form).labels(form, conventions.scheme) {
         return Some(by_rule.into_owned());
     }
@@ -68,15 +64,8 @@ fn lemma(form: &str, lemma: &str, upos: Upos, conventions: Conventions) -> Optio
         return Some(conventions.roman_numeral(form));
     }
     // Homograph numbers, hyphens and the like go.
-    let mut letters = fold(lemma);
-    letters.retain(char::is_alphabetic);
-    (!letters.is_empty()).then(|| usual_spelling(&letters, upos, conventions))
-}
-
-fn permitted(all: &str, upos: Upos) -> String {
-    let is_barred =
-        |item| NOT_IN_UD.iter().any(|&(it, tag)| it == item && tag.is_none_or(|tag| tag == upos));
-    features::joined(features::items(all).filter(|&item| !is_barred(item)))
+    lemma.retain(char::is_alphabetic);
+    (!lemma.is_empty()).then(|| usual_spelling(&lemma, upos, conventions))
 }
 
 #[cfg(test)]
@@ -88,7 +77,7 @@ mod tests {
                      4 Jovem juppiter PROPN;5 -ve ve CCONJ;6 iv num._rom. NUM;;1 linces _ X;";
         let conllu = lines.replace(' ', "\t").replace(';', "\n");
         let document = Document::read("treebank", conllu.as_bytes()).unwrap().0;
-        let [sentence] = &converted(&document, conventions)[..] else {
+        let [sentence] = &converted("treebank", &document, conventions)[..] else {
             panic!("the second lacks a lemma")
         };
         let show = |word: &LabelledWord| {
