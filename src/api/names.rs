@@ -29,6 +29,8 @@ pub const INPUT_FORMATS: Names<InputFormat> = {
         (Edition(Layout::Tei), &["tei"], "TEI XML, or EpiDoc"),
         (Edition(Layout::Tesserae), &["tesserae"], "Lines that start with a <citation>"),
         (Edition(Layout::Html), &["html"], "A web page"),
+        (Edition(Layout::Alto), &["alto"], "ALTO XML, from OCR or handwriting recognition"),
+        (Edition(Layout::Page), &["page"], "PAGE XML, from OCR or handwriting recognition"),
         (Conllu, &["conllu"], "CoNLL-U, or CoNLL-U Plus"),
     ]
 };

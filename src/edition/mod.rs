@@ -13,18 +13,25 @@
 //! # Ok::<(), EditionError>(())
 //! ```
 //!
-//! A format's reader hands characters to the `scanner`, which has `words` cut them into tokens. Then
-//! `stops` joins abbreviations to their stops, `numbering` drops the numbers of verses and sections,
-//! and `sentences` groups the rest. The facts about Latin that they need are in [`text`](crate::text).
+//! The reader of a format (`plain`, `tei`, `html`, `alto` or `page`) hands all its text to the `intake`,
+//! and says which kind of [`Matter`] it is. The intake counts what is not selected in the [`Account`],
+//! and passes the rest to a `scanner`, which has `words` cut it into tokens. Then `stops` joins
+//! abbreviations to their stops, `numbering` finds the numbers of verses and sections, and `sentences`
+//! groups the rest. The facts about Latin that they need are in [`text`](crate::text).
 
-mod citation;
+mod account;
+mod alto;
 mod error;
+mod gutenberg;
 mod html;
+mod intake;
 mod layout;
-mod markup;
+mod matter;
 mod normal_form;
 mod numbering;
 mod origin;
+mod page;
+mod plain;
 mod reader;
 mod scanner;
 mod sentences;
@@ -33,12 +40,14 @@ mod stretch;
 mod tei;
 mod token;
 mod words;
+mod xml;
+mod zones;
 
-pub use citation::MAX_CITATION_BYTES;
-pub use error::{EditionError, MAX_MARKUP_BYTES};
+pub use account::{Account, Amount};
+pub use error::{EditionError, MAX_CITATION_BYTES, MAX_MARKUP_BYTES, MAX_TEI_DEPTH};
 pub use layout::Layout;
+pub use matter::{Matter, Selection};
 pub use normal_form::{Fixed, NormalForm};
 pub use reader::Reader;
 pub use sentences::NameTest;
-pub use tei::MAX_TEI_DEPTH;
 pub use token::{EditionToken, Sentence};

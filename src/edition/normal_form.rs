@@ -1,12 +1,10 @@
 //! Normalises tokens for a system: writes out signs of abbreviation, and drops editors' brackets.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::token::{EditionToken, Sentence};
 use crate::corpus::Upos;
 use crate::text::{
     expansion, fold, is_apostrophe, is_bracket, is_invisible, is_roman_numeral, unelided,
-    with_verb, without_reinforcement,
+    with_verb, without_reinforcement, without_signs, word_for_sign,
 };
 
 /// A system is shown this in place of any numeral, because some, such as `VI`, are also words.
@@ -55,8 +53,10 @@ impl NormalForm {
             let word = form.replace(is_apostrophe, "");
             return Self { word, verb: None, fixed: Some(Fixed::Abbreviation(lemma, tag)) };
         }
+        if let Some(word) = word_for_sign(form) {
+            return Self::plain(word);
+        }
         match form {
-            "&" | "⁊" => return Self::plain("et"),
             // In an edition a bare `que` is the medieval `quae`. Only treebanks write the enclitic so.
             "que" | "Que" => return Self::plain(&form.replace('e', "ae")),
             _ if !form.contains(char::is_alphabetic) => return Self::plain(form),
@@ -95,27 +95,15 @@ fn is_numeral(form: &str, capitals_mark_numerals: bool) -> bool {
 fn restored(form: &str) -> String {
     let mut word = String::with_capacity(form.len());
     let mut is_deleted = false;
-    let mut characters = form.nfd().peekable();
-    while let Some(character) = characters.next() {
+    for character in form.chars() {
         match character {
             '{' | '}' => is_deleted = character == '{',
             _ if is_deleted || is_bracket(character) || is_invisible(character) => {}
-            ';' | '3' | 'ꝫ' if word.ends_with('q') => word.push_str("ue"),
-            ';' | 'ꝫ' | 'ꝰ' => word.push_str("us"),
-            // The ogonek of `ę`, or a cedilla in its place.
-            '\u{328}' | '\u{327}' if word.ends_with(['e', 'E']) => {
-                let diphthong = if word.pop() == Some('E') { "Ae" } else { "ae" };
-                word.push_str(diphthong);
-            }
-            // A tilde stands for a nasal.
-            '\u{303}' => word.push(match characters.peek() {
-                None | Some('b' | 'm' | 'p' | 'q') if word != "no" => 'm',
-                _ => 'n',
-            }),
             _ => word.push(character),
         }
     }
-    if word.is_empty() { form.to_owned() } else { word.nfc().collect() }
+    let word = without_signs(&word);
+    if word.is_empty() { form.to_owned() } else { word }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Finds where sentences end.
 
 use super::token::{EditionToken, Gap};
-use crate::text::{fold, precedes_name};
+use crate::text::{fold, is_roman_numeral, precedes_name, starts_title};
 
 /// Says whether a folded word is mostly written with a capital, if that is known.
 pub type NameTest<'a> = &'a dyn Fn(&str) -> Option<bool>;
@@ -85,7 +85,11 @@ fn length_by_context(tokens: &[EditionToken], is_name: NameTest) -> Option<usize
         } else if is_abbreviation {
             let is_common =
                 || is_name(&fold(&next.form)) == Some(false) && !next.form.ends_with('.');
-            next.has_capital() && !precedes_name(token.form.trim_end_matches('.')) && is_common()
+            let is_in_title = index > 0 && starts_title(&tokens[index - 1].form);
+            let is_leading = is_in_title || precedes_name(token.form.trim_end_matches('.'));
+            next.has_capital() && !is_leading && is_common()
+        } else if index == 1 && token.form == "." && is_label(first_word) {
+            false
         } else if ending.iter().filter(|token| token.form == ".").count() > 2 {
             next.has_capital()
         } else if next.is_lower_case() {
@@ -101,6 +105,12 @@ fn length_by_context(tokens: &[EditionToken], is_name: NameTest) -> Option<usize
         }
     }
     None
+}
+
+/// Whether a token is a number that may label a section, and so is no sentence by itself.
+fn is_label(token: &EditionToken) -> bool {
+    let is_in_capitals = token.form.bytes().all(|byte| byte.is_ascii_uppercase());
+    token.is_number() || (is_in_capitals && is_roman_numeral(&fold(&token.form)))
 }
 
 fn is_clause_end(token: &EditionToken) -> bool {

@@ -1,7 +1,7 @@
 //! Decides whether a full stop belongs to an abbreviation or a numeral, or is a token of its own.
 
 use super::token::{EditionToken, Gap};
-use crate::text::{fold, has_whole_ending, is_abbreviation, is_roman_numeral};
+use crate::text::{fold, has_whole_ending, is_abbreviation, is_roman_numeral, starts_title};
 
 /// Joins each stop that does not end a sentence to the word before it.
 pub(super) fn attach_stops(tokens: &mut Vec<EditionToken>) {
@@ -15,7 +15,9 @@ pub(super) fn attach_stops(tokens: &mut Vec<EditionToken>) {
         let [word, stop, later @ ..] = &tokens[index..] else { break };
         if stop.form == "." && stop.gap == Gap::None && word.is_word() && !word.form.ends_with('.')
         {
-            is_attached[index + 1] = keeps_stop(word, later, starts_with_capital == Some(true));
+            let is_in_title = index > 0 && starts_title(&tokens[index - 1].form);
+            is_attached[index + 1] = keeps_stop(word, later, starts_with_capital == Some(true))
+                || (is_in_title && !has_whole_ending(&word.form, word.has_capital()));
         }
         if token.is_stop() && !is_attached[index] {
             starts_with_capital = None;
@@ -43,11 +45,10 @@ fn keeps_stop(word: &EditionToken, later: &[EditionToken], starts_with_capital: 
     let Some(next) = later.first() else { return false };
     let goes_on =
         (next.is_lower_case() && starts_with_capital) || matches!(&*next.form, "," | ";" | ":");
-    let folded = fold(form);
-    if form.bytes().all(|byte| byte.is_ascii_uppercase()) && is_roman_numeral(&folded) {
+    if form.bytes().all(|byte| byte.is_ascii_uppercase()) && is_roman_numeral(&fold(form)) {
         return goes_on;
     }
-    let is_whole = has_whole_ending(&folded, word.has_capital());
+    let is_whole = has_whole_ending(form, word.has_capital());
     // A number before a capital starts a section. Before anything else it is a citation: `Luc. 7 et`.
     let after_number = later.iter().skip(1).find(|token| token.form != ".");
     let is_cited = next.is_number()

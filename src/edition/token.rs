@@ -29,6 +29,8 @@ pub struct EditionToken {
     pub citation: Option<Arc<str>>,
     /// What stands before it.
     pub(super) gap: Gap,
+    /// Whether it is passed over if its paragraph turns out to be in another language.
+    pub(super) is_language_doubtful: bool,
 }
 
 impl EditionToken {

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use unicode_normalization::char::is_combining_mark;
+
 use crate::text::{
-    BRACKETS, Enclitic, fold, is_apostrophe, is_bracket, is_elided, is_invisible, is_letter,
-    is_roman_numeral,
+    BRACKETS, Enclitic, Kind, MUFI_SEMICOLON, fold, is_apostrophe, is_bracket, is_elided,
+    is_invisible, is_letter, is_roman_numeral,
 };
 
 /// The most brackets that a word may start with, as in `[[Cae]]sar`.
@@ -30,6 +32,12 @@ impl Tokeniser {
             '.' if !follows_letter && let Some(length) = numeral_between_stops(after) => 1 + length,
             '.' => rest.len() - rest.trim_start_matches('.').len(),
             '&' if whole("c") => 2,
+            // With a stroke over it, the Tironian `et` is `etiam`.
+            '⁊' if after.starts_with(is_combining_mark) && letters(after).chars().count() == 1 => {
+                first.len_utf8() + letters(after).len()
+            }
+            // The lower keraia marks the thousands of a Greek numeral.
+            '\u{375}' => first.len_utf8() + self.word_length(after).unwrap_or(0),
             '-' if Enclitic::of(letters(after)).is_some() => 1 + letters(after).len(),
             _ if is_apostrophe(first) && !follows_letter && (whole("st") || whole("s")) => {
                 first.len_utf8() + letters(after).len()
@@ -53,6 +61,11 @@ impl Tokeniser {
             // Early printers abbreviate `-que` as `q;` and `-bus` as `b;`.
             ';' => word.ends_with('q') || (word.len() > 3 && word.ends_with("ib")),
             '3' => word.ends_with('q'),
+            MUFI_SEMICOLON => true,
+            // A keraia ends a Greek numeral, and a koronis an elided word. Editions use several look-alikes.
+            '\u{384}' | '\u{1ffd}' | '´' | '′' | '\u{1fbd}' | '\u{1fbf}' => {
+                Kind::of(word) == Kind::Greek
+            }
             _ => {
                 is_apostrophe(next) && is_elided(word, &rest[next.len_utf8()..], self.is_in_quotes)
             }
@@ -163,7 +176,7 @@ mod tests {
     #[test]
     fn brackets_and_apostrophes_are_in_a_word_only_if_they_belong_to_it() {
         let whole = "Caes[ar] [Cae]sar a<d>est Vix(it) (h)abet Ma{g}gnus Cae[sar ue]nit [[Ner]]o \
-                     opu'st 'st viden' omnibu' populusq; -que .xii. &c 3,5 12a";
+                     opu'st 'st viden' omnibu' populusq; -que .xii. &c 3,5 12a ρν΄ ͵αφ´ ⁊̃";
         assert_eq!(cut(whole), whole);
         for (text, tokens) in [
             ("[et] (Cn.)", "[ et ] ( Cn . )"),

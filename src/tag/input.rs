@@ -70,7 +70,7 @@ pub(super) fn read(
         id += 1;
         take(Source::Edition { sentence, id, starts_document }).map_err(Stop::Other)
     });
-    outcome.map_err(|stop| match stop {
+    outcome.map(drop).map_err(|stop| match stop {
         Stop::Edition(cause) => in_edition(cause),
         Stop::Other(error) => error,
     })

@@ -64,6 +64,15 @@ const AMBIGUOUS: [&str; 17] = [
     "quint", "sc", "sext", "uol",
 ];
 
+/// The books of the Bible, and works that are often cited. Those that are also words have a capital.
+/// Others, such as `Matth.`, need no entry, since no whole word ends as they do.
+const TITLES: [&str; 44] = [
+    "Act", "aen", "Cant", "col", "Cor", "dan", "deut", "doctr", "eccl", "eccli", "Eth", "ez",
+    "gal", "gen", "hebr", "hier", "iac", "ier", "ioan", "luc", "Mat", "matt", "met", "metaphys",
+    "mt", "nat", "Num", "Orat", "Paral", "petr", "phil", "phys", "prou", "psal", "rhet", "rom",
+    "Sam", "Sent", "thess", "tim", "tit", "tract", "trin", "trinit",
+];
+
 /// These stand before a name or a date, so that a capital after them starts no sentence.
 const LEADING: [&str; 6] = ["cf", "Id", "imp", "kal", "Non", "prid"];
 
@@ -81,7 +90,8 @@ pub(crate) fn expansion(word: &str) -> Option<(&'static str, Upos)> {
 
 /// Whether a word is an initial or a listed abbreviation.
 pub(crate) fn is_abbreviation(word: &str) -> bool {
-    is_initial(word) || expansion(word).is_some() || AMBIGUOUS.into_iter().any(is_spelt(word))
+    let expanded = EXPANSIONS.iter().map(|&(short, ..)| short);
+    is_initial(word) || expanded.chain(AMBIGUOUS).chain(TITLES).any(is_spelt(word))
 }
 
 /// Whether an abbreviation stands before a name or a date, so that no sentence ends with it.
@@ -91,9 +101,19 @@ pub(crate) fn precedes_name(word: &str) -> bool {
         || LEADING.into_iter().any(is_spelt(word))
 }
 
-/// Whether a folded word ends as a whole Latin word can. If not, it is probably an abbreviation.
+/// Whether a preposition often starts the title of a work, as in `de civ. Dei` and `contra Faust.`
+pub(crate) fn starts_title(word: &str) -> bool {
+    ["de", "contra", "super"].iter().any(|preposition| preposition.eq_ignore_ascii_case(word))
+}
+
+/// Whether a word ends as a whole Latin word can. If not, it is probably an abbreviation.
 /// A name that ends in `-an` is one, as `Ioan.` is.
-pub(crate) fn has_whole_ending(folded: &str, has_capital: bool) -> bool {
+pub(crate) fn has_whole_ending(word: &str, has_capital: bool) -> bool {
+    // A lower-case `v` is a consonant, though it folds to a vowel.
+    if word.ends_with('v') {
+        return false;
+    }
+    let folded = fold(word);
     folded.ends_with(['a', 'e', 'i', 'o', 'u', 'y', 'm', 'r', 's', 't', 'x'])
         || !folded.ends_with(|last: char| last.is_ascii_alphabetic())
         || RARE_ENDINGS.iter().any(|ending| folded.ends_with(ending))

@@ -9,8 +9,10 @@ mod contractions;
 mod doctype;
 mod enclitic;
 mod formats;
+mod language;
 mod late_words;
 mod pieces;
+mod signs;
 mod skeleton;
 mod spelling;
 mod tei;
@@ -23,15 +25,20 @@ pub use pieces::TextError;
 pub use skeleton::push_skeleton;
 pub use spelling::{Kind, ROMAN_NUMERAL, fold, is_roman_numeral};
 
-pub(crate) use abbreviations::{expansion, has_whole_ending, is_abbreviation, precedes_name};
+pub(crate) use abbreviations::{
+    expansion, has_whole_ending, is_abbreviation, precedes_name, starts_title,
+};
 pub(crate) use characters::{
     BRACKETS, is_apostrophe, is_bracket, is_interpolated, is_invisible, is_letter, is_separator,
 };
 pub(crate) use clues::{features_allowed_by, has_clues, lemmas_ruled_out_by, shows_v};
 pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcement};
+pub(crate) use doctype::Doctype;
 pub(crate) use formats::{is_tesserae, packed_format, split_citation, without_citations};
+pub(crate) use language::{is_latin_tag, is_other_language};
 pub(crate) use late_words::acclamation;
 pub(crate) use pieces::Pieces;
+pub(crate) use signs::{MUFI_SEMICOLON, without_signs, word_for_sign};
 pub(crate) use spelling::usual_spelling;
-pub(crate) use tei::{TeiClass, is_division};
+pub(crate) use tei::TeiClass;
 pub(crate) use xml::{Element, Node, Nodes, Syntax};

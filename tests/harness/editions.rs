@@ -1,21 +1,34 @@
 //! Editions as they are published: what is a word, where it stands, and where a sentence ends.
 
-use evalatin::edition::{EditionError, Layout, Reader, Sentence};
+use evalatin::edition::{Account, EditionError, Layout, Reader, Selection, Sentence};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn read(layout: Layout, text: &str) -> Result<Vec<Sentence>, EditionError> {
+pub fn read_selected(
+    layout: Layout,
+    selection: Selection,
+    text: &str,
+) -> Result<(Vec<Sentence>, Account), EditionError> {
     let mut sentences = Vec::new();
     let is_name = |word: &str| Some(["caesar", "marcus"].contains(&word));
-    Reader { is_name: &is_name, ..Reader::new(layout) }.read(text.as_bytes(), |sentence| {
+    let reader = Reader { is_name: &is_name, selection, ..Reader::new(layout) };
+    let account = reader.read(text.as_bytes(), |sentence| {
         sentences.push(sentence);
         Ok::<_, EditionError>(())
     })?;
-    Ok(sentences)
+    Ok((sentences, account))
+}
+
+pub fn read(layout: Layout, text: &str) -> Result<Vec<Sentence>, EditionError> {
+    Ok(read_selected(layout, Selection::default(), text)?.0)
+}
+
+pub fn shown(layout: Layout, text: &str) -> String {
+    listed(read(layout, text).unwrap())
 }
 
 /// Each token, with `@` and its citation where that changes. A `|` stands between sentences.
-fn shown(layout: Layout, text: &str) -> String {
+pub fn listed(sentences: Vec<Sentence>) -> String {
     let mut last = None;
     let mut show = |sentence: Sentence| {
         let tokens = sentence.tokens.into_iter().map(|token| {
@@ -27,10 +40,10 @@ fn shown(layout: Layout, text: &str) -> String {
         });
         Vec::from_iter(tokens).join(" ")
     };
-    Vec::from_iter(read(layout, text).unwrap().into_iter().map(&mut show)).join(" | ")
+    Vec::from_iter(sentences.into_iter().map(&mut show)).join(" | ")
 }
 
-fn tei(body: &str) -> String {
+pub fn tei(body: &str) -> String {
     format!("<TEI><teiHeader><title>Opus</title></teiHeader><text><body>{body}</body></text></TEI>")
 }
 
@@ -42,6 +55,11 @@ fn a_stop_ends_a_sentence_unless_it_has_another_job() {
         ("Venit Id. Febr. Tum abiit.", "Venit Id. Febr. | Tum abiit ."),
         ("Legitur Luc. 7 et Marc. 2 hodie.", "Legitur Luc. 7 et Marc. 2 hodie ."),
         ("Cohors IV. in castris erat.", "Cohors IV. in castris erat ."),
+        (
+            "Paulus I Cor. 13 et Augustinus de civ. Dei.",
+            "Paulus I Cor. 13 et Augustinus de civ. Dei .",
+        ),
+        ("Cicero de nat. Deorum orat. Tum abit.", "Cicero de nat. Deorum orat . | Tum abit ."),
         ("Emit .vii. boves.", "Emit .vii. boves ."),
         ("«Cur fles?» ait. Tacet.", "« Cur fles ? » ait . | Tacet ."),
         ("Ille (quid mirum!) fugit.", "Ille ( quid mirum ! ) fugit ."),
@@ -69,10 +87,29 @@ fn speakers_and_the_numbers_of_verses_sections_and_notes_are_no_words() {
             "DAV. Quid ais?\nMERC. nihil. SO. O di! CN. Naevius",
             "Quid ais ? | nihil . | O di ! | CN. Naevius",
         ),
+        ("II. Rex venit. III. Tum abiit.\n\nIV.\n\nVale.", "Rex venit . | Tum abiit . | Vale ."),
+        ("17 Rex venit. 18 Tum abiit. 20 Vale.", "Rex venit . | Tum abiit . | Vale ."),
+        ("Rex venit. 300 Fabii perierunt.", "Rex venit . | 300 Fabii perierunt ."),
+        (
+            "AMEN. Dico vobis.\nAVE. Scribe. SPQR. Tum",
+            "AMEN . | Dico vobis . | AVE . | Scribe . | SPQR . | Tum",
+        ),
+        ("MARCUS. Quid ais?\nCHORUS. Nihil. VALE. Abi.", "Quid ais ? | Nihil . | VALE . | Abi ."),
         ("Anno 1492 venit cum 30 navibus.", "Anno 1492 venit cum 30 navibus ."),
     ] {
         assert_eq!(shown(Layout::Text, text), expected);
     }
+}
+
+#[test]
+fn a_book_of_project_gutenberg_loses_its_header_and_its_licence() {
+    let book = "A <i>free</i> book.\n*** START OF THIS PROJECT GUTENBERG EBOOK X ***\n\n\
+                Produced by the volunteers\n\nArma cano.\n\nEnd of Project Gutenberg's X\n\nTerms.\n";
+    assert_eq!(shown(Layout::Text, book), "Arma cano .");
+    assert_eq!(
+        shown(Layout::Text, &book.repeat(2).replace('\n', "\r\n")),
+        "Arma cano . | Arma cano ."
+    );
 }
 
 #[test]
@@ -130,7 +167,7 @@ fn tesserae_and_html_lose_their_labels() {
 #[test]
 fn markup_that_is_not_understood_is_refused_by_name() {
     for (layout, text, name) in [
-        (Layout::Tei, &*tei("<p>Rex\n<mine>venit</mine></p>"), "line 2: <mine>"),
+        (Layout::Tei, &*tei("<p>Rex\n<hi>venit</p>"), "line 2: ill-formed"),
         (Layout::Tei, &tei("<p>&unknown;</p>"), "&unknown;"),
         (Layout::Tei, "<TEI><text><note>Rex", "<note> is never closed"),
         (Layout::Text, "Rex <i>venit</i>", "</i>"),
@@ -161,7 +198,7 @@ proptest! {
     #[test]
     fn any_markup_gives_words_or_a_refusal(
         parts in proptest::collection::vec("<(l|p|note|app|lem|choice|div n='1'|lb break='no'/|script)>|</(l|p|note|app|div)>|[aæ.<&;' -]{1,4}", 0..12),
-        layout in proptest::sample::select(&[Layout::Tei, Layout::Html, Layout::Tesserae][..]),
+        layout in proptest::sample::select(&[Layout::Tei, Layout::Html, Layout::Tesserae, Layout::Alto, Layout::Page][..]),
     ) {
         for sentence in read(layout, &parts.concat()).unwrap_or_default() {
             prop_assert_eq!(sentence.normal_forms().filter(|it| !it.word.is_empty()).count(), sentence.tokens.len());

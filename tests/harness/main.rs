@@ -1,5 +1,6 @@
 //! Tests of the command and the library that need neither the task's data nor libtorch.
 
+mod accounts;
 mod analysis;
 mod cache;
 mod cautions;
@@ -19,6 +20,7 @@ mod imports;
 mod inputs;
 mod leaks;
 mod manifests;
+mod markup;
 mod names;
 mod outside;
 mod packed;

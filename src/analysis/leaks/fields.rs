@@ -14,9 +14,11 @@ const MAX_FIELDS: usize = 200;
 /// Whether the text of a TEI or HTML element interrupts the author's, or repeats it. Headings and the
 /// like do not count, since a test text may have them too.
 fn is_apparatus(element: &str) -> bool {
-    use TeiClass::{Annotation, Deleted, Variant};
-    matches!(TeiClass::of(element), Some(Annotation | Deleted | Variant))
-        || matches!(element, "script" | "style" | "sup" | "rt")
+    use TeiClass::{Apparatus, Bibliography, Deleted, Header, Note, Variant};
+    matches!(
+        TeiClass::of(element),
+        Some(Apparatus | Bibliography | Deleted | Header | Note | Variant)
+    ) || matches!(element, "fw" | "script" | "style" | "sup" | "rt")
 }
 
 /// Whether a TEI or HTML element may stand inside a word. Any other ends the word, unless it has
