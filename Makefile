@@ -4,7 +4,7 @@ TARGET := $(or $(CARGO_TARGET_DIR),target)
 EVALATIN := $(TARGET)/release/evalatin
 LINTERS := $(TARGET)/linters
 MATURIN := $(TARGET)/maturin
-PYTHON_CODE := examples bench python
+PYTHON_CODE := examples bench python tests/random_trees.py
 PYTORCH := $(TARGET)/pytorch
 
 ifneq ($(wildcard ../shared/mirror),)
@@ -31,7 +31,7 @@ reproduce: build
 test: export EVALATIN_SKIPPED := $(abspath $(TARGET))/skipped-tests.tsv
 test: dist $(LINTERS)/bin/udeval
 	rm -f "$$EVALATIN_SKIPPED"
-	@for task in evalatin-2020 evalatin-2022 ud-latin-perseus ud-latin-udante; do \
+	@for task in evalatin-2020 evalatin-2022 evalatin-2024 evalatin-2026 ud-latin-perseus ud-latin-udante; do \
 		$(EVALATIN) fetch --manifest $$task > /dev/null || echo "The data of $$task is absent; the tests that need it are skipped."; \
 	done
 	$(WITH_RUNTIMES) cargo test $(CARGO_FLAGS) --no-fail-fast

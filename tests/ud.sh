@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Holds the scorer to UD's own on both built-in treebanks, and the output of `tag` to UD's validator.
+# Holds the scorer to UD's own on both built-in treebanks and on random trees, and the output of `tag` to UD's validator.
 #
 # Usage: ud.sh EVALATIN FOLDER_WITH_UDTOOLS
 set -euo pipefail
@@ -10,7 +10,7 @@ trap 'rm -rf "$work"' EXIT
 
 # The counts of the rows that both scorers have.
 counts() {
-    grep -E '^(UPOS|UFeats|Lemmas) ' | tr -d ' '
+    grep -E '^(UPOS|UFeats|Lemmas|UAS|LAS|CLAS|MLAS|BLEX) ' | tr -d ' '
 }
 
 for task in ud-latin-perseus ud-latin-udante; do
@@ -25,6 +25,8 @@ for task in ud-latin-perseus ud-latin-udante; do
         "$2/udeval" --counts "$gold" "$work/tagged.conllu" | counts | diff - "$work/ours"
     done < "$work/gold.txt"
 done
+
+"$2/python" -B "$(dirname "$0")/random_trees.py" "$evalatin" "$2/udeval"
 
 cat > "$work/verse.tess" << 'END'
 <verg. aen. 1.1>	Arma virumque canō, Troiae qui primus ab oris

@@ -36,7 +36,7 @@ pub fn rows<T: serde::de::DeserializeOwned>(file: &str) -> Vec<T> {
 
 pub fn unpacked() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    for set in ["retokenised", "udpipe1-a", "udpipe1-b", "udpipe1-2022"] {
+    for set in ["retokenised", "udpipe1-a", "udpipe1-b", "udpipe1-2022", "parsers"] {
         let archive = File::open(reference().join(format!("{set}.tar.gz"))).unwrap();
         tar::Archive::new(GzDecoder::new(archive)).unpack(&folder).unwrap();
     }

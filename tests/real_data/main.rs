@@ -10,6 +10,7 @@ mod latex;
 mod needs;
 #[path = "../harness/pages.rs"]
 mod pages;
+mod parsing;
 mod references;
 mod routes;
 mod shipped;
@@ -87,6 +88,8 @@ fn main() -> ExitCode {
     let need = |is_met, what| Need { is_met, what };
     let data = need(has_data(Manifest::EVALATIN_2020), Need::DATA);
     let all_data = need(TASKS.into_iter().all(has_data), Need::DATA);
+    let parsing_data =
+        need(["evalatin-2024", "evalatin-2026"].into_iter().all(has_data), Need::DATA);
     let reference = need(
         reference().is_dir(),
         "other systems' outputs with the organisers' counts, in EVALATIN_REFERENCE",
@@ -108,6 +111,11 @@ fn main() -> ExitCode {
         [reference, data] => conformance::counts_are_the_organisers,
         [reference, data] => conformance::a_folder_gets_the_organisers_counts,
         [reference, all_data] => features::counts_and_output_are_those_of_the_scorer_of_2022,
+        [reference, parsing_data] => parsing::counts_are_those_of_the_organisers_scorers,
+        [reference, parsing_data] => parsing::output_is_that_of_the_scorer_of_2024_byte_for_byte,
+        [reference] => parsing::published_figures_are_those_of_the_rankings,
+        [reference, parsing_data] => parsing::a_run_of_2026_gets_its_official_figures_by_every_route,
+        [parsing_data] => parsing::parsers_are_given_the_labels_and_no_trees,
         [all_data] => features::the_data_of_2022_has_its_published_size,
         [all_data] => features::leaks_are_found_across_tasks,
         [reference, data] => analysis::the_walkthrough_runs_as_written,
