@@ -13,7 +13,7 @@ use crate::storage::Digest;
 use crate::submission::{Modality, Parses, Predictions, StepRecord, Store};
 use crate::system::{Stored, System, predict};
 
-/// Where a member's lists come from.
+/// Where an ensemble member's n-best lists come from.
 pub(super) enum Member {
     /// The recipe at this position of the same run.
     Running(usize),
@@ -40,8 +40,8 @@ pub(super) fn find(
         if let Some(twin) = names[..index].iter().position(|earlier| earlier == name) {
             return Err(MemberError::Twins(ensemble.members()[twin].clone(), member.clone()));
         }
-        // A recipe that `--set` has changed stands in too, unless it is another member's or
-        // another seed's.
+        // A variant of the member's recipe from `--set` also counts, unless it is another member
+        // or has another seed.
         let is_changed = |other: &Recipe| {
             other.is_variant_of(member)
                 && !names.contains(&other.name)
@@ -73,7 +73,8 @@ fn seed_in(name: &str) -> Option<&str> {
     name.split('+').find(|change| change.starts_with("seed="))
 }
 
-/// The ensemble of the first draws of `members`, for each text. `history` learns how it came about.
+/// Combines the members' predictions for each text, and records their provenance in `history`.
+/// Of a member with several draws, only the first is used.
 pub(super) fn combine(
     members: &[&Outcome],
     texts: &[BlindText],
@@ -91,7 +92,7 @@ pub(super) fn combine(
         if let Some(twin) = members[..index].iter().find(is_twin) {
             return Err(MemberError::Twins(twin.name.clone(), name.clone()));
         }
-        // An exported model may well be of another task.
+        // Members must share their training set, except exported models, which may be of another task.
         let data = &record.provenance.data;
         if let Some(digest) = data.get("training").filter(|_| !data.contains_key("model")) {
             let (first, of_first) = *trained_here.get_or_insert((name, digest));
@@ -124,7 +125,8 @@ pub(super) fn combine(
     Ok(draw)
 }
 
-/// Members mostly share their data, and so what the guard found in it.
+/// Appends the items that are not yet in `all`. Members mostly have the same training data, so the
+/// leak guard reports the same findings for each.
 fn add_new<T: Clone + PartialEq>(all: &mut Vec<T>, more: &[T]) {
     for item in more {
         if !all.contains(item) {

@@ -5,7 +5,7 @@ use crate::plan::{History, Plan};
 use crate::recipe::Recipe;
 use crate::submission::{Parses, Provenance, Training};
 
-/// The plan of some recipes.
+/// The steps of several recipes, planned together so that they share what they have in common.
 #[derive(Debug)]
 pub(super) struct RecipePlan<'a> {
     pub(super) planner: Planner<'a>,
@@ -43,7 +43,7 @@ impl<'a> RecipePlan<'a> {
         };
         self.origins.resize(self.steps().nodes().len(), (recipe, goal));
         route.map_err(|cause| match cause {
-            // Missing data is no fault of one recipe, and a caller may have a remedy for it.
+            // Missing data keeps its own error type, so that `reproduce --quick` can fall back on the sample.
             PlanError::Data(cause) => cause.into(),
             PlanError::TrainingSet(TrainingSetError::Data(cause)) => cause.into(),
             cause => RunError::Plan { recipe: recipe.name.clone(), cause: cause.into() },
@@ -51,7 +51,7 @@ impl<'a> RecipePlan<'a> {
     }
 }
 
-/// That of a recipe that has not run yet.
+/// The history of a recipe before any of its steps has run.
 pub(super) fn blank_history(recipe: &Recipe) -> History {
     History {
         modality: recipe.settings.modality(),

@@ -18,12 +18,12 @@ use crate::recipe::{Architecture, Recipe, Settings};
 use crate::submission::{Record, Store};
 
 /// Where a recipe's predictions come from.
-enum Maker {
+enum PredictionSource {
     Step(StepId),
     Ensemble { members: Vec<Member>, n_best: NonZeroUsize },
 }
 
-impl Maker {
+impl PredictionSource {
     fn need(&self) -> Need {
         match self {
             Self::Step(end) => Need::Step(*end),
@@ -35,8 +35,8 @@ impl Maker {
 }
 
 impl Runner<'_> {
-    /// Sorts out the recipes for which the task lacks a kind of data, such as raw text, and the
-    /// ensembles of those. Returns the others, and why each of these cannot run.
+    /// Returns the recipes that can run on this task, and an error for each of the others. A recipe cannot
+    /// run if the task lacks data that it or one of its members needs, such as raw text.
     pub fn runnable(&self, recipes: Vec<Recipe>) -> (Vec<Recipe>, Vec<RunError>) {
         let manifest = &self.dataset.manifest;
         // Planning reads all the data, which is wasted on a task that has every kind.
@@ -46,7 +46,7 @@ impl Runner<'_> {
         if has_all {
             return (recipes, Vec::new());
         }
-        // The plan that runs says what the guard found, and this one would say it too.
+        // This trial plan is silent, because the real plan will report what the leak guard finds.
         let mut dataset = self.dataset.clone();
         dataset.fetcher.progress = Progress::silent();
         let mut plan = RecipePlan::new(&dataset);
@@ -88,27 +88,27 @@ impl Runner<'_> {
         }
         let mut plan = RecipePlan::new(self.dataset);
         let texts = plan.planner.test_texts()?;
-        let mut makers = Vec::new();
+        let mut sources = Vec::new();
         for recipe in recipes {
-            makers.push(if let Architecture::Ensemble(settings) = &recipe.settings.architecture {
+            sources.push(if let Architecture::Ensemble(settings) = &recipe.settings.architecture {
                 let members = members::find(recipe, recipes, store, &texts).map_err(of(recipe))?;
-                Maker::Ensemble { members, n_best: settings.ensemble.n_best }
+                PredictionSource::Ensemble { members, n_best: settings.ensemble.n_best }
             } else {
-                Maker::Step(plan.reach(recipe, Goal::Test)?.end)
+                PredictionSource::Step(plan.reach(recipe, Goal::Test)?.end)
             });
         }
 
         let outcomes: Vec<OnceLock<Outcome>> = recipes.iter().map(|_| OnceLock::new()).collect();
-        let needs: Vec<_> = makers.iter().map(Maker::need).collect();
+        let needs: Vec<_> = sources.iter().map(PredictionSource::need).collect();
         let failures = self.execute(&plan, &needs, |index| {
             let recipe = &recipes[index];
             let mut history = blank_history(recipe);
-            let draws = match &makers[index] {
-                Maker::Step(end) => {
+            let draws = match &sources[index] {
+                PredictionSource::Step(end) => {
                     plan.steps().describe(*end, &mut history)?;
                     read_draws(&plan.steps().nodes()[*end].folder)?
                 }
-                Maker::Ensemble { members, n_best } => {
+                PredictionSource::Ensemble { members, n_best } => {
                     let finished = members.iter().map(|member| match member {
                         Member::Running(index) => outcomes[*index].get().expect("it was needed"),
                         Member::Stored(outcome) => outcome,
@@ -138,7 +138,8 @@ fn of(ensemble: &Recipe) -> impl Fn(MemberError) -> RunError {
     |cause| RunError::Members { recipe: ensemble.name.clone(), cause }
 }
 
-/// Settings are compared as values, so a key that was added since, with a default, is no difference.
+/// Whether a stored run has a recipe's settings. They are compared after parsing, so a key that a
+/// later release added makes no difference while it has its default.
 fn is_run_of(recipe: &Recipe) -> impl Fn(&Record) -> bool {
     |stored| {
         Settings::deserialize(&stored.provenance.settings)

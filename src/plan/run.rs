@@ -9,7 +9,7 @@ use super::{Place, Plan, Site, StepError, StepId};
 use crate::dataset::Dataset;
 use crate::progress::Bar;
 use crate::runtime::Backend;
-use crate::runtime::{Seat, Worker};
+use crate::runtime::{AssignedWorker, Worker};
 use crate::storage::{At, Digest, FileError, Lock, checkpoint, read_json, write_json};
 use crate::submission::StepRecord;
 
@@ -75,18 +75,19 @@ impl Plan {
         let inputs = self.input_digests(id).ok_or("an input has changed; run the command again")?;
         start(folder, &inputs, bar)?;
 
-        let seat = worker.filter(|_| node.step.place() == Place::Worker).map(Worker::seat);
-        let worker = seat.as_ref();
+        let assigned =
+            worker.filter(|_| node.step.place() == Place::Worker).map(Worker::assign_device);
+        let worker = assigned.as_ref();
         let started = Instant::now();
         let site = Site { folder, inputs: self.input_folders(id), dataset, bar, worker, lock };
         let measured = node.step.run(&site)?;
         let record = StepRecord {
             revision: Some(node.key.revision).filter(|&revision| revision > 1),
-            commit: worker.map_or(crate::COMMIT, Seat::commit).to_owned(),
+            commit: worker.map_or(crate::COMMIT, AssignedWorker::commit).to_owned(),
             device: match node.step.place() {
                 Place::Outside => "unknown".to_owned(),
                 Place::Harness | Place::Worker => {
-                    worker.map_or(Backend::Cpu, Seat::backend).to_string()
+                    worker.map_or(Backend::Cpu, AssignedWorker::backend).to_string()
                 }
             },
             words: measured.words,

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Plan;
 use crate::dataset::Dataset;
 use crate::progress::Bar;
-use crate::runtime::Seat;
+use crate::runtime::AssignedWorker;
 use crate::runtime::protocol::{Folders, Job, Work};
 use crate::score::ExtraWords;
 use crate::storage::{Digest, FileError, Lock};
@@ -16,7 +16,7 @@ use crate::submission::{Modality, Parses, Provenance, Training};
 /// A step's position in its plan.
 pub type StepId = usize;
 
-/// The steps whose results one reads, each under the name by which it asks for that folder.
+/// The steps whose results a step reads, each with the name by which it asks for that step's folder.
 pub type Inputs = Vec<(&'static str, StepId)>;
 
 /// Why a step failed. Each kind of step has errors of its own, and the plan only passes them on.
@@ -24,7 +24,7 @@ pub type StepError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A piece of work whose result is a folder.
 pub trait Step: Debug + Send + Sync {
-    /// All that decides its result, beside its inputs.
+    /// The cache key: everything that determines its result, apart from its inputs.
     fn key(&self) -> Key;
 
     /// The steps that it reads.
@@ -32,7 +32,7 @@ pub trait Step: Debug + Send + Sync {
         Inputs::new()
     }
 
-    /// What progress and errors call it.
+    /// Its name in progress and error messages.
     fn label(&self) -> String;
 
     /// Where it runs.
@@ -43,15 +43,15 @@ pub trait Step: Debug + Send + Sync {
     /// Roughly how long it takes on one core of an AMD EPYC (Zen 3).
     fn seconds(&self, plan: &Plan) -> f64;
 
-    /// Finds what would stop it, before any step of the plan has started.
+    /// Checks what it needs before any step of the plan starts, so that a long run fails early.
     fn check(&self, _dataset: &Dataset) -> Result<(), StepError> {
         Ok(())
     }
 
-    /// Fills its folder, or goes on from a checkpoint there.
+    /// Writes its result into its folder, resuming from a checkpoint if there is one.
     fn run(&self, site: &Site) -> Result<Measured, StepError>;
 
-    /// Adds what a record should say of it, once it has filled `folder`.
+    /// Adds what a stored run should record about this step, once its result is in `folder`.
     fn describe(&self, _folder: &Path, _history: &mut History) -> Result<(), FileError> {
         Ok(())
     }
@@ -62,7 +62,7 @@ pub trait Step: Debug + Send + Sync {
 pub struct Key {
     /// The kind of step. It starts the folder's name.
     pub kind: &'static str,
-    /// Rises whenever the code gives another result, so that no cache serves the old one.
+    /// The version of the step's code. Raise it when the result changes, so that cached ones are redone.
     pub revision: u32,
     /// The digests of the data that it reads itself, by name.
     pub data: BTreeMap<String, Digest>,
@@ -81,7 +81,7 @@ pub enum Place {
     Outside,
 }
 
-/// What a running step has to hand.
+/// The folders, data and worker that a running step can use.
 #[derive(Debug)]
 pub struct Site<'a> {
     /// The folder to fill.
@@ -90,9 +90,9 @@ pub struct Site<'a> {
     pub inputs: Folders,
     /// The task's data.
     pub dataset: &'a Dataset,
-    /// Takes its progress.
+    /// The progress bar to report to.
     pub bar: &'a Bar<'a>,
-    pub(super) worker: Option<&'a Seat<'a>>,
+    pub(super) worker: Option<&'a AssignedWorker<'a>>,
     pub(super) lock: &'a Lock,
 }
 
@@ -110,7 +110,7 @@ impl Site<'_> {
     }
 }
 
-/// What a step has found out about itself.
+/// What a step measured while it ran.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Measured {
     /// For a step that resumes, the time of all its attempts.
@@ -121,12 +121,12 @@ pub struct Measured {
     pub peak_bytes: Option<u64>,
 }
 
-/// How a result came about.
+/// The record of how a system's predictions were made.
 #[derive(Clone, Debug)]
 pub struct History {
     /// What it was allowed to learn from.
     pub modality: Modality,
-    /// The course of its training.
+    /// The learning curve and validation scores.
     pub training: Training,
     /// What it takes to repeat it.
     pub provenance: Provenance,

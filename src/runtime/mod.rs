@@ -16,4 +16,4 @@ pub use onnx::OnnxRuntime;
 pub use worker::WorkerError;
 
 pub(crate) use process::run_within;
-pub(crate) use worker::{Seat, Worker};
+pub(crate) use worker::{AssignedWorker, Worker};

@@ -56,7 +56,7 @@ pub(crate) struct Worker {
 
 /// The worker together with the device that one job was assigned.
 #[derive(Debug)]
-pub(crate) struct Seat<'a> {
+pub(crate) struct AssignedWorker<'a> {
     worker: &'a Worker,
     card: Option<GpuSlot<'a>>,
 }
@@ -88,12 +88,12 @@ impl Worker {
     }
 
     /// Assigns a device to a job. If networks run on GPUs, this waits until one has a free slot.
-    pub(crate) fn seat(&self) -> Seat<'_> {
-        Seat { worker: self, card: self.cards.least_busy() }
+    pub(crate) fn assign_device(&self) -> AssignedWorker<'_> {
+        AssignedWorker { worker: self, card: self.cards.least_busy() }
     }
 }
 
-impl Seat<'_> {
+impl AssignedWorker<'_> {
     pub(crate) fn commit(&self) -> &str {
         &self.worker.commit
     }
