@@ -10,27 +10,27 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Check {
-    /// Stored systems' names or folders of CoNLL-U [default: the snapshot's; for a new one, every stored system]
+    /// Folders of CoNLL-U output, or names of stored systems [default: those in the snapshot; for a new snapshot, every stored system]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
-    /// The snapshot, to be committed
+    /// The file of recorded scores. Write it with --update, and commit it.
     #[arg(long, value_name = "FILE", default_value = "evalatin-scores.json")]
     snapshot: PathBuf,
 
-    /// The points that a figure may move without failing
+    /// How many percentage points a score may drop without failing the check
     #[arg(long, value_name = "POINTS", default_value_t = 0.0, value_parser = points)]
     tolerance: f64,
 
-    /// Fail on a gain too
+    /// Also fail if a score rises by more than the tolerance
     #[arg(long)]
     exact: bool,
 
-    /// Write the present scores into the snapshot
+    /// Record the current scores in the snapshot
     #[arg(long, conflicts_with_all = ["tolerance", "exact", "metric", "subtypes"])]
     update: bool,
 
-    /// How to write the table
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

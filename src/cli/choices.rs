@@ -20,9 +20,9 @@ pub fn format() -> impl TypedValueParser<Value = OutputFormat> {
     one_of(&[
         (Table, &["table"], "Aligned columns, for a terminal"),
         (Markdown, &["markdown"], "GitHub-flavoured Markdown"),
-        (Csv, &["csv"], "One header and the rows; any cautions are in a last column"),
+        (Csv, &["csv"], "A header and rows, without notes; any cautions go in a last column"),
         (Json, &["json"], "An array of tables, each with `title`, `rows` and `notes`"),
-        (Latex, &["latex"], "Tables that fit a page; they need booktabs and longtable"),
+        (Latex, &["latex"], "LaTeX tables, which need the packages booktabs and longtable"),
     ])
 }
 
@@ -30,14 +30,26 @@ pub fn section() -> impl TypedValueParser<Value = Section> {
     one_of(&[
         (Section::Forms, &["forms"], "Accuracy on seen, ambiguous and unseen forms"),
         (Section::Frequency, &["frequency"], "Accuracy by the form's frequency in training"),
-        (Section::Tags, &["tags"], "Precision and recall of each tag"),
+        (Section::Tags, &["tags"], "Precision, recall and F1 of each tag"),
         (Section::Confusion, &["confusion"], "The confusion matrix of all tags"),
-        (Section::OpenClasses, &["open-classes"], "Wu & Nicolai's Table 5"),
-        (Section::ClosedClasses, &["closed-classes"], "Wu & Nicolai's Table 6"),
+        (Section::OpenClasses, &["open-classes"], "The confusion matrix of the open word classes"),
+        (
+            Section::ClosedClasses,
+            &["closed-classes"],
+            "The confusion matrix of the closed word classes",
+        ),
         (Section::Features, &["features"], "Accuracy by morphological feature"),
-        (Section::FeatureConfusion, &["feature-confusion"], "The confusions within features"),
+        (
+            Section::FeatureConfusion,
+            &["feature-confusion"],
+            "The most often confused values of each feature",
+        ),
         (Section::Commonest, &["commonest"], "The commonest errors, in context"),
-        (Section::Conventions, &["conventions"], "The points lost to conventions alone"),
+        (
+            Section::Conventions,
+            &["conventions"],
+            "The points lost only to spelling and tokenisation conventions",
+        ),
         (
             Section::Relations,
             &["relations"],
@@ -58,25 +70,37 @@ pub fn section() -> impl TypedValueParser<Value = Section> {
             &["sentence-length"],
             "UAS and LAS by the length of the sentence",
         ),
-        (Section::Changes, &["changes"], "What the system fixes and breaks against another"),
+        (
+            Section::Changes,
+            &["changes"],
+            "The words that only one of two systems gets right; needs --against",
+        ),
     ])
 }
 
 pub fn modality() -> impl TypedValueParser<Value = Modality> {
     one_of(&[
-        (Modality::Closed, &["closed"], "No annotated data but the training set"),
-        (Modality::Open, &["open"], "Any annotated data, or training that is not known"),
+        (
+            Modality::Closed,
+            &["closed"],
+            "It learnt from no annotated data but the task's training set",
+        ),
+        (
+            Modality::Open,
+            &["open"],
+            "It learnt from other annotated data too, or its training data is unknown",
+        ),
     ])
 }
 
 pub fn numbers() -> impl TypedValueParser<Value = Numbers> {
     one_of(&[
-        (Numbers::Fp32, &["fp32"], "As they were trained"),
-        (Numbers::Fp16, &["fp16"], "Rounded, at half the size"),
+        (Numbers::Fp32, &["fp32"], "32-bit floats, as they were trained"),
+        (Numbers::Fp16, &["fp16"], "16-bit floats, at half the size"),
         (
             Numbers::Int8,
             &["int8"],
-            "As fp16, but the joint system's LSTMs multiply 8-bit integers, which is faster",
+            "As fp16, but the joint system's LSTMs use 8-bit integers, which is faster",
         ),
     ])
 }

@@ -11,31 +11,31 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Compare {
-    /// Stored systems' names or folders of CoNLL-U [default: every stored system]
+    /// Folders of CoNLL-U output, or names of stored systems [default: every stored system]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
-    /// How p-values are found, unless both sides have several seeds [default: bootstrap]
+    /// The significance test. Two systems that both have several seeds get a t-test over the seeds instead. [default: bootstrap]
     #[arg(long, value_parser = choices::one_of(names::METHODS))]
     method: Option<Method>,
 
-    /// How many resamples are drawn, from 40 to a million
+    /// How many times to resample the test sentences, from 40 to a million
     #[arg(long, default_value_t = Test::default().resamples.get(), value_parser = RangedI64ValueParser::<usize>::new().range(RESAMPLES))]
     resamples: usize,
 
-    /// The seed of the resamples
+    /// The random seed for resampling
     #[arg(long, default_value_t = Test::default().seed)]
     seed: u64,
 
-    /// Print every pair, and not each system against the leader
+    /// Test every pair of systems, instead of each system against the best
     #[arg(long)]
     pairs: bool,
 
-    /// Rank the seeds of a system apart, and not by their mean
+    /// Rank each seed of a system separately, instead of their mean
     #[arg(long)]
     each_seed: bool,
 
-    /// How to write the table
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

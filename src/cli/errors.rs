@@ -9,14 +9,14 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Errors {
-    /// A stored system's name, or a folder of CoNLL-U
+    /// A folder of CoNLL-U output, or the name of a stored system
     system: PathBuf,
 
-    /// Also show what the system fixes and breaks against this one
+    /// Also show the words that only one of the two systems gets right
     #[arg(long, value_name = "OTHER", required_if_eq("only", "changes"))]
     against: Option<PathBuf>,
 
-    /// Look at one split or text
+    /// Analyse only this split or text, such as classical
     #[arg(long, value_name = "NAME")]
     on: Option<String>,
 
@@ -28,11 +28,11 @@ pub struct Errors {
     #[arg(long, value_name = "NAME")]
     feature: Option<String>,
 
-    /// How many errors a list shows for each task, up to 100,000 [default: 15]
+    /// How many errors to list for each kind of label, up to 100,000 [default: 15]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
     top: Option<u32>,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

@@ -21,15 +21,15 @@ pub struct Import {
     #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     title: Option<String>,
 
-    /// The seed of this run; tables pool a name's seeds [default: 1]
+    /// The random seed that this run was trained with. Tables average the seeds of one name. [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// What the system was trained on [default: as the files' names or the system's other seeds say, and else open]
+    /// What the system was trained on [default: as the file names or the system's other seeds say, or else open]
     #[arg(long, value_parser = super::choices::modality())]
     modality: Option<Modality>,
 
-    /// Replace an earlier import of that name
+    /// Overwrite an earlier import of the same name and seed
     #[arg(long)]
     replace: bool,
 

@@ -45,10 +45,10 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const ENVIRONMENT: &str = "\
 Environment:
-  EVALATIN_CACHE   The folder for data, the runtime, vectors and checkpoints
-  EVALATIN_MIRROR  A folder of the sources' archives, read in place of the network
-  LIBTORCH         A PyTorch 2.11.0 to use in place of the one that `setup` installs
-  ORT_DYLIB_PATH   Likewise, the library of an ONNX Runtime 1.23 or later";
+  EVALATIN_CACHE   The folder for downloaded data, runtimes and trained models [default: ~/.cache/evalatin]
+  EVALATIN_MIRROR  A folder of the data's archives, for working offline
+  LIBTORCH         The `torch` folder of a PyTorch 2.11.0, in place of the libtorch that `setup` installs
+  ORT_DYLIB_PATH   The library of an ONNX Runtime 1.23 or later, in place of the one that `setup` installs";
 
 const LONG_VERSION: &str = if cfg!(feature = "built-in-model") {
     concat!(
@@ -73,59 +73,59 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The task: `evalatin-2020`, `evalatin-2022`, `evalatin-2024`, `evalatin-2026`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
+    /// The data to train and score on: `evalatin-2020`, `evalatin-2022`, `evalatin-2024`, `evalatin-2026`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
     #[arg(long, global = true, value_name = "TASK", display_order = 100)]
     manifest: Option<PathBuf>,
 
-    /// The folder of stored runs, for the commands that read or store them [default: submissions, or submissions/TASK for another task]
+    /// The folder where `import`, `reproduce` and `sweep` store results, and other commands look for them [default: submissions, or submissions/TASK for another task]
     #[arg(long, global = true, value_name = "DIR", display_order = 101)]
     submissions: Option<PathBuf>,
 
-    /// Leave out notes, under tables and on stderr; cautions stay
+    /// Leave out the notes under tables and on stderr, but not cautions about the results
     #[arg(long, short, global = true, display_order = 102)]
     quiet: bool,
 }
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Give the lemmas, tags and features of plain text, TEI, Tesserae, HTML or CoNLL-U
+    /// Lemmatise and tag Latin in plain text, TEI, Tesserae, HTML or CoNLL-U
     Tag(tag::Tag),
-    /// Score a submission, or one file against one gold file
+    /// Score a system's output on the test texts, or one file against one gold file
     Score(score::Score),
-    /// Print a paper's table of stored runs, folders and published systems
+    /// Print a table of systems' scores, for the terminal or for a paper
     Table(table::Table),
-    /// Print BibTeX for the task, data and papers behind a table
+    /// Print BibTeX for the task, the data and the systems in a table
     Cite(cite::Cite),
-    /// Rank systems, with intervals and paired significance tests
+    /// Rank systems, with confidence intervals and significance tests
     Compare(compare::Compare),
-    /// Show where a system fails, or what it changes against another
+    /// Analyse a system's errors, or compare them with another system's
     Errors(errors::Errors),
-    /// Check the papers' claims against the data and the stored runs
+    /// Check whether the results of the reimplemented papers reproduce
     Claims(claims::Claims),
     /// Write one self-contained HTML page of results, plots and errors
     Report(report::Report),
-    /// Compare scores with a snapshot, and fail on a regression
+    /// Fail if scores have dropped since they were recorded, for use in CI
     Check(check::Check),
-    /// List all problems of a submission, using only the blind files
+    /// Check a system's output for format errors, without the gold labels
     Validate(validate::Validate),
-    /// Store a folder of CoNLL-U as a submission
+    /// Store your system's output under a name, so that tables can show it
     Import(import::Import),
-    /// Tell how much of each test text a corpus contains
+    /// Check how much of each test text a corpus contains
     Leaks(leaks::Leaks),
     /// Train systems, label the test texts, and store and score the results
     Reproduce(reproduce::Reproduce),
     /// Train one system and report on validation data, without scoring the test texts
     Train(train::Train),
-    /// Train a grid of settings on folds and seeds, and rank them on validation data
+    /// Search a grid of hyperparameters, and rank the settings on validation data
     Sweep(sweep::Sweep),
     /// Run one job of `--slurm`
     #[command(hide = true)]
     Step(step::RunStep),
-    /// Write a stored system's predictions as CoNLL-U, named by the organisers' convention
+    /// Write a stored system's predictions as CoNLL-U files, named as the organisers ask
     Export(export::Export),
     /// Write a trained model as an ONNX file, which runs without libtorch
     ExportModel(export_model::ExportModel),
-    /// Download and verify the task's data now, and print the paths of the gold files
+    /// Download and verify the task's data, and print the paths of the gold files
     Fetch(fetch::Fetch),
     /// Install libtorch for training, or ONNX Runtime for tagging, and print where it is
     Setup(setup::Setup),

@@ -12,11 +12,11 @@ use super::{Context, Result};
 
 #[derive(Debug, Args)]
 pub struct Report {
-    /// Stored systems, folders of CoNLL-U or published systems [default: every stored system]
+    /// Folders of CoNLL-U output, or names of stored or published systems [default: every stored and published system]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<PathBuf>,
 
-    /// The HTML file to write; only an earlier report is replaced
+    /// The HTML file to write. An existing file is overwritten only if it is an earlier report.
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
 

@@ -17,22 +17,22 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Reproduce {
-    /// Built-in recipes' names or paths of .toml files [default: every closed-modality recipe that the task has data for]
+    /// Built-in systems, such as `bacon`, or paths of .toml recipes [default: every built-in system of the closed modality that the task has data for]
     #[arg(value_name = "SYSTEM")]
     systems: Vec<String>,
 
-    /// Run each system under each of these seeds, as in 1,2,3
+    /// Train each system with each of these random seeds, such as 1,2,3
     #[arg(long, value_delimiter = ',', conflicts_with = "seed")]
     seeds: Vec<u32>,
 
-    /// For maintainers: store each run in place of the reference run of its name in a checkout
+    /// For maintainers: overwrite the repository's own stored run of each system
     #[arg(long, conflicts_with = "quick")]
     replace_reference: bool,
 
     #[command(flatten)]
     options: TrainingOptions,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

@@ -13,31 +13,31 @@ const VIEWS: [&str; 5] = ["published", "paper", "runs", "draws", "sweep"];
 #[derive(Debug, Args)]
 #[command(group = ArgGroup::new("metrics").args(["metric", "subtypes"]).multiple(true).conflicts_with_all(["paper", "runs", "draws", "sweep"]))]
 pub struct Table {
-    /// Stored systems, folders of CoNLL-U or published systems, in the order of the rows [default: every stored system]
+    /// The rows, in order: folders of CoNLL-U output, or names of stored or published systems [default: every stored system]
     #[arg(value_name = "SYSTEM", conflicts_with_all = VIEWS)]
     systems: Vec<PathBuf>,
 
-    /// Mark the figures that differ significantly from this system's
+    /// Mark with * the scores that differ significantly from this system's
     #[arg(long, value_name = "SYSTEM", conflicts_with_all = VIEWS)]
     against: Option<PathBuf>,
 
-    /// Show each figure's 95% interval
+    /// Show each score's 95% confidence interval
     #[arg(long, conflicts_with_all = VIEWS)]
     intervals: bool,
 
-    /// Give each seed a row, and not their mean
+    /// Give each seed of a system its own row, instead of their mean
     #[arg(long, conflicts_with_all = ["paper", "runs", "draws", "sweep"])]
     each_seed: bool,
 
-    /// Also list the published systems that have no stored run
+    /// Also list the systems for which there are only published scores
     #[arg(long, conflicts_with_all = ["paper", "runs", "draws", "sweep"])]
     all: bool,
 
-    /// Print each system beside the figures that were published for it
+    /// Print each reimplemented system's scores beside the published ones
     #[arg(long, group = "view")]
     published: bool,
 
-    /// Print a paper's tables in their own layout: `bacon` or `wu-nicolai`
+    /// Print our scores in the layout of a paper's tables: `bacon` or `wu-nicolai`
     #[arg(long, group = "view", value_name = "NAME")]
     paper: Option<String>,
 
@@ -45,19 +45,19 @@ pub struct Table {
     #[arg(long, group = "view")]
     runs: bool,
 
-    /// Print the spread of the systems that have several draws
+    /// Print how the scores of a system with random predictions, such as `bacon-released`, vary between repetitions
     #[arg(long, group = "view")]
     draws: bool,
 
-    /// Print the results of a stored sweep
+    /// Print the results of a stored hyperparameter sweep
     #[arg(long, group = "view", value_name = "NAME")]
     sweep: Option<String>,
 
-    /// The table's title, from which LaTeX also makes its label
+    /// The table's title, from which its LaTeX label is also made
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["paper", "sweep"])]
     caption: Option<String>,
 
-    /// How to write the tables
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 

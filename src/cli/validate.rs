@@ -14,7 +14,7 @@ pub struct Validate {
     /// A folder or zip of CoNLL-U files, or one file; `-` is stdin
     submission: PathBuf,
 
-    /// How to write the table
+    /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 
