@@ -55,7 +55,7 @@ pub fn guard_findings(provenance: &Provenance) -> Vec<String> {
             format!("{:.2}% of {} ({} of {} words)", it.percent(), it.text, it.shared, it.of)
         };
         let shares = Vec::from_iter(overlap.iter().map(share)).join(", ");
-        findings.push(format!("the task's own training set, which is used whole, holds {shares}."));
+        findings.push(format!("the task's own training set overlaps the test set, and was used in full. It contains {shares}."));
     }
     if !removed.is_empty() {
         let part = |Removal { file, removed, of }: &Removal| {
@@ -67,8 +67,9 @@ pub fn guard_findings(provenance: &Provenance) -> Vec<String> {
             let sentences: usize = removed.iter().map(|removal| removal.removed).sum();
             format!("{sentences} sentences of {} files", removed.len())
         };
-        findings
-            .push(format!("the guard left out {parts} for overlap with test or training text."));
+        findings.push(format!(
+            "training left out {parts}, which overlap the task's test or training texts."
+        ));
     }
     if let Some(first) = unchecked.first() {
         let files = match unchecked.len() {
@@ -76,7 +77,7 @@ pub fn guard_findings(provenance: &Provenance) -> Vec<String> {
             count => format!("{first} and {} more files", count - 1),
         };
         findings.push(format!(
-            "not checked for test text, since a list of words has no passages to compare: {files}."
+            "not checked for test text, because a word list has no passages to compare: {files}."
         ));
     }
     findings

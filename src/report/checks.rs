@@ -18,7 +18,7 @@ pub fn leaks(leaks: &[Leak]) -> Table {
         ]
     };
     Table::new("Test text in the corpus", &["Text", "Covered", "Total", "Percent", "Files", "Most in"], leaks.iter().map(row))
-        .with_note(format!("A token is covered if it lies in a run of {RUN_WORDS} words that the corpus has too, spelling and punctuation aside, or if a list that is drawn from its text has it."))
+        .with_note(format!("A test token is covered if the corpus has it within the same {RUN_WORDS} words in a row or the same sentence, ignoring spelling and punctuation, or in a word list that was made from that text. Files is the number of files that cover any token."))
 }
 
 /// A submission's problems.
@@ -53,5 +53,5 @@ pub fn moves(moves: &[Move], tolerance: Option<Tolerance>) -> Table {
         ]
     };
     let headings = ["System", "Task", "Split", "Text", "Snapshot", "Now", "Change", "Check"];
-    Table::new("Figures that moved", &headings, moves.iter().map(row))
+    Table::new("Scores that changed", &headings, moves.iter().map(row))
 }

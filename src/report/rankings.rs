@@ -60,13 +60,13 @@ pub fn leaderboard(rankings: &[Ranking], test: Test) -> Table {
         .for_each(|column| column.is_shown = false);
     let Test { resamples, seed, .. } = test;
     table.notes.push(format!(
-        "Each figure's low and high bound its 95% interval, from {resamples} resamples of the sentences within each text (seed {seed})."
+        "Low and High bound the 95% confidence interval of the column before them. That of a score comes from {resamples} resamples of the sentences within each text (seed {seed})."
     ));
-    table
-        .notes
-        .extend(has_seeds.then(|| "A system with several seeds has their mean and SD.".into()));
+    table.notes.extend(has_seeds.then(|| {
+        "A system with several seeds shows their mean and standard deviation (SD).".into()
+    }));
     with_method(
-        table.with_note("Diff. and p are against the first of each ranking."),
+        table.with_note("Diff. and p compare each system with the best one of its ranking."),
         rankings,
         test,
     )
@@ -103,7 +103,7 @@ fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usi
             "difference" => column.heading = "Diff.".to_owned(),
             "difference_low" => column.heading = "Low".to_owned(),
             "difference_high" => column.heading = "High".to_owned(),
-            "p_uncorrected" => column.heading = "p alone".to_owned(),
+            "p_uncorrected" => column.heading = "Raw p".to_owned(),
             _ => {}
         }
     }
@@ -144,14 +144,14 @@ fn with_method(mut table: Table, rankings: &[Ranking], test: Test) -> Table {
     let kinds = kinds_of_test(rankings);
     let explain = |compared: &Compared| {
         match (compared, kinds.len()) {
-        (Compared::Systems, 1) => "The tests compare systems: a difference's 95% interval and p are those of a t-test over the seeds of both sides.".to_owned(),
-        (Compared::Systems, _) => "Where both sides have several seeds, the test compares systems: the difference's 95% interval and p are those of a t-test over the seeds.".to_owned(),
+        (Compared::Systems, 1) => "The tests compare systems: p and the difference's 95% interval come from a t-test over the seeds of both systems.".to_owned(),
+        (Compared::Systems, _) => "Where both systems have several seeds, the test compares systems: p and the difference's 95% interval come from a t-test over the seeds.".to_owned(),
         (Compared::Runs, count) => format!(
-            "{} compare runs, not systems, and other seeds may differ as much: p is by {method}, and a difference's 95% interval by the bootstrap, with {resamples} resamples of the sentences (seed {seed}). To compare systems, both sides need several seeds.",
+            "{} compare runs, not systems, so another training seed could change the result: p comes from {method}, and the difference's 95% interval from the bootstrap, with {resamples} resamples of the sentences (seed {seed}). To compare systems, run both with several seeds.",
             if count == 1 { "The tests" } else { "The other tests" }
         ),
     }
     };
     table.notes.extend(kinds.iter().rev().map(explain));
-    table.with_note("p is two-sided, with Holm's correction over all pairs in a ranking.")
+    table.with_note("p is two-sided, with Holm's correction over all pairs in a ranking. Raw p is the value before that correction.")
 }

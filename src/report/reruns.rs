@@ -66,10 +66,10 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
 
 /// Names the reference, unless it is plainly the same system under the same schedule.
 fn how_it_differs(reference: &Submission, name: &str, record: &Record) -> Option<String> {
-    let line = format!("The reference of {name} is {}", reference.name);
+    let line = format!("The reference run for {name} is {}", reference.name);
     match reference.record.provenance.schedule() {
         Some(schedule) if Some(schedule) != record.provenance.schedule() => {
-            Some(format!("{line}, of the {schedule} schedule."))
+            Some(format!("{line}, which was trained with the {schedule} schedule."))
         }
         _ => (reference.name.strip_suffix(REFERENCE) != Some(name)).then(|| line + "."),
     }

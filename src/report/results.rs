@@ -259,7 +259,7 @@ pub(super) fn sources<'a>(shown: impl Iterator<Item = (&'a str, &'a Published)>)
         sources.entry(&published.source).or_default().push(system);
     }
     let cite = |(source, systems): (_, Vec<_>)| {
-        format!("Published, for {}: {source}.", systems.join(", "))
+        format!("Source of the published figures for {}: {source}.", systems.join(", "))
     };
     sources.into_iter().map(cite).collect()
 }
@@ -292,5 +292,5 @@ pub(super) fn schedules<'a>(runs: impl Iterator<Item = (&'a str, &'a Record)>) -
     }
     let groups: Vec<_> =
         groups.iter().map(|(how, systems)| format!("{how} ({})", systems.join(", "))).collect();
-    (!groups.is_empty()).then(|| format!("Schedules: {}.", groups.join("; ")))
+    (!groups.is_empty()).then(|| format!("Training schedules: {}.", groups.join("; ")))
 }

@@ -62,7 +62,7 @@ impl Results<'_> {
         ];
         let headings = tasks.headings(&["System"], "Validation ", &course);
         Table::new(format!("Runs on {}", self.manifest.title), &headings, rows).with_note(
-            "Minutes are wall-clock time on one thread; a shared step counts for each run that uses it.",
+            "Kept is the epoch whose weights were used. Minutes are wall-clock time on one thread, for the word vectors and for the model. A step that runs share counts for each of them.",
         ).with_cautions(self.cautions(|_| true))
     }
 
@@ -112,7 +112,7 @@ impl Results<'_> {
             "Modality",
         ];
         Table::new(format!("Spread over draws on {}", self.manifest.title), &headings, rows)
-            .with_note("SD is the sample standard deviation. The other tables show the first draw.")
+            .with_note("A draw is one repetition of a random prediction with the same trained model. The other tables show the first draw. SD is the sample standard deviation.")
             .with_note(self.signature())
             .with_cautions(self.cautions(|system| {
                 self.runs.iter().any(|(name, record)| name == system && record.draws.len() > 1)

@@ -148,13 +148,13 @@ fn section(board: &Scoreboard, line: &Line) -> String {
 fn notes(board: &Scoreboard, look: Presentation) -> Vec<String> {
     let mut notes = Vec::new();
     if board.order != Order::Given {
-        notes.push("Each column's best figure is marked within each modality.".to_owned());
+        notes.push("The best score of each column is marked, separately for the closed modality (no annotated data but the training set) and the open one.".to_owned());
     }
     let seeds = seed_counts(board.lines.iter().map(|line| (look.label(line), line.runs.len())));
     notes.extend(seeds.map(|counts| format!("Mean ± sample SD over {counts}.")));
     notes.extend(board.test.iter().flat_map(|&test| test_notes(board, test, look)));
     if board.lines.iter().flat_map(|line| &line.runs).any(|run| run.record().is_none()) {
-        notes.push("Files count as open until they are imported as closed.".to_owned());
+        notes.push("A folder of output counts as open, because its training data is unknown. To declare it closed, use `evalatin import --modality closed`.".to_owned());
     }
     notes
 }
@@ -168,7 +168,7 @@ fn test_notes(board: &Scoreboard, test: Test, look: Presentation) -> Vec<String>
         let baseline = look.label(line);
         let scope = if board.order == Order::Given { "" } else { " in its modality" };
         notes.push(format!(
-            "* differs from {baseline}{scope} at p ≤ {LEVEL}, two-sided, with Holm's correction in each column."
+            "* marks a score that differs from {baseline}{scope} at p ≤ {LEVEL}, two-sided, with Holm's correction in each column."
         ));
     }
     let tested = |compared| {
@@ -178,17 +178,17 @@ fn test_notes(board: &Scoreboard, test: Test, look: Presentation) -> Vec<String>
     };
     notes.extend(tested(Compared::Systems).map(|names| {
         format!(
-            "For {names}, the test compares systems: it is a t-test over the seeds of both sides."
+            "For {names}, the test compares systems: it is a t-test over the seeds of both systems."
         )
     }));
     notes.extend(tested(Compared::Runs).map(|names| {
         format!(
-            "For {names}, the test compares runs, not systems: it is a paired bootstrap with {resamples}, and other seeds may differ as much. To compare systems, both sides need several seeds."
+            "For {names}, the test compares runs, not systems: it is a paired bootstrap with {resamples}, so another training seed could change the result. To compare systems, run both with several seeds."
         )
     }));
     if look.intervals {
         notes.push(format!(
-            "Brackets hold 95% intervals from {resamples}. They cover the choice of sentences, and not that of seeds."
+            "Brackets hold 95% confidence intervals from {resamples}. They show how a score would vary with other test sentences, but not with other training seeds."
         ));
     }
     if board.lines.iter().any(|line| line.published.is_some()) {

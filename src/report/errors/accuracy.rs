@@ -50,7 +50,7 @@ impl ErrorAnalysis<'_> {
                 .map(|(name, kind)| self.bucket(task, scope, name, |word| kind_of(word) == kind))
                 .into()
         });
-        table.with_note("A seen form has one label in the training set, and an ambiguous one several. Figures are token-weighted.")
+        table.with_note("A seen form has one label in the training set, an ambiguous form has several, and an unseen form does not occur there. Figures are over all words, and not means over texts.")
     }
 
     pub(super) fn frequency(&self) -> Table {
@@ -94,6 +94,6 @@ impl ErrorAnalysis<'_> {
             }
             vec![sums.into_iter().map(|sum| Cell::Figure(sum / count)).collect()]
         });
-        table.with_note("The strict accuracy is the score. The other columns are points that a change of convention would add to it.")
+        table.with_note("The strict accuracy is the official score. Each other column gives the points that it would gain if that difference from the gold were ignored.")
     }
 }

@@ -202,7 +202,7 @@ impl ErrorAnalysis<'_> {
             "{}: {what}, on {}{}",
             name(self.system),
             scope.name,
-            if is_partial { " (less the missing texts)" } else { "" }
+            if is_partial { " (without the missing texts)" } else { "" }
         )
     }
 }

@@ -24,8 +24,7 @@ const GUTTER: f64 = 40.0;
 /// A longer name would run into the plot.
 const NAME_LENGTH: usize = 18;
 
-const LEGEND: &str =
-    "Reproduced less published, in points. The band is the tolerance; a ring lies outside it.";
+const LEGEND: &str = "Our accuracy minus the published one, in points. The band is the tolerance, and a hollow dot lies outside it.";
 
 struct Gap<'a> {
     system: &'a str,
