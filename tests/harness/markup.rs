@@ -112,6 +112,7 @@ fn front_matter_and_a_commentary_are_read_unless_they_are_the_editors() {
             "Vixit",
         ),
         ("<div type='translation' xml:lang='lat'><p>Iram cane</p></div>", "Iram cane"),
+        ("<div type='book' n='index'><p>Achivi, 8</p></div><p>Finis</p>", "Finis"),
         ("<argument><p>Summa libri</p><p>The plot of the book</p></argument>", "Summa libri"),
     ]);
 }
@@ -154,6 +155,10 @@ fn citations_come_from_numbers_identifiers_and_the_declared_scheme() {
             "Rex@7 venit",
         ),
     ]);
+    let play = "<div type='scene' n='2'><lb n='19'/><l>Rex</l><lb n='20'/><l n='5'>et</l><l part='F'>comes</l></div>";
+    let poem = "<div n='Am.'><p><lb/>Rex <lb/>et <lb n='5'/>comes</p></div>";
+    let prose = "<p><milestone unit='section' n='1'/>Rex <l>et</l> comes</p>";
+    assert_bodies(&[(play, "Rex@19 et@20 comes"), (prose, "Rex@1 et comes")]);
     let milestones = "<p><milestone unit='versus' n='3'/><milestone unit='caput' n='2'/>\
                       <milestone unit='olim' n='9'/>Rex</p>";
     let segments = "<div n='1'><p><seg n='4'>Rex</seg></p></div>";
@@ -169,6 +174,7 @@ fn citations_come_from_numbers_identifiers_and_the_declared_scheme() {
             segments,
             "Rex@1.4",
         ),
+        ("<state unit='poem'/><state unit='line'/>", poem, "Rex@Am. 1 et@Am. 2 comes@Am. 5"),
         ("", segments, "Rex@1"),
     ] {
         let document = declaring(&format!("<refsDecl>{scheme}</refsDecl>"), body);

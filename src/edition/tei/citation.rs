@@ -1,6 +1,7 @@
 //! The place in a work, from the numbers and identifiers in its markup.
 
 use super::header::{Level, MAX_LEVELS};
+use super::lines::{Line, Lines};
 use crate::edition::xml::is_among;
 use crate::text::{Element, TeiClass};
 
@@ -10,6 +11,9 @@ const USUAL_UNITS: [&str; 7] =
 
 /// Units of milestones that follow a book's layout, or Perseus's screens, and not the work.
 const LAYOUT_UNITS: &str = "card carte col column fol folio line mspage page pagina para volume";
+
+/// Units whose lines are cited, and counted from their start. `ab` is a part of an inscription.
+const UNITS_WITH_LINES: &str = "ab book poem";
 
 /// Divisions through which the numbers of lines run on, as in a play.
 const RUNNING_DIVISIONS: &str = "act card scene";
@@ -21,9 +25,7 @@ pub(super) struct Citation {
     open: Vec<Scope>,
     /// The milestones since the last division started, the largest first.
     milestones: Vec<Milestone>,
-    line: Option<Line>,
-    /// The last line's number, from which those without one are counted.
-    counted_lines: u64,
+    lines: Lines,
     page: Option<String>,
     /// Whether the citation may differ from the one that was last asked for.
     has_changed: bool,
@@ -58,13 +60,6 @@ struct Milestone {
     has_text: bool,
 }
 
-#[derive(Debug)]
-struct Line {
-    number: String,
-    /// Whether it is a line of the source's page, and not a verse.
-    is_physical: bool,
-}
-
 impl Citation {
     /// Takes the start of an element. `levels` are those that the header declares.
     pub(super) fn open(&mut self, element: &Element, class: TeiClass, levels: &[Level]) {
@@ -95,11 +90,9 @@ impl Citation {
                 self.page = number_of(element).or(self.page.take());
                 self.has_changed = true;
             }
-            // Verse that is quoted in prose keeps the citation of the prose.
-            "l" | "lb" | "milestone" | "p"
-                if self.counted_lines == 0 && self.is_within(Role::Quotation) => {}
             "l" => scope = self.open_verse(element),
-            "lb" => self.pass_line_break(number_of(element)),
+            "lb" => self.pass_line_break(number_of(element), levels),
+            "p" if self.is_within(Role::Quotation) => {}
             "milestone" => {
                 let unit = element.attribute("unit").unwrap_or_default().to_lowercase();
                 if let Some(number) = number_of(element).filter(|_| is_cited(&unit, levels)) {
@@ -123,9 +116,16 @@ impl Citation {
     pub(super) fn close(&mut self) {
         let Some(scope) = self.open.pop() else { return };
         self.has_changed |= scope.number.is_some() || scope.id.is_some();
-        if scope.role == Role::Division && scope.number.is_some() {
-            self.milestones.clear();
-            self.line = None;
+        match scope.role {
+            Role::Division if scope.number.is_some() => {
+                self.milestones.clear();
+                self.lines = Lines::default();
+            }
+            Role::Verse => {
+                self.lines.end_verse();
+                self.has_changed = true;
+            }
+            _ => {}
         }
     }
 
@@ -138,6 +138,7 @@ impl Citation {
     pub(super) fn at_text(&mut self, levels: &[Level]) -> Option<String> {
         self.has_changed = false;
         self.milestones.iter_mut().for_each(|milestone| milestone.has_text = true);
+        let is_in_play = self.is_within(Role::RunningDivision);
         let parts = || self.open.iter().filter(|scope| scope.role != Role::Whole);
         let mut numbers = Vec::from_iter(parts().filter_map(|scope| scope.number.as_deref()));
         let is_numbered = !numbers.is_empty();
@@ -145,18 +146,21 @@ impl Citation {
             numbers.extend(parts().filter_map(|scope| scope.id.as_deref()).next_back());
         }
         numbers.extend(self.milestones.iter().map(|milestone| &*milestone.number));
-        if let Some(line) = &self.line {
+        match self.lines.at_text(is_in_play) {
             // The lines of a manuscript are counted anew on each page.
-            if line.is_physical && !is_numbered && !self.is_within(Role::RunningDivision) {
-                numbers.extend(self.page.as_deref());
+            Some(Line::Physical(line)) if !is_numbered => {
+                numbers.extend(self.page.as_deref().into_iter().chain([line]));
             }
-            numbers.push(&line.number);
+            Some(Line::Physical(line) | Line::Verse(line)) => numbers.push(line),
+            None => {}
         }
         let Some((last, earlier)) = numbers.split_last() else { return self.last_resort() };
         let mut text = String::new();
         for (index, number) in earlier.iter().enumerate() {
             let delimiter = levels.get(index).and_then(|level| level.delimiter.as_deref());
-            text.extend([number, delimiter.filter(|it| !it.is_empty()).unwrap_or(".")]);
+            // An abbreviated title has its own stop, as in `Am. 1.2`.
+            let usual = if number.ends_with('.') { " " } else { "." };
+            text.extend([number, delimiter.filter(|it| !matches!(*it, "" | ".")).unwrap_or(usual)]);
         }
         Some(text + last)
     }
@@ -174,56 +178,59 @@ impl Citation {
 
     fn open_division(&mut self, element: &Element, role: Role) -> Scope {
         self.milestones.clear();
-        self.line = None;
         self.has_changed = true;
         if role == Role::RunningDivision {
             return Scope { role, ..Scope::default() };
         }
-        self.counted_lines = 0;
+        self.lines = Lines::default();
         Scope { role, number: number_of(element), id: element.attribute("id").map(String::from) }
     }
 
     fn open_verse(&mut self, element: &Element) -> Scope {
-        let mut scope = Scope { role: Role::Verse, ..Scope::default() };
         let number = number_of(element);
-        let is_later_part = element.attribute("part").is_some_and(|part| is_among("M F", &part));
+        // Verse that is quoted in prose keeps the citation of the prose.
+        let is_quoted =
+            self.is_within(Role::Quotation) || (number.is_none() && self.has_sections());
+        if is_quoted && !self.lines.has_verses() {
+            return Scope::default();
+        }
+        let has_numbers = self.open.iter().any(|scope| scope.number.is_some());
         if number.is_none()
-            && self.counted_lines == 0
-            && self.open.iter().all(|it| it.number.is_none())
+            && !has_numbers
+            && !self.lines.has_verses()
+            && let Some(id) = element.attribute("id")
         {
-            scope.id = element.attribute("id").map(String::from);
+            return Scope { id: Some(id.into_owned()), ..Scope::default() };
         }
-        if scope.id.is_none() && (number.is_some() || !is_later_part) {
-            self.start_line(number, false);
-        }
-        scope
-    }
-
-    fn pass_line_break(&mut self, number: Option<String>) {
-        // Where there are sections, these are the lines of a printed page. The parts of an inscription
-        // are `ab` elements, and their lines do count.
-        let has_sections = self.milestones.iter().any(|milestone| milestone.unit != "ab");
-        let is_counted = self.counted_lines > 0 && !self.is_within(Role::Verse);
-        if !has_sections && (number.is_some() || is_counted) {
-            self.start_line(number, true);
-        }
-    }
-
-    fn start_line(&mut self, number: Option<String>, is_physical: bool) {
-        self.counted_lines = match &number {
-            Some(number) => {
-                number.trim_end_matches(char::is_alphabetic).parse().unwrap_or(self.counted_lines)
-            }
-            None => self.counted_lines.saturating_add(1),
-        };
-        let number = number.unwrap_or_else(|| self.counted_lines.to_string());
-        self.line = Some(Line { number, is_physical });
+        let is_later_part = element.attribute("part").is_some_and(|part| is_among("M F", &part));
+        self.lines.start_verse(number, is_later_part);
         self.has_changed = true;
+        Scope { role: Role::Verse, ..Scope::default() }
+    }
+
+    fn pass_line_break(&mut self, number: Option<String>, levels: &[Level]) {
+        // An edition that cites by lines, and has no `l`, may number only every fifth break.
+        let is_counted = self.lines.has_breaks()
+            || (levels.iter().any(|level| level.unit == "line")
+                && !self.is_within(Role::RunningDivision));
+        // Where there are sections, these are the lines of a printed page.
+        if !self.has_sections() && (number.is_some() || is_counted) {
+            self.lines.pass_break(number);
+            self.has_changed = true;
+        }
+    }
+
+    /// Whether milestones divide the text as prose is divided.
+    fn has_sections(&self) -> bool {
+        self.milestones.iter().any(|milestone| !is_among(UNITS_WITH_LINES, &milestone.unit))
     }
 
     /// A new book resets the chapter and section numbers below it, except those that start at the
     /// same place. Units rank as the header or custom has them, and else by their first appearance.
     fn pass_milestone(&mut self, unit: String, number: String, levels: &[Level]) {
+        if is_among(UNITS_WITH_LINES, &unit) {
+            self.lines = Lines::default();
+        }
         let is_replaced =
             |other: &Milestone| other.unit == unit || is_larger(&unit, &other.unit, levels);
         let place = self.milestones.iter().position(is_replaced).unwrap_or(self.milestones.len());

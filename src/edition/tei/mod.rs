@@ -4,6 +4,7 @@
 mod citation;
 mod editions;
 mod header;
+mod lines;
 mod lookahead;
 mod readings;
 
@@ -246,9 +247,17 @@ impl<'a> Tei<'a> {
     /// Applies the types of division that EpiDoc defines, and that other projects have taken over.
     fn classify_division(&mut self, element: &Element, frame: &mut Frame) {
         let kind = element.attribute("type").unwrap_or_default().to_lowercase();
+        // Perseus gives all parts of a volume one type, and tells them apart by `subtype` or `n`.
+        let names = ["type", "subtype", "n"].into_iter().filter_map(|name| element.attribute(name));
+        for name in names {
+            match &*name.to_lowercase() {
+                "apparatus" | "sigla" => frame.matter = Some(Matter::Apparatus),
+                "bibliography" => frame.matter = Some(Matter::Bibliography),
+                "index" | "notes" => frame.matter = Some(Matter::Notes),
+                _ => {}
+            }
+        }
         match &*kind {
-            "apparatus" => frame.matter = Some(Matter::Apparatus),
-            "bibliography" => frame.matter = Some(Matter::Bibliography),
             "edition" if self.sibling_editions().is_some_and(Editions::next_repeats) => {
                 frame.matter = Some(Matter::OtherEditions);
             }
