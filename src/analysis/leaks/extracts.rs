@@ -67,14 +67,18 @@ pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Extracts, Unreadable> {
         return Ok(Extracts { has_list: extracts[0].listed_count() > 0, all: extracts });
     }
 
-    let streams = streams(&name, &contents)?;
+    let mut streams = streams(&name, &contents)?;
+    // Markup gives many streams twice, such as that of an attribute which only one element has.
+    streams.sort_unstable();
+    streams.dedup();
     let streams: Vec<_> = streams.iter().flat_map(|stream| fields::untagged(stream)).collect();
-    let words_in = |text: &str| {
-        text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).count()
+    let count_words = |text: &str, most: usize| {
+        let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+        words.take(most).count()
     };
     // A title or a header shows nothing of whether the body was understood.
-    let least = RUN_WORDS.max(words_in(&contents) / WORDS_PER_FORM);
-    let mut bodies = streams.iter().filter(|stream| words_in(stream) >= least).peekable();
+    let least = RUN_WORDS.max(count_words(&contents, usize::MAX) / WORDS_PER_FORM);
+    let mut bodies = streams.iter().filter(|stream| count_words(stream, least) == least).peekable();
     if bodies.peek().is_some() && !bodies.any(|stream| is_running_text(stream)) {
         return Err(Unreadable::Unknown);
     }

@@ -33,10 +33,11 @@ struct Streams(BTreeMap<String, String>);
 
 impl Streams {
     fn push(&mut self, field: &str, value: &str) {
-        let is_full = self.0.len() >= MAX_FIELDS && !self.0.contains_key(field);
-        let stream = self.0.entry(if is_full { "" } else { field }.to_owned()).or_default();
-        stream.push_str(value);
-        stream.push(' ');
+        if let Some(stream) = self.0.get_mut(field) {
+            return stream.extend([value, " "]);
+        }
+        let field = if self.0.len() < MAX_FIELDS { field } else { "" };
+        self.0.entry(field.to_owned()).or_default().extend([value, " "]);
     }
 
     fn end_sentence(&mut self) {
@@ -215,7 +216,7 @@ impl MarkedText {
             self.fields.push(&format!("{}@{name}", self.element), &value);
         }
         self.open_apparatus += usize::from(is_apparatus(&self.element));
-        self.pass_tag(&self.element.clone());
+        self.pass_tag(&element.name);
     }
 
     fn close(&mut self, element: &str) {

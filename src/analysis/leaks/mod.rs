@@ -91,9 +91,10 @@ impl LeakSearch {
             }
             overlaps.extend((!overlap.is_empty()).then_some(overlap));
         }
+        let shared = Overlap::union(&overlaps);
         for text in self.texts.iter_mut().filter(|_| !overlaps.is_empty() || !lists.is_empty()) {
             let mut here = vec![false; text.words.count()];
-            overlaps.iter().for_each(|overlap| overlap.mark_protected(&text.words, &mut here));
+            shared.mark_protected(&text.words, &mut here);
             // A few words beside long passages are an edition's variant readings, and no list.
             let in_passages = here.iter().filter(|&&is_covered| is_covered).count();
             let is_of_text = |(list, sources): &&(WordSet, Vec<&str>)| {

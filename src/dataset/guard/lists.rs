@@ -121,6 +121,9 @@ impl TestVocabulary {
         /// A dictionary of all forms has them too, but it is over this many times as long as they are.
         const DICTIONARY: usize = 30;
 
+        if list.len() < LEAST_RARE_WORDS {
+            return Vec::new();
+        }
         let unknown = list.difference(&self.known).count();
         let mut shares = Vec::new();
         for (name, rare) in &self.rare {

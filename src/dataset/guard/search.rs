@@ -4,7 +4,7 @@
 use std::hash::Hasher;
 use std::ops::Range;
 
-use fnv::{FnvHashMap, FnvHashSet, FnvHasher};
+use fnv::{FnvHashSet, FnvHasher};
 
 use super::Words;
 use super::variants::Concordance;
@@ -44,7 +44,7 @@ type Match = (Range<usize>, u64);
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
     /// Each n-gram of up to [`RUN_WORDS`] words, by the hash of its letters.
-    ngrams: FnvHashMap<u64, Ngram>,
+    ngrams: foldhash::HashMap<u64, Ngram>,
     concordance: Concordance,
 }
 
@@ -204,6 +204,13 @@ impl Overlap {
     fn add(&mut self, words: Range<usize>, hash: u64) {
         self.covered[words].fill(true);
         self.shared.insert(hash);
+    }
+
+    /// What any of several texts shares, for [`mark_protected`](Self::mark_protected). It covers no
+    /// words, since those belong to different texts.
+    pub(crate) fn union(overlaps: &[Self]) -> Self {
+        let shared = overlaps.iter().flat_map(|overlap| &overlap.shared).copied().collect();
+        Self { covered: Vec::new(), shared }
     }
 
     /// Whether nothing is shared.
