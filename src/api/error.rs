@@ -75,6 +75,8 @@ pub enum Error {
     #[error(transparent)]
     InMemory(#[from] corpus::InMemoryError),
     #[error(transparent)]
+    Lexicon(#[from] tag::LexiconError),
+    #[error(transparent)]
     Manifest(#[from] dataset::ManifestError),
     #[error(transparent)]
     Onnx(#[from] onnx::OnnxError),

@@ -13,7 +13,7 @@ use crate::storage::{Cache, FileError, input_name, open_input_within};
 use crate::system::System;
 use crate::tag::{
     Detail, Enclitics, InputFile, InputFormat, InputOutcome, MAX_TAGGED_BYTES, OutputFile, Style,
-    TagError, TagFormat, TagInput, TaggedWord, Tagger, find_inputs,
+    TagError, TagFormat, TagInput, TaggedWord, Tagger, UserLexicon, find_inputs,
 };
 
 /// How text is read and labelled.
@@ -31,6 +31,8 @@ pub struct TagOptions<'a> {
     pub lemmas_with_v: Option<bool>,
     /// The labels that are not replaced where CoNLL-U input already has them.
     pub keep: Vec<Task>,
+    /// The user's own words, whose entries win over the model's labels.
+    pub lexicon: Option<&'a UserLexicon>,
     /// Whether to give confidences and alternative analyses.
     pub detail: Detail,
 }
@@ -73,6 +75,7 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
     let mut conllu = Vec::new();
     let mut tagger = Tagger::new(model, &mut conllu, TagFormat::Conllu, options.detail)
         .in_style(style)
+        .with_lexicon(options.lexicon)
         .knowing_names(&is_name)
         .keeping_words();
     let name = input.name();
@@ -94,7 +97,7 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
         }
     };
     let (files, sentences): (Vec<_>, Vec<_>) = tagger.finish()?.into_iter().unzip();
-    let notes = outcomes.iter().flat_map(notes_on).collect();
+    let notes = options.notes().chain(outcomes.iter().flat_map(notes_on)).collect();
     let is_alone = outcomes.len() == 1;
     let mut failures = Vec::from_iter(outcomes.into_iter().filter_map(|it| it.result.err()));
     if let Some(failure) = failures.pop_if(|_| is_alone) {
@@ -126,6 +129,11 @@ pub(super) fn notes_on(InputOutcome { name, result }: &InputOutcome) -> Vec<Stri
 }
 
 impl TagOptions<'_> {
+    /// What to tell the user of the files that the options name.
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
+        self.lexicon.into_iter().flat_map(UserLexicon::notes).cloned()
+    }
+
     /// Sets the model's conventions, and returns the matching style for the tagger.
     pub(super) fn apply_to(&self, model: &mut Onnx) -> Result<Style> {
         let chosen = match (self.conventions, self.manifest) {

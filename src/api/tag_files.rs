@@ -126,6 +126,7 @@ fn run(
     out: impl Write,
 ) -> Result<Vec<PathBuf>> {
     let style = options.apply_to(&mut model)?;
+    options.notes().for_each(|note| context.note(note));
     let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let threads = stream.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);
     let mut copies = vec![model.clone(); threads - 1];
@@ -134,6 +135,7 @@ fn run(
     let mut tagger = Tagger::new(&mut model, out, stream.format, options.detail)
         .with_copies(&mut copies)
         .in_style(style)
+        .with_lexicon(options.lexicon)
         .knowing_names(&is_name);
     let inputs = planned.len();
     if inputs > 1 {

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use crate::api::{self, MAX_JOBS, ModelChoice, StreamOptions, TagOptions, names};
 use crate::corpus::{Conventions, Task};
 use crate::storage::is_stdin;
-use crate::tag::{Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, TagError, TagFormat};
+use crate::tag::{
+    Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, TagError, TagFormat, UserLexicon,
+};
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
@@ -23,6 +25,10 @@ pub struct Tag {
     /// A file from `evalatin export-model` [default: the built-in model]
     #[arg(long, value_name = "FILE")]
     model: Option<PathBuf>,
+
+    /// Your own words, names and abbreviations: a CSV or TSV of form, lemma, and optionally tag and features
+    #[arg(long, value_name = "FILE")]
+    lexicon: Option<PathBuf>,
 
     /// How to write the result
     #[arg(long, value_parser = choices::one_of(names::TAG_FORMATS), default_value = "conllu")]
@@ -71,6 +77,11 @@ fn alternatives() -> RangedI64ValueParser<usize> {
 
 impl Tag {
     pub fn run(self, context: &Context) -> Result {
+        let reads_stdin = self.files.iter().any(|path| is_stdin(path));
+        if reads_stdin && self.lexicon.as_deref().is_some_and(is_stdin) {
+            return Err(api::Error::StdinTwice.into());
+        }
+        let lexicon = self.lexicon.as_deref().map(UserLexicon::open).transpose()?;
         let options = TagOptions {
             from: self.from,
             manifest: context.named_task(),
@@ -78,9 +89,9 @@ impl Tag {
             enclitics: self.enclitics,
             lemmas_with_v: self.lemmas,
             keep: self.keep,
+            lexicon: lexicon.as_ref(),
             detail: Detail { confidence: self.confidence, alternatives: self.alternatives },
         };
-        let reads_stdin = self.files.iter().any(|path| is_stdin(path));
         let stream = StreamOptions {
             model: self.model.as_deref().map_or(ModelChoice::BuiltIn, ModelChoice::File),
             format: self.format,

@@ -30,7 +30,7 @@ pub use input::{
 pub use limit::{Bounded, read_bounded};
 pub use lock::Lock;
 
-pub(crate) use spreadsheet::spreadsheet_text;
+pub(crate) use spreadsheet::{from_spreadsheet_text, spreadsheet_text};
 
 /// In a model's folder, what its network is built from.
 pub const DESCRIPTION: &str = "model.json";

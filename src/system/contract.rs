@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::num::NonZeroUsize;
 
+use super::AllowedLemmas;
 use crate::corpus::{BlindText, LabelledWord, Sentence, Task, TrainingData};
 use crate::score::{Accuracy, TextScores};
 use crate::submission::{Hypothesis, Predictions};
@@ -23,6 +24,18 @@ pub trait System {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError>;
+
+    /// As [`predict`](Self::predict), but some forms are known to have one of a few lemmas. A system
+    /// that can weigh any lemma then chooses among those, and gives the tag and the features that go
+    /// with its choice. Other systems ignore them, so the caller must still check the answer.
+    fn predict_among(
+        &mut self,
+        text: &BlindText,
+        _allowed: &AllowedLemmas,
+        n_best: NonZeroUsize,
+    ) -> Result<Predictions, SystemError> {
+        self.predict(text, n_best)
+    }
 }
 
 /// A system that gave no usable predictions.

@@ -13,7 +13,7 @@ use super::queue::BatchQueue;
 use super::sentence::{InputSentence, Source};
 use super::{
     Detail, Enclitics, Event, InputFormat, InputOutcome, InputSummary, MAX_ALTERNATIVES,
-    OutputFile, Style, TagError, TagFormat, TaggedWord, input, labelling,
+    OutputFile, Style, TagError, TagFormat, TaggedWord, UserLexicon, input, labelling,
 };
 use crate::corpus::Columns;
 use crate::edition::{Layout, NameTest, Reader};
@@ -44,6 +44,7 @@ pub struct Tagger<'a, W> {
     systems: Vec<Worker<'a>>,
     reader: Reader<'a>,
     style: Style,
+    lexicon: Option<&'a UserLexicon>,
     writer: Writer<W>,
     /// How many sentences it has read.
     sentences: u64,
@@ -61,6 +62,7 @@ impl<'a, W: Write> Tagger<'a, W> {
             systems: vec![system],
             reader: Reader::new(Layout::Text),
             style: Style::default(),
+            lexicon: None,
             writer: Writer::new(out, format, detail),
             sentences: 0,
         }
@@ -75,6 +77,11 @@ impl<'a, W: Write> Tagger<'a, W> {
     /// Sets the conventions, the handling of enclitics, and which labels of CoNLL-U are kept.
     pub fn in_style(self, style: Style) -> Self {
         Self { style, ..self }
+    }
+
+    /// Gives the words that the user's lexicon lists its labels, and keeps its abbreviations whole.
+    pub fn with_lexicon(self, lexicon: Option<&'a UserLexicon>) -> Self {
+        Self { lexicon, ..self }
     }
 
     /// Uses `is_name` to decide whether a capital after an abbreviation starts a sentence.
@@ -132,11 +139,15 @@ impl<'a, W: Write> Tagger<'a, W> {
         format: InputFormat,
         mut report: impl FnMut(Event),
     ) -> Result<Vec<InputOutcome>, TagError> {
-        let Self { systems, reader, style, writer, sentences } = self;
+        let Self { systems, reader, style, lexicon, writer, sentences } = self;
+        let empty = UserLexicon::default();
+        let lexicon = lexicon.unwrap_or(&empty);
+        let is_name = |word: &str| lexicon.is_name(word).then_some(true).or((reader.is_name)(word));
+        let reader = &Reader { is_name: &is_name, ..*reader };
         let n_best =
             NonZeroUsize::MIN.saturating_add(writer.detail.alternatives.min(MAX_ALTERNATIVES));
         let job = |system: &mut dyn System, batch: &mut [InputSentence]| {
-            labelling::label(system, batch, n_best, *style)
+            labelling::label(system, batch, n_best, *style, lexicon)
         };
         let systems = Vec::from_iter(systems.iter_mut().map(|system| &mut **system as Worker));
         let batch_lines = if reader.is_typed { 1 } else { BATCH_LINES };
