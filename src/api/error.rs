@@ -47,9 +47,13 @@ pub enum Error {
     #[error("this model gives no lemmas; leave out {0}, or use another")]
     NoLemmas(&'static str),
     #[error(
-        "`--format lemmas` has no place for --confidence or --alternatives; leave them out, or choose another format"
+        "`--format {0}` has no place for --confidence or --alternatives; leave them out, or choose another format"
     )]
-    DetailInLemmaList,
+    DetailInFormat(&'static str),
+    #[error("--replace-labels has an effect only with `--format tei`; leave it out")]
+    UnusedReplaceLabels,
+    #[error("several TEI documents cannot share one output; give --out a folder for them")]
+    SeveralTeiDocuments,
     #[error(
         "--out names each output after its input, and stdin has no name; name a file or a folder, or leave out --out"
     )]

@@ -1,5 +1,6 @@
 //! Labels text with an exported model and returns the result. [`tag_files`](super::tag_files) streams it.
 
+use std::io::{Read, Write};
 use std::path::Path;
 
 use super::{Error, Input, Result};
@@ -13,7 +14,7 @@ use crate::storage::{Cache, FileError, input_name, open_input_within};
 use crate::system::System;
 use crate::tag::{
     Detail, Enclitics, InputFile, InputFormat, InputOutcome, MAX_TAGGED_BYTES, OutputFile, Style,
-    TagError, TagFormat, TagInput, TaggedWord, Tagger, UserLexicon, find_inputs,
+    TagError, TagFormat, TagInput, TaggedWord, Tagger, TeiReport, UserLexicon, find_inputs,
 };
 
 /// How text is read and labelled.
@@ -31,6 +32,8 @@ pub struct TagOptions<'a> {
     pub lemmas_with_v: Option<bool>,
     /// The labels that are not replaced where CoNLL-U input already has them.
     pub keep: Vec<Task>,
+    /// Whether TEI output replaces the labels that the input's `<w>` have, except those in `keep`.
+    pub replace_labels: bool,
     /// The user's own words, whose entries win over the model's labels.
     pub lexicon: Option<&'a UserLexicon>,
     /// Whether to give confidences and alternative analyses.
@@ -55,6 +58,15 @@ pub struct Tagged {
     pub failures: Vec<TagError>,
 }
 
+/// The result of [`tag_tei`].
+#[derive(Clone, Debug)]
+pub struct TaggedTei {
+    /// The document with its labels, in the encoding that it came in.
+    pub document: Vec<u8>,
+    /// What the command would say of the input on stderr.
+    pub notes: Vec<String>,
+}
+
 /// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.
 pub fn load_engine() -> Result<Engine> {
     Ok(OnnxRuntime::find(&Cache::from_env()?)?.load()?)
@@ -69,43 +81,80 @@ pub fn load_model(engine: Engine, path: Option<&Path>) -> Result<Onnx> {
 /// Labels a text, a file or a folder on one thread, and returns the whole result. For a corpus use
 /// [`tag_files`](super::tag_files) or [`tag_into_folder`](super::tag_into_folder), which stream.
 pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagged> {
-    let style = options.apply_to(model)?;
-    let names = model.clone();
-    let is_name = |word: &str| names.is_name(word);
+    options.check(TagFormat::Conllu)?;
     let mut conllu = Vec::new();
-    let mut tagger = Tagger::new(model, &mut conllu, TagFormat::Conllu, options.detail)
-        .in_style(style)
-        .with_lexicon(options.lexicon)
-        .knowing_names(&is_name)
-        .keeping_words();
-    let name = input.name();
-    let mut tag_text = |text: &str, format| {
-        let input = TagInput { name: name.clone(), reader: Ok(text.as_bytes()), output: None };
-        tagger.tag_each([input], format, |_| ())
-    };
-    let outcomes = match input {
-        Input::Text(text) => tag_text(text, options.from)?,
-        Input::Words(text) if text.sentences.is_empty() => Vec::new(),
-        Input::Words(text) => tag_text(&text.conllu()?, InputFormat::Conllu)?,
-        Input::Path(path) => {
-            let files = find_inputs(std::slice::from_ref(path), None);
-            if files.len() > 1 {
-                tagger = tagger.in_standard_columns();
+    let output = (&mut conllu, TagFormat::Conllu);
+    let (outcomes, kept) = with_tagger(model, 1, output, options, |tagger| {
+        let mut tagger = tagger.keeping_words();
+        let mut tag_text = |text: &str, format| {
+            let input = TagInput { name: input.name(), reader: Ok(text.as_bytes()), output: None };
+            tagger.tag_each([input], format, |_| ())
+        };
+        let outcomes = match input {
+            Input::Text(text) => tag_text(text, options.from)?,
+            Input::Words(text) if text.sentences.is_empty() => Vec::new(),
+            Input::Words(text) => tag_text(&text.conllu()?, InputFormat::Conllu)?,
+            Input::Path(path) => {
+                let files = find_inputs(std::slice::from_ref(path), None);
+                if files.len() > 1 {
+                    tagger = tagger.in_standard_columns();
+                }
+                let inputs = files.into_iter().map(|file| open(file, None));
+                tagger.tag_each(inputs, options.from, |_| ())?
             }
-            let inputs = files.into_iter().map(|file| open(file, None));
-            tagger.tag_each(inputs, options.from, |_| ())?
-        }
-    };
-    let (files, sentences): (Vec<_>, Vec<_>) = tagger.finish()?.into_iter().unzip();
+        };
+        Ok((outcomes, tagger.finish()?))
+    })?;
+    let (files, sentences): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
     let notes = options.notes().chain(outcomes.iter().flat_map(notes_on)).collect();
     let is_alone = outcomes.len() == 1;
     let mut failures = Vec::from_iter(outcomes.into_iter().filter_map(|it| it.result.err()));
     if let Some(failure) = failures.pop_if(|_| is_alone) {
         return Err(failure.into());
     }
-    let preview = report::tagged(&name, &sentences, options.detail);
+    let preview = report::tagged(&input.name(), &sentences, options.detail);
     let conllu = String::from_utf8(conllu).expect("the tagger writes only strings");
     Ok(Tagged { sentences, files, conllu, preview, notes, failures })
+}
+
+/// Writes labels into one TEI document, as `--format tei` does, and returns it.
+pub fn tag_tei(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<TaggedTei> {
+    options.check(TagFormat::Tei)?;
+    let name = input.name();
+    let bytes: Box<dyn Read> = match input {
+        Input::Text(text) => Box::new(text.as_bytes()),
+        Input::Path(path) if path.is_dir() => return Err(Error::SeveralTeiDocuments),
+        Input::Path(path) => Box::new(open_input_within(path, MAX_TAGGED_BYTES)?),
+        Input::Words(_) => return Err(TagError::NotTei(name).into()),
+    };
+    let mut document = Vec::new();
+    let input = TagInput { name, reader: Ok(bytes), output: None };
+    let outcome = with_tagger(model, 1, (&mut document, TagFormat::Tei), options, |mut tagger| {
+        Ok(tagger.tag_each([input], options.from, |_| ())?.remove(0))
+    })?;
+    let notes = options.notes().chain(notes_on(&outcome)).collect();
+    outcome.result?;
+    Ok(TaggedTei { document, notes })
+}
+
+/// Runs `work` with a tagger that follows the options, and labels on so many threads.
+pub(super) fn with_tagger<W: Write, T>(
+    model: &mut Onnx,
+    threads: usize,
+    (out, format): (W, TagFormat),
+    options: &TagOptions,
+    work: impl FnOnce(Tagger<W>) -> Result<T>,
+) -> Result<T> {
+    let style = options.apply_to(model, format)?;
+    let mut copies = vec![model.clone(); threads - 1];
+    let names = model.clone();
+    let is_name = |word: &str| names.is_name(word);
+    let tagger = Tagger::new(model, out, format, options.detail)
+        .with_copies(&mut copies)
+        .in_style(style)
+        .with_lexicon(options.lexicon)
+        .knowing_names(&is_name);
+    work(tagger)
 }
 
 /// Opens a file that [`find_inputs`] has found, or passes on why it has not.
@@ -125,6 +174,17 @@ pub(super) fn notes_on(InputOutcome { name, result }: &InputOutcome) -> Vec<Stri
     if summary.sentences == 0 {
         notes.push(format!("{name} holds no words"));
     }
+    let TeiReport { unmarked_words, kept_elements } = summary.tei;
+    if unmarked_words > 0 {
+        notes.push(format!(
+            "{name}: {unmarked_words} of its words got no <w>, since no tag can stand inside an entity or a CDATA section"
+        ));
+    }
+    if kept_elements > 0 {
+        notes.push(format!(
+            "{name}: {kept_elements} of its <w> elements kept labels that differ from the model's; to replace those, give --replace-labels"
+        ));
+    }
     notes
 }
 
@@ -134,8 +194,20 @@ impl TagOptions<'_> {
         self.lexicon.into_iter().flat_map(UserLexicon::notes).cloned()
     }
 
+    /// Refuses the options that a format has no place for.
+    pub(super) fn check(&self, format: TagFormat) -> Result {
+        let has_details = self.detail != Detail::default();
+        match format {
+            TagFormat::Lemmas if has_details => Err(Error::DetailInFormat("lemmas")),
+            TagFormat::Tei if has_details => Err(Error::DetailInFormat("tei")),
+            TagFormat::Tei => Ok(()),
+            _ if self.replace_labels => Err(Error::UnusedReplaceLabels),
+            _ => Ok(()),
+        }
+    }
+
     /// Sets the model's conventions, and returns the matching style for the tagger.
-    pub(super) fn apply_to(&self, model: &mut Onnx) -> Result<Style> {
+    fn apply_to(&self, model: &mut Onnx, format: TagFormat) -> Result<Style> {
         let chosen = match (self.conventions, self.manifest) {
             (Some(_), Some(_)) => return Err(Error::ConventionsTwice),
             (Some(conventions), None) => conventions,
@@ -150,10 +222,12 @@ impl TagOptions<'_> {
             Scheme::Ud => Enclitics::SplitInEditions,
             Scheme::Evalatin2020 => Enclitics::Keep,
         };
+        // A `<w>` with labels is mostly an editor's work, which a model must not undo unasked.
+        let keeps_all = format == TagFormat::Tei && !self.replace_labels;
         Ok(Style {
             conventions: model.conventions,
             enclitics: self.enclitics.unwrap_or(usual),
-            keeps: ByTask::from_fn(|task| self.keep.contains(&task)),
+            keeps: ByTask::from_fn(|task| keeps_all || self.keep.contains(&task)),
         })
     }
 }

@@ -5,15 +5,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::thread;
 
-use super::tag::{check_gives_lemmas, notes_on, open};
+use super::tag::{check_gives_lemmas, notes_on, open, with_tagger};
 use super::tag_progress::TagProgress;
 use super::{Context, Error, Result, TagOptions, load_engine, load_model};
 use crate::architecture::exported::Onnx;
 use crate::progress::Progress;
 use crate::storage::{Cache, FileError, is_stdin, unpacked_size};
-use crate::tag::{
-    Detail, Event, InputFile, OutputFile, TagError, TagFormat, Tagger, find_inputs, plan_outputs,
-};
+use crate::tag::{Event, InputFile, OutputFile, TagError, TagFormat, find_inputs, plan_outputs};
 
 /// The most threads that label. It is above any number of cores, but each thread takes about 60 MB.
 pub const MAX_JOBS: usize = 1024;
@@ -59,8 +57,11 @@ pub fn tag_files(
     stream: StreamOptions,
     out: impl Write,
 ) -> Result {
-    stream.check(options)?;
+    options.check(stream.format)?;
     let files = find_any(context, paths, None)?;
+    if stream.format == TagFormat::Tei && files.len() > 1 {
+        return Err(Error::SeveralTeiDocuments);
+    }
     let model = stream.load_model()?;
     let planned = files.into_iter().map(|file| (file, None)).collect();
     run(context, model, planned, options, stream, out).map(drop)
@@ -77,7 +78,7 @@ pub fn tag_into_folder(
     stream: StreamOptions,
     folder: &Path,
 ) -> Result<Vec<PathBuf>> {
-    stream.check(options)?;
+    options.check(stream.format)?;
     if paths.iter().any(|path| is_stdin(path)) {
         return Err(Error::StdinIntoFolder);
     }
@@ -125,27 +126,8 @@ fn run(
     stream: StreamOptions,
     out: impl Write,
 ) -> Result<Vec<PathBuf>> {
-    let style = options.apply_to(&mut model)?;
     options.notes().for_each(|note| context.note(note));
-    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let threads = stream.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);
-    let mut copies = vec![model.clone(); threads - 1];
-    let names = model.clone();
-    let is_name = |word: &str| names.is_name(word);
-    let mut tagger = Tagger::new(&mut model, out, stream.format, options.detail)
-        .with_copies(&mut copies)
-        .in_style(style)
-        .with_lexicon(options.lexicon)
-        .knowing_names(&is_name);
     let inputs = planned.len();
-    if inputs > 1 {
-        tagger = tagger.in_standard_columns();
-    }
-    if stream.is_interactive {
-        context.note("reading what you type; a full stop or a blank line ends a sentence");
-        tagger = tagger.unbatched();
-    }
-
     let silent = Progress::silent();
     let is_silent = stream.hides_progress || stream.is_interactive;
     let size = |(file, _): &PlannedInput| match file {
@@ -161,8 +143,21 @@ fn run(
         }
     };
     let opened = planned.into_iter().map(|(file, output)| open(file, output));
-    let outcomes = tagger.tag_each(opened, options.from, report)?;
-    tagger.finish()?;
+    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let threads = stream.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);
+    let outcomes =
+        with_tagger(&mut model, threads, (out, stream.format), options, |mut tagger| {
+            if inputs > 1 {
+                tagger = tagger.in_standard_columns();
+            }
+            if stream.is_interactive {
+                context.note("reading what you type; a full stop or a blank line ends a sentence");
+                tagger = tagger.unbatched();
+            }
+            let outcomes = tagger.tag_each(opened, options.from, report)?;
+            tagger.finish()?;
+            Ok(outcomes)
+        })?;
 
     let mut written = Vec::new();
     let mut failures = Vec::new();
@@ -185,14 +180,6 @@ fn check_failures(mut failures: Vec<TagError>, inputs: usize) -> Result {
 }
 
 impl StreamOptions<'_> {
-    /// Refuses the options that the format has no place for.
-    fn check(&self, options: &TagOptions) -> Result {
-        if self.format == TagFormat::Lemmas && options.detail != Detail::default() {
-            return Err(Error::DetailInLemmaList);
-        }
-        Ok(())
-    }
-
     fn load_model(&self) -> Result<Onnx> {
         let model = match self.model {
             ModelChoice::BuiltIn => load_model(load_engine()?, None)?,

@@ -54,6 +54,10 @@ pub struct Tag {
     #[arg(long, value_delimiter = ',', value_name = "LABEL", value_parser = choices::one_of(names::LABELS))]
     keep: Vec<Task>,
 
+    /// With `--format tei`, replace the labels that <w> elements already have [default: they are kept]
+    #[arg(long)]
+    replace_labels: bool,
+
     /// Replace the features that CoNLL-U already has, as is done by default
     #[arg(long, hide = true, conflicts_with = "keep")]
     replace_features: bool,
@@ -89,6 +93,7 @@ impl Tag {
             enclitics: self.enclitics,
             lemmas_with_v: self.lemmas,
             keep: self.keep,
+            replace_labels: self.replace_labels,
             lexicon: lexicon.as_ref(),
             detail: Detail { confidence: self.confidence, alternatives: self.alternatives },
         };

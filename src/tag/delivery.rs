@@ -7,6 +7,7 @@ use tempfile::NamedTempFile;
 
 use super::output::Writer;
 use super::sentence::InputSentence;
+use super::tei::{TeiReport, TeiWriter};
 use super::{OutputFile, TagError};
 use crate::storage::FileError;
 
@@ -26,6 +27,8 @@ pub struct InputSummary {
     pub sentences: u64,
     /// The file that was written for it, if it has one of its own.
     pub output: Option<PathBuf>,
+    /// What to know of the labels that were written into its TEI. All zero for other formats.
+    pub tei: TeiReport,
 }
 
 /// News from [`Tagger::tag_each`](super::Tagger::tag_each), in the order of the inputs.
@@ -47,6 +50,8 @@ pub(super) enum Boundary {
     Start {
         name: String,
         output: Option<OutputFile>,
+        /// Set if the output is TEI.
+        tei: Option<Box<TeiWriter>>,
     },
     /// With what the reader has found, or its error.
     End(Result<InputSummary, TagError>),
@@ -68,6 +73,7 @@ struct CurrentInput {
     name: String,
     position: u64,
     own_file: Option<(OutputFile, Writer<BufWriter<NamedTempFile>>)>,
+    tei: Option<Box<TeiWriter>>,
     /// Whether it has failed, so that its remaining sentences are dropped.
     has_failed: bool,
     failure: Option<TagError>,
@@ -80,8 +86,8 @@ impl<'a, W: Write> Delivery<'a, W> {
 
     pub(super) fn pass(&mut self, boundary: Boundary) -> Result<(), TagError> {
         match boundary {
-            Boundary::Start { name, output } => {
-                self.current = CurrentInput { name, ..CurrentInput::default() };
+            Boundary::Start { name, output, tei } => {
+                self.current = CurrentInput { name, tei, ..CurrentInput::default() };
                 let started = output.map_or(Ok(()), |file| self.open(file));
                 self.check(started)
             }
@@ -95,6 +101,9 @@ impl<'a, W: Write> Delivery<'a, W> {
         }
         self.tokens += sentence.annotations.len() as u64;
         self.current.position = sentence.source.position_after(self.current.position);
+        if let Some(tei) = &mut self.current.tei {
+            tei.add(&sentence);
+        }
         let written = match &mut self.current.own_file {
             Some((file, writer)) => writer.write(sentence).map_err(|error| at_file(error, file)),
             None => self.shared.write(sentence),
@@ -121,16 +130,22 @@ impl<'a, W: Write> Delivery<'a, W> {
     }
 
     fn end(&mut self, read: Result<InputSummary, TagError>) -> Result<(), TagError> {
-        let CurrentInput { name, own_file, failure, .. } = std::mem::take(&mut self.current);
+        let CurrentInput { name, own_file, tei, failure, .. } = std::mem::take(&mut self.current);
         // A fault that the writer met lies earlier in the input than one that the reader met.
-        let result = failure.map_or(read, Err).and_then(|summary| match own_file {
-            Some((file, mut writer)) => {
-                writer.finish().map_err(|cause| at_file(cause.into(), &file))?;
-                file.publish(writer.out)?;
-                Ok(InputSummary { output: Some(file.path().to_owned()), ..summary })
-            }
-            None => Ok(summary),
+        let result = failure.map_or(read, Err).and_then(|mut summary| {
+            let Some((file, mut writer)) = own_file else {
+                summary.tei = write_tei(tei, &mut self.shared.out)?;
+                return Ok(summary);
+            };
+            summary.tei = write_tei(tei, &mut writer.out).map_err(|error| at_file(error, &file))?;
+            writer.finish().map_err(|cause| at_file(cause.into(), &file))?;
+            file.publish(writer.out)?;
+            Ok(InputSummary { output: Some(file.path().to_owned()), ..summary })
         });
+        let result = match result {
+            Err(error) if error.stops_all_inputs() => return Err(error),
+            result => result,
+        };
         // On a terminal, a note on the input then stands after its sentences.
         self.shared.out.flush()?;
         (self.report)(Event::Ended(self.outcomes.push_mut(InputOutcome { name, result })));
@@ -148,6 +163,10 @@ impl<'a, W: Write> Delivery<'a, W> {
             other => other,
         }
     }
+}
+
+fn write_tei(writer: Option<Box<TeiWriter>>, out: impl Write) -> Result<TeiReport, TagError> {
+    writer.map_or(Ok(TeiReport::default()), |writer| writer.finish(out))
 }
 
 /// A failure to write an input's own file names that file, and concerns no other input.

@@ -27,6 +27,14 @@ pub enum TagError {
         "{0} has a dependency tree or empty nodes, which splitting its words would break; leave out `--enclitics split`"
     )]
     HasTree(String),
+    #[error(
+        "{0} is not TEI, and `--format tei` writes the labels into the input's own markup; choose another format"
+    )]
+    NotTei(String),
+    #[error(
+        "{0} is not well-formed XML in UTF-8 or UTF-16, so it cannot be written back; correct it"
+    )]
+    DamagedTei(String),
     #[error(transparent)]
     System(#[from] SystemError),
     #[error("the output: {0}")]

@@ -20,6 +20,7 @@ mod pool;
 mod queue;
 mod sentence;
 mod tagger;
+mod tei;
 mod words;
 
 pub use delivery::{Event, InputOutcome, InputSummary};
@@ -30,4 +31,5 @@ pub use lexicon::{BadRows, LexiconError, UserLexicon};
 pub use options::{Detail, Enclitics, MAX_ALTERNATIVES, Style, TagFormat};
 pub use out_folder::{OutputFile, plan_outputs};
 pub use tagger::{MAX_TAGGED_BYTES, TagInput, Tagger};
+pub use tei::TeiReport;
 pub use words::TaggedWord;

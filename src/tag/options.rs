@@ -18,6 +18,8 @@ pub enum TagFormat {
     Jsonl,
     /// CSV of each lemma with each of its tags and their count, the commonest first.
     Lemmas,
+    /// The input's own TEI, with `<w>` and `<pc>` around its tokens. Other input is refused.
+    Tei,
 }
 
 impl TagFormat {
@@ -28,6 +30,7 @@ impl TagFormat {
             Self::Csv => "csv",
             Self::Jsonl => "jsonl",
             Self::Lemmas => "lemmas.csv",
+            Self::Tei => "xml",
         }
     }
 }
@@ -48,7 +51,7 @@ pub struct Style {
     pub conventions: Conventions,
     /// Which words with an enclitic become multiword tokens.
     pub enclitics: Enclitics,
-    /// For each task, whether the labels that CoNLL-U already has are kept.
+    /// For each task, whether the labels that CoNLL-U, or the `<w>` of TEI, already has are kept.
     pub keeps: ByTask<bool>,
 }
 

@@ -55,7 +55,7 @@ fn csv_columns(detail: Detail) -> Vec<CsvColumn> {
 
 pub(super) struct Writer<W> {
     pub(super) out: W,
-    format: TagFormat,
+    pub(super) format: TagFormat,
     pub(super) detail: Detail,
     pub(super) merger: Merger,
     /// How many sentences it has written.
@@ -88,6 +88,8 @@ impl<W: Write> Writer<W> {
         match self.format {
             TagFormat::Conllu => self.conllu(sentence)?,
             _ if !has_words => {}
+            // The delivery gathers these sentences, and writes each document whole.
+            TagFormat::Tei => {}
             TagFormat::Csv => self.csv(&sentence.file, &words())?,
             TagFormat::Jsonl => self.json(&sentence.file, words())?,
             TagFormat::Lemmas => {

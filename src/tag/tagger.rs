@@ -11,6 +11,7 @@ use super::output::Writer;
 use super::pool::{Worker, WorkerPool};
 use super::queue::BatchQueue;
 use super::sentence::{InputSentence, Source};
+use super::tei::{TeiDocument, TeiWriter};
 use super::{
     Detail, Enclitics, Event, InputFormat, InputOutcome, InputSummary, MAX_ALTERNATIVES,
     OutputFile, Style, TagError, TagFormat, TaggedWord, UserLexicon, input, labelling,
@@ -37,6 +38,12 @@ pub struct TagInput<R> {
     pub reader: Result<R, FileError>,
     /// The file for its result. Without one, the result goes to the tagger's own output.
     pub output: Option<OutputFile>,
+}
+
+/// The bytes of an input, as its output's format needs them.
+enum Opened<R> {
+    Stream(R),
+    Tei(TeiDocument),
 }
 
 /// Labels inputs with a system, and writes them one after another.
@@ -151,6 +158,7 @@ impl<'a, W: Write> Tagger<'a, W> {
         };
         let systems = Vec::from_iter(systems.iter_mut().map(|system| &mut **system as Worker));
         let batch_lines = if reader.is_typed { 1 } else { BATCH_LINES };
+        let writes_tei = writer.format == TagFormat::Tei;
         thread::scope(|scope| {
             let pool = WorkerPool::new(systems, &job, scope);
             let mut queue = BatchQueue::new(pool, Delivery::new(writer, &mut report), batch_lines);
@@ -160,11 +168,30 @@ impl<'a, W: Write> Tagger<'a, W> {
                 let has_own_file = output.is_some();
                 let sentences = if has_own_file { &mut 0 } else { &mut *sentences };
                 let is_writable = output.as_ref().map_or(Ok(()), OutputFile::check);
-                let bytes = is_writable.and(bytes).map_err(TagError::from);
-                let output = output.filter(|_| bytes.is_ok());
-                queue.mark(Boundary::Start { name: name.clone(), output })?;
-                let read = bytes.and_then(|bytes| {
+                let opened = is_writable.and(bytes).map_err(TagError::from).and_then(|bytes| {
+                    Ok(match writes_tei {
+                        true => Opened::Tei(TeiDocument::read(&name, bytes, format)?),
+                        false => Opened::Stream(bytes),
+                    })
+                });
+                let output = output.filter(|_| opened.is_ok());
+                let tei = match &opened {
+                    Ok(Opened::Tei(document)) => {
+                        Some(TeiWriter::new(document.clone(), style.keeps))
+                    }
+                    _ => None,
+                };
+                queue.mark(Boundary::Start {
+                    name: name.clone(),
+                    output,
+                    tei: tei.map(Box::new),
+                })?;
+                let mut read = |bytes: &mut dyn Read, format| {
                     read_into(&mut queue, &name, bytes, (format, *reader), *style, sentences)
+                };
+                let read = opened.and_then(|opened| match opened {
+                    Opened::Stream(mut bytes) => read(&mut bytes, format),
+                    Opened::Tei(it) => read(&mut &it.bytes[..], InputFormat::Edition(Layout::Tei)),
                 });
                 match read {
                     Err(error) if error.stops_all_inputs() => return Err(error),
