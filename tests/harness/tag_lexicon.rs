@@ -152,15 +152,21 @@ fn a_bad_row_is_named_by_its_line() {
 
 #[test]
 fn any_file_is_read_or_refused_at_a_line_that_it_has() {
-    let pieces = ["lux", "form", "lemma", "NOUN", "a=b", ",", ";", "\t", "\"", "\n", "\r", " ", "ë", "#"];
+    let pieces =
+        ["lux", "form", "lemma", "NOUN", "a=b", ",", ";", "\t", "\"", "\n", "\r", " ", "ë", "#"];
     let mut rng = ChaCha8Rng::seed_from_u64(28);
     for _ in 0..2000 {
         let length = rng.random_range(0..12);
         let text: String = (0..length).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
-        if let Err(evalatin::tag::LexiconError::BadRows(rows)) = UserLexicon::read("", text.as_bytes()) {
+        if let Err(evalatin::tag::LexiconError::BadRows(rows)) =
+            UserLexicon::read("", text.as_bytes())
+        {
             let text = text.replace("\r\n", "\n");
             let lines = Vec::from_iter(text.split(['\n', '\r']));
-            assert!(rows.faults.iter().all(|(line, _)| !lines[*line as usize - 1].is_empty()), "{text:?}");
+            assert!(
+                rows.faults.iter().all(|(line, _)| !lines[*line as usize - 1].is_empty()),
+                "{text:?}"
+            );
         }
     }
 }

@@ -31,7 +31,10 @@ fn a_word_gets_one_element_where_tei_allows_that_and_else_one_for_each_part() {
         ("<hi>lux</hi>", "<hi><w lemma='lux'>lux</w></hi>"),
         ("c&#230;lum", "<w lemma='cælum'>c&#230;lum</w>"),
         ("<hi>C</hi>aesar", "<w lemma='caesar'><hi>C</hi>aesar</w>"),
-        ("ma<!-- a -->g\n<lb break='no'/>na", "<w lemma='magna'>ma<!-- a -->g\n<lb break='no'/>na</w>"),
+        (
+            "ma<!-- a -->g\n<lb break='no'/>na",
+            "<w lemma='magna'>ma<!-- a -->g\n<lb break='no'/>na</w>",
+        ),
         (
             "<expan><abbr>Imp</abbr><ex>erator</ex></expan>",
             "<w lemma='imperator'><expan><abbr>Imp</abbr><ex>erator</ex></expan></w>",
@@ -105,7 +108,8 @@ fn the_encoding_the_line_ends_and_the_prefix_stay() {
              <t:text><t:p>{word}</t:p></t:text></t:TEI>"
         )
     };
-    let tagged = |lemma| format!("<t:w lemma=\"{lemma}\" pos=\"NOUN\" msd=\"Case=Nom\">a&#235;r</t:w>");
+    let tagged =
+        |lemma| format!("<t:w lemma=\"{lemma}\" pos=\"NOUN\" msd=\"Case=Nom\">a&#235;r</t:w>");
     let encodings: [(_, _, fn(&str) -> Vec<u8>); 4] = [
         ("UTF-8", "aër", |text| text.into()),
         ("UTF-16", "aër", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
@@ -137,8 +141,28 @@ fn other_input_is_refused_and_a_damaged_document_is_not_half_written() {
 /// Letters, spaces, signs and nested markup in any order, so that words cross elements in every way.
 fn random_text(rng: &mut ChaCha8Rng, depth: usize) -> String {
     const TEXTS: [&str; 22] = [
-        "ar", "ma", "Cae", "sar", "que", "ō", " ", " ", " ", "\n", "-\n", ",", ". ", "Kal.", "'",
-        "[", "]", "XII", "&#230;", "&amp;", "<![CDATA[ca no]]>", "<!-- <w> -->",
+        "ar",
+        "ma",
+        "Cae",
+        "sar",
+        "que",
+        "ō",
+        " ",
+        " ",
+        " ",
+        "\n",
+        "-\n",
+        ",",
+        ". ",
+        "Kal.",
+        "'",
+        "[",
+        "]",
+        "XII",
+        "&#230;",
+        "&amp;",
+        "<![CDATA[ca no]]>",
+        "<!-- <w> -->",
     ];
     const EMPTY: [&str; 4] = ["<lb/>", "<lb break='no'/>", "<gap/>", "<pb n='2'/>"];
     const ELEMENTS: [&str; 9] =

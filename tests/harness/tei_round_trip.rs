@@ -42,7 +42,11 @@ pub fn checked_output(name: &str, input: &str) -> String {
     let tag = |text: &str| written(text.as_bytes(), Style::default()).expect(name).0;
     let output = String::from_utf8(tag(input)).unwrap();
     assert_same(&without_tokens(&output), input, &format!("{name} without the new elements"));
-    assert_same(&String::from_utf8(tag(&output)).unwrap(), &output, &format!("{name} tagged again"));
+    assert_same(
+        &String::from_utf8(tag(&output)).unwrap(),
+        &output,
+        &format!("{name} tagged again"),
+    );
     output
 }
 

@@ -83,7 +83,7 @@ impl UserLexicon {
         let Some(all) = self.entries.get(&folded) else { return Vec::new() };
         let is_short = folded.chars().filter(|&c| is_letter(c)).count() <= SHORT_FORM_LETTERS;
         let applies = |entry: &&Entry| {
-            let has_accent = entry.form.nfd().any(is_combining_mark);
+            let has_accent = accents(&entry.form).next().is_some();
             (has_capital(word) || !has_capital(&entry.form))
                 && (!is_short || !has_accent || accents(&entry.form).eq(accents(word)))
         };
@@ -166,9 +166,11 @@ fn has_capital(word: &str) -> bool {
     word.chars().find(|c| c.is_alphabetic()).is_some_and(char::is_uppercase)
 }
 
-/// Each accent of a word, with its place.
+/// Each accent of a word, with its place. The diaeresis of `aër` abbreviates nothing, and is left out.
 fn accents(word: &str) -> impl Iterator<Item = (usize, char)> {
-    word.nfd().enumerate().filter(|&(_, character)| is_combining_mark(character))
+    word.nfd()
+        .enumerate()
+        .filter(|&(_, character)| is_combining_mark(character) && character != '\u{308}')
 }
 
 fn is_spelt_alike(a: &str, b: &str) -> bool {

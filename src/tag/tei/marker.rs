@@ -43,13 +43,18 @@ struct Group<'a> {
 impl Marker<'_> {
     pub(super) fn edits(&self, words: &[Word], report: &mut TeiReport) -> Edits {
         let mut edits = Edits::default();
-        let mut in_elements = BTreeMap::<usize, Vec<&Word>>::new();
+        // For each `w` that the document has, the first `w` of the word that it is a part of.
+        let mut first_parts = BTreeMap::<usize, usize>::new();
+        let mut words_by_first_part = BTreeMap::<usize, Vec<&Word>>::new();
         // The groups that a later word may still join. Each lies within the one before it.
         let mut open = Vec::<Group>::new();
         for word in words {
             let span = self.outline.span_of(word.bytes.clone());
             if let Some(elements) = self.elements_of(word, &span) {
-                elements.into_iter().for_each(|it| in_elements.entry(it).or_default().push(word));
+                let Some(&first) = elements.first() else { continue };
+                let first = *first_parts.get(&first).unwrap_or(&first);
+                first_parts.extend(elements.into_iter().map(|element| (element, first)));
+                words_by_first_part.entry(first).or_default().push(word);
                 continue;
             }
             while let Some(group) = open.pop_if(|it| it.span.bytes.end <= span.bytes.start) {
@@ -64,8 +69,8 @@ impl Marker<'_> {
             }
         }
         open.into_iter().for_each(|group| self.wrap(group, &mut edits, report));
-        for (element, words) in in_elements {
-            self.label_element(element, &words, &mut edits, report);
+        for (element, first) in first_parts {
+            self.label_element(element, &words_by_first_part[&first], &mut edits, report);
         }
         edits
     }
