@@ -108,6 +108,8 @@ impl TagArguments {
             enclitics: named(self.enclitics, names::ENCLITICS, "--enclitics <ENCLITICS>")?,
             lemmas_with_v: named(self.lemmas, names::CONSONANTS, "--lemmas <LETTER>")?,
             keep,
+            replace_labels: false,
+            lexicon: None,
             detail: Detail { confidence: self.confidence, alternatives },
         };
         Ok(CheckedTagArguments { options, manifest: self.manifest })

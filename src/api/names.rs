@@ -41,6 +41,11 @@ pub const TAG_FORMATS: Names<TagFormat> = &[
     (TagFormat::Csv, &["csv"], "A header, and a row for each word"),
     (TagFormat::Jsonl, &["jsonl"], "A JSON object for each sentence, one a line"),
     (TagFormat::Lemmas, &["lemmas"], "A frequency list of lemmas with their tags, as CSV"),
+    (
+        TagFormat::Tei,
+        &["tei"],
+        "The input's own TEI, with <w lemma pos msd> and <pc> around its tokens",
+    ),
 ];
 
 /// The annotation conventions.

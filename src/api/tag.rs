@@ -1,6 +1,6 @@
 //! Labels text with an exported model and returns the result. [`tag_files`](super::tag_files) streams it.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::Path;
 
 use super::{Error, Input, Result};
@@ -58,15 +58,6 @@ pub struct Tagged {
     pub failures: Vec<TagError>,
 }
 
-/// The result of [`tag_tei`].
-#[derive(Clone, Debug)]
-pub struct TaggedTei {
-    /// The document with its labels, in the encoding that it came in.
-    pub document: Vec<u8>,
-    /// What the command would say of the input on stderr.
-    pub notes: Vec<String>,
-}
-
 /// Finds and loads ONNX Runtime. See [`Engine::load`] for when it may first be called.
 pub fn load_engine() -> Result<Engine> {
     Ok(OnnxRuntime::find(&Cache::from_env()?)?.load()?)
@@ -115,26 +106,6 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
     let preview = report::tagged(&input.name(), &sentences, options.detail);
     let conllu = String::from_utf8(conllu).expect("the tagger writes only strings");
     Ok(Tagged { sentences, files, conllu, preview, notes, failures })
-}
-
-/// Writes labels into one TEI document, as `--format tei` does, and returns it.
-pub fn tag_tei(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<TaggedTei> {
-    options.check(TagFormat::Tei)?;
-    let name = input.name();
-    let bytes: Box<dyn Read> = match input {
-        Input::Text(text) => Box::new(text.as_bytes()),
-        Input::Path(path) if path.is_dir() => return Err(Error::SeveralTeiDocuments),
-        Input::Path(path) => Box::new(open_input_within(path, MAX_TAGGED_BYTES)?),
-        Input::Words(_) => return Err(TagError::NotTei(name).into()),
-    };
-    let mut document = Vec::new();
-    let input = TagInput { name, reader: Ok(bytes), output: None };
-    let outcome = with_tagger(model, 1, (&mut document, TagFormat::Tei), options, |mut tagger| {
-        Ok(tagger.tag_each([input], options.from, |_| ())?.remove(0))
-    })?;
-    let notes = options.notes().chain(notes_on(&outcome)).collect();
-    outcome.result?;
-    Ok(TaggedTei { document, notes })
 }
 
 /// Runs `work` with a tagger that follows the options, and labels on so many threads.

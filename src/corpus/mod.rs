@@ -1,5 +1,6 @@
 //! Text with and without labels, and the reader and writer of CoNLL-U.
 
+mod allowed;
 mod conventions;
 mod document;
 mod fault;
@@ -20,6 +21,7 @@ mod tree;
 mod upos;
 mod write;
 
+pub use allowed::{AllowedLemma, AllowedLemmas};
 pub use conventions::{Conventions, Scheme};
 pub use document::{BLANK, Document, Token, Word};
 pub use fault::{ConlluError, Fault, has_conllu_extension};

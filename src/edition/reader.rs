@@ -8,6 +8,7 @@ use super::error::{EditionError, MAX_MARKUP_BYTES};
 use super::html::HtmlWalk;
 use super::intake::Intake;
 use super::layout::Layout;
+use super::listed::FormTest;
 use super::matter::Selection;
 use super::numbering::Numbering;
 use super::page::PageXml;
@@ -28,6 +29,9 @@ pub struct Reader<'a> {
     pub selection: Selection,
     /// Tells whether a capital after an abbreviation starts a sentence.
     pub is_name: NameTest<'a>,
+    /// Tells the forms that are one token whatever stops or hyphens they have, such as the user's
+    /// own abbreviations.
+    pub is_listed: Option<FormTest<'a>>,
     /// Whether someone is typing and waits for each sentence. A stop at a line's end then ends one.
     pub is_typed: bool,
     /// Whether plain text is read for a search, in which no word may be lost. Numbering, speakers and
@@ -46,6 +50,7 @@ impl<'a> Reader<'a> {
             layout,
             selection: Selection::default(),
             is_name: &|_| None,
+            is_listed: None,
             is_typed: false,
             is_verbatim: false,
         }
@@ -116,6 +121,7 @@ impl<'a> Reader<'a> {
         let is_unmarked = matches!(self.layout, Layout::Text | Layout::Html);
         Settings {
             is_name: self.is_name,
+            is_listed: self.is_listed,
             sentence_ends,
             numbering: (!self.is_verbatim).then(|| Numbering::new(is_unmarked)),
             selection: self.selection,

@@ -8,6 +8,7 @@ use enum_map::EnumMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::account::Amount;
+use super::listed::{FormTest, join_listed};
 use super::matter::{Matter, Selection};
 use super::numbering::Numbering;
 use super::origin::Origin;
@@ -30,6 +31,7 @@ const HYPHENS: [char; 5] = ['-', '\u{2010}', '\u{ad}', '¬', '⸗'];
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
     pub(super) is_name: NameTest<'a>,
+    pub(super) is_listed: Option<FormTest<'a>>,
     pub(super) sentence_ends: SentenceEnds,
     /// Where the numbering of a text starts from. None if numbers and speakers are not looked for.
     pub(super) numbering: Option<Numbering>,
@@ -228,8 +230,11 @@ impl<'a> Scanner<'a> {
         }
         let mut tokens = mem::take(&mut self.tokens);
         self.drop_other_language(&mut tokens);
+        if let Some(is_listed) = self.settings.is_listed {
+            join_listed(&mut tokens, is_listed);
+        }
         attach_stops(&mut tokens);
-        let Settings { is_name, sentence_ends, numbering, selection } = &mut self.settings;
+        let Settings { is_name, sentence_ends, numbering, selection, .. } = &mut self.settings;
         if let Some(numbering) = numbering {
             numbering.drop_from(&mut tokens, is_whole, *is_name, |matter, marker| {
                 let is_dropped = !selection.has(matter);

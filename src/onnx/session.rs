@@ -13,7 +13,7 @@ use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 
 use super::OnnxError;
 use super::graph::OUTPUT;
-use crate::corpus::{BlindText, Conventions, Task};
+use crate::corpus::{AllowedLemmas, BlindText, Conventions, Task};
 use crate::interrupt::checkpoint;
 use crate::submission::Predictions;
 
@@ -104,11 +104,12 @@ pub(crate) trait Front: Debug + Send + Sync {
         None
     }
 
-    /// See [`System::predict`](crate::system::System::predict).
+    /// See [`System::predict_among`](crate::system::System::predict_among).
     fn predict(
         &self,
         session: &mut Session,
         text: &BlindText,
+        allowed: &AllowedLemmas,
         n_best: NonZeroUsize,
         conventions: Conventions,
     ) -> Result<Predictions, OnnxError>;

@@ -2,8 +2,7 @@ use std::collections::BTreeMap;
 use std::error::Error;
 use std::num::NonZeroUsize;
 
-use super::AllowedLemmas;
-use crate::corpus::{BlindText, LabelledWord, Sentence, Task, TrainingData};
+use crate::corpus::{AllowedLemmas, BlindText, LabelledWord, Sentence, Task, TrainingData};
 use crate::score::{Accuracy, TextScores};
 use crate::submission::{Hypothesis, Predictions};
 

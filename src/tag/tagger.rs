@@ -17,7 +17,7 @@ use super::{
     OutputFile, Style, TagError, TagFormat, TaggedWord, UserLexicon, input, labelling,
 };
 use crate::corpus::Columns;
-use crate::edition::{Layout, NameTest, Reader};
+use crate::edition::{FormTest, Layout, NameTest, Reader};
 use crate::storage::FileError;
 use crate::system::System;
 
@@ -150,7 +150,9 @@ impl<'a, W: Write> Tagger<'a, W> {
         let empty = UserLexicon::default();
         let lexicon = lexicon.unwrap_or(&empty);
         let is_name = |word: &str| lexicon.is_name(word).then_some(true).or((reader.is_name)(word));
-        let reader = &Reader { is_name: &is_name, ..*reader };
+        let is_listed: FormTest = &|form| lexicon.lists(form);
+        let is_listed = lexicon.has_punctuated_forms().then_some(is_listed);
+        let reader = &Reader { is_name: &is_name, is_listed, ..*reader };
         let n_best =
             NonZeroUsize::MIN.saturating_add(writer.detail.alternatives.min(MAX_ALTERNATIVES));
         let job = |system: &mut dyn System, batch: &mut [InputSentence]| {

@@ -9,7 +9,7 @@ use super::batch::{Batch, label};
 use super::{Bacon, BaconNetwork, Description, Inventory, TASKS, WORD_VECTORS};
 use crate::architecture::Export;
 use crate::architecture::network::spans;
-use crate::corpus::{BlindText, Conventions, Task};
+use crate::corpus::{AllowedLemmas, BlindText, Conventions, Task};
 use crate::onnx::element::{FLOAT, INT64};
 use crate::onnx::{
     Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Sequences, Session, Weights,
@@ -92,6 +92,7 @@ impl Front for Tables {
         &self,
         session: &mut Session,
         text: &BlindText,
+        _: &AllowedLemmas,
         n_best: NonZeroUsize,
         _: Conventions,
     ) -> Result<Predictions, OnnxError> {

@@ -2,7 +2,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use crate::architecture::{bacon, joint};
-use crate::corpus::{BlindText, Conventions, Scheme, Task};
+use crate::corpus::{AllowedLemmas, BlindText, Conventions, Scheme, Task};
 use crate::onnx::{Engine, Front, ModelFile, OnnxError, Session};
 use crate::submission::Predictions;
 use crate::system::{System, SystemError};
@@ -83,12 +83,23 @@ impl System for Onnx {
         text: &BlindText,
         n_best: NonZeroUsize,
     ) -> Result<Predictions, SystemError> {
+        self.predict_among(text, &AllowedLemmas::new(), n_best)
+    }
+
+    fn predict_among(
+        &mut self,
+        text: &BlindText,
+        allowed: &AllowedLemmas,
+        n_best: NonZeroUsize,
+    ) -> Result<Predictions, SystemError> {
         let session = match &mut self.session {
             Some(session) => session,
             none => {
                 none.insert(Session::new(self.engine, &self.graph).map_err(SystemError::failed)?)
             }
         };
-        self.front.predict(session, text, n_best, self.conventions).map_err(SystemError::failed)
+        self.front
+            .predict(session, text, allowed, n_best, self.conventions)
+            .map_err(SystemError::failed)
     }
 }

@@ -111,9 +111,34 @@ impl Lexicon {
     /// The same, but prunes the guesses whose prior score is more than `margin` below the best.
     pub(super) fn analyse_within(&self, form: &str, margin: f32) -> Analysis {
         let bases = self.rules.bases(form);
+        self.analysis_of(form, &bases, self.proposals(form, &bases), margin)
+    }
+
+    /// The analysis of a form whose lemma is one of these, which no rule need suggest.
+    pub(super) fn analyse_among(&self, form: &str, lemmas: &[&str]) -> Analysis {
+        let bases = self.rules.bases(form);
+        let mut proposals = self.proposals(form, &bases);
+        proposals.retain(|proposal| lemmas.contains(&&*proposal.lemma));
+        for &lemma in lemmas {
+            if proposals.iter().all(|proposal| proposal.lemma != lemma) {
+                let hash = hash(lemma);
+                let lemma = lemma.to_owned();
+                proposals.push(Proposal { lemma, hash, share: MIN_SHARE, ..Proposal::default() });
+            }
+        }
+        self.analysis_of(form, &bases, proposals, f32::INFINITY)
+    }
+
+    /// Weighs and prunes a form's proposals, and makes candidates of those that remain.
+    fn analysis_of(
+        &self,
+        form: &str,
+        bases: &[Base],
+        mut proposals: Vec<Proposal>,
+        margin: f32,
+    ) -> Analysis {
         let word_counts = &self.word_counts.near(form);
         let listed = self.lemma_list.as_ref().map(|list| list.near(form));
-        let mut proposals = self.proposals(form, &bases);
         proposals
             .iter_mut()
             .for_each(|proposal| self.weigh(proposal, word_counts, listed.as_ref()));

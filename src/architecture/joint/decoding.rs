@@ -69,12 +69,14 @@ impl<'a> Decoder<'a> {
         let ranked = match &self.output.features {
             Some(FeatureOutput { cells, .. }) if !cells.is_empty() => {
                 let chosen = cells[word * self.choices(cells)..][..self.choices(cells)].iter();
-                Vec::from_iter(chosen.map(|&cell| cell as usize).take_while(is_likely))
+                // A user's lexicon may have masked any of them.
+                let chosen = chosen.map(|&cell| cell as usize).enumerate();
+                Vec::from_iter(chosen.filter(|(_, cell)| is_likely(cell)))
             }
             _ => {
                 let mut likely = Vec::from_iter((0..probabilities.len()).filter(is_likely));
                 likely.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
-                likely
+                Vec::from_iter(likely.into_iter().enumerate())
             }
         };
         let hypothesis = |(rank, cell): (usize, usize)| {
@@ -86,8 +88,7 @@ impl<'a> Decoder<'a> {
             labels.set(Task::Feats, self.features(word, rank, form, tag));
             Hypothesis::new(labels, probabilities[cell].into())
         };
-        let mut hypotheses =
-            Hypothesis::pruned(ranked.into_iter().enumerate().map(hypothesis), self.n_best);
+        let mut hypotheses = Hypothesis::pruned(ranked.into_iter().map(hypothesis), self.n_best);
         // Converting `sum` to AUX may have made two hypotheses equal.
         hypotheses.dedup_by(|a, b| a.labels == b.labels);
         hypotheses

@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use super::analysis::Analysis;
 use super::batch::{Batch, CASINGS, Whole, casing};
 use super::decoding::{Decoder, Output};
-use super::lexicon::Lexicon;
+use super::lexicon::{Lexicon, TAGS};
 use super::memory::{Memory, Recalled};
 use super::respelling::{Spelling, readings};
-use crate::corpus::{BLANK, BlindText, Conventions, Labels, Scheme, Task};
+use crate::corpus::{AllowedLemmas, BLANK, BlindText, Conventions, Labels, Scheme, Task};
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
 use crate::text::{Enclitic, acclamation, fold, has_clues, lemmas_ruled_out_by, shows_v};
@@ -51,6 +51,14 @@ struct Word<'a> {
     reading: &'a str,
 }
 
+/// The analyses of a text's words.
+struct Analyses<'a> {
+    /// By reading.
+    known: Recalled<'a, Analysis>,
+    /// By form and reading, those that replace them because the user's lexicon lists the form.
+    listed: HashMap<(&'a str, &'a str), Option<Analysis>>,
+}
+
 impl Labeller {
     /// A labeller that has analysed nothing yet.
     pub fn new(lexicon: Lexicon) -> Self {
@@ -69,6 +77,19 @@ impl Labeller {
         n_best: NonZeroUsize,
         conventions: Conventions,
         backend: Backend,
+        network: impl FnMut(Batch) -> Result<Output, E>,
+    ) -> Result<Predictions, E> {
+        self.label_among(text, &AllowedLemmas::new(), n_best, conventions, backend, network)
+    }
+
+    /// As [`label`](Self::label), but the forms in `allowed` get one of their lemmas there.
+    pub(super) fn label_among<E>(
+        &self,
+        text: &BlindText,
+        allowed: &AllowedLemmas,
+        n_best: NonZeroUsize,
+        conventions: Conventions,
+        backend: Backend,
         mut network: impl FnMut(Batch) -> Result<Output, E>,
     ) -> Result<Predictions, E> {
         let mut labels = Vec::new();
@@ -81,6 +102,14 @@ impl Labeller {
         let forms = sentences.iter().flat_map(|it| &it.words).map(|word| word.reading);
         let margin = self.lexicon.heuristics().pruning_margin;
         let known = self.analyses.get_all(forms, |form| self.lexicon.analyse_within(form, margin));
+        let mut listed = HashMap::default();
+        for &Word { form, reading, .. } in sentences.iter().flat_map(|it| &it.words) {
+            if let Some(lemmas) = allowed.get(form) {
+                let analyse = || self.lexicon.analyse_allowed(reading, lemmas);
+                listed.entry((form, reading)).or_insert_with(analyse);
+            }
+        }
+        let known = Analyses { known, listed };
         let mut rest = &sentences[..];
         while !rest.is_empty() {
             let fits = |(count, it): &(usize, &Shown)| {
@@ -89,12 +118,22 @@ impl Labeller {
             let count = (1..).zip(rest).take_while(fits).count().max(1);
             let group = rest.split_off(..count).expect("so many are left");
             let (mut batch, analyses) = self.batch(group, &known, self.corpus_for(conventions));
-            batch.choices = n_best.get().min(MAX_CHOICES);
+            let words = || group.iter().flat_map(|sentence| &sentence.words);
+            // The tag that the user wants may be one that the network thinks unlikely.
+            let has_tag = |word: &Word| {
+                allowed.get(word.form).is_some_and(|all| all.iter().any(|it| it.upos.is_some()))
+            };
+            let choices = if words().any(has_tag) { TAGS.max(n_best.get()) } else { n_best.get() };
+            batch.choices = choices.min(MAX_CHOICES);
             let rows = batch.forms.clone();
-            let output = &network(batch)?;
+            let output = &mut network(batch)?;
+            for (index, (word, &row)) in words().zip(&rows).enumerate() {
+                if let Some(lemmas) = allowed.get(word.form) {
+                    output.restrict(index, analyses[row as usize], lemmas);
+                }
+            }
             let decoder = Decoder::new(&self.lexicon, conventions, output, n_best);
-            let words = group.iter().flat_map(|sentence| &sentence.words);
-            for (word, (Word { index, form, .. }, row)) in words.zip(rows).enumerate() {
+            for (word, (Word { index, form, .. }, row)) in words().zip(rows).enumerate() {
                 labels[*index] = decoder.hypotheses(word, form, analyses[row as usize]);
             }
         }
@@ -167,8 +206,8 @@ impl Labeller {
     /// Also returns the analysis of each of the batch's forms.
     fn batch<'a>(
         &self,
-        sentences: &[Shown],
-        known: &'a Recalled<Analysis>,
+        sentences: &'a [Shown],
+        analyses_of: &'a Analyses,
         corpus: usize,
     ) -> (Batch, Vec<&'a Analysis>) {
         let lexicon = &self.lexicon;
@@ -181,12 +220,15 @@ impl Labeller {
             for (position, &Word { form, reading, .. }) in words.iter().enumerate() {
                 let clues = (lexicon.heuristics().heeds_clues && has_clues(form))
                     .then_some((form, *writes_v));
-                let row = *rows.entry((reading, clues)).or_insert_with(|| {
-                    let analysis = *analyses.push_mut(&*known[reading]);
-                    let row = batch.add_form(lexicon, analysis, &mut Whole);
-                    self.penalise(analysis, clues, batch.last_padding());
-                    row
-                });
+                let listed = analyses_of.listed.get(&(form, reading)).and_then(Option::as_ref);
+                let row =
+                    *rows.entry((reading, clues, listed.map(|_| form))).or_insert_with(|| {
+                        let analysis = listed.unwrap_or_else(|| &analyses_of.known[reading]);
+                        analyses.push(analysis);
+                        let row = batch.add_form(lexicon, analysis, &mut Whole);
+                        self.penalise(analysis, clues, batch.last_padding());
+                        row
+                    });
                 batch.forms.push(row);
                 batch.styles.push((corpus * CASINGS + casing(form, position)) as i64);
             }

@@ -2,6 +2,7 @@
 //!
 //! A [`Labeller`] makes the network's input and decodes its output, for the worker and for ONNX alike.
 
+mod allowed;
 mod analysis;
 mod batch;
 mod bundle_table;

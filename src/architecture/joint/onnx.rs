@@ -9,7 +9,7 @@ use super::{
 };
 use crate::architecture::Export;
 use crate::architecture::network::Rows;
-use crate::corpus::{BlindText, Conventions, Task};
+use crate::corpus::{AllowedLemmas, BlindText, Conventions, Task};
 use crate::onnx::element::{FLOAT, INT64};
 use crate::onnx::{
     Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Session, Weight, Weights,
@@ -52,10 +52,11 @@ impl Front for Labeller {
         &self,
         session: &mut Session,
         text: &BlindText,
+        allowed: &AllowedLemmas,
         n_best: NonZeroUsize,
         conventions: Conventions,
     ) -> Result<Predictions, OnnxError> {
-        self.label(text, n_best, conventions, Backend::Cpu, |batch| {
+        self.label_among(text, allowed, n_best, conventions, Backend::Cpu, |batch| {
             let borrows_features = self.lexicon.borrows_features();
             let outputs = session.run(feed(batch, borrows_features))?;
             let features = self.lexicon.morphology().map(|_| {

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 
 use super::UserLexicon;
-use crate::corpus::{BlindText, Task};
+use crate::corpus::{AllowedLemmas, BlindText, Task};
 use crate::submission::Predictions;
-use crate::system::{AllowedLemmas, System, SystemError};
+use crate::system::{System, SystemError};
 
 /// A system that is told which lemmas a lexicon allows for the words of each text.
 pub(in crate::tag) struct Guided<'a> {

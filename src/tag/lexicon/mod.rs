@@ -17,11 +17,10 @@ pub(super) use entry::Entry;
 pub use file::{BadRows, LexiconError};
 pub(super) use guided::Guided;
 
-use crate::corpus::{Labels, Upos};
+use crate::corpus::{AllowedLemma, Labels, Upos};
 use crate::edition::Fixed;
 use crate::edition::NormalForm;
 use crate::storage::{At, open_input};
-use crate::system::AllowedLemma;
 use crate::text::{Enclitic, fold, is_letter};
 use entry::plain_lemma;
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::corpus::Upos;
+use super::Upos;
 
 /// A lemma that a word may have.
 #[derive(Clone, Debug, PartialEq, Eq)]
