@@ -32,6 +32,8 @@ pub(super) struct Numbering {
     /// Whether a speaker has been found, so that the text is a dialogue.
     has_had_a_speaker: bool,
     last_verse: u32,
+    /// The last number that has started a line.
+    last_in_margin: u32,
     last_section: u32,
 }
 
@@ -133,8 +135,18 @@ impl Numbering {
             self.last_verse = number.unwrap_or(0).min(u32::MAX - VERSE_STEP);
             return 1;
         }
+        // Some editions have the number of every fifth or tenth verse before it.
+        let mut is_verse_in_margin = false;
+        if let Some(number) = number.filter(|_| starts_line) {
+            let last = mem::replace(&mut self.last_in_margin, number);
+            let step = number.wrapping_sub(last);
+            is_verse_in_margin = last > 0
+                && number % VERSE_STEP == 0
+                && [VERSE_STEP, 2 * VERSE_STEP].contains(&step);
+        }
         let is_set_off = starts_line
-            && (next.is_some_and(|next| next.gap == Gap::Wide)
+            && (is_verse_in_margin
+                || next.is_some_and(|next| next.gap == Gap::Wide)
                 || length == 3
                 || (ends_line && self.has_had_a_word));
         let follows = |earlier: u32, step: u32| {
@@ -148,7 +160,8 @@ impl Numbering {
         let is_in_series = || {
             let successor = number.map(|number| (u64::from(number) + 1).to_string());
             successor.is_none_or(|it| rest.iter().take(MAX_TOKENS).any(|later| later.form == it))
-                || number == Some(1)
+                // The first section often has no number.
+                || matches!(number, Some(1 | 2))
                 || follows(self.last_section, MAX_SECTION_STEP)
         };
         let is_marker =

@@ -89,6 +89,7 @@ fn speakers_and_the_numbers_of_verses_sections_and_notes_are_no_words() {
         ),
         ("II. Rex venit. III. Tum abiit.\n\nIV.\n\nVale.", "Rex venit . | Tum abiit . | Vale ."),
         ("17 Rex venit. 18 Tum abiit. 20 Vale.", "Rex venit . | Tum abiit . | Vale ."),
+        ("545  Rex venit.\n550 Tum abiit. 2 Vale.", "Rex venit . | Tum abiit . | Vale ."),
         ("Rex venit. 300 Fabii perierunt.", "Rex venit . | 300 Fabii perierunt ."),
         (
             "AMEN. Dico vobis.\nAVE. Scribe. SPQR. Tum",
