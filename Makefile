@@ -95,6 +95,7 @@ bench: build wheel
 	bench/score.sh $(EVALATIN)
 	bench/compare.sh $(EVALATIN)
 	bench/many-runs.sh $(EVALATIN)
+	bench/rank.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)
 	bench/tag.sh $(EVALATIN) $(TARGET)/udpipe
 	bench/python.sh $(EVALATIN) $(WHEEL)

@@ -89,6 +89,7 @@
 pub mod analysis;
 pub mod api;
 pub mod architecture;
+pub mod campaign;
 pub mod cli;
 pub mod corpus;
 pub mod dataset;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
+use std::slice;
 
 use crate::corpus::{Document, Task, Word};
-use crate::dataset::{DataError, Dataset, Split};
+use crate::dataset::{DataError, Dataset, Scoring, Split};
 use crate::metric::{Formula, Metric, MetricScore};
-use crate::score::{ExtraWords, ScoreError, Scorecard, score_files};
+use crate::score::{ExtraWords, ScoreError, Scorecard, ScoredFiles, score_document, score_files};
 use crate::submission::{Hypothesis, Predictions, Record, ScoredParse, ScoringError, Submission};
 
 /// How many words a context shows on each side.
@@ -166,7 +167,27 @@ impl Output {
         note: impl FnMut(String),
     ) -> Result<Self, ScoreError> {
         let scoring = &test.dataset.manifest.scoring;
-        let mut scored = score_files(path, &test.whole, scoring, note)?;
+        Self::of_scored(name, score_files(path, &test.whole, scoring, note)?, scoring, test)
+    }
+
+    /// A document that is known to hold just the test text with this name.
+    pub(crate) fn of_text(
+        text: &str,
+        document: &Document,
+        scoring: &Scoring,
+        test: &TestSet,
+    ) -> Result<Self, ScoreError> {
+        let gold = test.whole.iter().find(|(name, _)| *name == text).expect("it is a test text");
+        let scored = score_document(document, slice::from_ref(gold), scoring, drop)?;
+        Self::of_scored(document.name(), scored, scoring, test)
+    }
+
+    fn of_scored(
+        name: &str,
+        mut scored: ScoredFiles,
+        scoring: &Scoring,
+        test: &TestSet,
+    ) -> Result<Self, ScoreError> {
         let mut parses = BTreeMap::new();
         let mut extra_words = BTreeMap::new();
         let mut predictions = BTreeMap::new();

@@ -59,6 +59,21 @@ impl Tally {
         }
     }
 
+    /// That of a run with no counts yet.
+    pub(crate) fn empty(name: String) -> Self {
+        Self { name, scorecard: Scorecard::default(), record: None, sentences: BTreeMap::new() }
+    }
+
+    /// Adds the counts of another file of the same run, on other texts or under other metrics.
+    pub(crate) fn add(&mut self, other: &Self) {
+        for (text, scores) in &other.scorecard.0 {
+            self.scorecard.0.entry(text.clone()).or_default().extend(scores.clone());
+        }
+        for (&metric, texts) in &other.sentences {
+            self.sentences.entry(metric).or_default().extend(texts.clone());
+        }
+    }
+
     /// How many gold words count in each sentence of a text. It is the same for every system.
     pub(super) fn gold_words(&self, text: &str, metric: Metric) -> Vec<u32> {
         self.sentences(text, metric).iter().map(|sentence| sentence.gold).collect()

@@ -70,8 +70,30 @@ impl Context {
 
     /// The recorded counts of the stored runs, including the hidden reference runs.
     pub(crate) fn stored_results(&self) -> Result<Results<'_>> {
-        let runs = self.stored_with_references()?.into_iter().map(|run| (run.name, run.record));
+        let mut runs = self.stored_with_references()?;
+        self.rescore_stale(&mut runs)?;
+        let runs = runs.into_iter().map(|run| (run.name, run.record));
         Ok(Results::new(&self.manifest, self.manifest.gold_digest()?, runs.collect())?)
+    }
+
+    /// Scores anew the runs that were stored before a correction to the gold. Only then is the data
+    /// needed. A run that cannot be rescored stays as it is, for [`Results::new`] to refuse.
+    pub(super) fn rescore_stale<'a>(
+        &self,
+        runs: impl IntoIterator<Item = &'a mut Submission>,
+    ) -> Result {
+        let gold = self.manifest.gold_digest()?;
+        let mut notes = Vec::new();
+        for run in runs.into_iter().filter(|run| run.record.gold != gold) {
+            if run.rescore_record(&self.dataset()?)? {
+                notes.push(format!(
+                    "{}: scored anew from the stored predictions, because the gold has changed",
+                    run.name
+                ));
+            }
+        }
+        self.note_all(notes);
+        Ok(())
     }
 
     pub(crate) fn note(&self, line: impl AsRef<str>) {

@@ -221,6 +221,18 @@ impl<'a> Choice<'a> {
         }
     }
 
+    /// The row's runs that are stored.
+    pub fn stored_mut(&mut self) -> impl Iterator<Item = &mut Submission> {
+        let runs = match self {
+            Self::Runs(system) => system.runs.as_mut_slice(),
+            Self::Published(..) => &mut [],
+        };
+        runs.iter_mut().filter_map(|run| match run {
+            Location::Stored(run) => Some(&mut **run),
+            Location::Files { .. } => None,
+        })
+    }
+
     /// The row's scores. `read` gives the counts of each run.
     pub fn line<E>(
         self,

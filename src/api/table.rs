@@ -89,6 +89,9 @@ impl TableOptions {
         let mut choices = self.choices(context)?;
         let baseline = self.against.as_ref().map(|name| self.baseline(context, name, &mut choices));
         let baseline = baseline.transpose()?;
+        if !self.resamples() {
+            context.rescore_stale(choices.iter_mut().flat_map(Choice::stored_mut))?;
+        }
         let runs = || choices.iter().flat_map(Choice::runs);
         let gold = manifest.gold_digest()?;
 
@@ -100,7 +103,7 @@ impl TableOptions {
         if self.resamples() {
             Test::default().check_size(choices.len())?;
         } else {
-            // This fails if the recorded counts are out of date.
+            // This fails if the counts are out of date and the run could not be rescored.
             let stored = runs().filter_map(Location::stored);
             let stored = stored.map(|run| (run.name.clone(), run.record.clone()));
             Results::new(manifest, gold.clone(), stored.collect())?;

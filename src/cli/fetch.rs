@@ -29,7 +29,7 @@ impl Fetch {
         } else if self.blind {
             manifest.texts().map(|text| dataset.blind_path(text)).collect()
         } else {
-            manifest.texts().map(|text| dataset.annotated_path(&text.gold)).collect()
+            manifest.texts().map(|text| dataset.annotated_path(text.gold_file()?)).collect()
         };
         let lines = paths.into_iter().map(|path| Ok(format!("{}\n", path?.display())));
         context.print(&lines.collect::<Result<String>>()?)

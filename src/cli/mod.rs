@@ -15,8 +15,10 @@ mod export;
 mod export_model;
 mod fetch;
 mod import;
+mod kit;
 mod leaks;
 mod metric_options;
+mod rank;
 mod report;
 mod reproduce;
 mod score;
@@ -110,6 +112,10 @@ enum Command {
     Validate(validate::Validate),
     /// Store your system's output under a name, so that tables can show it
     Import(import::Import),
+    /// Run a campaign: check, score and rank all that the teams have sent
+    Rank(rank::Rank),
+    /// Write a campaign's kit for participants: the task's data without the gold
+    Kit(kit::Kit),
     /// Check how much of each test text a corpus contains
     Leaks(leaks::Leaks),
     /// Train systems, label the test texts, and store and score the results
@@ -189,6 +195,7 @@ impl Command {
             Command::Validate(command) => command.scoring.choice(),
             Command::Import(command) => command.scoring.choice(),
             Command::Reproduce(command) => command.scoring.choice(),
+            Command::Rank(command) => command.scoring.choice(),
             _ => MetricChoice::default(),
         }
     }
@@ -198,6 +205,7 @@ impl Command {
         match self {
             Command::Score(command) => command.uses_store(),
             Command::Sweep(command) => command.uses_store(),
+            Command::Rank(command) => command.uses_store(),
             Command::Table(_)
             | Command::Cite(_)
             | Command::Compare(_)
@@ -210,6 +218,7 @@ impl Command {
             | Command::Export(_) => true,
             Command::Tag(_)
             | Command::Validate(_)
+            | Command::Kit(_)
             | Command::Leaks(_)
             | Command::Train(_)
             | Command::Step(_)
@@ -232,6 +241,8 @@ impl Command {
             Command::Check(command) => command.run(context),
             Command::Validate(command) => command.run(context),
             Command::Import(command) => command.run(context),
+            Command::Rank(command) => command.run(context),
+            Command::Kit(command) => command.run(context),
             Command::Leaks(command) => command.run(context),
             Command::Completions(command) => command.run(context),
             Command::Reproduce(command) => command.run(context),

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
+use crate::api;
 use crate::report::{self, OutputFormat};
-use crate::score::{Severity, validate_files};
+use crate::score::Severity;
 use crate::storage::input_name;
-use crate::submission::Submission;
 use clap::Args;
 
 use super::metric_options::BrokenTreesOption;
@@ -24,12 +24,7 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(self, context: &Context) -> Result {
-        Submission::check_unambiguous(&self.submission)?;
-        let problems = validate_files(
-            &self.submission,
-            &context.dataset()?.all_blind()?,
-            &context.manifest.scoring,
-        )?;
+        let problems = api::validate(context, &self.submission)?;
         context.print_findings(report::problems(&problems), self.format)?;
         let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
         let path = input_name(&self.submission);

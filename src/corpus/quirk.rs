@@ -58,6 +58,13 @@ impl Quirks {
         self.iter().any(|(quirk, _)| quirk.stops_the_organisers())
     }
 
+    /// The quirks in words, each with its line.
+    pub fn list(&self) -> String {
+        let describe =
+            |(quirk, line): (Quirk, u32)| format!("{} (line {line})", quirk.description());
+        Vec::from_iter(self.iter().map(describe)).join(", ")
+    }
+
     /// The quirks, and the first line of each.
     pub fn iter(&self) -> impl Iterator<Item = (Quirk, u32)> {
         self.0.iter().map(|(&quirk, &line)| (quirk, line))
@@ -66,15 +73,11 @@ impl Quirks {
 
 impl fmt::Display for Quirks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list: Vec<_> = self
-            .iter()
-            .map(|(quirk, line)| format!("{} (line {line})", quirk.description()))
-            .collect();
         let verdict = if self.stop_the_organisers() {
             "refuse this file"
         } else {
             "count this file differently"
         };
-        write!(f, "it has {}; the organisers' scorer would {verdict}", list.join(", "))
+        write!(f, "it has {}; the organisers' scorer would {verdict}", self.list())
     }
 }

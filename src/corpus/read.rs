@@ -63,6 +63,11 @@ impl Document {
 }
 
 impl Salvage {
+    /// Whether the file looks like a README, a log or running text, and not like damaged CoNLL-U.
+    pub fn is_other_kind_of_file(&self) -> bool {
+        self.faults.first().is_some_and(ConlluError::is_other_kind_of_file)
+    }
+
     fn into_result(self) -> Result<(Document, Quirks), ConlluError> {
         self.faults.into_iter().next().map_or(Ok((self.document, self.quirks)), Err)
     }

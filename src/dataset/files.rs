@@ -69,7 +69,7 @@ impl Dataset {
 
     /// A test text with its gold labels in the manifest's tasks. For scoring only.
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
-        let gold = self.annotated(&text.gold, &[])?;
+        let gold = self.annotated(text.gold_file()?, &[])?;
         let tasks = &self.manifest.tasks;
         // MLAS and BLEX need every label, whichever tasks are scored beside the trees.
         let has_surplus = !self.manifest.scoring.scores_trees() && gold.has_labels_beyond(tasks);
@@ -88,7 +88,7 @@ impl Dataset {
 
     /// A test text without labels.
     pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
-        let document = self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?;
+        let document = self.annotated(text.input_file()?, &[])?;
         Ok(document.only(&[]))
     }
 
@@ -98,7 +98,7 @@ impl Dataset {
         if !self.manifest.scoring.scores_only_trees() {
             return self.blind(text);
         }
-        Ok(self.annotated(text.blind.as_ref().unwrap_or(&text.gold), &[])?.without_trees())
+        Ok(self.annotated(text.input_file()?, &[])?.without_trees())
     }
 
     /// The sentences of each training file, with its errata applied.

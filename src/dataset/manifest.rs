@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::built_in::{self, Common, FILE};
 use super::source::split_member;
 use super::{
-    Checksums, Origin, Paper, Published, Scoring, Source, SystemEntry, Work, is_plain_name,
-    treebank,
+    CampaignRules, Checksums, Origin, Paper, Published, Scoring, Source, SystemEntry, Work,
+    is_plain_name, treebank,
 };
 use crate::corpus::{Conventions, Task};
 use crate::metric::{Metric, TreeMetric};
@@ -55,6 +55,8 @@ pub struct Manifest {
     /// The training set. A task need not have one.
     #[serde(default)]
     pub training: Vec<TrainingFile>,
+    /// What a campaign asks of the teams, if the manifest says.
+    pub campaign: Option<CampaignRules>,
     /// The test set.
     pub splits: Vec<Split>,
     /// Unlabelled text for training vectors.
@@ -134,10 +136,22 @@ pub struct Split {
 pub struct Text {
     /// The name in tables and file names.
     pub name: String,
-    /// The path of its annotated file in the annotated source.
-    pub gold: String,
+    /// The path of its annotated file in the annotated source. A participant's kit has none.
+    pub gold: Option<String>,
     /// The path of its blind file. Without one, systems get the forms of the gold file.
     pub blind: Option<String>,
+}
+
+impl Text {
+    /// The path of its gold file.
+    pub fn gold_file(&self) -> Result<&String, ManifestError> {
+        self.gold.as_ref().ok_or_else(|| ManifestError::NoGold(self.name.clone()))
+    }
+
+    /// The path of the file from which systems get its words.
+    pub(super) fn input_file(&self) -> Result<&String, ManifestError> {
+        self.blind.as_ref().map_or_else(|| self.gold_file(), Ok)
+    }
 }
 
 /// A source whose every file is unlabelled text.
@@ -163,6 +177,10 @@ pub enum ManifestError {
         tasks = Manifest::BUILT_IN.join(", ")
     )]
     Unknown(PathBuf),
+    #[error(
+        "the manifest has no gold for {0}, so it is a participant's kit and nothing can be scored; `evalatin validate` checks a submission with it"
+    )]
+    NoGold(String),
 }
 
 impl Manifest {
@@ -219,6 +237,13 @@ impl Manifest {
         if self.splits.is_empty() || self.splits.iter().any(|split| split.texts.is_empty()) {
             return Err("a task needs a split, and each split needs a text".into());
         }
+        if let Some(text) = self.texts().find(|text| text.input_file().is_err()) {
+            return Err(format!(
+                "the text {:?} needs a `gold` file, a `blind` one, or both",
+                text.name
+            ));
+        }
+        self.check_campaign()?;
         let mut places = BTreeSet::new();
         let splits = self.splits.iter().map(|split| &split.name);
         if let Some(name) =
@@ -271,6 +296,11 @@ impl Manifest {
         self.treebank.is_none() || treebank::is_latin(&self.name)
     }
 
+    /// Whether it is a participant's kit, which lacks the gold.
+    pub fn is_kit(&self) -> bool {
+        self.texts().any(|text| text.gold.is_none())
+    }
+
     /// All test texts, split by split.
     pub fn texts(&self) -> impl Iterator<Item = &Text> {
         self.splits.iter().flat_map(|split| &split.texts)
@@ -297,7 +327,8 @@ impl Manifest {
 
     /// Identifies the gold test files, and what counts in them. Counts compare only under one such digest.
     pub fn gold_digest(&self) -> Result<Digest, ManifestError> {
-        let digests = self.annotated_digests(self.texts().map(|text| &text.gold))?;
+        let gold_files = self.texts().map(Text::gold_file).collect::<Result<Vec<_>, _>>()?;
+        let digests = self.annotated_digests(gold_files.into_iter())?;
         let names = self.texts().map(|text| &text.name);
         let files = Digest::of_json(&names.zip(digests).collect::<BTreeMap<_, _>>());
         Ok(if self.scoring.is_plain() { files } else { Digest::of_json(&(files, &self.scoring)) })

@@ -1,15 +1,18 @@
 //! A shared task: its manifest, its published figures, and getting its data.
 
 mod built_in;
+mod campaign_rules;
 mod catalogue;
 mod checksums;
 mod conversion;
 mod data_settings;
 mod download;
 mod fetch;
+pub(crate) mod file_name;
 mod files;
 pub mod guard;
 mod handout;
+mod kit;
 mod manifest;
 mod metrics;
 mod modality;
@@ -24,11 +27,13 @@ mod training_set;
 mod treebank;
 mod unpack;
 
+pub use campaign_rules::CampaignRules;
 pub use catalogue::{SystemEntry, Work};
 pub use checksums::Checksums;
 pub use data_settings::{DataSettings, Fraction};
 pub use download::DownloadError;
 pub use fetch::{FetchError, Fetcher};
+pub use file_name::{FileNamePattern, NameField, NameFields};
 pub use files::{DataError, Dataset, SourceFiles};
 pub use manifest::{Erratum, Manifest, ManifestError, RawCorpus, Split, Text, TrainingFile};
 pub use metrics::{MetricChoice, MetricChoiceError};

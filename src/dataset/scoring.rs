@@ -34,7 +34,7 @@ pub struct Scoring {
 }
 
 /// What becomes of a system's sentence with a cycle, a second root or a head outside the sentence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BrokenTrees {
     /// The file is refused, as the organisers' scorer refuses it.

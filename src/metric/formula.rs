@@ -1,11 +1,11 @@
 //! Accuracy and F1.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::MetricScore;
 
 /// How counts become a figure. The two agree whenever the system has as many words as the gold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Formula {
     /// Correct words over gold words, as in EvaLatin 2020 and 2022.

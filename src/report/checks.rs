@@ -2,7 +2,7 @@
 
 use super::{Cell, Table};
 use crate::analysis::{Leak, Move, RUN_WORDS, Tolerance};
-use crate::score::{Problem, Severity};
+use crate::score::Problem;
 
 /// The share of each test text that a corpus holds, and the file that holds most of it.
 pub fn leaks(leaks: &[Leak]) -> Table {
@@ -24,7 +24,6 @@ pub fn leaks(leaks: &[Leak]) -> Table {
 /// A submission's problems.
 pub fn problems(problems: &[Problem]) -> Table {
     let row = |Problem { severity, file, line, message }: &Problem| {
-        let severity = if *severity == Severity::Error { "error" } else { "warning" };
         vec![
             Cell::text(severity),
             Cell::text(file),

@@ -1,5 +1,6 @@
 //! Tables: what goes into them, and their five formats.
 
+mod campaign;
 mod checks;
 mod citations;
 mod claims;
@@ -21,13 +22,15 @@ mod sweeps;
 mod table;
 mod tagged;
 mod task_columns;
+mod team_problems;
 mod terminal;
 
+pub use campaign::{campaign_changes, campaign_copies, campaign_ranking, campaign_status};
 pub use checks::{leaks, moves, problems};
 pub use citations::citations;
 pub use claims::{claims, claims_by_paper, verdicts};
 pub use errors::{ErrorAnalysis, Section};
-pub use html::{Page, notebook, published_plot, search_plot};
+pub use html::{Page, is_ranking_page, notebook, published_plot, ranking_page, search_plot};
 pub use notes::merge_notes;
 pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render, render_with_bold};
@@ -39,3 +42,4 @@ pub use scores::{counts, pair, scorecard};
 pub use sweeps::{jobs, sweep};
 pub use table::{Cell, Column, Score, Table};
 pub use tagged::tagged;
+pub use team_problems::ProblemFile;

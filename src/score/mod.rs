@@ -31,5 +31,7 @@ pub use surface::MAX_MULTIWORD_SPAN;
 pub use trees::{TreeComparison, check_trees};
 pub use validate::{Problem, Severity, validate_files};
 
+pub(crate) use validate::{Strictness, Validator};
+
 /// Rises whenever the same files would get other counts. Tables carry it in their signature.
 pub const SCORER_VERSION: u32 = 1;

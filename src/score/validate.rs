@@ -1,6 +1,7 @@
 //! Checks a submission against the blind files alone, and lists everything that is wrong with it.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::mem::discriminant;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -29,6 +30,15 @@ pub enum Severity {
     Warning,
 }
 
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        })
+    }
+}
+
 /// Something wrong with a submission.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -42,6 +52,58 @@ pub struct Problem {
     pub message: String,
 }
 
+/// Whose scorer a file has to satisfy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    /// That of EvaLatin's organisers, which refuses a byte-order mark and other harmless quirks.
+    #[default]
+    Official,
+    /// Ours, which scores such a file as a clean one. Quirks are then only warnings.
+    Ours,
+}
+
+/// Checks files one at a time against the blind texts.
+pub(crate) struct Validator<'a> {
+    blind: &'a [(&'a str, Document)],
+    surfaces: Vec<Surface<'a>>,
+    scoring: &'a Scoring,
+    strictness: Strictness,
+}
+
+/// What is in one file, and what is wrong with it.
+pub(crate) struct CheckedFile<'a> {
+    pub(crate) problems: Vec<Problem>,
+    /// The name of each test text that it holds, and that part of the file.
+    pub(crate) parts: Vec<(&'a str, Document)>,
+}
+
+impl<'a> Validator<'a> {
+    pub(crate) fn new(
+        blind: &'a [(&'a str, Document)],
+        scoring: &'a Scoring,
+        strictness: Strictness,
+    ) -> Self {
+        let surfaces = blind.iter().map(|(_, document)| Surface::of(document)).collect();
+        Self { blind, surfaces, scoring, strictness }
+    }
+
+    pub(crate) fn check(&self, salvage: &Salvage) -> CheckedFile<'a> {
+        let file = salvage.document.name().to_owned();
+        let mut problems = Problems { all: Vec::new(), file, strictness: self.strictness };
+        let mut parts = Vec::new();
+        problems.check_format(salvage);
+        for (index, part) in divide(&salvage.document, &self.surfaces) {
+            let text = self.blind[index].0;
+            problems.check_forms(text, &self.surfaces[index], &Surface::of(&part));
+            if salvage.faults.is_empty() {
+                problems.check_annotation(text, &part, self.scoring);
+            }
+            parts.push((text, part));
+        }
+        CheckedFile { problems: problems.all, parts }
+    }
+}
+
 /// All problems of the files in a folder or an archive, or of one file, given the named blind
 /// texts and what is scored.
 pub fn validate_files(
@@ -49,43 +111,33 @@ pub fn validate_files(
     blind: &[(&str, Document)],
     scoring: &Scoring,
 ) -> Result<Vec<Problem>, FileError> {
-    let scored = scoring.tasks();
-    let mut parses = BTreeMap::<usize, Document>::new();
-    let surfaces: Vec<_> = blind.iter().map(|(_, document)| Surface::of(document)).collect();
+    let validator = Validator::new(blind, scoring, Strictness::Official);
     let mut problems = Problems::default();
-    let mut found = BTreeMap::<usize, BTreeMap<Task, Document>>::new();
+    let mut found = BTreeMap::<&str, BTreeMap<Task, Document>>::new();
+    let mut parses = BTreeMap::<&str, Document>::new();
     for_each_input(path, |input, place| -> Result<(), FileError> {
         problems.file = input.name().to_owned();
         let salvage = Document::salvage_from(&problems.file, input);
-        let is_other_kind =
-            salvage.faults.first().is_some_and(|fault| fault.is_other_kind_of_file());
-        if place == Found::InBundle && is_other_kind {
+        if place == Found::InBundle && salvage.is_other_kind_of_file() {
             problems.add(Severity::Warning, None, "skipped as not CoNLL-U".into());
             return Ok(());
         }
-        problems.check_format(&salvage);
-        for (index, part) in divide(&salvage.document, &surfaces) {
-            let text = blind[index].0;
-            problems.check_forms(text, &surfaces[index], &Surface::of(&part));
-            let tasks = found.entry(index).or_default();
-            for task in scored.iter().copied().filter(|&task| part.has_labels(task)) {
+        let checked = validator.check(&salvage);
+        problems.all.extend(checked.problems);
+        for (text, part) in checked.parts {
+            let tasks = found.entry(text).or_default();
+            for task in scoring.tasks().iter().copied().filter(|&task| part.has_labels(task)) {
                 let first = tasks.entry(task).or_insert_with(|| part.clone());
                 if !first.labels(task).eq(part.labels(task)) {
-                    problems.add(
-                        Severity::Error,
-                        None,
-                        format!(
-                            "{} has other {task} labels for {text}; keep one run in a folder",
-                            first.name()
-                        ),
+                    let message = format!(
+                        "{} has other {task} labels for {text}; keep one run in a folder",
+                        first.name()
                     );
+                    problems.add(Severity::Error, None, message);
                 }
             }
-            if salvage.faults.is_empty() {
-                problems.check_annotation(text, &part, scoring);
-            }
             if scoring.is_parse(&part) {
-                let first = parses.entry(index).or_insert_with(|| part.clone());
+                let first = parses.entry(text).or_insert_with(|| part.clone());
                 if !first.has_same_trees(&part) {
                     let message = format!(
                         "{} has other trees for {text}; keep one run in a folder",
@@ -100,8 +152,8 @@ pub fn validate_files(
 
     problems.file = input_name(path);
     let is_attempted = |task: &Task| found.values().any(|tasks| tasks.contains_key(task));
-    for (index, (text, _)) in blind.iter().enumerate() {
-        let Some(tasks) = found.get(&index) else {
+    for (text, _) in blind {
+        let Some(tasks) = found.get(text) else {
             problems.add(Severity::Error, None, format!("{text} is missing"));
             continue;
         };
@@ -111,7 +163,7 @@ pub fn validate_files(
         {
             problems.add(Severity::Error, None, format!("{text} is missing in the {task} task"));
         }
-        if !parses.is_empty() && !tasks.is_empty() && !parses.contains_key(&index) {
+        if !parses.is_empty() && !tasks.is_empty() && !parses.contains_key(text) {
             problems.add(Severity::Error, None, format!("{text} is missing in the parsing task"));
         }
     }
@@ -123,6 +175,7 @@ struct Problems {
     all: Vec<Problem>,
     /// The file that is being checked.
     file: String,
+    strictness: Strictness,
 }
 
 impl Problems {
@@ -152,7 +205,13 @@ impl Problems {
         let mut kinds: Vec<_> = kinds.into_values().collect();
         kinds.sort();
         kinds.into_iter().for_each(|alike| self.add_some(Severity::Error, alike));
-        if !quirks.is_empty() {
+        if quirks.is_empty() {
+            return;
+        }
+        if self.strictness == Strictness::Ours {
+            let message = format!("it has {}, but counts as a clean file", quirks.list());
+            self.add(Severity::Warning, None, message);
+        } else {
             let severity =
                 if quirks.stop_the_organisers() { Severity::Error } else { Severity::Warning };
             self.add(severity, None, quirks.to_string());
@@ -166,7 +225,11 @@ impl Problems {
             let message = format!(
                 "forms of {text} are in another Unicode normal form than the test file's; keep them byte for byte"
             );
-            self.add(Severity::Error, None, message);
+            let severity = match self.strictness {
+                Strictness::Official => Severity::Error,
+                Strictness::Ours => Severity::Warning,
+            };
+            self.add(severity, None, message);
         } else if !blind
             .document
             .words()

@@ -95,6 +95,11 @@ impl<'a> Input<'a> {
         Self { name, reader: Box::new(Cursor::new(bytes)) }
     }
 
+    /// The same input under another name in messages.
+    pub(super) fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
     /// How messages name it.
     pub fn name(&self) -> &str {
         &self.name

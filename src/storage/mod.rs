@@ -13,7 +13,10 @@ mod limit;
 mod lock;
 mod spreadsheet;
 
-pub use bundle::{Found, MAX_ARCHIVE_ENTRIES, for_each_input, starts_as_zip};
+pub use bundle::{
+    Found, MAX_ARCHIVE_ENTRIES, archive_stem, for_each_input, for_each_unpacked, is_litter,
+    starts_as_zip,
+};
 pub use cache::{Cache, NoCacheError};
 pub use destination::{Destination, check_writable};
 pub use digest::Digest;

@@ -59,6 +59,26 @@ impl Predictions {
 }
 
 impl Submission {
+    /// Brings the record's counts up to date with a corrected gold, in memory only, and tells whether
+    /// it could. It cannot if the texts now have other words than those that were labelled.
+    pub fn rescore_record(&mut self, dataset: &Dataset) -> Result<bool, ScoringError> {
+        let mut has_a_text = false;
+        for text in dataset.manifest.texts() {
+            if let Some(stored) = self.record.texts.iter().find(|stored| stored.name == text.name) {
+                if stored.forms != dataset.gold(text)?.blind().digest() {
+                    return Ok(false);
+                }
+                has_a_text = true;
+            }
+        }
+        if has_a_text {
+            let draws = (0..self.record.draws.len()).map(|draw| self.rescore(draw, dataset));
+            self.record.draws = draws.collect::<Result<_, _>>()?;
+            self.record.gold = dataset.manifest.gold_digest().map_err(DataError::from)?;
+        }
+        Ok(has_a_text)
+    }
+
     /// Counts one draw, from 0, anew from its predictions and the gold files.
     pub fn rescore(&self, draw: usize, dataset: &Dataset) -> Result<Scorecard, ScoringError> {
         let mut texts = Vec::new();

@@ -3,6 +3,8 @@
 mod accounts;
 mod analysis;
 mod cache;
+mod campaign_walkthrough;
+mod campaigns;
 mod cautions;
 mod claims;
 mod docs;

@@ -48,8 +48,12 @@ fn counts_against_other_gold_files_are_not_shown() {
         "my-task/data/test.conllu",
         desk.read("my-task/data/test.conllu").replace("VERB", "NOUN"),
     );
+    desk.run("table --manifest my-task --format csv").says(&["scored anew"]).prints(&["100.00"]);
+    let corrected = desk.read("my-task/data/test.conllu");
+    desk.write("my-task/data/test.conllu", corrected.replace("\tcano\tcano", "\tcanto\tcano"));
     desk.run("table --manifest my-task")
         .fails_saying(&["lookup was scored against other gold files"]);
+    desk.write("my-task/data/test.conllu", corrected);
     desk.run("reproduce lookup --manifest my-task --format csv")
         .says(&["reused"])
         .prints(&["pos,lookup,100.00"]);

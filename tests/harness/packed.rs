@@ -1,41 +1,13 @@
 //! Input that is piped, gzipped or in an archive.
 
 use std::fs::{self, File};
-use std::io::{self, Cursor, Write};
+use std::io;
 
 use evalatin::storage::{FileError, MAX_ARCHIVE_ENTRIES, for_each_input, open_input_within};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
-use crate::support::{Desk, Outcome, gzip, perfect_run, sample_text};
-
-fn zip<N: AsRef<str>>(members: &[(N, Vec<u8>)]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, contents) in members {
-        // Compressing nothing, thousands of times, would be slow.
-        let method = if contents.is_empty() {
-            zip::CompressionMethod::Stored
-        } else {
-            zip::CompressionMethod::Deflated
-        };
-        zip.start_file(name.as_ref(), SimpleFileOptions::default().compression_method(method))
-            .unwrap();
-        zip.write_all(contents).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-fn tar(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
-    let mut tar = tar::Builder::new(Vec::new());
-    for (name, contents) in members {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(contents.len() as u64);
-        tar.append_data(&mut header, name, &contents[..]).unwrap();
-    }
-    tar.into_inner().unwrap()
-}
+use crate::support::{Desk, Outcome, gzip, perfect_run, sample_text, tar, zip};
 
 /// A run's files, with what an archiver and its user leave among them.
 fn members() -> Vec<(&'static str, Vec<u8>)> {

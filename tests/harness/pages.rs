@@ -1,7 +1,8 @@
 //! The generated blocks of the docs. The tests that need the task's data share this file.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::process::Command;
+use std::{env, fs, iter};
 
 const PAGES: [&str; 2] = ["README.md", "REPRODUCE.md"];
 const START: &str = "<!-- evalatin ";
@@ -47,6 +48,29 @@ pub fn assert_current(name: &str, contents: &str) {
         fs::read_to_string(path).unwrap() == contents,
         "{name} is out of date; run `make tables`"
     );
+}
+
+/// Has `bash` run a page's `sh` blocks in order, and looks for each line of its `text` blocks in
+/// their output.
+#[track_caller]
+pub fn run_walkthrough(name: &str, mut bash: Command) {
+    let page = fs::read_to_string(in_repository(name)).unwrap();
+    let blocks = |kind: &str| {
+        let all = page.split("```").skip(1).step_by(2);
+        all.filter_map(|block| block.strip_prefix(kind)).collect::<String>()
+    };
+    let programs = Path::new(env!("CARGO_BIN_EXE_evalatin")).parent().unwrap().to_owned();
+    let system_path = env::var_os("PATH").unwrap();
+    let path = env::join_paths(iter::once(programs).chain(env::split_paths(&system_path))).unwrap();
+    let output = bash.args(["-euc", &blocks("sh\n")]).env("PATH", path).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+
+    let stdout = String::from_utf8(output.stdout).unwrap();
+    let shown = blocks("text\n");
+    assert!(shown.lines().count() > 10, "{name} shows too little of:\n{stdout}");
+    for line in shown.lines() {
+        assert!(stdout.lines().any(|printed| printed == line), "{line:?} is not in:\n{stdout}");
+    }
 }
 
 fn in_repository(name: &str) -> PathBuf {

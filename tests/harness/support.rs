@@ -1,11 +1,13 @@
 use std::fs;
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 /// A user's working folder, with a cache of its own and no way to any network but loopback.
 pub struct Desk(TempDir);
@@ -111,6 +113,32 @@ pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
+pub fn zip<N: AsRef<str>>(members: &[(N, Vec<u8>)]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in members {
+        // Compressing nothing, thousands of times, would be slow.
+        let method = if contents.is_empty() {
+            zip::CompressionMethod::Stored
+        } else {
+            zip::CompressionMethod::Deflated
+        };
+        zip.start_file(name.as_ref(), SimpleFileOptions::default().compression_method(method))
+            .unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+pub fn tar(members: &[(&str, Vec<u8>)]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    for (name, contents) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(contents.len() as u64);
+        tar.append_data(&mut header, name, &contents[..]).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
 /// A file of the repository.
 pub fn repository_file(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
@@ -124,6 +152,18 @@ pub fn sample_text(name: &str) -> String {
 /// The gold files of all the sample's test texts, as one.
 pub fn perfect_run() -> String {
     ["john", "nepos", "catullus"].map(sample_text).concat()
+}
+
+/// CoNLL-U in which `edit` has changed the ten columns of each word.
+pub fn relabelled(conllu: &str, mut edit: impl FnMut(&mut [String])) -> String {
+    let relabel = |line: &str| {
+        let mut columns = Vec::from_iter(line.split('\t').map(String::from));
+        if columns.len() == 10 {
+            edit(&mut columns);
+        }
+        columns.join("\t") + "\n"
+    };
+    conllu.lines().map(relabel).collect()
 }
 
 /// One sentence of clean CoNLL-U from `ID FORM LEMMA UPOS` rows that commas separate.

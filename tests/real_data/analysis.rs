@@ -1,9 +1,8 @@
 //! Analysis on the real data, with two UDPipe submissions as outside systems.
 
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::path::PathBuf;
 use std::process::Command;
-use std::{env, iter};
 
 use evalatin::analysis::claims::{Claims, Evidence, Finding, Kind, Verdict};
 use evalatin::analysis::{TestSet, find_leaks};
@@ -12,40 +11,15 @@ use flate2::read::GzDecoder;
 
 use crate::conformance::unpacked;
 use crate::dataset;
+use crate::pages::run_walkthrough;
 use crate::stored::store;
 
-/// Runs the page's `sh` blocks in order, and looks for each line of its `text` blocks in their output.
 pub fn the_walkthrough_runs_as_written() {
-    let page = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/comparing.md"))
-        .unwrap();
-    let blocks = |kind: &str| {
-        page.split("```")
-            .skip(1)
-            .step_by(2)
-            .filter_map(|block| block.strip_prefix(kind))
-            .collect::<String>()
-    };
     let folder = unpacked();
     dataset().all_gold().unwrap();
-    let programs = Path::new(env!("CARGO_BIN_EXE_evalatin")).parent().unwrap().to_owned();
-    let path = env::join_paths(
-        iter::once(programs).chain(env::split_paths(&env::var_os("PATH").unwrap())),
-    )
-    .unwrap();
-    let output = Command::new("bash")
-        .args(["-euc", &blocks("sh\n")])
-        .current_dir(&folder)
-        .env("PATH", path)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-
-    let stdout = String::from_utf8(output.stdout).unwrap();
-    let shown = blocks("text\n");
-    assert!(shown.lines().count() > 10);
-    for line in shown.lines() {
-        assert!(stdout.lines().any(|printed| printed == line), "{line:?} is not in:\n{stdout}");
-    }
+    let mut bash = Command::new("bash");
+    bash.current_dir(&folder);
+    run_walkthrough("docs/comparing.md", bash);
     assert!(folder.path().join("report.html").is_file());
 }
 

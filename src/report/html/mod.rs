@@ -2,11 +2,13 @@
 
 mod axis;
 mod curves;
+mod frame;
 mod gaps;
 mod leaderboard;
 mod notebook;
 mod page;
 mod palette;
+mod ranking_page;
 mod search;
 mod sections;
 mod verdicts;
@@ -14,4 +16,5 @@ mod verdicts;
 pub use gaps::published_plot;
 pub use notebook::notebook;
 pub use page::Page;
+pub use ranking_page::{is_ranking_page, ranking_page};
 pub use search::search_plot;

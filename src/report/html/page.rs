@@ -1,13 +1,12 @@
 //! The page as a whole.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::curves::learning_curves;
+use super::frame::Frame;
 use super::gaps::gaps;
 use super::leaderboard::leaderboard;
 use super::palette::Palette;
@@ -24,13 +23,11 @@ use crate::dataset::{DataError, Published};
 use crate::report::table::signature;
 use crate::report::{self, Cell, Presentation};
 
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-
-/// Every release has put this in its reports' footers.
-const WRITTEN_BY: &str = " Written by evalatin ";
-
-/// Enough of a report's end to hold the footer, which only the credits and short scripts follow.
-const FOOTER_BYTES: u64 = 1 << 14;
+/// Every release has put this mark in its reports' footers.
+const FRAME: Frame = Frame {
+    mark: " Written by evalatin ",
+    scripts: &[include_str!("leaderboard.js"), include_str!("filter.js")],
+};
 
 /// A report, to which systems are added one at a time, so that only one's labels are ever in memory.
 #[derive(Debug)]
@@ -59,19 +56,7 @@ impl<'a> Page<'a> {
 
     /// Whether a file is a report, of this release or an earlier one.
     pub fn is_in(path: &Path) -> bool {
-        let has_marks = || -> io::Result<bool> {
-            let mut file = File::open(path)?;
-            let mut opening = vec![0; DOCTYPE.0.len()];
-            file.read_exact(&mut opening)?;
-            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(FOOTER_BYTES)))?;
-            let mut ending = Vec::new();
-            file.read_to_end(&mut ending)?;
-            let ending = String::from_utf8_lossy(&ending);
-            let footer = ending.split_once("<footer><p>Signature: ");
-            Ok(opening == DOCTYPE.0.as_bytes()
-                && footer.is_some_and(|(_, footer)| footer.contains(WRITTEN_BY)))
-        };
-        has_marks().unwrap_or(false)
+        FRAME.is_in(path)
     }
 
     /// Adds a system, whose runs are read one after another.
@@ -99,30 +84,15 @@ impl<'a> Page<'a> {
         let manifest = &self.test.dataset.manifest;
         let sections = self.sections(claims)?;
         let source = &manifest.sources[&manifest.annotated];
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { "Results on " (manifest.title) }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    h1 { "Results on " (manifest.title) }
-                    nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
-                    @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } }
-                    footer {
-                        p { (signature(manifest, &manifest.gold_digest()?)) (WRITTEN_BY) (crate::VERSION) "." }
-                        p { "Quoted text and gold labels: " (source.credit) " (" (source.licence) ")." }
-                    }
-                    script { (PreEscaped(include_str!("leaderboard.js"))) }
-                    script { (PreEscaped(include_str!("filter.js"))) }
-                }
-            }
+        let body = html! {
+            nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } } }
+            @for (id, title, body) in &sections { section id=(id) { h2 { (title) } (body) } }
         };
-        Ok(page.into_string())
+        let title = format!("Results on {}", manifest.title);
+        let signature = signature(manifest, &manifest.gold_digest()?);
+        let credit =
+            format!("Quoted text and gold labels: {} ({}).", source.credit, source.licence);
+        Ok(FRAME.page(&title, body, &signature, &credit))
     }
 
     /// The id, title and body of each section that has something to show.
