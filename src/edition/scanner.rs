@@ -56,6 +56,8 @@ pub(super) enum Break {
     Token,
     /// The word ends, though punctuation may still follow it without a space.
     Word,
+    /// Text is lost here, so the word ends even if a line break beside it says that a word continues.
+    Lacuna,
     Line,
     Sentence,
     Paragraph,
@@ -123,9 +125,12 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn mark(&mut self, mark: Break) {
         match (mark, self.pending_break) {
+            (Break::InWord | Break::Word, Some(Break::Lacuna)) => {}
             // A page's running head or number may stand between the halves of a word.
             (Break::Token | Break::Word, Some(Break::InWord)) | (Break::Token, Some(_)) => {}
-            (Break::InWord | Break::Token | Break::Word, _) => self.pending_break = Some(mark),
+            (Break::InWord | Break::Token | Break::Word | Break::Lacuna, _) => {
+                self.pending_break = Some(mark)
+            }
             (Break::Line, _) => self.widen(Gap::Line),
             (Break::Sentence, _) => self.end_sentence(),
             (Break::Paragraph, _) => {
@@ -153,9 +158,10 @@ impl<'a> Scanner<'a> {
 
     /// Decides whether text that starts with this character continues the stretch or starts a new one.
     fn start_part(&mut self, first: char, marks: &Marks) {
-        match self.pending_break.take() {
+        let pending_break = self.pending_break.take();
+        match pending_break {
             Some(Break::InWord) => self.rejoin(),
-            Some(Break::Word) if is_letter(first) => self.widen(Gap::Space),
+            Some(Break::Word | Break::Lacuna) if is_letter(first) => self.widen(Gap::Space),
             Some(Break::Token) if is_letter(first) && self.stretch.text().ends_with(is_letter) => {
                 self.widen(Gap::Space);
             }
@@ -163,6 +169,7 @@ impl<'a> Scanner<'a> {
         }
         if self.gap == Gap::Line
             && self.is_hyphenated(first)
+            && pending_break != Some(Break::Lacuna)
             && self.settings.sentence_ends != SentenceEnds::Given
         {
             self.rejoin();

@@ -92,6 +92,19 @@ fn an_entry_applies_to_any_spelling_of_its_form_and_to_no_other_word() {
 }
 
 #[test]
+fn a_listed_abbreviation_is_one_token_and_ends_no_sentence() {
+    let lexicon =
+        b"Tert.,Tertullianus\ns.p.q.r.,senatus\nPs.-Aug.,Augustinus\nres-publica,respublica";
+    let text = "Ait Tert. Marcioni [res-publica] S.P.Q.R., Ps.-Aug. Sermo tert. Finis";
+    let forms =
+        |words: Vec<TaggedWord>| Vec::from_iter(words.into_iter().map(|it| it.form)).join(" ");
+    assert_eq!(
+        Vec::from_iter(sentences(&mut Echo, lexicon, text).into_iter().map(forms)),
+        ["Ait Tert. Marcioni [ res-publica ] S.P.Q.R. , Ps.-Aug. Sermo tert .", "Finis"]
+    );
+}
+
+#[test]
 fn a_lexicon_as_spreadsheets_save_it_gives_the_clean_result() {
     let clean = "aër,aer1,ADJ,\"Gender=Fem,Masc\"\nomnib;,omnis\n-que,et,CCONJ\n";
     let with_tabs = "aër\taer1\tADJ\tGender=Fem,Masc\nomnib;\tomnis\n-que\tet\tCCONJ\n";

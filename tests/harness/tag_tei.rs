@@ -66,6 +66,16 @@ fn a_word_gets_one_element_where_tei_allows_that_and_else_one_for_each_part() {
             "<app><lem><w lemma='o'>o</w> <w lemma='uirum' part='I'>ui</w></lem><rdg>ue</rdg></app>\
              <w lemma='uirum' part='F'>rum</w>",
         ),
+        (
+            "<l>mag-</l> <head>Liber</head> <l>na</l>",
+            "<l><w lemma='magna' part='I'>mag-</w></l> <head>Liber</head> \
+             <l><w lemma='magna' part='F'>na</w></l>",
+        ),
+        (
+            "ab <gap/><lb break='no'/>us<lb break='no'/><gap/> et",
+            "<w lemma='ab'>ab</w> <gap/><lb break='no'/><w lemma='us'>us</w><lb break='no'/><gap/> \
+             <w lemma='et'>et</w>",
+        ),
         ("a&lt;d&gt;est", "<w lemma='adest'>a&lt;d&gt;est</w>"),
         ("<![CDATA[lux]]>", "<w lemma='lux'><![CDATA[lux]]></w>"),
     ] {

@@ -49,6 +49,9 @@ struct Frame<'a> {
     is_in_header: bool,
     /// Whether it is in a note or the like, whose numbers are not those of the work.
     is_beside_text: bool,
+    /// Whether a word was unfinished where it started. Other matter, such as a note or another
+    /// reading, may stand between the parts of a word, and has words of its own.
+    follows_unfinished_word: bool,
     /// Whether it is a `restore`, which cancels the deletions in it.
     restores: bool,
     readings: Option<Readings>,
@@ -96,6 +99,7 @@ impl<'a> Dialect<'a> for Tei<'a> {
         }
         if let Some(matter) = frame.matter {
             intake.enter(matter);
+            frame.follows_unfinished_word = std::mem::take(&mut self.has_unfinished_word);
         }
         intake.set_language(frame.language);
         self.open.push(frame);
@@ -109,6 +113,7 @@ impl<'a> Dialect<'a> for Tei<'a> {
         }
         if frame.matter.is_some() {
             intake.leave();
+            self.has_unfinished_word = frame.follows_unfinished_word;
         }
         if let Some(correction) = self.correction.take_if(|it| it.depth == self.open.len()) {
             let replaced = correction.replaced.map(|(start, end)| Origin::Replacement(start, end));
@@ -299,7 +304,7 @@ impl<'a> Tei<'a> {
             "gap" => {
                 // The parts on either side of a gap are fragments, even of one word.
                 self.has_unfinished_word = false;
-                Some(Break::Word)
+                Some(Break::Lacuna)
             }
             name if frame.class == TeiClass::LineBreak || name == "milestone" => {
                 Some(if has("break", "no") || has("type", "worddiv inWord") {
@@ -334,6 +339,7 @@ impl<'a> Frame<'a> {
             is_in_header: class == Some(TeiClass::Header)
                 || parent.is_some_and(|it| it.is_in_header),
             is_beside_text: parent.is_some_and(|parent| parent.is_beside_text),
+            follows_unfinished_word: false,
             restores: false,
             readings: None,
             editions: None,

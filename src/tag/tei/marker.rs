@@ -103,7 +103,8 @@ impl Marker<'_> {
             report.unmarked_words += count as u64;
             return;
         }
-        let parts = self.outline.parts_of(span, words[0].form.as_deref().unwrap_or_default());
+        let forms = String::from_iter(words.iter().filter_map(|word| word.form.as_deref()));
+        let parts = self.outline.parts_of(span, &forms);
         if parts.is_empty() {
             report.unmarked_words += count as u64;
         } else if count == 0 {

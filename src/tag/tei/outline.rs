@@ -22,6 +22,8 @@ pub(super) enum Role {
     Spelling,
     /// It may stand in a `w`, but holds no letters of the word.
     Aside,
+    /// `gap`, which ends a word. A `w` leaves it outside, since the lost text may be other words.
+    Gap,
     /// It may stand in a `w`, and holds alternatives. No `w` may be its child.
     Alternatives,
     /// A group of readings in an `app`. It may neither stand in a `w`, nor have one as its child.
@@ -40,16 +42,17 @@ impl Role {
                 Self::Letters
             }
             "abbr" | "c" | "ex" | "expan" | "g" | "m" => Self::Spelling,
-            "am" | "certainty" | "del" | "figure" | "fw" | "gap" | "index" | "metamark"
-            | "note" | "space" | "surplus" | "witdetail" => Self::Aside,
+            "am" | "certainty" | "del" | "figure" | "fw" | "index" | "metamark" | "note"
+            | "space" | "surplus" | "witdetail" => Self::Aside,
             "app" | "choice" | "subst" => Self::Alternatives,
+            "gap" => Self::Gap,
             "rdggrp" => Self::ReadingGroup,
             _ => Self::Other,
         }
     }
 
     pub(super) fn may_be_in_word(self) -> bool {
-        !matches!(self, Self::Word | Self::ReadingGroup | Self::Other)
+        !matches!(self, Self::Word | Self::Gap | Self::ReadingGroup | Self::Other)
     }
 }
 
@@ -64,7 +67,7 @@ pub(super) enum Kind {
     /// An end tag, with the index of its start tag.
     End { start: usize },
     /// An element without content, such as `<lb/>`.
-    Empty,
+    Empty { role: Role },
 }
 
 /// A tag, a reference or a run of text. Comments and processing instructions lie between the pieces.
@@ -93,7 +96,9 @@ impl<'a> Outline<'a> {
         while let Some((node, mut bytes)) = nodes.read().ok()? {
             let index = outline.pieces.len();
             let kind = match node {
-                Node::Open(element) if element.is_empty => Kind::Empty,
+                Node::Open(element) if element.is_empty => {
+                    Kind::Empty { role: Role::of(&element.name) }
+                }
                 // The index of its end tag is filled in when that comes.
                 Node::Open(element) => Kind::Start { role: Role::of(&element.name), end: index },
                 Node::Close(_) => {

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::outline::{Kind, Outline, Role};
-use crate::text::{fold, is_letter};
+use super::outline::{Kind, Outline, Piece, Role};
+use crate::text::fold;
 
 /// A range of bytes, with the pieces in which it starts and ends.
 #[derive(Clone, Debug)]
@@ -45,14 +45,18 @@ impl Outline<'_> {
     }
 
     /// The ranges to put into elements: one for most tokens, and else one for each part. `form` is
-    /// the token as it was read.
+    /// what was read from the span.
     pub(super) fn parts_of(&self, mut span: Span, form: &str) -> Vec<Range<usize>> {
         self.widen(&mut span);
         let mut parts = self.runs(&span);
-        // Between the two halves of a hyphenated word there may be text that is no part of it, such
-        // as a heading or another reading. So the middle parts count only if they spell the word.
-        if parts.len() > 2 && self.letters_in(&parts) != letters_of(form) {
-            parts.drain(1..parts.len() - 1);
+        // Between the halves of a hyphenated word there may be text that is no part of it, such as a
+        // heading. So a part in the middle counts only if the word has its letters.
+        if parts.len() > 2 {
+            let letters = letters_of(form);
+            let last = parts.pop();
+            let middle = parts.split_off(1).into_iter();
+            parts.extend(middle.filter(|part| is_within(&self.letters_in(part), &letters)));
+            parts.extend(last);
         }
         parts.into_iter().map(|part| part.bytes).collect()
     }
@@ -118,7 +122,7 @@ impl Outline<'_> {
         match piece.kind {
             Kind::Text => self.document[piece.bytes.clone()].trim_start().is_empty(),
             Kind::Start { role, .. } => role == Role::Aside || self.is_alternative(index),
-            Kind::Empty => true,
+            Kind::Empty { role } => role != Role::Gap,
             Kind::Sealed | Kind::End { .. } => false,
         }
     }
@@ -142,13 +146,15 @@ impl Outline<'_> {
                     whole
                 }
                 Kind::Sealed => whole,
-                Kind::Empty if is_at_edge => whole,
+                Kind::Empty { .. } if is_at_edge => whole,
                 // These get into a run only if more of its text follows.
                 Kind::Start { role, .. } if fits(role) => 0..0,
-                Kind::Empty => 0..0,
+                Kind::Empty { .. } => 0..0,
                 Kind::Start { .. } | Kind::End { .. } => {
                     runs.extend(run.take());
-                    index += 1;
+                    // The word starts or ends in one alternative, and has no part in the others.
+                    let is_other_reading = self.is_alternative(index) && last < span.last;
+                    index = if is_other_reading && !is_at_edge { last + 1 } else { index + 1 };
                     continue;
                 }
             };
@@ -172,19 +178,25 @@ impl Outline<'_> {
         start..start + rest.trim_end().len()
     }
 
-    fn letters_in(&self, runs: &[Span]) -> String {
-        let mut text = String::new();
-        for run in runs {
-            for piece in self.text_between(run.first, run.last) {
-                let start = piece.bytes.start.max(run.bytes.start);
-                let written = &self.document[start..piece.bytes.end.min(run.bytes.end)];
-                text += &quick_xml::escape::unescape(written).unwrap_or(written.into());
-            }
-        }
-        letters_of(&text)
+    /// The letters and digits of a run. Those of entities and alternatives are left out, since only
+    /// the reader knows what it has made of them.
+    fn letters_in(&self, run: &Span) -> String {
+        let is_certain = |piece: &&Piece| {
+            let ancestors = std::iter::successors(piece.parent, |&it| self.pieces[it].parent);
+            let mut within_run = ancestors.take_while(|&it| it >= run.first);
+            piece.kind == Kind::Text && !within_run.any(|it| self.role(it) == Role::Alternatives)
+        };
+        let pieces = self.text_between(run.first, run.last).filter(is_certain);
+        letters_of(&String::from_iter(pieces.map(|piece| &self.document[piece.bytes.clone()])))
     }
 }
 
 fn letters_of(text: &str) -> String {
-    fold(&text.replace(|character| !is_letter(character), ""))
+    fold(&text.replace(|character: char| !character.is_alphanumeric(), ""))
+}
+
+/// Whether a word has these letters in this order.
+fn is_within(letters: &str, word: &str) -> bool {
+    let mut rest = word.chars();
+    letters.chars().all(|letter| rest.any(|other| other == letter))
 }
