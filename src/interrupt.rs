@@ -27,6 +27,11 @@ impl Interrupt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// The one that this thread's work watches, for the threads that it starts to watch too.
+    pub(crate) fn watched() -> Self {
+        WATCHED.with_borrow(|watched| watched.clone().unwrap_or_default())
+    }
+
     /// Does some work on this thread, unless it is stopped.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> Result<T, Interrupted> {
         let outer = WATCHED.replace(Some(self.clone()));

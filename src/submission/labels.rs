@@ -3,6 +3,8 @@
 //! A lemma is stored as an edit of its form. That keeps the texts out of the repository, and most
 //! words take one of a few edits, which compress well.
 
+use std::num::NonZeroUsize;
+
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::{Hypothesis, Probability};
@@ -33,22 +35,40 @@ pub(super) fn encode(form: &str, hypotheses: &[Hypothesis]) -> String {
     hypotheses.iter().map(encode_one).collect::<Vec<_>>().join("\t")
 }
 
-/// None if the line is malformed, or does not fit the form.
-pub(super) fn decode(form: &str, line: &str) -> Option<Vec<Hypothesis>> {
+/// The first `n_best` hypotheses. None if one of those is malformed, or does not fit the form.
+pub(super) fn decode(form: &str, line: &str, n_best: NonZeroUsize) -> Option<Vec<Hypothesis>> {
+    let (first, mut rest) = cut(line, b'\t');
+    let mut hypotheses = vec![decode_one(form, first)?];
+    while let Some(others) = rest.filter(|_| hypotheses.len() < n_best.get()) {
+        let (next, after) = cut(others, b'\t');
+        hypotheses.push(decode_one(form, next)?);
+        rest = after;
+    }
+    Some(hypotheses)
+}
+
+fn decode_one(form: &str, hypothesis: &str) -> Option<Hypothesis> {
     fn optional<T>(field: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Option<T>> {
         if field == BLANK { Some(None) } else { parse(field).map(Some) }
     }
-    let decode_one = |hypothesis: &str| {
-        let mut fields = hypothesis.splitn(3, ' ');
-        let mut tag = fields.next()?.splitn(2, WITH_FEATURES);
-        let upos = optional(tag.next()?, Upos::from_name)?;
-        let features =
-            tag.next().map(|all| percent_decode_str(all).decode_utf8()).transpose().ok()?;
-        let probability = optional(fields.next()?, |digits| digits.parse().ok().map(Probability))?;
-        let lemma = optional(fields.next()?, |edit| apply(form, edit))?;
-        Some(Hypothesis { labels: labels(lemma, upos, features.as_deref()), probability })
-    };
-    line.split('\t').map(decode_one).collect()
+    let (tag, rest) = cut(hypothesis, b' ');
+    let (probability, lemma) = cut(rest?, b' ');
+    let (upos, features) = cut(tag, WITH_FEATURES as u8);
+    let upos = optional(upos, Upos::from_name)?;
+    let features = features.map(|all| percent_decode_str(all).decode_utf8()).transpose().ok()?;
+    let probability = optional(probability, |digits| digits.parse().ok().map(Probability))?;
+    let lemma = optional(lemma?, |edit| apply(form, edit))?;
+    Some(Hypothesis { labels: labels(lemma, upos, features.as_deref()), probability })
+}
+
+/// The text before the first `separator`, which is ASCII, and that after it. Fields are a few bytes
+/// long, so `str::split_once` would spend most of its time setting up its search.
+#[inline]
+fn cut(text: &str, separator: u8) -> (&str, Option<&str>) {
+    match text.bytes().position(|byte| byte == separator) {
+        Some(at) => (&text[..at], Some(&text[at + 1..])),
+        None => (text, None),
+    }
 }
 
 fn labels(lemma: Option<String>, upos: Option<Upos>, features: Option<&str>) -> Labels {
@@ -57,7 +77,9 @@ fn labels(lemma: Option<String>, upos: Option<Upos>, features: Option<&str>) -> 
         (Some(lemma), None) => Labels::default().with(Task::Lemma, &lemma),
         (None, upos) => upos.map(Labels::from).unwrap_or_default(),
     };
-    labels.set(Task::Feats, features);
+    if features.is_some() {
+        labels.set(Task::Feats, features);
+    }
     labels
 }
 
@@ -72,11 +94,20 @@ fn edit(form: &str, lemma: &str) -> String {
 }
 
 fn apply(form: &str, edit: &str) -> Option<String> {
-    let (cut, marked) = edit.split_at(edit.find([AS_WRITTEN, LOWERED])?);
-    let kept = form.chars().count().checked_sub(cut.parse().ok()?)?;
-    let stem =
-        if marked.starts_with(LOWERED) { form.to_ascii_lowercase() } else { form.to_owned() };
-    Some(stem.chars().take(kept).chain(marked.chars().skip(1)).collect())
+    let mark = edit.bytes().position(|byte| !byte.is_ascii_digit())?;
+    let (cut, marked) = edit.split_at(mark);
+    let ending = marked.strip_prefix([AS_WRITTEN, LOWERED])?;
+    let mut stem = form.chars();
+    for _ in 0..cut.parse::<usize>().ok()? {
+        stem.next_back()?;
+    }
+    let mut lemma = String::with_capacity(stem.as_str().len() + ending.len());
+    lemma.push_str(stem.as_str());
+    if marked.starts_with(LOWERED) {
+        lemma.make_ascii_lowercase();
+    }
+    lemma.push_str(ending);
+    Some(lemma)
 }
 
 #[cfg(test)]
@@ -99,7 +130,7 @@ mod tests {
 
     #[test]
     fn an_edit_that_cuts_more_than_the_form_is_refused() {
-        assert_eq!(decode("et", "CCONJ _ 3+"), None);
+        assert_eq!(decode("et", "CCONJ _ 3+", NonZeroUsize::MAX), None);
     }
 
     fn hypotheses() -> impl Strategy<Value = Vec<Hypothesis>> {
@@ -122,7 +153,9 @@ mod tests {
 
         #[test]
         fn edits_rebuild_every_lemma(form in "[aAbéÉ_ +-]{1,6}", hypotheses in hypotheses()) {
-            prop_assert_eq!(decode(&form, &encode(&form, &hypotheses)), Some(hypotheses));
+            let line = encode(&form, &hypotheses);
+            prop_assert_eq!(&decode(&form, &line, NonZeroUsize::MIN).unwrap()[..], &hypotheses[..1]);
+            prop_assert_eq!(decode(&form, &line, NonZeroUsize::MAX), Some(hypotheses));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::slice;
 
@@ -93,20 +94,33 @@ impl Submission {
         draw: usize,
         texts: &[BlindText],
     ) -> Result<Vec<Predictions>, StoreError> {
+        self.best_predictions(draw, texts, NonZeroUsize::MAX)
+    }
+
+    /// As [`predictions_for`](Self::predictions_for), with only each word's best `n_best` hypotheses,
+    /// which is quicker.
+    pub fn best_predictions<'a>(
+        &self,
+        draw: usize,
+        texts: impl IntoIterator<Item = &'a BlindText>,
+        n_best: NonZeroUsize,
+    ) -> Result<Vec<Predictions>, StoreError> {
         let file = labels_file(draw);
         let contents = self.decompress(&file)?;
+        let words = self.record.texts.iter().fold(0, |sum, text| text.words.saturating_add(sum));
+        let lines = Vec::from_iter(contents.split_terminator('\n').take(words));
         let of_text = |text: &BlindText| {
-            let mut lines =
-                contents.split_terminator('\n').enumerate().skip(self.first_line(text)?);
-            let decode = |form| {
-                let (index, line) =
-                    lines.next().ok_or_else(|| self.damaged(&file, "it ends early"))?;
-                labels::decode(form, line)
-                    .ok_or_else(|| self.damaged(&file, format!("line {} is malformed", index + 1)))
-            };
-            text.forms().map(decode).collect::<Result<_, _>>().map(Predictions)
+            let first = self.first_line(text)?;
+            let mut words = Vec::with_capacity(text.sentences.iter().map(Vec::len).sum());
+            for (offset, form) in text.forms().enumerate() {
+let index = first.saturating_add(offset);
+                let line = lines.get(index).ok_or_else(|| self.damaged(&file, "it ends early"))?;
+                let malformed = || self.damaged(&file, format!("line {} is malformed", index + 1));
+                words.push(labels::decode(form, line, n_best).ok_or_else(malformed)?);
+            }
+            Ok(Predictions(words))
         };
-        texts.iter().map(of_text).collect()
+        texts.into_iter().map(of_text).collect()
     }
 
     /// The trees that it gave each text, if it is a parser's run.

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use multiversion::multiversion;
 use rand::Rng;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -181,6 +182,7 @@ enum Weights {
 }
 
 /// `[system][resample]`: the mean over texts of the weighted accuracy.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn statistics(texts: &[Sentences], resamples: usize, kind: Weights) -> Vec<Vec<f64>> {
     let systems = texts.first().map_or(0, |text| text.correct.len());
     let mut results = vec![vec![0.0; resamples]; systems];
