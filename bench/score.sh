@@ -8,6 +8,7 @@ set -euo pipefail
 evalatin=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+source "$(dirname "$0")/measure.sh"
 
 python3 -m venv "$work/venv"
 "$work/venv/bin/pip" install --quiet "udtools==0.2.9"
@@ -21,16 +22,6 @@ for side in conllu system; do
     for _ in {1..20}; do cat "$work/1.$side"; done > "$work/20.$side"
     for _ in {1..5}; do cat "$work/20.$side"; done > "$work/100.$side"
 done
-
-# Prints the median CPU time and the peak memory of a number of runs.
-measure() {
-    local label=$1 runs=$2
-    for _ in $(seq "$runs"); do
-        /usr/bin/time -f '%U %S %M' -o "$work/time" "${@:3}" > /dev/null
-        awk '{ print $1 + $2, $1, $3 * 1024 / 1e6 }' "$work/time"
-    done | sort -n | awk -v label="$label" -v middle=$(((runs + 1) / 2)) \
-        'NR == middle { printf "%-24s %7.2f CPU-s (%.2f in user mode) %7.0f MB\n", label, $1, $2, $3 }'
-}
 
 score=("$evalatin" score --quiet --manifest ud-latin-perseus)
 measure 'evalatin, 890k words' 9 "${score[@]}" "$work"/20.{conllu,system}
