@@ -27,6 +27,7 @@ mod names;
 mod outside;
 mod packed;
 mod pages;
+mod parsing;
 mod pinned;
 mod properties;
 mod recipes;

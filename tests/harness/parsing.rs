@@ -59,10 +59,15 @@ fn each_metric_has_the_counts_that_its_definition_gives() {
 fn two_files_get_the_organisers_three_lines_or_their_table() {
     let desk = desk();
     let score = |flags: &str| on_task(&desk, &format!("score task/gold.conllu parse{flags}"));
-    assert_eq!(score("").succeeds().stdout, "LAS F1 Score: 75.00\nMLAS Score: 50.00\nBLEX Score: 66.67\n");
+    assert_eq!(
+        score("").succeeds().stdout,
+        "LAS F1 Score: 75.00\nMLAS Score: 50.00\nBLEX Score: 66.67\n"
+    );
     score(" -s").succeeds().prints(&["LAS F1 Score: 62.50\n"]);
     assert_eq!(score(" -v").succeeds().stdout.lines().count(), 15);
-    score(" -c").succeeds().prints(&["\nCLAS       |         5 |         6 |         6 |         6\n"]);
+    score(" -c")
+        .succeeds()
+        .prints(&["\nCLAS       |         5 |         6 |         6 |         6\n"]);
     score(" --metric las").fails_saying(&["fixed rows"]);
     score(" -v --format csv").fails_saying(&["--verbose"]);
 }
@@ -90,7 +95,8 @@ fn a_broken_tree_is_refused_with_its_line_or_counted_as_wrong() {
         ("CCONJ 2 cc", "CCONJ _ cc", "broken:8: the HEAD of word 3 is neither"),
     ] {
         desk.write("broken", conllu(&PARSE.replace(right, broken)));
-        for command in ["score broken", "score task/gold.conllu broken", "import broken --name it"] {
+        for command in ["score broken", "score task/gold.conllu broken", "import broken --name it"]
+        {
             on_task(&desk, command).fails_saying(&[message, "--allow-broken-trees"]);
         }
         on_task(&desk, "validate broken").fails();
@@ -99,7 +105,8 @@ fn a_broken_tree_is_refused_with_its_line_or_counted_as_wrong() {
             .succeeds()
             .prints(&["uas,test,Text,3,8,", "clas,test,Text,3,6,50.00,6"])
             .says(&["whose words all count as wrong: 1 "]);
-        on_task(&desk, "score broken parse --allow-broken-trees").fails_saying(&["correct the gold"]);
+        on_task(&desk, "score broken parse --allow-broken-trees")
+            .fails_saying(&["correct the gold"]);
     }
     on_task(&desk, "import broken --name it --allow-broken-trees").succeeds();
     on_task(&desk, "table").succeeds().prints(&["37.50", "no valid tree for 1 of its 2 sentences"]);
@@ -129,14 +136,17 @@ fn a_parse_with_its_own_tokenisation_keeps_its_scores_when_imported_and_exported
 fn significance_is_that_of_the_same_figures() {
     let desk = desk();
     desk.write("same", conllu(PARSE)).write("perfect", conllu(GOLD));
-    let ranking = on_task(&desk, "compare perfect parse same --pairs --metric clas --subtypes --format json");
+    let ranking =
+        on_task(&desk, "compare perfect parse same --pairs --metric clas --subtypes --format json");
     let pairs: serde_json::Value = serde_json::from_str(&ranking.succeeds().stdout).unwrap();
     let pairs = pairs.to_string();
     assert!(pairs.contains("clas-subtypes-corrected") && !pairs.contains("\"las\""), "{pairs}");
     on_task(&desk, "compare perfect parse --metric clas-subtypes --format csv")
         .succeeds()
         .prints(&["clas-subtypes,test,2,parse,72.73,", ",perfect,-27.27,"]);
-    on_task(&desk, "compare parse same --metric mlas --format csv").succeeds().prints(&[",0.00,0.00,0.00,1.0000,"]);
+    on_task(&desk, "compare parse same --metric mlas --format csv")
+        .succeeds()
+        .prints(&[",0.00,0.00,0.00,1.0000,"]);
 }
 
 #[test]
@@ -153,7 +163,8 @@ fn the_gate_catches_a_worse_parser() {
 fn errors_are_shown_by_relation_and_by_length() {
     let desk = desk();
     desk.write("perfect", conllu(GOLD));
-    let errors = |flags: &str| on_task(&desk, &format!("errors parse --format csv {flags}")).succeeds();
+    let errors =
+        |flags: &str| on_task(&desk, &format!("errors parse --format csv {flags}")).succeeds();
     errors("--only relations").prints(&["nsubj,1,2,1,50.00,100.00,66.67", "obj,1,0,0,,0.00,0.00"]);
     errors("--only relation-confusion").prints(&["obj,nsubj,1,1,Text,6,[arma] uirum que cano"]);
     errors("--only relation-confusion --subtypes").prints(&["nsubj:pass,nsubj,1,1,"]);
@@ -165,11 +176,15 @@ fn errors_are_shown_by_relation_and_by_length() {
 #[test]
 fn on_a_treebank_only_a_parser_is_scored_on_trees() {
     let desk = desk();
-    let score = |file: &str| desk.run(&format!("score {file} --manifest ud --format csv")).succeeds();
+    let score =
+        |file: &str| desk.run(&format!("score {file} --manifest ud --format csv")).succeeds();
     score("parse").prints(&["lemma,test,mean,,,87.50", "las,test,mean,,,75.00"]);
     // One tagger hands the gold's trees back, and one fills HEAD with dummy values.
     desk.write("copied", conllu(&GOLD.replace("uir NOUN", "uirus NOUN")));
-    desk.write("dummies", conllu(GOLD).replace("\t3\t", "\t0\t").lines().map(without_relation).collect::<String>());
+    desk.write(
+        "dummies",
+        conllu(GOLD).replace("\t3\t", "\t0\t").lines().map(without_relation).collect::<String>(),
+    );
     score("copied").says(&["trees are the gold's own"]);
     for tagger in ["copied", "dummies"] {
         let table = desk.run(&format!("table {tagger} --manifest ud --format csv")).succeeds();
@@ -179,7 +194,8 @@ fn on_a_treebank_only_a_parser_is_scored_on_trees() {
 
 fn without_relation(line: &str) -> String {
     let columns = line.split('\t').enumerate();
-    Vec::from_iter(columns.map(|(index, field)| if index == 7 { "_" } else { field })).join("\t") + "\n"
+    Vec::from_iter(columns.map(|(index, field)| if index == 7 { "_" } else { field })).join("\t")
+        + "\n"
 }
 
 #[test]
@@ -198,7 +214,9 @@ fn an_outside_parser_is_given_the_labels_and_scored_as_its_files_are() {
     let desk = desk();
     let reproduce = |output: &str, arguments: &str| {
         let script = format!("cat > given; cat ../{output}");
-        let recipe = format!("format = 1\narchitecture = 'command'\ncommand = {{ arguments = ['sh', '-c', '{script}'], timeout = 60 }}");
+        let recipe = format!(
+            "format = 1\narchitecture = 'command'\ncommand = {{ arguments = ['sh', '-c', '{script}'], timeout = 60 }}"
+        );
         desk.write("tool/mine.toml", recipe);
         let mut command = desk.command(env!("CARGO_BIN_EXE_evalatin"));
         let arguments = format!("reproduce tool/mine.toml --format csv --manifest {arguments}");
@@ -212,6 +230,8 @@ fn an_outside_parser_is_given_the_labels_and_scored_as_its_files_are() {
     assert!(desk.read("tool/given").contains("2\turbe\t_\t_\t_\t_\t_\t_\t_\t_\n"));
 
     desk.write("broken", conllu(&PARSE.replace("CCONJ 2", "CCONJ 3")));
-    reproduce("broken", "task").fails().says(&["word 3 is in a cycle"]);
-    reproduce("broken", "task --allow-broken-trees").succeeds().says(&["no valid tree for 1 of"]);
+    reproduce("broken", "task --submissions other").fails().says(&["word 3 is in a cycle"]);
+    reproduce("broken", "task --submissions other --allow-broken-trees")
+        .succeeds()
+        .says(&["no valid tree for 1 of"]);
 }
