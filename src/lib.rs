@@ -98,6 +98,7 @@ pub mod edition;
 pub mod interrupt;
 pub mod metric;
 pub mod onnx;
+mod parallel;
 pub mod pipeline;
 pub mod plan;
 pub mod progress;

@@ -26,7 +26,8 @@ pub(crate) fn map_within<T: Send, R: Send>(
     let threads = cores.min(MAX_THREADS).min(limit).min(items.len());
     let queue = Mutex::new(items.into_iter().enumerate());
     let next = || queue.lock().expect("taking an item cannot panic").next();
-    let drain = || Vec::from_iter(std::iter::from_fn(next).map(|(index, item)| (index, work(item))));
+    let drain =
+        || Vec::from_iter(std::iter::from_fn(next).map(|(index, item)| (index, work(item))));
     let interrupt = Interrupt::watched();
     let mut results = thread::scope(|scope| {
         // The calling thread is one of them.

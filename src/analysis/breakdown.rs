@@ -1,9 +1,9 @@
 //! Sorts words by what training has shown of them, and errors by their cause.
 
-use std::collections::{BTreeSet, HashMap};
+use foldhash::HashMap;
 
 use super::Judged;
-use crate::corpus::{ByTask, Sentence, Task};
+use crate::corpus::{ByTask, Labels, Sentence, Task};
 use crate::score::{Accuracy, Recoverable};
 use crate::submission::Hypothesis;
 
@@ -14,7 +14,10 @@ pub struct TrainingForms(HashMap<String, Seen>);
 #[derive(Clone, Debug, Default)]
 struct Seen {
     count: usize,
-    labels: ByTask<BTreeSet<String>>,
+    /// Its first label in each task.
+    first: Labels,
+    /// Whether a later one has another label.
+    is_ambiguous: ByTask<bool>,
 }
 
 /// What the training set says of a form in one task.
@@ -31,12 +34,19 @@ pub enum Familiarity {
 impl TrainingForms {
     /// Counts the forms of the sentences, as they are written.
     pub fn of(sentences: &[Sentence]) -> Self {
-        let mut forms = HashMap::<String, Seen>::new();
+        let mut forms = HashMap::<String, Seen>::default();
         for word in sentences.iter().flatten() {
-            let seen = forms.entry(word.form.clone()).or_default();
+            // Most words repeat a form, and so need no copy of it.
+            let seen = match forms.get_mut(&word.form) {
+                Some(seen) => seen,
+                None => forms.entry(word.form.clone()).or_default(),
+            };
             seen.count += 1;
             for task in word.labels.tasks() {
-                seen.labels[task].insert(word.labels.column(task).to_owned());
+                match seen.first.get(task) {
+                    Some(first) => seen.is_ambiguous[task] |= first != word.labels.column(task),
+                    None => seen.first.set(task, word.labels.get(task)),
+                }
             }
         }
         Self(forms)
@@ -54,11 +64,10 @@ impl TrainingForms {
 
     /// Whether a form occurs, and with how many labels.
     pub fn familiarity(&self, form: &str, task: Task) -> Familiarity {
-        let labels = self.0.get(form).map_or(0, |seen| seen.labels[task].len());
-        match labels {
-            0 => Familiarity::Unseen,
-            1 => Familiarity::Seen,
-            _ => Familiarity::Ambiguous,
+        match self.0.get(form).filter(|seen| seen.first.get(task).is_some()) {
+            None => Familiarity::Unseen,
+            Some(seen) if seen.is_ambiguous[task] => Familiarity::Ambiguous,
+            Some(_) => Familiarity::Seen,
         }
     }
 }

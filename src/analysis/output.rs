@@ -1,11 +1,12 @@
 //! A system's labels beside the gold ones, word by word. All analysis starts from here.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::Path;
 use std::slice;
 
-use crate::corpus::{Document, Task, Word};
+use crate::corpus::{BlindText, Document, Task, Word};
 use crate::dataset::{DataError, Dataset, Scoring, Split};
 use crate::metric::{Formula, Metric, MetricScore};
 use crate::score::{ExtraWords, ScoreError, Scorecard, ScoredFiles, score_document, score_files};
@@ -23,6 +24,8 @@ pub struct TestSet<'a> {
     pub gold: Vec<(&'a str, Document)>,
     /// The same with all words, as systems label them.
     whole: Vec<(&'a str, Document)>,
+    /// The forms of each of those, from which stored lemmas are rebuilt.
+    pub(super) forms: Vec<BlindText>,
 }
 
 /// Some of the test texts.
@@ -64,7 +67,8 @@ impl<'a> TestSet<'a> {
         let whole = dataset.all_gold()?;
         let reduced =
             |(name, text): &(&'a str, Document)| (*name, dataset.manifest.scoring.reduced(text));
-        Ok(Self { dataset, gold: whole.iter().map(reduced).collect(), whole })
+        let forms = whole.iter().map(|(_, text)| text.blind()).collect();
+        Ok(Self { dataset, gold: whole.iter().map(reduced).collect(), whole, forms })
     }
 
     /// Cuts the predictions for a whole text down to the words and the features that count.
@@ -128,17 +132,24 @@ pub struct Output {
 }
 
 impl Output {
-    /// The first draw of a stored submission.
-    pub fn of_submission(submission: Submission, test: &TestSet) -> Result<Self, ScoringError> {
+    /// The first draw of a stored submission, with each word's best `n_best` hypotheses.
+    pub fn of_submission(
+        submission: Submission,
+        test: &TestSet,
+        n_best: NonZeroUsize,
+    ) -> Result<Self, ScoringError> {
         let scoring = &test.dataset.manifest.scoring;
-        let texts = || test.whole.iter().filter(|(text, _)| submission.record.has_text(text));
-        let blind: Vec<_> = texts().map(|(_, gold)| gold.blind()).collect();
+        let all_texts = test.whole.iter().zip(&test.forms);
+        let (texts, forms): (Vec<_>, Vec<_>) =
+            all_texts.filter(|((text, _), _)| submission.record.has_text(text)).unzip();
         let mut scorecard = Scorecard::default();
         let mut predictions = BTreeMap::new();
         let mut extra_words = BTreeMap::new();
         let mut parses = BTreeMap::new();
         let stored_parses = submission.parses()?;
-        for ((text, gold), labels) in texts().zip(submission.predictions_for(0, &blind)?) {
+        for ((text, gold), labels) in
+            texts.into_iter().zip(submission.best_predictions(0, forms, n_best)?)
+        {
             let extra = submission.record.extra_words(text);
             let mut scores = labels.score(gold, extra, scoring)?;
             if let Some(parse) = stored_parses.score(text, gold, scoring)? {

@@ -4,6 +4,7 @@ use super::difference::Contest;
 use super::{Compared, Estimate, Scope, Tally, Test, Testing, holm, system_name};
 use crate::dataset::Modality;
 use crate::metric::{Formula, Metric};
+use crate::parallel;
 use crate::score::{Scorecard, Spread};
 
 /// Each system keeps one figure of 8 bytes for each resample, and two under randomisation. This
@@ -61,6 +62,11 @@ impl Test {
         }
         Ok(())
     }
+
+    /// How many rankings of this many systems can be made at once within that limit.
+    pub(super) fn concurrency(self, systems: usize) -> usize {
+        MAX_RESAMPLED_FIGURES / self.resamples.get().saturating_mul(systems).max(1)
+    }
 }
 
 /// Systems under one metric on one split, the best first.
@@ -114,13 +120,12 @@ impl Ranking {
     }
 
     fn of_each_split(entries: &[&Entry], testing: Testing, shown: Pairs) -> Vec<Self> {
-        let mut rankings = Vec::new();
-        for metric in testing.test_set.dataset.manifest.metrics() {
-            for split in &testing.test_set.splits() {
-                rankings.extend(Self::new(entries, split, metric, testing, shown));
-            }
-        }
-        rankings
+        let splits = testing.test_set.splits();
+        let metrics = testing.test_set.dataset.manifest.metrics().into_iter();
+        let columns = metrics.flat_map(|metric| splits.iter().map(move |split| (split, metric)));
+        let rank = |(split, metric)| Self::new(entries, split, metric, testing, shown);
+        let limit = testing.test.concurrency(entries.len());
+        parallel::map_within(limit, columns.collect(), rank).into_iter().flatten().collect()
     }
 
     /// As [`all`](Self::all), with closed and open systems ranked and tested apart.

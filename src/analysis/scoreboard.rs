@@ -4,6 +4,7 @@ use super::difference::Contest;
 use super::{Compared, Description, Estimate, Scope, Tally, Test, Testing, holm, system_name};
 use crate::dataset::{Manifest, Modality, Published, Split};
 use crate::metric::Metric;
+use crate::parallel;
 use crate::score::{Scorecard, Spread};
 use crate::submission::{Record, Submission};
 
@@ -195,43 +196,61 @@ impl<'a> Scoreboard<'a> {
     pub fn resample(&mut self, testing: Testing, baseline: Option<&str>) {
         self.test = Some(testing.test);
         self.baseline = baseline.map(String::from);
-        for (column, (metric, split)) in Self::columns(self.manifest).enumerate() {
-            let mut indices = Vec::new();
-            let mut systems = Vec::new();
-            let mut seeds = Vec::new();
-            for (index, line) in self.lines.iter().enumerate() {
-                let tallies: Vec<_> = line.runs.iter().filter_map(Run::tally).collect();
-                if let Some(figure) = line.figures[column].filter(|_| !tallies.is_empty()) {
-                    seeds.push(figure.seeds);
-                    indices.push(index);
-                    systems.push(tallies);
-                }
-            }
-            if systems.is_empty() {
-                continue;
-            }
-            let contest = Contest::new(&systems, seeds, (&Scope::from(split), metric), testing);
-
-            let line = |system: usize| &self.lines[indices[system]];
-            let all = 0..indices.len();
-            let mut tests = vec![None; indices.len()];
-            if let Some(base) = all.clone().find(|&system| Some(&*line(system).name) == baseline) {
-                let is_rival =
-                    |&other: &usize| other != base && self.compete(line(other), line(base));
-                let rivals: Vec<_> = all.filter(is_rival).collect();
-                let (alone, compared): (Vec<_>, Vec<_>) =
-                    rivals.iter().map(|&rival| contest.p(rival, base)).unzip();
-                for (rival, test) in rivals.into_iter().zip(holm(&alone).into_iter().zip(compared))
-                {
-                    tests[rival] = Some(test);
-                }
-            }
-            for (system, (index, test)) in indices.into_iter().zip(tests).enumerate() {
-                if let Some(figure) = &mut self.lines[index].figures[column] {
-                    figure.interval = Some(contest.resampling.accuracy(system));
-                    (figure.p, figure.compared) = test.unzip();
-                }
+        let columns = Self::columns(self.manifest).enumerate().collect();
+        let limit = testing.test.concurrency(self.lines.len());
+        let resample = |(column, (metric, split))| {
+            self.resampled(column, (&Scope::from(split), metric), testing)
+        };
+        for (column, figures) in
+            parallel::map_within(limit, columns, resample).into_iter().enumerate()
+        {
+            for (line, figure) in figures {
+                self.lines[line].figures[column] = Some(figure);
             }
         }
+    }
+
+    /// One column's figures with their intervals and tests, each with the index of its line.
+    fn resampled(
+        &self,
+        column: usize,
+        cell: (&Scope, Metric),
+        testing: Testing,
+    ) -> Vec<(usize, Figure)> {
+        let mut figures = Vec::new();
+        let mut systems = Vec::new();
+        for (index, line) in self.lines.iter().enumerate() {
+            let tallies: Vec<_> = line.runs.iter().filter_map(Run::tally).collect();
+            if let Some(figure) = line.figures[column].filter(|_| !tallies.is_empty()) {
+                figures.push((index, figure));
+                systems.push(tallies);
+            }
+        }
+        if systems.is_empty() {
+            return figures;
+        }
+        let seeds = figures.iter().map(|(_, figure)| figure.seeds).collect();
+        let contest = Contest::new(&systems, seeds, cell, testing);
+        for (system, (_, figure)) in figures.iter_mut().enumerate() {
+            figure.interval = Some(contest.resampling.accuracy(system));
+        }
+
+        let lines = Vec::from_iter(figures.iter().map(|&(index, _)| &self.lines[index]));
+        if let Some(base) = lines.iter().position(|line| Some(&line.name) == self.baseline.as_ref())
+        {
+            let is_rival =
+                |&other: &usize| other != base && self.compete(lines[other], lines[base]);
+            let rivals = Vec::from_iter((0..lines.len()).filter(is_rival));
+            let (alone, compared): (Vec<_>, Vec<_>) =
+                rivals.iter().map(|&rival| contest.p(rival, base)).unzip();
+            for (rival, (p, compared)) in
+                rivals.into_iter().zip(holm(&alone).into_iter().zip(compared))
+            {
+                let (_, figure) = &mut figures[rival];
+                figure.p = Some(p);
+                figure.compared = Some(compared);
+            }
+        }
+        figures
     }
 }

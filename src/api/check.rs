@@ -1,12 +1,14 @@
 //! The regression gate: compares systems' scores with a snapshot file, or updates that file.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::selection::{Location, System};
+use super::selection::{Location, System, read_runs};
 use super::{Context, Result};
 use crate::analysis::{
-    GateError, Move, Origin, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions, family,
+    GateError, Move, Origin, Output, Scored, Snapshot, SnapshotFile, TestSet, Tolerance, cautions,
+    family,
 };
 use crate::report::{self, Table};
 use crate::submission::{FIRST_SEED, Submission, split_reference, split_seed, with_seed};
@@ -122,11 +124,16 @@ impl Current {
         let dataset = context.dataset()?;
         let test = TestSet::load(&dataset)?;
         let mut records = Vec::new();
-        for (name, run) in runs {
-            let source = source_of(&run, file)?;
-            let output = run.read(&test, context)?;
-            snapshot.add(&name, source, output.scorecard)?;
-            records.extend(output.record.map(|record| (output.name, record)));
+        let sources =
+            runs.iter().map(|(_, run)| source_of(run, file)).collect::<Result<Vec<_>>>()?;
+        let (entries, runs): (Vec<_>, Vec<_>) = runs.into_iter().unzip();
+        let summarise = |output: Output| (output.name, output.scorecard, output.record);
+        let summaries = read_runs(runs, NonZeroUsize::MIN, (&test, context), summarise)?;
+        for ((entry, source), (name, scorecard, record)) in
+            entries.iter().zip(sources).zip(summaries)
+        {
+            snapshot.add(entry, source, scorecard)?;
+            records.extend(record.map(|record| (name, record)));
         }
         let is_lost = |name: &&String| {
             whole_systems.contains(&split_seed(name).0) && !snapshot.systems.contains_key(*name)

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::selection::{System, seed_pools};
+use super::selection::{System, read_systems, seed_pools};
 use super::{Context, Error, Result};
 use crate::analysis::{
     Compared, Entry, Method, Pairs, Ranking, Tally, Test, TestSet, Testing, cautions,
@@ -54,20 +54,13 @@ pub fn compare(
     test.check_size(systems.len())?;
     let dataset = context.dataset()?;
     let test_set = TestSet::load(&dataset)?;
-    let mut entries = Vec::new();
-    let mut gaps = Vec::new();
-    for system in systems {
-        let mut runs = Vec::new();
-        for output in system.read(&test_set, context) {
-            let output = output?;
-            if are_named {
-                gaps.extend(context.gaps(&output));
-            }
-            runs.push(Tally::of(&output, &test_set));
-        }
-        entries.push(Entry::of(runs));
+    let tally = |output| Tally::of(&output, &test_set);
+    let tallies = read_systems(systems, NonZeroUsize::MIN, (&test_set, context), tally)?;
+    if are_named {
+        let gaps = tallies.iter().flatten().flat_map(|run| context.gaps(&run.name, &run.scorecard));
+        context.note_all(gaps.collect());
     }
-    context.note_all(gaps);
+    let entries = Vec::from_iter(tallies.into_iter().map(Entry::of));
 
     // Closed and open systems are ranked together only if the caller named them.
     let rank = if are_named { Ranking::all } else { Ranking::by_modality };

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Result;
-use crate::analysis::{Output, family, find_system};
+use crate::analysis::{family, find_system};
 use crate::dataset::{Dataset, Fetcher, Manifest};
 use crate::progress::Progress;
 use crate::report::{Results, merge_notes};
+use crate::score::Scorecard;
 use crate::storage::Cache;
 use crate::submission::{Store, Submission};
 
@@ -47,9 +48,9 @@ impl Context {
     }
 
     /// A note for each score that a run lacks, with the reason.
-    pub(super) fn gaps(&self, output: &Output) -> Vec<String> {
-        let gaps = output.scorecard.gaps(&self.manifest).into_iter();
-        gaps.map(|gap| format!("{}: {gap}", output.name)).collect()
+    pub(super) fn gaps(&self, run: &str, scorecard: &Scorecard) -> Vec<String> {
+        let gaps = scorecard.gaps(&self.manifest).into_iter();
+        gaps.map(|gap| format!("{run}: {gap}")).collect()
     }
 
     /// The stored runs, and the reference runs that are hidden by a user's run of the same name.

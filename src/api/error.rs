@@ -83,6 +83,10 @@ pub enum Error {
     #[error(transparent)]
     Manifest(#[from] dataset::ManifestError),
     #[error(transparent)]
+    MetricChoice(#[from] dataset::MetricChoiceError),
+    #[error(transparent)]
+    UnknownMetric(#[from] crate::metric::UnknownMetric),
+    #[error(transparent)]
     Onnx(#[from] onnx::OnnxError),
     #[error(transparent)]
     Runtime(#[from] runtime::RuntimeError),

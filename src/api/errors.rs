@@ -1,8 +1,9 @@
 //! Shows where a system fails, or what it changes against another system.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::selection::System;
+use super::selection::{System, read_systems};
 use super::{Context, Error, Result};
 use crate::analysis::{TestSet, TrainingForms};
 use crate::report::{ErrorAnalysis, Section, Table};
@@ -38,9 +39,11 @@ pub fn errors(context: &Context, system: &Path, options: &ErrorsOptions) -> Resu
     let systems = System::find_all(context, &references)?;
     let dataset = context.dataset()?;
     let test = TestSet::load(&dataset)?;
-    let outputs = systems.into_iter().map(|system| system.read(&test, context).collect());
-    let outputs: Vec<Vec<_>> = outputs.collect::<Result<_>>()?;
-    context.note_all(outputs.iter().flatten().flat_map(|run| context.gaps(run)).collect());
+    // The second hypothesis of an import is the host of an enclitic that the system split off.
+    let two = NonZeroUsize::new(2).expect("it is not zero");
+    let outputs = read_systems(systems, two, (&test, context), |output| output)?;
+    let gaps = outputs.iter().flatten().flat_map(|run| context.gaps(&run.name, &run.scorecard));
+    context.note_all(gaps.collect());
     let on = options.on.as_ref().map(|name| test.scope(name)).transpose()?;
     let analysis = ErrorAnalysis {
         test: &test,

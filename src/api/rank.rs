@@ -1,9 +1,10 @@
 //! Runs a campaign: checks, scores and ranks all that the teams have sent.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::selection::{System, seed_pools};
+use super::selection::{System, read_systems, seed_pools};
 use super::{Context, Result};
 use crate::analysis::{Entry, Tally, Test, TestSet, Testing};
 use crate::campaign::{
@@ -171,15 +172,9 @@ fn count_baselines(
     baselines: Vec<System>,
     test_set: &TestSet,
 ) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    for system in baselines {
-        let mut runs = Vec::new();
-        for output in system.read(test_set, context) {
-            runs.push(Tally::of(&output?, test_set));
-        }
-        entries.push(Entry::of(runs));
-    }
-    Ok(entries)
+    let tally = |output| Tally::of(&output, test_set);
+    let tallies = read_systems(baselines, NonZeroUsize::MIN, (test_set, context), tally)?;
+    Ok(tallies.into_iter().map(Entry::of).collect())
 }
 
 /// Takes out the runs that a name stands for. A name that stands for none is probably misspelt.

@@ -1,12 +1,13 @@
 //! Scores one system against the task's test texts, or against gold labels of the caller's.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::selection::System;
+use super::selection::{System, read_runs};
 use super::{Context, Error, Input, Result};
-use crate::analysis::{TestSet, cautions};
+use crate::analysis::{Output, TestSet, cautions};
 use crate::corpus::{Document, Task};
 use crate::metric::{ByMetric, Metric};
 use crate::report::{self, Table};
@@ -99,11 +100,13 @@ fn score_runs(context: &Context, reference: &Path) -> Result<Scores> {
     let mut runs = Vec::new();
     let mut records = Vec::new();
     let mut gaps = Vec::new();
-    for output in system.read(&test, context) {
-        let output = output?;
-        gaps.extend(context.gaps(&output));
-        runs.push(output.scorecard);
-        records.extend(output.record.map(|record| (output.name, record)));
+    let summarise = |output: Output| (output.name, output.scorecard, output.record);
+    for (name, scorecard, record) in
+        read_runs(system.runs, NonZeroUsize::MIN, (&test, context), summarise)?
+    {
+        gaps.extend(context.gaps(&name, &scorecard));
+        runs.push(scorecard);
+        records.extend(record.map(|record| (name, record)));
     }
     context.note_all(gaps);
     let Scores { accuracy, mut table } = Scores::of(context, &name, &runs)?;

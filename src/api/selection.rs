@@ -1,5 +1,6 @@
 //! Resolves the name of a system to stored runs, files or published scores.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use super::{Context, Error, Result};
@@ -8,10 +9,12 @@ use crate::analysis::{
     Line, Output, PUBLISHED, Run, SeedPool, TestSet, by_system, family, find_system, system_name,
 };
 use crate::dataset::{Manifest, Published};
+use crate::parallel;
 use crate::storage::is_stdin;
 use crate::submission::{StoreError, Submission};
 
 /// Where the labels of one run are, before they are read.
+#[derive(Clone)]
 pub enum Location {
     Files { name: String, path: PathBuf },
     Stored(Box<Submission>),
@@ -40,18 +43,16 @@ impl Location {
         }
     }
 
-    /// Reads the labels. They take about 20 MB, so a caller with many systems should drop one
-    /// run's labels before it reads the next.
-    pub fn read(self, test: &TestSet, context: &Context) -> Result<Output> {
-        match self {
-            Self::Stored(run) => Ok(Output::of_submission(*run, test)?),
+    /// Reads the labels, with each word's best `n_best` hypotheses. It also returns the notes on the files.
+    fn read(self, test: &TestSet, n_best: NonZeroUsize) -> (Result<Output>, Vec<String>) {
+        let mut notes = Vec::new();
+        let output = match self {
+            Self::Stored(run) => Output::of_submission(*run, test, n_best).map_err(Error::from),
             Self::Files { name, path } => {
-                let mut notes = Vec::new();
-                let output = Output::of_files(&name, &path, test, |note| notes.push(note));
-                context.note_all(notes);
-                Ok(output?)
+                Output::of_files(&name, &path, test, |note| notes.push(note)).map_err(Error::from)
             }
-        }
+        };
+        (output, notes)
     }
 
     fn is(&self, other: &Self) -> bool {
@@ -106,11 +107,6 @@ impl System {
         self.runs.into_iter().map(|run| Self { runs: vec![run] })
     }
 
-    /// Reads the labels of one run after another.
-    pub fn read(self, test: &TestSet, context: &Context) -> impl Iterator<Item = Result<Output>> {
-        self.runs.into_iter().map(|run| run.read(test, context))
-    }
-
     /// Names a folder by its whole path, `reference`, if another argument has the same last component.
     pub fn with_distinct_name(mut self, reference: &Path, arguments: &[PathBuf]) -> Self {
         let is_namesake =
@@ -132,6 +128,40 @@ impl System {
     fn of_seeds(runs: Vec<Submission>) -> Self {
         Self { runs: runs.into_iter().map(|run| Location::Stored(run.into())).collect() }
     }
+}
+
+/// Reads runs on all cores, and returns what `summarise` makes of each, in the order of the runs.
+/// A run's labels take about 20 MB, so a caller with many runs should keep less than those.
+///
+/// Each word of a stored run keeps its best `n_best` hypotheses. Scores need only one.
+pub fn read_runs<T: Send>(
+    runs: Vec<Location>,
+    n_best: NonZeroUsize,
+    (test, context): (&TestSet, &Context),
+    summarise: impl Fn(Output) -> T + Sync,
+) -> Result<Vec<T>> {
+    let read = |run: Location| {
+        let (output, notes) = run.read(test, n_best);
+        (output.map(&summarise), notes)
+    };
+    let report = |(summary, notes)| {
+        context.note_all(notes);
+        summary
+    };
+    parallel::map(runs, read).into_iter().map(report).collect()
+}
+
+/// As [`read_runs`], for the runs of several systems. Each system gets a list of its own.
+pub fn read_systems<T: Send>(
+    systems: Vec<System>,
+    n_best: NonZeroUsize,
+    data: (&TestSet, &Context),
+    summarise: impl Fn(Output) -> T + Sync,
+) -> Result<Vec<Vec<T>>> {
+    let seeds = Vec::from_iter(systems.iter().map(|system| system.runs.len()));
+    let runs = systems.into_iter().flat_map(|system| system.runs).collect();
+    let mut summaries = read_runs(runs, n_best, data, summarise)?.into_iter();
+    Ok(seeds.into_iter().map(|count| summaries.by_ref().take(count).collect()).collect())
 }
 
 /// The source of one row of a table.

@@ -1,8 +1,9 @@
 //! Builds the results tables of a paper from stored runs, folders and published scores.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use super::selection::{Choice, Location, System, seed_pools};
+use super::selection::{Choice, Location, System, read_runs, seed_pools};
 use super::{Context, Error, Result};
 use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet, Testing};
 use crate::report::{self, Presentation, Results, Table};
@@ -110,21 +111,23 @@ impl TableOptions {
         }
         let dataset = needs_data.then(|| context.dataset()).transpose()?;
         let test_set = dataset.as_ref().map(TestSet::load).transpose()?;
-        let mut gaps = Vec::new();
-        let mut read = |run| match (run, &test_set) {
-            (Location::Stored(run), _) if !self.resamples() => Ok(Run::Stored(run)),
-            (run, test_set) => {
-                let test_set = test_set.as_ref().expect("files and tests have had the data loaded");
-                let output = run.read(test_set, context)?;
-                if output.record.is_none() {
-                    gaps.extend(context.gaps(&output));
-                }
-                Ok(Run::Counted(Tally::of(&output, test_set).into()))
-            }
+        let is_read = |run: &Location| self.resamples() || run.stored().is_none();
+        let mut tallies = Vec::new();
+        if let Some(test_set) = &test_set {
+            let unread = runs().filter(|run| is_read(run)).cloned().collect();
+            let tally = |output| Tally::of(&output, test_set);
+            tallies = read_runs(unread, NonZeroUsize::MIN, (test_set, context), tally)?;
+        }
+        let of_files = tallies.iter().filter(|run| run.record.is_none());
+        context
+            .note_all(of_files.flat_map(|run| context.gaps(&run.name, &run.scorecard)).collect());
+        let mut tallies = tallies.into_iter();
+        let mut counts = |run| match run {
+            Location::Stored(run) if !self.resamples() => Ok(Run::Stored(run)),
+            _ => Ok(Run::Counted(tallies.next().expect("each such run was read").into())),
         };
-        let lines = choices.into_iter().map(|choice| choice.line(manifest, &mut read));
+        let lines = choices.into_iter().map(|choice| choice.line(manifest, &mut counts));
         let lines = lines.collect::<Result<Vec<_>>>()?;
-        context.note_all(gaps);
 
         let baseline = baseline.map(|index| lines[index].name.clone());
         let order = if self.systems.is_empty() { Order::ByPaper } else { Order::Given };
@@ -145,7 +148,8 @@ impl TableOptions {
 
     fn choices<'a>(&self, context: &'a Context) -> Result<Vec<Choice<'a>>> {
         let mut choices = Choice::find_all(context, &self.systems, &self.arguments())?;
-        if self.all {
+        // A task that has no stored run yet, as the parsing tasks, still has its published ranking.
+        if self.all || choices.is_empty() {
             let is_named = |name: &str| self.systems.iter().any(|system| system == Path::new(name));
             let mut others = Choice::only_published(context)?;
             others.retain(|choice| !matches!(choice, Choice::Published(name, _) if is_named(name)));

@@ -21,6 +21,11 @@ pub trait Design {
     /// What it may learn from, given a recipe's data.
     fn modality(&self, data: &DataSettings) -> Modality;
 
+    /// Whether it can give dependency trees. Only an outside command can.
+    fn can_parse(&self) -> bool {
+        false
+    }
+
     /// Whether another seed can give another result.
     fn takes_seed(&self) -> bool;
 

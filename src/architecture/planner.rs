@@ -30,6 +30,10 @@ pub enum PlanError {
     NoTrainingFile(String),
     #[error("it attempts none of the manifest's `tasks`")]
     NoTask,
+    #[error(
+        "it is no parser, and this task scores only dependency trees; `import` your parser's output, or run it as docs/outside-systems.md shows"
+    )]
+    NoParser,
     /// A reason that only one architecture has.
     #[error(transparent)]
     Refused(StepError),
@@ -54,7 +58,14 @@ impl PlanError {
 
     /// Whether the task lacks a kind of data that the recipe needs. Other recipes may still run.
     pub fn is_lack_of_data(&self) -> bool {
-        matches!(self, Self::NoRawText | Self::NotLatin | Self::NoTrainingFile(_) | Self::NoTask)
+        matches!(
+            self,
+            Self::NoRawText
+                | Self::NotLatin
+                | Self::NoTrainingFile(_)
+                | Self::NoTask
+                | Self::NoParser
+        )
     }
 }
 

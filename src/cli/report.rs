@@ -1,9 +1,10 @@
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::analysis::claims::{Claims, Evidence};
 use crate::analysis::{Test, TestSet};
-use crate::api::selection::{Choice, System, seed_pools};
-use crate::report::Page;
+use crate::api::selection::{Choice, System, read_systems, seed_pools};
+use crate::report::{Page, RunSummary};
 use crate::storage::Destination;
 use clap::Args;
 
@@ -37,18 +38,22 @@ impl Report {
         let claims = Claims::of(&context.manifest)?;
         let dataset = context.dataset()?;
         let test = TestSet::load(&dataset)?;
-        // The papers' claims are judged on all stored runs, whichever systems are shown.
-        let assessment = claims.assess(&Evidence::gather(&test, &context.store)?)?;
-        let mut page = Page::new(
-            &test,
-            seed_pools(context, choices.iter().map(|choice| choice.runs().len()))?,
-        );
+        let pools = seed_pools(context, choices.iter().map(|choice| choice.runs().len()))?;
+        let mut page = Page::new(&test, pools);
+        let mut systems = Vec::new();
         for choice in choices {
             match choice {
-                Choice::Runs(system) => page.add(system.read(&test, context))?,
+                Choice::Runs(system) => systems.push(system),
                 Choice::Published(_, published) => page.add_published(published),
             }
         }
+        let summarise = |run| RunSummary::of(&run, &test);
+        let summaries = read_systems(systems, NonZeroUsize::MIN, (&test, context), summarise)?;
+        // The papers' claims are judged on all stored runs, whichever systems are shown.
+        let evidence = Evidence::gather(&test, &context.store)?;
+        evidence.reuse(summaries.iter().flatten().map(|run| &run.tally));
+        let assessment = claims.assess(&evidence)?;
+        summaries.into_iter().for_each(|runs| page.add(runs));
         Ok(destination.write(page.finish(&assessment)?)?)
     }
 }

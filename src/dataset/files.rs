@@ -12,6 +12,7 @@ use super::{
     Source, Text, TrainingFile,
 };
 use crate::corpus::{ConlluError, Document, Sentence, Task};
+use crate::parallel;
 use crate::storage::{At, Bounded, Digest, FileError, Folder, MAX_SOURCE_FILE_BYTES};
 
 /// A task's data, fetched on first use and checked against the manifest at each reading.
@@ -109,7 +110,9 @@ impl Dataset {
             self.drop_uncounted_features(&mut sentences);
             Ok(sentences)
         };
-        self.manifest.training.iter().map(read).collect()
+        // Fetching comes first, so that the threads do not each start a download.
+        self.source(&self.manifest.annotated)?;
+        parallel::map(self.manifest.training.iter().collect(), read).into_iter().collect()
     }
 
     /// In a task with features, a system learns and is validated on those that count.

@@ -36,6 +36,7 @@ impl<'a> RecipePlan<'a> {
         let design = settings.architecture.design();
         let wanted = &self.planner.dataset.manifest.tasks;
         let route = match design.tasks() {
+            _ if wanted.is_empty() && !design.can_parse() => Err(PlanError::NoParser),
             Some(tasks) if !tasks.iter().any(|task| wanted.contains(task)) => {
                 Err(PlanError::NoTask)
             }

@@ -30,7 +30,9 @@ pub use checks::{leaks, moves, problems};
 pub use citations::citations;
 pub use claims::{claims, claims_by_paper, verdicts};
 pub use errors::{ErrorAnalysis, Section};
-pub use html::{Page, is_ranking_page, notebook, published_plot, ranking_page, search_plot};
+pub use html::{
+    Page, RunSummary, is_ranking_page, notebook, published_plot, ranking_page, search_plot,
+};
 pub use notes::merge_notes;
 pub use rankings::{leaderboard, pairs};
 pub use render::{OutputFormat, render, render_with_bold};

@@ -66,7 +66,8 @@ pub fn evaluate_with(
     Ok(evaluation)
 }
 
-fn check_annotated(gold: &Document, scoring: &Scoring) -> Result<(), ScoreError> {
+/// Fails if a gold file has nothing that the task scores.
+pub(crate) fn check_annotated(gold: &Document, scoring: &Scoring) -> Result<(), ScoreError> {
     let file = gold.name().to_owned();
     if scoring.is_parse(gold) || scoring.tasks().iter().any(|&task| gold.has_labels(task)) {
         Ok(())

@@ -33,5 +33,7 @@ pub use validate::{Problem, Severity, validate_files};
 
 pub(crate) use validate::{Strictness, Validator};
 
+pub(crate) use evaluate::check_annotated;
+
 /// Rises whenever the same files would get other counts. Tables carry it in their signature.
 pub const SCORER_VERSION: u32 = 1;

@@ -71,11 +71,15 @@ impl Hypothesis {
 
     /// Whether it gives the gold label in one task. A word that did not align is never right.
     pub fn is_right(&self, task: Task, gold: &str) -> bool {
-        let is_aligned = match task {
+        self.is_aligned_in(task) && task.accepts(gold, self.label(task))
+    }
+
+    /// Whether it stands for a word of the system's in one task, and so can be right.
+    pub(super) fn is_aligned_in(&self, task: Task) -> bool {
+        match task {
             Task::Feats => self.labels.get(task).is_some(),
             _ => !self.is_unaligned(),
-        };
-        is_aligned && task.accepts(gold, self.label(task))
+        }
     }
 
     /// The label in one task, as CoNLL-U writes it.
@@ -142,44 +146,26 @@ impl Predictions {
     /// The same, with only the features that count: none, in a task without them.
     pub fn counted(mut self, scoring: &Scoring) -> Self {
         for Hypothesis { labels, .. } in self.0.iter_mut().flatten() {
-            let all = labels.get(Task::Feats).filter(|_| !scoring.features.is_empty());
-            labels.set(Task::Feats, all.map(|all| scoring.counted(all)).as_deref());
+            if let Some(all) = labels.get(Task::Feats) {
+                let counted = (!scoring.features.is_empty()).then(|| scoring.counted(all));
+                labels.set(Task::Feats, counted.as_deref());
+            }
         }
         self
     }
 
     /// Whether any word has features.
     pub fn has_features(&self) -> bool {
-        self.has_labels(Task::Feats)
-    }
-
-    fn has_labels(&self, task: Task) -> bool {
-        self.0.iter().flatten().any(|one| one.labels.get(task).is_some())
+        self.0.iter().flatten().any(|one| one.labels.get(Task::Feats).is_some())
     }
 
     /// The text with each word's best hypothesis filled in.
     pub fn fill_in(&self, blind: &Document) -> Document {
-        self.filled(blind, ByTask::default())
-    }
-
-    /// The same, but where the gold label is `_`, a word that did not align gets one that does not match it.
-    pub(super) fn fill_in_for_scoring(&self, gold: &Document) -> Document {
-        self.filled(gold, ByTask::from_fn(|task| self.has_labels(task)))
-    }
-
-    fn filled(&self, text: &Document, marks_unaligned: ByTask<bool>) -> Document {
-        let has_features = self.has_features();
-        text.relabelled(|index, task| {
+        // `_` would say that a word has no features, which can be right even if the word did not align.
+        let without_features = if self.has_features() { UNALIGNED } else { BLANK };
+        blind.relabelled(|index, task| {
             let best = self.0.get(index).and_then(|hypotheses| hypotheses.first());
-            let is_unaligned = match task {
-                Task::Feats => has_features,
-                _ => {
-                    marks_unaligned[task]
-                        && best.is_none_or(Hypothesis::is_unaligned)
-                        && text.word(index).label(task) == BLANK
-                }
-            };
-            let none = if is_unaligned { UNALIGNED } else { BLANK };
+            let none = if task == Task::Feats { without_features } else { BLANK };
             best.and_then(|best| best.labels.get(task)).unwrap_or(none)
         })
     }

@@ -1,9 +1,9 @@
 //! Scores predictions that are held as labels, and not as files.
 
 use super::{Parses, Predictions, StoreError, Submission, TextRecord};
-use crate::corpus::Document;
+use crate::corpus::{BLANK, ByTask, Document, Task};
 use crate::dataset::{DataError, Dataset, Scoring};
-use crate::score::{ExtraWords, MetricScores, ScoreError, Scorecard, evaluate_with};
+use crate::score::{ExtraWords, MetricScores, ScoreError, Scorecard, check_annotated};
 
 /// Predictions that could not be scored.
 #[derive(Debug, thiserror::Error)]
@@ -40,21 +40,43 @@ pub fn score_predictions(
 }
 
 impl Predictions {
-    /// Their counts on a gold text. The labels go through the same scorer as any file, so a stored
-    /// run gets the counts of the files that it came from.
+    /// Their counts on a gold text. They are those that the scorer gives the files that they came
+    /// from; `import` refuses files for which that would not hold.
     pub fn score(
         &self,
         gold: &Document,
         extra_words: Option<&ExtraWords>,
         scoring: &Scoring,
     ) -> Result<MetricScores, ScoreError> {
-        let mut scores = evaluate_with(gold, &self.fill_in_for_scoring(gold), scoring)?.scores;
-        for (metric, score) in scores.iter_mut() {
-            let extra = extra_words.zip(metric.task()).map_or(0, |(extra, task)| extra.total(task));
-            let predicted = score.total.saturating_add_signed(extra);
-            *score = scoring.formula.score(score.correct, score.total, predicted);
+        check_annotated(gold, scoring)?;
+        let is_kept = (!scoring.skipped_forms.is_empty()).then(|| scoring.kept_words(gold));
+        let kept =
+            (0..gold.words().len()).filter(|&word| is_kept.as_ref().is_none_or(|kept| kept[word]));
+        let mut total = 0_u64;
+        let mut correct = ByTask::<u64>::default();
+        let mut is_attempted = ByTask::<bool>::default();
+        for word in kept {
+            total += 1;
+            let expected = gold.word(word);
+            let Some(best) = self.0.get(word).and_then(|hypotheses| hypotheses.first()) else {
+                continue;
+            };
+            for &task in scoring.tasks() {
+                let given = best.label(task);
+                let is_right =
+                    best.is_aligned_in(task) && scoring.accepts(task, expected.label(task), given);
+                correct[task] += u64::from(is_right);
+                is_attempted[task] |= given != BLANK;
+            }
         }
-        Ok(scores)
+        // Stored tags are always UD's. The count comes first, since it spares most runs two passes.
+        is_attempted[Task::Pos] &= 2 * correct[Task::Pos] >= total || !gold.has_other_tagset();
+        let score = |task| {
+            let extra = extra_words.map_or(0, |extra| extra.total(task));
+            (task, scoring.formula.score(correct[task], total, total.saturating_add_signed(extra)))
+        };
+        let tasks = scoring.tasks().iter().copied();
+        Ok(tasks.filter(|&task| is_attempted[task] && gold.has_labels(task)).map(score).collect())
     }
 }
 

@@ -113,7 +113,7 @@ impl Submission {
             let first = self.first_line(text)?;
             let mut words = Vec::with_capacity(text.sentences.iter().map(Vec::len).sum());
             for (offset, form) in text.forms().enumerate() {
-let index = first.saturating_add(offset);
+                let index = first.saturating_add(offset);
                 let line = lines.get(index).ok_or_else(|| self.damaged(&file, "it ends early"))?;
                 let malformed = || self.damaged(&file, format!("line {} is malformed", index + 1));
                 words.push(labels::decode(form, line, n_best).ok_or_else(malformed)?);

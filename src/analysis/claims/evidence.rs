@@ -2,6 +2,7 @@
 //! that a claim needs, and kept only where it is about single words.
 
 use std::cell::{Cell, OnceCell};
+use std::num::NonZeroUsize;
 
 use serde_json::Value;
 
@@ -10,6 +11,7 @@ use crate::analysis::seeds::experiment;
 use crate::analysis::{Output, Tally, TestSet, TrainingForms};
 use crate::corpus::Sentence;
 use crate::dataset::{DataError, Manifest};
+use crate::parallel;
 use crate::score::Scorecard;
 use crate::storage::Digest;
 use crate::submission::{Record, ScoringError, Store, Submission};
@@ -94,6 +96,44 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// Takes over the counts of runs that have been read for another purpose.
+    pub fn reuse<'t>(&self, tallies: impl IntoIterator<Item = &'t Tally>) {
+        for tally in tallies {
+            let is_its_run = |run: &&Run| tally.record.as_ref() == Some(run.record());
+            for run in self.runs.iter().filter(is_its_run) {
+                run.tally.get_or_init(|| tally.clone());
+            }
+        }
+    }
+
+    /// Reads runs on all cores, before the claims ask for one after another. All are counted, and
+    /// those in `by_word` keep their labels. A run that cannot be read fails later, in its claim.
+    pub(super) fn read_ahead(&self, counted: &[&Run], by_word: &[&Run]) {
+        let Some(Data { test, .. }) = self.data else { return };
+        let is_among = |runs: &[&Run], run| runs.iter().any(|&other| std::ptr::eq(other, run));
+        let mut unread = Vec::new();
+        let mut jobs = Vec::new();
+        for run in &self.runs {
+            let keeps_labels = is_among(by_word, run);
+            if keeps_labels || (is_among(counted, run) && run.tally.get().is_none()) {
+                unread.push(run);
+                jobs.push((run.submission.clone(), keeps_labels));
+            }
+        }
+        let read = |(submission, keeps_labels): (_, bool)| {
+            let n_best = if keeps_labels { NonZeroUsize::MAX } else { NonZeroUsize::MIN };
+            let output = Output::of_submission(submission, test, n_best).ok()?;
+            Some((Tally::of(&output, test), keeps_labels.then_some(output)))
+        };
+        for (run, result) in unread.into_iter().zip(parallel::map(jobs, read)) {
+            let Some((tally, output)) = result else { continue };
+            run.tally.get_or_init(|| tally);
+            if let Some(output) = output {
+                run.output.get_or_init(|| output);
+            }
+        }
+    }
+
     pub(super) fn data(&self) -> Result<&Data<'a>, Lacking> {
         self.data.as_ref().ok_or_else(|| Lacking::because("needs the task's data"))
     }
@@ -103,19 +143,19 @@ impl<'a> Evidence<'a> {
         if let Some(output) = run.output.get() {
             return Ok(output);
         }
-        let output = self.output(run)?;
+        let output = self.output(run, NonZeroUsize::MAX)?;
         Ok(run.output.get_or_init(|| output))
     }
 
-    fn output(&self, run: &Run) -> Result<Output, Lacking> {
-        Ok(Output::of_submission(run.submission.clone(), self.data()?.test)?)
+    fn output(&self, run: &Run, n_best: NonZeroUsize) -> Result<Output, Lacking> {
+        Ok(Output::of_submission(run.submission.clone(), self.data()?.test, n_best)?)
     }
 
     pub(super) fn tally<'r>(&self, run: &'r Run) -> Result<&'r Tally, Lacking> {
         if let Some(tally) = run.tally.get() {
             return Ok(tally);
         }
-        let tally = Tally::of(&self.output(run)?, self.data()?.test);
+        let tally = Tally::of(&self.output(run, NonZeroUsize::MIN)?, self.data()?.test);
         Ok(run.tally.get_or_init(|| tally))
     }
 
@@ -132,8 +172,7 @@ impl<'a> Evidence<'a> {
         if let Some(digest) = run.digest.get() {
             return Ok(digest);
         }
-        let texts: Vec<_> = self.data()?.test.gold.iter().map(|(_, gold)| gold.blind()).collect();
-        let digest = Digest::of_json(&run.submission.predictions_for(0, &texts)?);
+        let digest = Digest::of_json(&run.submission.predictions_for(0, &self.data()?.test.forms)?);
         Ok(run.digest.get_or_init(|| digest))
     }
 }

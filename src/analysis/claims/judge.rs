@@ -19,9 +19,9 @@ impl Claims {
     pub fn assess(&self, evidence: &Evidence) -> Result<Assessment, ScoringError> {
         let mut findings = Vec::new();
         let mut searches = Vec::<SweepRecord>::new();
+        self.read_ahead(evidence);
         for claim in &self.claims {
-            let paper = self.papers.iter().find(|paper| paper.name == claim.paper);
-            let selection = &Selection { evidence, paper };
+            let selection = &self.selection(claim, evidence);
             findings.push(judge(claim, selection)?);
             // Judging has already failed on a sweep that cannot be read.
             if let Check::Search(search) = &claim.check
@@ -42,6 +42,25 @@ impl Claims {
             searches,
             has_data: evidence.data().is_ok(),
         })
+    }
+
+    fn selection<'a>(&'a self, claim: &Claim, evidence: &'a Evidence<'a>) -> Selection<'a> {
+        Selection { evidence, paper: self.papers.iter().find(|paper| paper.name == claim.paper) }
+    }
+
+    fn read_ahead(&self, evidence: &Evidence) {
+        let mut counted = Vec::new();
+        let mut by_word = Vec::new();
+        for claim in &self.claims {
+            let selection = self.selection(claim, evidence);
+            let runs =
+                claim.check.systems().into_iter().flat_map(|system| selection.likely_runs(system));
+            match &claim.check {
+                Check::Figure { of, .. } if of.is_of_words() => by_word.extend(runs),
+                _ => counted.extend(runs),
+            }
+        }
+        evidence.read_ahead(&counted, &by_word);
     }
 }
 

@@ -108,6 +108,11 @@ impl Measure {
         self.systems().is_empty() || matches!(self, Self::RawWords(_))
     }
 
+    /// Whether it looks at a system's single words, and not only at its counts.
+    pub(super) fn is_of_words(&self) -> bool {
+        !self.is_of_corpus() && !matches!(self, Self::ErrorReduction { .. })
+    }
+
     pub(super) fn figure(&self, selection: &Selection) -> Result<Figure<'_>, Lacking> {
         let data = || selection.evidence.data();
         let sentences = || data().map(|data| &data.training);

@@ -33,6 +33,11 @@ impl<'a> Selection<'a> {
         Ok(runs)
     }
 
+    /// As [`runs`](Self::runs), but without marking them as used. It is empty if none counts.
+    pub(super) fn likely_runs(&self, system: &str) -> Vec<&'a Run> {
+        self.find(system).ok().and_then(Result::ok).unwrap_or_default()
+    }
+
     /// Says which of these systems have no run that counts, and why. None if all have one.
     pub(super) fn missing(&self, systems: &[&str]) -> Result<Option<Lacking>, Lacking> {
         let mut by_cause = BTreeMap::<_, Vec<_>>::new();
@@ -162,13 +167,15 @@ impl<'a> Selection<'a> {
 
     fn holds_one_of(&self, ensemble: &Run, runs: &[&Run]) -> Result<bool, Lacking> {
         let members = &ensemble.record().provenance.members;
-        if self.evidence.data().is_err() {
-            // Digests need the texts. But a test rebuilds each reference ensemble from the references.
-            let is_member = |run: &&Run| {
-                run.is_reference
-                    && members.contains_key(run.submission.name.trim_end_matches(REFERENCE))
-            };
-            return Ok(ensemble.is_reference && runs.iter().any(is_member));
+        // Digests are slow, and need the texts. The references need none, because a test rebuilds
+        // each reference ensemble from its members.
+        let is_reference_member = |run: &&Run| {
+            run.is_reference
+                && members.contains_key(run.submission.name.trim_end_matches(REFERENCE))
+        };
+        let are_references = ensemble.is_reference && runs.iter().any(is_reference_member);
+        if are_references || self.evidence.data().is_err() {
+            return Ok(are_references);
         }
         for run in runs {
             let digest = self.evidence.digest(run)?;

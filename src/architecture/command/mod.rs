@@ -42,6 +42,10 @@ impl Design for Command {
         self.command.modality
     }
 
+    fn can_parse(&self) -> bool {
+        true
+    }
+
     fn takes_seed(&self) -> bool {
         self.command.takes_seed()
     }

@@ -15,6 +15,6 @@ mod verdicts;
 
 pub use gaps::published_plot;
 pub use notebook::notebook;
-pub use page::Page;
+pub use page::{Page, RunSummary};
 pub use ranking_page::{is_ranking_page, ranking_page};
 pub use search::search_plot;

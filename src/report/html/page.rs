@@ -11,7 +11,7 @@ use super::gaps::gaps;
 use super::leaderboard::leaderboard;
 use super::palette::Palette;
 use super::search::searches;
-use super::sections::{error_rows, errors, heat_map, table, tag_distribution};
+use super::sections::{error_rows, errors, heat_map, parsing_errors, table, tag_distribution};
 use super::verdicts::{evidence, verdicts};
 use crate::analysis::claims::Assessment;
 use crate::analysis::{
@@ -29,7 +29,7 @@ const FRAME: Frame = Frame {
     scripts: &[include_str!("leaderboard.js"), include_str!("filter.js")],
 };
 
-/// A report, to which systems are added one at a time, so that only one's labels are ever in memory.
+/// A report. It holds only a summary of each run, so it can show hundreds.
 #[derive(Debug)]
 pub struct Page<'a> {
     test: &'a TestSet<'a>,
@@ -38,7 +38,31 @@ pub struct Page<'a> {
     published: Vec<&'a Published>,
     /// By the name of the run.
     heat_maps: HashMap<String, Markup>,
+    /// Each parser's name, and the tables of its errors.
+    parsers: Vec<(String, Markup)>,
     errors: Vec<Vec<Cell>>,
+}
+
+/// What a report shows of one run.
+#[derive(Debug)]
+pub struct RunSummary {
+    /// Its counts.
+    pub tally: Tally,
+    heat_map: Option<Markup>,
+    parsing_errors: Option<Markup>,
+    errors: Vec<Vec<Cell>>,
+}
+
+impl RunSummary {
+    /// Summarises a run, whose labels can then be dropped.
+    pub fn of(run: &Output, test: &TestSet) -> Self {
+        Self {
+            tally: Tally::of(run, test),
+            heat_map: run.scorecard.attempts(Task::Pos).then(|| heat_map(test, run)),
+            parsing_errors: run.scorecard.scores_trees().then(|| parsing_errors(test, run)),
+            errors: error_rows(test, run),
+        }
+    }
 }
 
 impl<'a> Page<'a> {
@@ -50,6 +74,7 @@ impl<'a> Page<'a> {
             entries: Vec::new(),
             published: Vec::new(),
             heat_maps: HashMap::new(),
+            parsers: Vec::new(),
             errors: Vec::new(),
         }
     }
@@ -59,19 +84,16 @@ impl<'a> Page<'a> {
         FRAME.is_in(path)
     }
 
-    /// Adds a system, whose runs are read one after another.
-    pub fn add<E>(&mut self, runs: impl IntoIterator<Item = Result<Output, E>>) -> Result<(), E> {
+    /// Adds a system, given each of its seeds.
+    pub fn add(&mut self, runs: Vec<RunSummary>) {
         let mut tallies = Vec::new();
-        for run in runs {
-            let run = run?;
-            tallies.push(Tally::of(&run, self.test));
-            if run.scorecard.attempts(Task::Pos) {
-                self.heat_maps.insert(run.name.clone(), heat_map(self.test, &run));
-            }
-            self.errors.extend(error_rows(self.test, &run));
+        for RunSummary { tally, heat_map, parsing_errors, errors } in runs {
+            self.heat_maps.extend(heat_map.map(|map| (tally.name.clone(), map)));
+            self.parsers.extend(parsing_errors.map(|tables| (tally.name.clone(), tables)));
+            self.errors.extend(errors);
+            tallies.push(tally);
         }
         self.entries.push(Entry::of(tallies));
-        Ok(())
     }
 
     /// Adds a system to the leaderboard of which there are only published figures.
@@ -100,7 +122,7 @@ impl<'a> Page<'a> {
         self,
         claims: &Assessment,
     ) -> Result<Vec<(&'static str, &'static str, Markup)>, DataError> {
-        let Self { test, pools, entries, published, heat_maps, errors: error_rows } = self;
+        let Self { test, pools, entries, published, heat_maps, parsers, errors: error_rows } = self;
         let manifest = &test.dataset.manifest;
         let names: Vec<_> =
             entries.iter().flat_map(|entry| &entry.runs).map(|run| &*run.name).collect();
@@ -133,6 +155,11 @@ impl<'a> Page<'a> {
                 details open[index == 0] { summary { (palette.swatch(name)) (name) " (" (modality) ")" } (map) }
             }
         };
+        let parsing = html! {
+            @for (index, (name, tables)) in parsers.iter().enumerate() {
+                details open[index == 0] { summary { (palette.swatch(name)) (name) } (tables) }
+            }
+        };
         let mut sections = vec![
             (
                 "published",
@@ -143,12 +170,15 @@ impl<'a> Page<'a> {
             ("leaderboard", "Leaderboard", leaderboard),
             ("search", "Accuracy against each setting", searches(&claims.searches)),
             ("confusion", "Tag confusion", confusion),
+            ("parsing", "Parsing errors", parsing),
             ("tags", "Tag distribution", tag_distribution(test)?),
             ("curves", "Learning curves", learning_curves(&board.lines, &palette)),
             ("claims", "Claims", evidence(claims)),
             ("errors", "Errors", errors(&names, &manifest.tasks, error_rows)),
         ];
-        sections.retain(|(_, _, body)| !body.0.is_empty());
+        let is_of_labels = |id| ["confusion", "tags", "errors"].contains(&id);
+        let has_labels = !manifest.scoring.scores_only_trees();
+        sections.retain(|(id, _, body)| !body.0.is_empty() && (has_labels || !is_of_labels(*id)));
         Ok(sections)
     }
 }

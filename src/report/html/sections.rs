@@ -1,16 +1,21 @@
 //! The parts of the page, as markup.
 
+use std::slice;
+
 use maud::{Markup, html};
 
-use crate::analysis::{Confusion, Mistake, Output, TestSet, mistakes};
+use crate::analysis::{Confusion, Mistake, Output, TestSet, TrainingForms, mistakes};
 use crate::corpus::{Task, Upos};
 use crate::dataset::DataError;
-use crate::report::{Cell, Table};
+use crate::report::{Cell, ErrorAnalysis, Section, Table};
 use crate::score::Accuracy;
 
 /// How many kinds of error the page lists for each system and task. It keeps a system's share of
 /// the page to about 100 kB.
 const ERRORS_LISTED: usize = 250;
+
+/// How many confusions between relations it lists for each parser.
+const CONFUSIONS_LISTED: usize = 20;
 
 pub(super) fn table(table: &Table) -> Markup {
     let columns: Vec<_> =
@@ -54,6 +59,27 @@ pub(super) fn heat_map(test: &TestSet, system: &Output) -> Markup {
             } }
         } }
     }
+}
+
+/// A parser's errors by relation and by length, as `evalatin errors` gives them.
+pub(super) fn parsing_errors(test: &TestSet, parser: &Output) -> Markup {
+    let analysis = ErrorAnalysis {
+        test,
+        lexicon: &TrainingForms::default(),
+        system: slice::from_ref(parser),
+        against: None,
+        on: None,
+        feature: None,
+        top: CONFUSIONS_LISTED,
+    };
+    let sections = [
+        Section::Relations,
+        Section::RelationConfusion,
+        Section::ArcLength,
+        Section::SentenceLength,
+    ];
+    let tables = sections.into_iter().flat_map(|section| analysis.tables(section));
+    html! { @for one in tables { h3 { (one.title) } (table(&one)) } }
 }
 
 pub(super) fn tag_distribution(test: &TestSet) -> Result<Markup, DataError> {
