@@ -11,6 +11,7 @@ mod enclitic;
 mod formats;
 mod language;
 mod late_words;
+pub(crate) mod paradigms;
 mod pieces;
 mod signs;
 mod skeleton;

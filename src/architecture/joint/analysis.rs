@@ -3,12 +3,16 @@
 //! The numbers here only decide which lemmas are offered, or bring a fact near the range of 0 to 2.
 //! The network learns what they are worth, so a trained model depends on every one of them.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use super::Ablation;
 use super::index::hash;
+use super::inflection::{Bundle, Choice};
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
 use super::word_counts::{Attestation, Level};
+use crate::corpus::Upos;
 use crate::dot::dot;
 use crate::text::{Enclitic, ROMAN_NUMERAL, is_roman_numeral};
 use crate::vectors::Near;
@@ -44,6 +48,7 @@ pub(super) const CANDIDATE_FACTS: usize = 10;
 /// All that the network is told of a folded form, before training hides some of it.
 #[derive(Debug)]
 pub(super) struct Analysis {
+    form: Box<str>,
     pub(super) symbols: [i64; OF_FORM],
     /// [`FORM_FACTS`] numbers, and then its vector.
     pub(super) facts: Vec<f32>,
@@ -52,7 +57,12 @@ pub(super) struct Analysis {
     pub(super) candidates: Vec<Candidate>,
     /// For each distinct stem of the candidates, its frequency with each of [`ENDINGS`] endings.
     pub(super) paradigms: Vec<Level>,
+    /// The answers of [`Lexicon::possible_bundles`] so far.
+    bundles: Mutex<Vec<PossibleBundles>>,
 }
+
+/// The index of a candidate, a tag, and the bundles that the form can have with both.
+type PossibleBundles = (usize, Upos, Arc<[Bundle]>);
 
 #[derive(Debug)]
 pub(super) struct Candidate {
@@ -73,6 +83,8 @@ pub(super) struct Candidate {
     pub(super) is_guessed: bool,
     /// Whether the annotated text or the lemma list has it.
     pub(super) is_word: bool,
+    /// Its classes in the lemma list.
+    classes: u64,
     pub(super) entries: Entries,
 }
 
@@ -174,6 +186,7 @@ impl Lexicon {
                 others: self.others(&proposal).collect(),
                 is_guessed: rank == 0 || (rank < guesses && proposal.prior.is_finite()),
                 is_word: proposal.classes != 0 || proposal.entries.lemma.is_some(),
+                classes: proposal.classes,
                 entries: proposal.entries,
                 lemma: proposal.lemma,
                 own: proposal.own,
@@ -195,7 +208,42 @@ impl Lexicon {
                 .for_each(|(cell, code)| *cell = Level::of(code));
         }
         let facts = form_facts(form, Attestation::of(word_counts.get(form)), &vector);
-        Analysis { symbols: self.symbols.of_form(form), facts, is_familiar, candidates, paradigms }
+        Analysis {
+            form: form.into(),
+            symbols: self.symbols.of_form(form),
+            facts,
+            is_familiar,
+            candidates,
+            paradigms,
+            bundles: Mutex::default(),
+        }
+    }
+
+    /// The bundles of borrowed features that a form can have with the candidate at an index and a tag.
+    /// None if the model's features are its task's own.
+    pub(super) fn possible_bundles(
+        &self,
+        analysis: &Analysis,
+        index: usize,
+        tag: Upos,
+    ) -> Option<Arc<[Bundle]>> {
+        let (inflector, morphology) = self.inflector().zip(self.morphology())?;
+        let mut known = analysis.bundles.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., bundles)) = known.iter().find(|it| (it.0, it.1) == (index, tag)) {
+            return Some(Arc::clone(bundles));
+        }
+        let Candidate { lemma, classes, entries, .. } = &analysis.candidates[index];
+        let choice = Choice {
+            form: &analysis.form,
+            lemma,
+            tag,
+            classes: *classes,
+            lemma_index: entries.lemma,
+            pairs: [entries.own, entries.base],
+        };
+        let bundles = Arc::from(inflector.bundles(morphology, &self.word_counts, choice));
+        known.push((index, tag, Arc::clone(&bundles)));
+        Some(bundles)
     }
 
     /// Every lemma that the rules or similar forms suggest. The form itself is always among them.

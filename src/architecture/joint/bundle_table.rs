@@ -1,4 +1,4 @@
-//! Finds the bundle of features that scores highest with a query.
+//! Scores many bundles of features with one query.
 
 use multiversion::multiversion;
 
@@ -25,17 +25,10 @@ impl<'a> BundleTable<'a> {
         Self { bundles, columns }
     }
 
-    /// The best of those that pass a test; of equals, the first.
-    pub(super) fn best(&self, query: &[f32], is_possible: impl Fn(u16) -> bool) -> Option<u16> {
-        let mut best = (None, f32::NEG_INFINITY);
-        for (group, columns) in self.bundles.chunks(LANES).zip(self.columns.chunks(query.len())) {
-            for (&bundle, score) in group.iter().zip(scores(query, columns)) {
-                if score > best.1 && is_possible(bundle) {
-                    best = (Some(bundle), score);
-                }
-            }
-        }
-        best.0
+    /// Each bundle with its score.
+    pub(super) fn scores(&self, query: &[f32]) -> impl Iterator<Item = (u16, f32)> {
+        let groups = self.bundles.chunks(LANES).zip(self.columns.chunks(query.len()));
+        groups.flat_map(|(group, columns)| group.iter().copied().zip(scores(query, columns)))
     }
 }
 
@@ -55,12 +48,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_best_possible_bundle_is_found_in_any_group() {
+    fn each_bundle_is_scored_and_no_padding_is() {
         let rows = Vec::from_iter((0..100_u8).flat_map(|bundle| [f32::from(bundle), 1.0]));
         let bundles = Vec::from_iter(10..80);
         let table = BundleTable::new(&bundles, &rows, 2);
-        assert_eq!(table.best(&[1.0, 5.0], |_| true), Some(79));
-        assert_eq!(table.best(&[-1.0, -5.0], |_| true), Some(10), "padding is no bundle");
-        assert_eq!(table.best(&[1.0, 0.0], |bundle| bundle < 50), Some(49));
+        let right = bundles.iter().map(|&bundle| (bundle, f32::from(bundle) + 5.0));
+        assert!(table.scores(&[1.0, 5.0]).eq(right));
     }
 }

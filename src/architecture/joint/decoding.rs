@@ -1,14 +1,12 @@
 //! From the network's output to hypotheses.
 
-use std::cell::OnceCell;
 use std::num::NonZeroUsize;
 
 use super::analysis::{Analysis, CANDIDATES};
-use super::bundle_table::BundleTable;
+use super::feature_decoding::{FeatureDecoder, Request};
 use super::lexicon::{Lexicon, TAGS};
 use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
 use crate::submission::{Hypothesis, Probability};
-use crate::text::features_allowed_by;
 
 /// A cell is a candidate with a tag.
 pub const CELLS: usize = CANDIDATES * TAGS;
@@ -40,8 +38,8 @@ pub(super) struct Decoder<'a> {
     conventions: Conventions,
     output: &'a Output,
     n_best: NonZeroUsize,
-    /// One for each tag, made when a word first has it.
-    tables: [OnceCell<BundleTable<'a>>; TAGS],
+    /// None for a model without features.
+    features: Option<FeatureDecoder<'a>>,
 }
 
 impl<'a> Decoder<'a> {
@@ -51,7 +49,10 @@ impl<'a> Decoder<'a> {
         output: &'a Output,
         n_best: NonZeroUsize,
     ) -> Self {
-        Self { lexicon, conventions, output, n_best, tables: Default::default() }
+        let parts = lexicon.morphology().zip(output.features.as_ref());
+        let features =
+            parts.map(|(morphology, it)| FeatureDecoder::new(lexicon, morphology, &it.table));
+        Self { lexicon, conventions, output, n_best, features }
     }
 
     /// The hypotheses for the word at an index of the batch, which was typed as `form`.
@@ -85,7 +86,15 @@ impl<'a> Decoder<'a> {
             let tag = if is_auxiliary { Upos::Aux } else { Upos::ALL[cell % TAGS] };
             let mut labels =
                 Labels::new(self.lexicon.spell(form, lemma, tag, self.conventions), tag);
-            labels.set(Task::Feats, self.features(word, rank, form, tag));
+            let features = self.features.as_ref().map(|decoder| {
+                let possible = self.lexicon.possible_bundles(analysis, cell / TAGS, tag);
+                let possible = possible.as_deref().unwrap_or_default();
+                let request = Request { form, tag, query: self.query(word, rank), possible };
+                decoder.ranked(&request, self.n_best)
+            });
+            let best =
+                features.as_ref().map(|ranked| ranked.first().map_or(BLANK, |(text, _)| text));
+            labels.set(Task::Feats, best);
             Hypothesis::new(labels, probabilities[cell].into())
         };
         let mut hypotheses = Hypothesis::pruned(ranked.into_iter().map(hypothesis), self.n_best);
@@ -102,20 +111,14 @@ impl<'a> Decoder<'a> {
         cells.len() * CELLS / self.output.probabilities.len()
     }
 
-    /// The best bundle for a word's choice of this rank.
-    fn features(&self, word: usize, rank: usize, form: &str, tag: Upos) -> Option<&str> {
-        let morphology = self.lexicon.morphology()?;
-        let Some(FeatureOutput { cells, queries, table }) = &self.output.features else {
-            return Some(BLANK);
+    /// The query for the features of a word's choice of this rank.
+    fn query(&self, word: usize, rank: usize) -> &[f32] {
+        let Some(FeatureOutput { cells, queries, .. }) = &self.output.features else { return &[] };
+        let (row, rows) = match cells.is_empty() {
+            true => (word, self.output.probabilities.len() / CELLS),
+            false => (word * self.choices(cells) + rank, cells.len()),
         };
-        let row = if cells.is_empty() { word } else { word * self.choices(cells) + rank };
-        let width = queries.len() / cells.len().max(self.output.probabilities.len() / CELLS);
-        let query = &queries[row * width..][..width];
-        let table = self.tables[tag as usize]
-            .get_or_init(|| BundleTable::new(morphology.of_tag(tag), table, width));
-        let test = features_allowed_by(form).filter(|_| self.lexicon.heuristics().heeds_clues);
-        let allowed = test.and_then(|test| table.best(query, |it| test(morphology.text(it))));
-        let best = allowed.or_else(|| table.best(query, |_| true));
-        Some(best.map_or(BLANK, |bundle| morphology.text(bundle)))
+        let width = queries.len() / rows;
+        &queries[row * width..][..width]
     }
 }

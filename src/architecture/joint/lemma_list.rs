@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use oxrdf::Term;
 use oxttl::TurtleParser;
 use serde::{Deserialize, Serialize};
 
+use crate::corpus::Upos;
 use crate::storage::Formats;
 use crate::text::fold;
+use crate::text::paradigms::Values;
 use crate::vectors::{Near, WordMap};
 
 const LILA: &str = "http://lila-erc.eu/ontologies/lila/";
@@ -16,11 +19,29 @@ const SPELLING: &str = "http://www.w3.org/ns/lemon/ontolex#writtenRep";
 
 /// Any other part of speech counts as one more.
 const PARTS_OF_SPEECH: [&str; 5] = ["noun", "proper_noun", "adjective", "verb", "adverb"];
-const GENDERS: [&str; 3] = ["feminine", "masculine", "neuter"];
+const GENDERS: [(&str, Values); 3] =
+    [("feminine", Values::FEMININE), ("masculine", Values::MASCULINE), ("neuter", Values::NEUTER)];
 /// How LiLa's inflection types start: five declensions of nouns, two of adjectives, the four
 /// conjugations, that of `capio`, and the irregular verbs.
-const INFLECTION_TYPES: [&str; 13] =
-    ["n1", "n2", "n3", "n4", "n5", "n6", "n7", "v1", "v2", "v3", "v4", "v5", "v6"];
+const INFLECTION_TYPES: [(&str, Values); 13] = [
+    ("n1", Values::FIRST),
+    ("n2", Values::SECOND),
+    ("n3", Values::of(&[Values::THIRD, Values::THIRD_IN_I])),
+    ("n4", Values::FOURTH),
+    ("n5", Values::FIFTH),
+    ("n6", Values::SECOND),
+    ("n7", Values::THIRD_IN_I),
+    ("v1", Values::IN_A),
+    ("v2", Values::IN_E),
+    ("v3", Values::IN_CONSONANT),
+    ("v4", Values::IN_I),
+    ("v5", Values::IN_SHORT_I),
+    ("v6", Values::IRREGULAR),
+];
+/// Where the types of nouns, of adjectives and of verbs stand among those.
+const OF_NOUNS: Range<usize> = 0..5;
+const OF_ADJECTIVES: Range<usize> = 5..7;
+const OF_VERBS: Range<usize> = 7..13;
 
 // A lemma's number has a bit for each class. The parts of speech of lemmas come first, and then those
 // of hypolemmas, which are participles and the adverbs of adjectives. Format 1 ends there.
@@ -79,8 +100,11 @@ impl LemmaList {
                 Term::NamedNode(iri) => iri.as_str().trim_start_matches(LILA),
                 _ => "",
             };
-            let bit_among = |starts: &[&str]| {
-                starts.iter().position(|start| value.starts_with(start)).map_or(0, |at| 1 << at)
+            let bit_among = |starts: &[(&str, Values)]| {
+                starts
+                    .iter()
+                    .position(|(start, _)| value.starts_with(start))
+                    .map_or(0, |at| 1 << at)
             };
             match (predicate.strip_prefix(LILA), &triple.object) {
                 (None, Term::Literal(text)) if predicate == SPELLING => {
@@ -119,9 +143,41 @@ impl LemmaList {
     }
 }
 
+/// The inflection types and the genders that a lemma's classes give a word with this tag.
+pub(super) fn listed_values(classes: u64, tag: Upos) -> Values {
+    let values = |table: &[(&str, Values)], first_bit: usize| {
+        let listed = (first_bit..).zip(table).filter(|(bit, _)| classes >> bit & 1 == 1);
+        listed.map(|(_, &(_, values))| values).collect::<Values>()
+    };
+    let types = |range: Range<usize>| {
+        values(&INFLECTION_TYPES[range.clone()], FIRST_INFLECTION_TYPE + range.start)
+    };
+    let of_nouns = values(&GENDERS, FIRST_GENDER_OF_NOUNS);
+    let of_names = values(&GENDERS, FIRST_GENDER_OF_NAMES);
+    match tag {
+        Upos::Noun => types(OF_NOUNS) | of_nouns.or_else(|| of_names),
+        Upos::Propn => types(OF_NOUNS) | of_names.or_else(|| of_nouns),
+        Upos::Verb | Upos::Aux => types(OF_VERBS),
+        _ => types(OF_ADJECTIVES),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_and_a_noun_of_one_spelling_keep_their_own_genders() {
+        let turtle = format!(
+            "@prefix l: <{LILA}> .
+            l:1 l:hasPOS l:noun ; l:hasGender l:feminine ; l:hasInflectionType l:n1 ; <{SPELLING}> \"aquila\" .
+            l:2 l:hasPOS l:proper_noun ; l:hasGender l:masculine ; <{SPELLING}> \"aquila\" ."
+        );
+        let classes = LemmaList::read(turtle.as_bytes()).unwrap().near("").get("aquila").unwrap();
+        assert_eq!(listed_values(classes, Upos::Noun), Values::FIRST | Values::FEMININE);
+        assert_eq!(listed_values(classes, Upos::Propn), Values::FIRST | Values::MASCULINE);
+        assert_eq!(listed_values(classes, Upos::Verb), Values::NONE);
+    }
 
     #[test]
     fn each_spelling_gets_the_classes_of_all_its_entries() {

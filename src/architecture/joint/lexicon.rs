@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::heuristics::{Heuristics, InputKind};
 use super::index::Index;
+use super::inflection::Inflector;
 use super::morphology::{BundleCounts, Morphology};
 use super::rules::{Rules, host};
 use super::supervision::{Lesson, Supervision};
@@ -89,6 +90,8 @@ pub struct Lexicon {
     /// Only a lexicon that has just been learnt has it, since only training needs it.
     #[serde(skip)]
     supervision: Option<Supervision>,
+    #[serde(skip)]
+    inflector: OnceLock<Inflector>,
 }
 
 /// The fields that format 2 added. A lexicon of format 1 has their defaults.
@@ -190,6 +193,7 @@ impl Lexicon {
             extension: Extension { conventions, input_kind, morphology },
             unruled,
             supervision,
+            inflector: OnceLock::new(),
         }
     }
 
@@ -219,6 +223,12 @@ impl Lexicon {
 
     pub(super) fn borrows_features(&self) -> bool {
         self.morphology().is_some_and(|morphology| morphology.borrowed.is_some())
+    }
+
+    /// None unless its features are borrowed.
+    pub(super) fn inflector(&self) -> Option<&Inflector> {
+        let morphology = self.morphology().filter(|_| self.borrows_features())?;
+        Some(self.inflector.get_or_init(|| Inflector::new(morphology)))
     }
 
     /// What a word of a corpus teaches of features.

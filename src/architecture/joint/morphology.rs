@@ -170,6 +170,13 @@ impl Morphology {
         &self.bundles[usize::from(bundle)].0
     }
 
+    /// Atoms as CoNLL-U writes them. No two may be values of one feature.
+    pub(super) fn text_of(&self, atoms: Atoms) -> String {
+        let items =
+            indices(atoms).map(|atom| format!("{}={}", self.atoms[atom].0, self.atoms[atom].1));
+        features::joined(Vec::from_iter(items).iter().map(String::as_str))
+    }
+
     /// The atoms of a FEATS column, without those that the model lacks.
     pub(super) fn bits(&self, bundle: &str) -> Atoms {
         let position = |atom: (&str, &str)| {

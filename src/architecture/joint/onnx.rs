@@ -117,7 +117,13 @@ fn outputs(
             true => queries_of_words(graph, &members)?,
             false => queries_of_cells(graph, &mean, &members)?,
         };
-        let queries = side_by_side(graph, &queries);
+        let mut queries = side_by_side(graph, &queries);
+        if members.len() > 1 {
+            // The sum of the members' scores would give probabilities that are too sharp.
+            let count = Weight { shape: vec![1], values: vec![members.len() as f32] };
+            let count = graph.floats("members", &count);
+            queries = graph.op("Div", &[&queries, &count]);
+        }
         graph.output(&queries, "queries", FLOAT, &["words", "chosen", "width"]);
         let table = table(graph, members.len(), memberships, shape.borrows_features)?;
         graph.output(&table, "table", FLOAT, &["bundles", "width"]);

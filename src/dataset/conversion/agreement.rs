@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_noun_takes_the_gender_of_a_modifier_that_is_its_own() {
-        assert_eq!(genders("DET/Nom/Fem,Masc NOUN/Nom/Fem,Masc ADJ/Nom/Masc"), "Masc Masc Masc");
+        assert_eq!(genders("DET/Nom/Fem,Masc ADJ/Nom/Masc NOUN/Nom/Fem,Masc"), "Masc Masc Masc");
         assert_eq!(genders("NOUN/Nom/Fem,Masc ADJ/Nom/Fem NOUN/Nom/Fem"), "Fem,Masc Fem Fem");
     }
 
