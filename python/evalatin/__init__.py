@@ -5,19 +5,21 @@
 ['arma', 'cano']
 """
 
-from ._native import VERSION, Error
+from ._native import VERSION, Error, Lexicon
 from ._scoring import Scores, blind_texts, compare, score, training_sentences
 from ._table import Table
-from ._tagging import Tagged, TaggedFiles, Tagger, Word
+from ._tagging import Tagged, TaggedFiles, TaggedTei, Tagger, Word
 
 __version__ = VERSION
 
 __all__ = [
     "Error",
+    "Lexicon",
     "Scores",
     "Table",
     "Tagged",
     "TaggedFiles",
+    "TaggedTei",
     "Tagger",
     "Word",
     "blind_texts",

@@ -40,9 +40,16 @@ class _Tagged(TypedDict):
     failures: list[str]
 
 @final
+class Lexicon:
+    def __new__(cls, path: _Path) -> Lexicon: ...
+
+@final
 class Model:
     def __new__(cls, path: _Path | None) -> Model: ...
     def tag(self, text: object, options: Mapping[str, object]) -> _Tagged: ...
+    def tag_tei(
+        self, text: object, options: Mapping[str, object]
+    ) -> tuple[bytes, list[str]]: ...
     def tag_files(
         self,
         paths: Sequence[_Path],

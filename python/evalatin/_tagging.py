@@ -103,6 +103,15 @@ class TaggedFiles(NamedTuple):
     """What the command would say of the inputs on stderr."""
 
 
+class TaggedTei(NamedTuple):
+    """What `Tagger.tag_tei` returns."""
+
+    document: bytes
+    """The TEI with its labels, in the encoding that it came in. For a `str` that is UTF-8."""
+    notes: list[str]
+    """What the command would say of the input on stderr."""
+
+
 class Options(TypedDict, total=False):
     """The flags of `evalatin tag`, as keyword arguments."""
 
@@ -115,6 +124,8 @@ class Options(TypedDict, total=False):
     keep: str | Iterable[str]
     replace_features: bool
     """`False` is `--keep feats`."""
+    replace_labels: bool
+    lexicon: str | PathLike[str] | _native.Lexicon | None
     confidence: bool
     alternatives: int
 
@@ -129,12 +140,17 @@ def _complete(options: Options) -> dict[str, object]:
     conventions = options.get("conventions")
     keep = options.get("keep", ())
     kept = [keep] if isinstance(keep, str) else list(keep)
+    lexicon = options.get("lexicon")
+    if lexicon is not None and not isinstance(lexicon, _native.Lexicon):
+        lexicon = _native.Lexicon(lexicon)
     return {
         **dict.fromkeys(Options.__annotations__),
         **options,
         # The conventions are named after years, which callers may give as numbers.
         "conventions": None if conventions is None else str(conventions),
         "keep": kept if options.get("replace_features", True) else [*kept, "feats"],
+        "replace_labels": bool(options.get("replace_labels")),
+        "lexicon": lexicon,
         "confidence": bool(options.get("confidence")),
         "alternatives": options.get("alternatives") or 0,
     }
@@ -164,6 +180,16 @@ class Tagger:
         details = [name for name in ("confidence", "alternatives") if options.get(name)]
         is_folder = isinstance(text, PathLike) and Path(text).is_dir()
         return Tagged(result, details, is_folder)
+
+    def tag_tei(
+        self, text: str | PathLike[str], **options: Unpack[Options]
+    ) -> TaggedTei:
+        """Writes `<w lemma pos msd>` and `<pc>` into a TEI document, as `--format tei`.
+
+        A `str` is the document itself, and a `pathlib.Path` its file, which is not
+        changed. The result is bytes, so that saving it alters no line end.
+        """
+        return TaggedTei(*self._model.tag_tei(text, _complete(options)))
 
     def tag_files(
         self,

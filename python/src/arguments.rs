@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use evalatin::api::names::{self, Names};
 use evalatin::api::{
@@ -11,12 +12,12 @@ use evalatin::api::{
 use evalatin::corpus::{InMemoryText, InMemoryWord, features};
 use evalatin::dataset::Manifest;
 use evalatin::progress::Progress;
-use evalatin::tag::{Detail, MAX_ALTERNATIVES};
+use evalatin::tag::{Detail, MAX_ALTERNATIVES, UserLexicon};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
 
-use crate::work::failure;
+use crate::work::{failure, interruptibly};
 
 /// The manifest, and the folder of stored runs.
 #[derive(FromPyObject)]
@@ -61,6 +62,20 @@ impl CompareArguments {
     }
 }
 
+/// Your own words, names and abbreviations, from a CSV or TSV file as for `--lexicon`.
+///
+/// Give it as `lexicon=` in place of the path, so that many calls read the file only once.
+#[pyclass(frozen, module = "evalatin._native")]
+pub struct Lexicon(Arc<UserLexicon>);
+
+#[pymethods]
+impl Lexicon {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        interruptibly(py, move || Ok(Self(Arc::new(UserLexicon::open(&path)?))))
+    }
+}
+
 /// The options of `Tagger.tag`, from a dict.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -71,6 +86,8 @@ pub struct TagArguments {
     enclitics: Option<String>,
     lemmas: Option<String>,
     keep: Vec<String>,
+    replace_labels: bool,
+    lexicon: Option<Py<Lexicon>>,
     confidence: bool,
     alternatives: i64,
 }
@@ -79,13 +96,18 @@ pub struct TagArguments {
 pub struct CheckedTagArguments {
     options: TagOptions<'static>,
     manifest: Option<PathBuf>,
+    lexicon: Option<Arc<UserLexicon>>,
 }
 
 impl CheckedTagArguments {
     /// Reads the files that the options name, and runs `work` with the whole options.
     pub fn with<T>(self, work: impl FnOnce(&TagOptions) -> api::Result<T>) -> api::Result<T> {
         let manifest = self.manifest.as_deref().map(Manifest::find).transpose()?;
-        work(&TagOptions { manifest: manifest.as_ref(), ..self.options })
+        work(&TagOptions {
+            manifest: manifest.as_ref(),
+            lexicon: self.lexicon.as_deref(),
+            ..self.options
+        })
     }
 }
 
@@ -108,11 +130,12 @@ impl TagArguments {
             enclitics: named(self.enclitics, names::ENCLITICS, "--enclitics <ENCLITICS>")?,
             lemmas_with_v: named(self.lemmas, names::CONSONANTS, "--lemmas <LETTER>")?,
             keep,
-            replace_labels: false,
+            replace_labels: self.replace_labels,
             lexicon: None,
             detail: Detail { confidence: self.confidence, alternatives },
         };
-        Ok(CheckedTagArguments { options, manifest: self.manifest })
+        let lexicon = self.lexicon.map(|lexicon| Arc::clone(&lexicon.get().0));
+        Ok(CheckedTagArguments { options, manifest: self.manifest, lexicon })
     }
 }
 

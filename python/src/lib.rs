@@ -32,6 +32,8 @@ mod _native {
 
     #[pymodule_export]
     use super::Error;
+    #[pymodule_export]
+    use crate::arguments::Lexicon;
     use crate::arguments::{self, CompareArguments, Source, TagArguments};
     use crate::results::{self, Rendered};
     use crate::work::{failure, interruptibly};
@@ -158,6 +160,21 @@ mod _native {
             let model = Arc::clone(&self.0);
             interruptibly(text.py(), move || {
                 options.with(|options| Ok(api::tag(&mut lock(&model), &input, options)?.into()))
+            })
+        }
+
+        /// Returns the document's bytes, and the notes.
+        fn tag_tei(
+            &self,
+            text: &Bound<'_, PyAny>,
+            options: TagArguments,
+        ) -> PyResult<(Vec<u8>, Vec<String>)> {
+            let input = arguments::untagged(text)?;
+            let options = options.check()?;
+            let model = Arc::clone(&self.0);
+            interruptibly(text.py(), move || {
+                let tagged = options.with(|it| api::tag_tei(&mut lock(&model), &input, it))?;
+                Ok((tagged.document, tagged.notes))
             })
         }
 

@@ -147,6 +147,28 @@ def test_each_file_gets_the_commands_output(tagger, command, texts):
     assert Path("out/poets/vergil.conllu").exists()
 
 
+def test_a_lexicon_wins_and_a_bad_row_has_the_commands_message(tagger, command):
+    Path("mine.csv").write_text("form;lemma;upos\ncano;canus;ADJ\n")
+    for lexicon in "mine.csv", Path("mine.csv"), evalatin.Lexicon("mine.csv"):
+        word = tagger.tag("Arma cano", lexicon=lexicon)[0][1]
+        assert (word.lemma, word.upos) == ("canus", "ADJ")
+    Path("mine.csv").write_text("cano,canus\narma\n")
+    with pytest.raises(evalatin.Error, match="line 2") as raised:
+        tagger.tag("Arma cano", lexicon="mine.csv")
+    done = command("tag", "--lexicon=mine.csv", status=1)
+    assert done.stderr == f"error: {raised.value}\n"
+
+
+def test_tei_comes_back_as_the_command_writes_it(tagger, command):
+    tei = "<TEI><text><l><w lemma='x'>Arma</w> cano.</l></text></TEI>"
+    document = tagger.tag_tei(tei).document.decode()
+    assert document == command("tag", "--format=tei", stdin=tei).stdout
+    assert "lemma='x'" in document
+    assert b"lemma='arma'" in tagger.tag_tei(tei, replace_labels=True).document
+    with pytest.raises(evalatin.Error, match="is not TEI"):
+        tagger.tag_tei(TEXT)
+
+
 def test_threads_can_share_a_tagger(tagger):
     with ThreadPoolExecutor(4) as pool:
         results = [list(tagged) for tagged in pool.map(tagger.tag, [TEXT] * 8)]

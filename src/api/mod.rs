@@ -17,6 +17,7 @@ mod table;
 mod tag;
 mod tag_files;
 mod tag_progress;
+mod tag_tei;
 mod validate;
 
 pub use check::{Checked, check, update_snapshot};
@@ -30,4 +31,5 @@ pub use score::{PairScores, Scores, score, score_against};
 pub use table::{TableOptions, View, table};
 pub use tag::{TagOptions, Tagged, load_engine, load_model, tag};
 pub use tag_files::{MAX_JOBS, ModelChoice, StreamOptions, tag_files, tag_into_folder};
+pub use tag_tei::{TaggedTei, tag_tei};
 pub use validate::validate;

@@ -15,6 +15,9 @@ mod references;
 mod routes;
 mod shipped;
 mod stored;
+mod tagging;
+#[path = "../harness/tei_round_trip.rs"]
+mod tei_round_trip;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -144,6 +147,9 @@ fn main() -> ExitCode {
         [onnx] => editions::medieval_spelling_gets_the_labels_of_the_classical,
         [onnx] => editions::words_have_features_and_given_ones_are_kept_on_request,
         [onnx] => editions::conventions_and_enclitics_are_as_asked,
+        [onnx] => tagging::the_model_chooses_among_a_lexicons_entries,
+        [onnx] => tagging::a_folder_of_tei_gets_the_models_labels_though_one_file_fails,
+        [mirror] => tagging::all_of_perseus_comes_back_reversible_and_stable,
         [data] => stored::the_data_has_its_published_size,
         [all_data] => stored::scores_recomputed_from_predictions_are_pinned,
         [data] => stored::lookup_trains_to_its_stored_predictions,
