@@ -1,6 +1,6 @@
 //! `--lexicon` and `--out` with the built-in model, and `--format tei` on real editions.
 
-use std::{fs, thread};
+use std::fs;
 
 use evalatin::corpus::{Document, Task};
 
@@ -17,14 +17,7 @@ pub fn all_of_perseus_comes_back_reversible_and_stable() {
         let input = String::from_utf8(source.read(name).unwrap().into_owned()).unwrap();
         checked_output(name, &input).matches("<w ").count()
     };
-    let words: usize = thread::scope(|scope| {
-        let halves = names.chunks(names.len().div_ceil(2));
-        let spawn = |half: &'_ [&str]| {
-            let half = half.to_vec();
-            scope.spawn(move || half.iter().map(words_in).sum::<usize>())
-        };
-        Vec::from_iter(halves.map(spawn)).into_iter().map(|it| it.join().unwrap()).sum()
-    });
+    let words: usize = names.iter().map(words_in).sum();
     assert!(words > 3_000_000, "{words}");
 }
 
