@@ -98,6 +98,7 @@ bench: build wheel
 	bench/rank.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)
 	bench/tag.sh $(EVALATIN) $(TARGET)/udpipe
+	bench/editions.sh $(EVALATIN)
 	bench/python.sh $(EVALATIN) $(WHEEL)
 
 # Python cannot import the runtime that `setup` installs, which lacks the CUDA libraries.

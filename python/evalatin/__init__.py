@@ -8,11 +8,12 @@
 from ._native import VERSION, Error, Lexicon
 from ._scoring import Scores, blind_texts, compare, score, training_sentences
 from ._table import Table
-from ._tagging import Tagged, TaggedFiles, TaggedTei, Tagger, Word
+from ._tagging import Account, Tagged, TaggedFiles, TaggedTei, Tagger, Word
 
 __version__ = VERSION
 
 __all__ = [
+    "Account",
     "Error",
     "Lexicon",
     "Scores",

@@ -32,11 +32,19 @@ class _Rendered(TypedDict):
     html: str
     notes: list[str]
 
+class _Account(TypedDict):
+    file: str
+    tagged: int
+    passed_over: dict[str, int]
+    unknown_elements: list[str]
+    not_loaded: list[str]
+
 class _Tagged(TypedDict):
     preview: _Rendered
     sentences: list[list[_Word]]
     files: list[str]
     conllu: str
+    accounts: list[_Account]
     failures: list[str]
 
 @final

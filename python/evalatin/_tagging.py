@@ -38,6 +38,21 @@ class Word(NamedTuple):
     """The enclitic that it ends in."""
 
 
+class Account(NamedTuple):
+    """What became of all the text of one input. Punctuation does not count."""
+
+    file: str
+    """The input's name."""
+    tagged: int
+    """How many words were tagged."""
+    passed_over: dict[str, int]
+    """How many were not, by the kinds of text that `include` takes."""
+    unknown_elements: list[str]
+    """The first few elements that TEI does not define. Their text was read."""
+    not_loaded: list[str]
+    """The first few entities and XIncludes whose text is in another file."""
+
+
 class Tagged(Sequence[list[Word]]):
     """Sentences of words. It prints as a table of its first words."""
 
@@ -45,6 +60,8 @@ class Tagged(Sequence[list[Word]]):
     """The name of each sentence's input, which for a folder is a file's path."""
     notes: list[str]
     """What the command would say of the input on stderr."""
+    accounts: list[Account]
+    """One for each input that was tagged to its end."""
     failures: list[str]
     """The error of each file in a folder that could not be tagged to its end."""
 
@@ -61,6 +78,7 @@ class Tagged(Sequence[list[Word]]):
         ]
         self.files = result["files"]
         self.notes = self._preview.notes
+        self.accounts = [Account(**account) for account in result["accounts"]]
         self.failures = result["failures"]
 
     def to_conllu(self) -> str:
@@ -117,6 +135,8 @@ class Options(TypedDict, total=False):
 
     layout: str
     """The flag `--from`."""
+    include: str | Iterable[str]
+    exclude: str | Iterable[str]
     manifest: str | PathLike[str] | None
     conventions: str | None
     enclitics: str | None
@@ -130,6 +150,10 @@ class Options(TypedDict, total=False):
     alternatives: int
 
 
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 def _complete(options: Options) -> dict[str, object]:
     """The options with their defaults, in the types that the library takes."""
     for name in options:
@@ -138,14 +162,15 @@ def _complete(options: Options) -> dict[str, object]:
             message = f"unexpected keyword argument {name!r}; the options are {known}"
             raise TypeError(message)
     conventions = options.get("conventions")
-    keep = options.get("keep", ())
-    kept = [keep] if isinstance(keep, str) else list(keep)
+    kept = _listed(options.get("keep", ()))
     lexicon = options.get("lexicon")
     if lexicon is not None and not isinstance(lexicon, _native.Lexicon):
         lexicon = _native.Lexicon(lexicon)
     return {
         **dict.fromkeys(Options.__annotations__),
         **options,
+        "include": _listed(options.get("include", ())),
+        "exclude": _listed(options.get("exclude", ())),
         # The conventions are named after years, which callers may give as numbers.
         "conventions": None if conventions is None else str(conventions),
         "keep": kept if options.get("replace_features", True) else [*kept, "feats"],

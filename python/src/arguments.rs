@@ -11,6 +11,7 @@ use evalatin::api::{
 };
 use evalatin::corpus::{InMemoryText, InMemoryWord, features};
 use evalatin::dataset::Manifest;
+use evalatin::edition::Selection;
 use evalatin::progress::Progress;
 use evalatin::tag::{Detail, MAX_ALTERNATIVES, UserLexicon};
 use pyo3::exceptions::PyTypeError;
@@ -81,6 +82,8 @@ impl Lexicon {
 #[pyo3(from_item_all)]
 pub struct TagArguments {
     layout: Option<String>,
+    include: Vec<String>,
+    exclude: Vec<String>,
     manifest: Option<PathBuf>,
     conventions: Option<String>,
     enclitics: Option<String>,
@@ -113,14 +116,14 @@ impl CheckedTagArguments {
 
 impl TagArguments {
     pub fn check(self) -> PyResult<CheckedTagArguments> {
-        let mut keep = Vec::new();
-        for label in self.keep.iter().flat_map(|labels| labels.split(',')) {
-            keep.extend(named(Some(label.to_owned()), names::LABELS, "--keep <LABEL>")?);
-        }
+        let keep = all_named(&self.keep, names::LABELS, "--keep <LABEL>")?;
+        let include = all_named(&self.include, names::MATTER, "--include <KIND>")?;
+        let exclude = all_named(&self.exclude, names::MATTER, "--exclude <KIND>")?;
         let allowed = 0..=MAX_ALTERNATIVES as i64;
         let alternatives = within(self.alternatives, allowed, "--alternatives <N>")?;
         let options = TagOptions {
             from: named(self.layout, names::INPUT_FORMATS, "--from <FROM>")?.unwrap_or_default(),
+            selection: Selection::default().including(include.concat()).excluding(exclude.concat()),
             manifest: None,
             conventions: named(
                 self.conventions,
@@ -156,6 +159,12 @@ fn named<T: Copy>(name: Option<String>, choices: Names<T>, flag: &str) -> PyResu
         let known = Vec::from_iter(choices.iter().map(|(_, spellings, _)| spellings[0])).join(", ");
         failure(format!("invalid value '{name}' for '{flag}'\n  [possible values: {known}]"))
     })
+}
+
+/// The values that some strings name. As on the command line, one may have several names with commas.
+fn all_named<T: Copy>(lists: &[String], choices: Names<T>, flag: &str) -> PyResult<Vec<T>> {
+    let names = lists.iter().flat_map(|list| list.split(','));
+    names.filter_map(|name| named(Some(name.to_owned()), choices, flag).transpose()).collect()
 }
 
 /// Converts a number in `range`. Any other fails with the command's message for `flag`.

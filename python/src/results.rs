@@ -1,9 +1,11 @@
 //! Converts the library's results to plain values, which Python can pickle.
 
-use evalatin::api;
+use std::collections::BTreeMap;
+
 use evalatin::corpus::{LabelledWord, Task};
 use evalatin::report::{Cell, OutputFormat, Table, notebook, render};
 use evalatin::tag::TaggedWord;
+use evalatin::{api, edition};
 use pyo3::prelude::*;
 
 pub type Sentences<Word> = Vec<Vec<Word>>;
@@ -78,12 +80,36 @@ pub struct Tagged {
     sentences: Sentences<Word>,
     files: Vec<String>,
     conllu: String,
+    accounts: Vec<Account>,
     failures: Vec<String>,
+}
+
+/// The fields of Python's `Account`. It becomes a dict.
+#[derive(IntoPyObject)]
+struct Account {
+    file: String,
+    tagged: u64,
+    passed_over: BTreeMap<&'static str, u64>,
+    unknown_elements: Vec<String>,
+    not_loaded: Vec<String>,
+}
+
+impl From<(String, edition::Account)> for Account {
+    fn from((file, account): (String, edition::Account)) -> Self {
+        let passed_over = account.words_passed_over().map(|(matter, words)| (matter.name(), words));
+        Self {
+            file,
+            tagged: account.read.words,
+            passed_over: passed_over.collect(),
+            unknown_elements: account.unknown_elements.into_iter().collect(),
+            not_loaded: account.not_loaded.into_iter().collect(),
+        }
+    }
 }
 
 impl From<api::Tagged> for Tagged {
     fn from(tagged: api::Tagged) -> Self {
-        let api::Tagged { preview, sentences, files, conllu, notes, failures } = tagged;
+        let api::Tagged { preview, sentences, files, conllu, notes, accounts, failures } = tagged;
         let word = |word: TaggedWord| {
             let (start, end) = word.offsets.unzip();
             let TaggedWord { form, lemma, upos, feats, confidence, alternatives, .. } = word;
@@ -106,6 +132,7 @@ impl From<api::Tagged> for Tagged {
             sentences: sentences.collect(),
             files,
             conllu,
+            accounts: accounts.into_iter().map(Account::from).collect(),
             failures: failures.iter().map(ToString::to_string).collect(),
         }
     }

@@ -53,6 +53,20 @@ def test_an_edition_keeps_its_places_and_takes_the_commands_options(tagger):
     assert "Person=1" in words[3].feats
 
 
+def test_all_text_is_accounted_for_and_each_kind_can_be_included(tagger, command):
+    tei = (
+        "<TEI><text><head>Liber</head><p>Arma<note>id est</note> cano.</p></text></TEI>"
+    )
+    tagged = tagger.tag(tei)
+    (account,) = tagged.accounts
+    assert (account.tagged, account.passed_over) == (2, {"headings": 1, "notes": 2})
+    note = tagged.notes[-1].removeprefix(account.file)
+    assert note in command("tag", stdin=tei).stderr
+    tagged = tagger.tag(tei, include="all", exclude=["headings"])
+    forms = [[word.form for word in sentence] for sentence in tagged]
+    assert forms == [["Arma", "cano", "."], ["id", "est"]]
+
+
 def test_tagged_sentences_can_be_scored(tagger):
     verse = evalatin.blind_texts(manifest="sample")["Catullus"]
     scores = evalatin.score(tagger.tag(verse), manifest="sample")
@@ -109,7 +123,8 @@ def test_bad_input_is_refused(tagger, command):
 
 
 @pytest.mark.parametrize(
-    "option", ["layout", "conventions", "enclitics", "lemmas", "keep", "alternatives"]
+    "option",
+    ["layout", "include", "conventions", "enclitics", "lemmas", "keep", "alternatives"],
 )
 def test_a_bad_option_has_the_commands_message(tagger, command, option):
     value = 101 if option == "alternatives" else "other"

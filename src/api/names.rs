@@ -2,7 +2,7 @@
 
 use crate::analysis::Method;
 use crate::corpus::{Conventions, Task};
-use crate::edition::Layout;
+use crate::edition::{Layout, Matter};
 use crate::tag::{Enclitics, InputFormat, TagFormat};
 
 /// An option's values. Each has its name followed by any other spellings, and a line of help.
@@ -47,6 +47,26 @@ pub const TAG_FORMATS: Names<TagFormat> = &[
         "The input's own TEI, with <w lemma pos msd> and <pc> around its tokens",
     ),
 ];
+
+/// The kinds of text that `tag` can include or exclude. Each name stands for one kind, or for all.
+pub const MATTER: Names<&[Matter]> = {
+    use Matter::*;
+    &[
+        (&[Header], &[Header.name()], "The header of TEI, and other metadata"),
+        (&[FrontMatter], &[FrontMatter.name()], "Prefaces, summaries, epigraphs and appendices"),
+        (&[Headings], &[Headings.name()], "Titles, headings and running heads"),
+        (&[Speakers], &[Speakers.name()], "Speakers' names and stage directions"),
+        (&[Numbering], &[Numbering.name()], "The numbers of verses, sections, pages and notes"),
+        (&[Notes], &[Notes.name()], "Notes, captions, indexes and an editor's commentary"),
+        (&[Bibliography], &[Bibliography.name()], "Bibliographic references"),
+        (&[Apparatus], &[Apparatus.name()], "Every reading but the editor's"),
+        (&[Deletions], &[Deletions.name()], "What a scribe or an editor has struck out"),
+        (&[OtherLanguages], &[OtherLanguages.name()], "Text that is not Latin, and translations"),
+        (&[OtherEditions], &[OtherEditions.name()], "A second edition of the same text"),
+        (&[Boilerplate], &[Boilerplate.name()], "A site's navigation, and a licence"),
+        (&Matter::ALL, &["all"], "All of these"),
+    ]
+};
 
 /// The annotation conventions.
 pub const CONVENTIONS: Names<Conventions> = &[

@@ -7,6 +7,7 @@ use super::{Error, Input, Result};
 use crate::architecture::exported::Onnx;
 use crate::corpus::{ByTask, Conventions, Scheme, Task};
 use crate::dataset::Manifest;
+use crate::edition::{Account, Selection};
 use crate::onnx::{Engine, ModelFile};
 use crate::report::{self, Table};
 use crate::runtime::OnnxRuntime;
@@ -22,6 +23,8 @@ use crate::tag::{
 pub struct TagOptions<'a> {
     /// The format of the input.
     pub from: InputFormat,
+    /// The kinds of text that are tagged beside an edition's main text.
+    pub selection: Selection,
     /// A task whose annotation conventions to follow. Give at most one of this and `conventions`.
     pub manifest: Option<&'a Manifest>,
     /// The annotation conventions to follow. By default they are the model's own.
@@ -53,6 +56,8 @@ pub struct Tagged {
     pub preview: Table,
     /// What the command would say of the input on stderr.
     pub notes: Vec<String>,
+    /// The account of each input that was tagged to its end, with the input's name.
+    pub accounts: Vec<(String, Account)>,
     /// Why some files of a folder could not be tagged to their ends. Any other input that fails
     /// makes [`tag`] fail.
     pub failures: Vec<TagError>,
@@ -98,6 +103,10 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
     })?;
     let (files, sentences): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
     let notes = options.notes().chain(outcomes.iter().flat_map(notes_on)).collect();
+    let account = |outcome: &InputOutcome| {
+        Some((outcome.name.clone(), outcome.result.as_ref().ok()?.account.clone()))
+    };
+    let accounts = outcomes.iter().filter_map(account).collect();
     let is_alone = outcomes.len() == 1;
     let mut failures = Vec::from_iter(outcomes.into_iter().filter_map(|it| it.result.err()));
     if let Some(failure) = failures.pop_if(|_| is_alone) {
@@ -105,7 +114,7 @@ pub fn tag(model: &mut Onnx, input: &Input, options: &TagOptions) -> Result<Tagg
     }
     let preview = report::tagged(&input.name(), &sentences, options.detail);
     let conllu = String::from_utf8(conllu).expect("the tagger writes only strings");
-    Ok(Tagged { sentences, files, conllu, preview, notes, failures })
+    Ok(Tagged { sentences, files, conllu, preview, notes, accounts, failures })
 }
 
 /// Runs `work` with a tagger that follows the options, and labels on so many threads.
@@ -123,6 +132,7 @@ pub(super) fn with_tagger<W: Write, T>(
     let tagger = Tagger::new(model, out, format, options.detail)
         .with_copies(&mut copies)
         .in_style(style)
+        .selecting(options.selection)
         .with_lexicon(options.lexicon)
         .knowing_names(&is_name);
     work(tagger)
@@ -142,9 +152,6 @@ pub(super) fn open(
 pub(super) fn notes_on(InputOutcome { name, result }: &InputOutcome) -> Vec<String> {
     let mut notes = Vec::new();
     let Ok(summary) = result else { return notes };
-    if summary.sentences == 0 {
-        notes.push(format!("{name} holds no words"));
-    }
     let TeiReport { unmarked_words, kept_elements } = summary.tei;
     if unmarked_words > 0 {
         notes.push(format!(
@@ -156,6 +163,11 @@ pub(super) fn notes_on(InputOutcome { name, result }: &InputOutcome) -> Vec<Stri
             "{name}: {kept_elements} of its <w> elements kept labels that differ from the model's; to replace those, give --replace-labels"
         ));
     }
+    notes.push(if summary.sentences == 0 && summary.account == Account::default() {
+        format!("{name} holds no words")
+    } else {
+        format!("{name}: {}", summary.account)
+    });
     notes
 }
 

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 
 use crate::api::{self, MAX_JOBS, ModelChoice, StreamOptions, TagOptions, names};
 use crate::corpus::{Conventions, Task};
+use crate::edition::{Matter, Selection};
 use crate::storage::is_stdin;
 use crate::tag::{
     Detail, Enclitics, InputFormat, MAX_ALTERNATIVES, TagError, TagFormat, UserLexicon,
@@ -14,7 +15,7 @@ use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
 pub struct Tag {
-    /// Plain text, TEI, Tesserae, HTML or CoNLL-U, which may be gzipped, or a folder of them; `-` is stdin
+    /// Plain text, TEI, Tesserae, HTML, ALTO, PAGE or CoNLL-U, which may be gzipped, or a folder of them; `-` is stdin
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
 
@@ -37,6 +38,14 @@ pub struct Tag {
     /// What the input holds
     #[arg(long, value_parser = choices::one_of(names::INPUT_FORMATS), default_value = "auto")]
     from: InputFormat,
+
+    /// Also tag these kinds of text in an edition [default: only front-matter]
+    #[arg(long, value_delimiter = ',', value_name = "KIND", value_parser = choices::one_of(names::MATTER))]
+    include: Vec<&'static [Matter]>,
+
+    /// Pass over these kinds of text, which are named as for --include and win over it
+    #[arg(long, value_delimiter = ',', value_name = "KIND", value_parser = choices::one_of(names::MATTER), hide_possible_values = true)]
+    exclude: Vec<&'static [Matter]>,
 
     /// Whose labels to give [default: those of --manifest, or else the model's own, which for the built-in one are 2020's]
     #[arg(long, value_parser = choices::one_of(names::CONVENTIONS))]
@@ -88,6 +97,9 @@ impl Tag {
         let lexicon = self.lexicon.as_deref().map(UserLexicon::open).transpose()?;
         let options = TagOptions {
             from: self.from,
+            selection: Selection::default()
+                .including(self.include.concat())
+                .excluding(self.exclude.concat()),
             manifest: context.named_task(),
             conventions: self.conventions,
             enclitics: self.enclitics,

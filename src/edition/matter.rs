@@ -32,6 +32,22 @@ pub enum Matter {
 }
 
 impl Matter {
+    /// Every kind.
+    pub const ALL: [Self; Self::LENGTH] = [
+        Self::Header,
+        Self::FrontMatter,
+        Self::Headings,
+        Self::Speakers,
+        Self::Numbering,
+        Self::Notes,
+        Self::Bibliography,
+        Self::Apparatus,
+        Self::Deletions,
+        Self::OtherLanguages,
+        Self::OtherEditions,
+        Self::Boilerplate,
+    ];
+
     /// Its name in notes and options.
     pub const fn name(self) -> &'static str {
         match self {

@@ -1,6 +1,6 @@
 //! Plain text and Tesserae, a line at a time.
 
-use std::io::{BufRead, Chain, Cursor, Read};
+use std::io::{self, BufRead, Chain, Cursor, Read, Take};
 use std::mem;
 
 use super::error::{EditionError, MAX_CITATION_BYTES};
@@ -24,7 +24,9 @@ pub(super) struct LineRules {
 }
 
 pub(super) struct PlainText<R> {
-    pieces: Pieces<Chain<Cursor<Vec<u8>>, R>>,
+    pieces: Pieces<Chain<Cursor<Vec<u8>>, Take<R>>>,
+    /// A fault that was met in looking ahead. It is reported after the text before it.
+    fault: Option<io::Error>,
     rules: LineRules,
     origin: Origin,
     starts_line: bool,
@@ -36,24 +38,25 @@ pub(super) struct PlainText<R> {
 }
 
 impl<R: BufRead> PlainText<R> {
-    pub(super) fn new(mut input: R, rules: LineRules) -> Result<Self, EditionError> {
+    pub(super) fn new(mut input: R, rules: LineRules) -> Self {
         let mut opening = Vec::new();
-        if !rules.is_typed && !rules.is_verbatim {
-            input
-                .by_ref()
-                .take(OPENING_BYTES)
-                .read_to_end(&mut opening)
-                .map_err(TextError::from)?;
+        let length = if rules.is_typed || rules.is_verbatim { 0 } else { OPENING_BYTES };
+        let fault = input.by_ref().take(length).read_to_end(&mut opening).err();
+        if fault.is_some() {
+            // The fault may have cut a word, or even a character.
+            opening.truncate(opening.iter().rposition(u8::is_ascii_whitespace).unwrap_or(0));
         }
-        Ok(Self {
+        let rest = input.take(if fault.is_some() { 0 } else { u64::MAX });
+        Self {
             awaits_header: gutenberg::has_header(&String::from_utf8_lossy(&opening)),
-            pieces: Pieces::new(Cursor::new(opening).chain(input)),
+            pieces: Pieces::new(Cursor::new(opening).chain(rest)),
+            fault,
             rules,
             origin: Origin::Literal(Position::default()),
             starts_line: true,
             line_has_text: false,
             is_in_boilerplate: false,
-        })
+        }
     }
 
     /// Reads a line or a part of a long one, and returns whether there was one.
@@ -62,7 +65,9 @@ impl<R: BufRead> PlainText<R> {
             self.set_boilerplate(true, intake);
         }
         let number = self.pieces.line;
-        let Some(piece) = self.pieces.read()? else { return Ok(false) };
+        let Some(piece) = self.pieces.read()? else {
+            return self.fault.take().map_or(Ok(false), |fault| Err(TextError::from(fault).into()));
+        };
         for line in lines(&piece) {
             self.line(line, number, intake)?;
         }

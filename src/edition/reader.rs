@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
         Ok(match self.layout {
             Layout::Text | Layout::Lines | Layout::Tesserae => {
                 let Self { layout, is_typed, is_verbatim, .. } = self;
-                let mut text = PlainText::new(input, LineRules { layout, is_typed, is_verbatim })?;
+                let mut text = PlainText::new(input, LineRules { layout, is_typed, is_verbatim });
                 Box::new(move |intake| text.step(intake))
             }
             Layout::Html => {

@@ -9,6 +9,7 @@ use super::output::Writer;
 use super::sentence::InputSentence;
 use super::tei::{TeiReport, TeiWriter};
 use super::{OutputFile, TagError};
+use crate::edition::Account;
 use crate::storage::FileError;
 
 /// What became of one input.
@@ -25,6 +26,8 @@ pub struct InputOutcome {
 pub struct InputSummary {
     /// How many sentences it had.
     pub sentences: u64,
+    /// How much of its text was tagged, and how much was passed over and why.
+    pub account: Account,
     /// The file that was written for it, if it has one of its own.
     pub output: Option<PathBuf>,
     /// What to know of the labels that were written into its TEI. All zero for other formats.
@@ -54,7 +57,7 @@ pub(super) enum Boundary {
         tei: Option<Box<TeiWriter>>,
     },
     /// With what the reader has found, or its error.
-    End(Result<InputSummary, TagError>),
+    End(Box<Result<InputSummary, TagError>>),
 }
 
 /// Takes the sentences and the boundaries of all inputs in order. Its methods fail only if no later
@@ -91,7 +94,7 @@ impl<'a, W: Write> Delivery<'a, W> {
                 let started = output.map_or(Ok(()), |file| self.open(file));
                 self.check(started)
             }
-            Boundary::End(read) => self.end(read),
+            Boundary::End(read) => self.end(*read),
         }
     }
 

@@ -7,7 +7,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use super::TagError;
 use super::sentence::Source;
 use crate::corpus::{MAX_LINE_BYTES, Passages, has_conllu_extension};
-use crate::edition::{EditionError, Layout, Reader};
+use crate::edition::{Account, Amount, EditionError, Layout, Reader};
 use crate::text::{TextError, is_tesserae};
 
 /// Comments that only CoNLL-U starts with.
@@ -42,13 +42,14 @@ impl From<EditionError> for Stop {
 
 /// Hands `take` each sentence of an input in UTF-8, or in UTF-16 with a byte-order mark. The layout of
 /// `reader` is replaced by the input's. Sentences of an edition get the IDs that follow `last_id`.
+/// Returns the account of the input's text.
 pub(super) fn read(
     name: &str,
     input: impl Read,
     (format, reader): (InputFormat, Reader),
     last_id: u64,
     mut take: impl FnMut(Source) -> Result<(), TagError>,
-) -> Result<(), TagError> {
+) -> Result<Account, TagError> {
     let in_edition = |cause| TagError::Edition { name: name.to_owned(), cause };
     let mut input = BufReader::new(
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
@@ -62,7 +63,15 @@ pub(super) fn read(
     };
     let input = Cursor::new(start).chain(input);
     let Some(layout) = layout else {
-        return Passages::new(name, input).try_for_each(|passage| take(Source::Conllu(passage?)));
+        let mut account = Account::default();
+        for passage in Passages::new(name, input) {
+            let passage = passage?;
+            for word in passage.words() {
+                account.read += Amount::of_token(&word.fields[passage.columns.form]);
+            }
+            take(Source::Conllu(passage))?;
+        }
+        return Ok(account);
     };
     let mut id = last_id;
     let outcome = Reader { layout, ..reader }.read(input, |sentence| {
@@ -70,7 +79,7 @@ pub(super) fn read(
         id += 1;
         take(Source::Edition { sentence, id, starts_document }).map_err(Stop::Other)
     });
-    outcome.map(drop).map_err(|stop| match stop {
+    outcome.map_err(|stop| match stop {
         Stop::Edition(cause) => in_edition(cause),
         Stop::Other(error) => error,
     })

@@ -17,7 +17,7 @@ use super::{
     OutputFile, Style, TagError, TagFormat, TaggedWord, UserLexicon, input, labelling,
 };
 use crate::corpus::Columns;
-use crate::edition::{FormTest, Layout, NameTest, Reader};
+use crate::edition::{FormTest, Layout, NameTest, Reader, Selection};
 use crate::storage::FileError;
 use crate::system::System;
 
@@ -89,6 +89,12 @@ impl<'a, W: Write> Tagger<'a, W> {
     /// Gives the words that the user's lexicon lists its labels, and keeps its abbreviations whole.
     pub fn with_lexicon(self, lexicon: Option<&'a UserLexicon>) -> Self {
         Self { lexicon, ..self }
+    }
+
+    /// Sets which kinds of text are tagged beside an edition's main text.
+    pub fn selecting(mut self, selection: Selection) -> Self {
+        self.reader.selection = selection;
+        self
     }
 
     /// Uses `is_name` to decide whether a capital after an abbreviation starts a sentence.
@@ -197,7 +203,7 @@ impl<'a, W: Write> Tagger<'a, W> {
                 });
                 match read {
                     Err(error) if error.stops_all_inputs() => return Err(error),
-                    read => queue.mark(Boundary::End(read))?,
+                    read => queue.mark(Boundary::End(Box::new(read)))?,
                 }
                 if has_own_file {
                     queue.end_batch()?;
@@ -219,7 +225,7 @@ fn read_into(
 ) -> Result<InputSummary, TagError> {
     let file: Arc<str> = name.into();
     let before = *sentences;
-    input::read(name, bytes, read_as, before, |source| {
+    let account = input::read(name, bytes, read_as, before, |source| {
         if style.enclitics == Enclitics::Split
             && matches!(&source, Source::Conllu(passage) if refers_to_ids(passage))
         {
@@ -228,5 +234,5 @@ fn read_into(
         *sentences += u64::from(source.has_words());
         queue.add(InputSentence { file: Arc::clone(&file), source, annotations: Vec::new() })
     })?;
-    Ok(InputSummary { sentences: *sentences - before, ..InputSummary::default() })
+    Ok(InputSummary { sentences: *sentences - before, account, ..InputSummary::default() })
 }

@@ -10,6 +10,9 @@ const TILDE: char = '\u{303}';
 const MACRON: char = '\u{304}';
 const OVERLINE: char = '\u{305}';
 
+/// No letter bears more marks. The limit keeps the time linear in a word that is nothing but marks.
+const MAX_MARKS: usize = 4;
+
 /// The sign like a semicolon in the private use area of the Medieval Unicode Font Initiative.
 pub(crate) const MUFI_SEMICOLON: char = '\u{f1ac}';
 
@@ -102,7 +105,7 @@ fn letter_by_letter(characters: &[char]) -> String {
     let mut word = String::with_capacity(2 * characters.len());
     for (index, &character) in characters.iter().enumerate() {
         let rest = &characters[index + 1..];
-        let next = rest.iter().copied().find(|&next| !is_combining_mark(next));
+        let next = rest.iter().take(MAX_MARKS + 1).copied().find(|&next| !is_combining_mark(next));
         let last = word.chars().next_back().map(|last| last.to_ascii_lowercase());
         // The ogonek of `ę`, or a cedilla in its place.
         if matches!(character, '\u{328}' | '\u{327}') && last == Some('e') {

@@ -1,6 +1,5 @@
 //! Every letter of a document is in a token or in the count of some kind of matter.
 
-use enum_map::Enum;
 use evalatin::edition::{Account, Layout, Matter, Selection, Sentence};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -62,10 +61,6 @@ fn document() -> impl Strategy<Value = (Layout, Counted)> {
     ]
 }
 
-fn all_matter() -> Vec<Matter> {
-    (0..Matter::LENGTH).map(Matter::from_usize).collect()
-}
-
 fn letters_in(sentences: &[Sentence]) -> u64 {
     sentences.iter().flat_map(|it| &it.tokens).map(|token| letters(&token.form)).sum()
 }
@@ -82,9 +77,9 @@ proptest! {
     #[test]
     fn every_letter_is_in_a_token_or_in_a_count(
         (layout, (document, all_letters)) in document(),
-        kinds in proptest::sample::subsequence(all_matter(), 0..=Matter::LENGTH),
+        kinds in proptest::sample::subsequence(&Matter::ALL, 0..=Matter::ALL.len()),
     ) {
-        let selection = Selection::default().excluding(all_matter()).including(kinds.clone());
+        let selection = Selection::default().excluding(Matter::ALL).including(kinds.clone());
         let (sentences, account) = read_selected(layout, selection, &document).unwrap();
         let passed_over: u64 = account.passed_over.values().map(|amount| amount.letters).sum();
         prop_assert_eq!(account.read.letters, letters_in(&sentences));
@@ -117,4 +112,14 @@ fn an_aside_that_is_brought_in_follows_the_sentence_that_it_interrupts() {
     let (sentences, account) = read_selected(Layout::Tei, selection, &document).unwrap();
     assert_eq!(listed(sentences), "Liber | Rex@1 venit ibi . | Id est | m | Tum abiit .");
     assert_eq!(counts(&account), "header 1, front-matter 1");
+}
+
+#[test]
+fn beta_code_that_is_brought_in_becomes_greek_words() {
+    let document = tei("<p>Id <foreign xml:lang='grc'>*(omh/rou lo/gos, tw=|</foreign> vocant</p>");
+    let selection = Selection::default().including([Matter::OtherLanguages]);
+    let (sentences, _) = read_selected(Layout::Tei, selection, &document).unwrap();
+    let bytes = sentences[0].tokens[1].bytes.clone();
+    assert_eq!(&document[bytes.start as usize..bytes.end as usize], "*(omh/rou");
+    assert_eq!(listed(sentences), "Id Ὁμήρου λόγος , τῷ vocant");
 }

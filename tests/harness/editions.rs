@@ -1,5 +1,7 @@
 //! Editions as they are published: what is a word, where it stands, and where a sentence ends.
 
+use std::io::{self, Read};
+
 use evalatin::edition::{Account, EditionError, Layout, Reader, Selection, Sentence};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -263,4 +265,22 @@ fn a_token_covers_its_bytes_across_markup_and_entities() {
         Vec::from_iter(sources),
         ["Rēx", "c&aelig;lum", "a<hi>ma</hi>t", ",", "Cn.", "ve</w>\n<w part='F'>nit"]
     );
+}
+
+#[test]
+fn the_sentences_before_a_failed_read_are_handed_over() {
+    struct Broken;
+    impl Read for Broken {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("the disk failed"))
+        }
+    }
+    let mut sentences = Vec::new();
+    let input = io::BufReader::new("Rex venit.\nTu".as_bytes().chain(Broken));
+    let outcome = Reader::new(Layout::Text).read(input, |sentence| {
+        sentences.push(sentence);
+        Ok::<_, EditionError>(())
+    });
+    assert_eq!(outcome.unwrap_err().to_string(), "the disk failed");
+    assert_eq!(listed(sentences), "Rex venit .");
 }

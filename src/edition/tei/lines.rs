@@ -41,7 +41,9 @@ impl Lines {
 
     /// Starts a verse. `is_later_part` says that it continues the last one, as when a speaker changes.
     pub(super) fn start_verse(&mut self, number: Option<String>, is_later_part: bool) {
-        let number = number.or_else(|| self.breaks.label.clone().filter(|_| self.has_fresh_break));
+        let is_at_break = std::mem::take(&mut self.has_fresh_break);
+        let number =
+            if number.is_none() && is_at_break { self.breaks.label.clone() } else { number };
         if number.is_some() || !is_later_part {
             self.verses.advance(number);
         }

@@ -1,6 +1,7 @@
 //! TEI, P4 or P5, and EpiDoc: which kind of matter each element holds, in which language, and what
 //! break it makes in the text.
 
+mod beta_code;
 mod citation;
 mod editions;
 mod header;
@@ -8,6 +9,7 @@ mod lines;
 mod lookahead;
 mod readings;
 
+use beta_code::{is_greek_tag, read_beta_code};
 use citation::Citation;
 use editions::{Editions, has_edited_text};
 use header::Header;
@@ -42,6 +44,8 @@ struct Frame<'a> {
     /// The document from its content on.
     content: &'a str,
     language: Language,
+    /// Whether that language is Greek, so that ASCII letters are Beta Code.
+    is_greek: bool,
     /// The kind of matter that starts with it.
     matter: Option<Matter>,
     /// The break that its end makes in the text around it.
@@ -165,7 +169,14 @@ impl<'a> Tei<'a> {
             }
             intake.cite(citation.as_deref());
         }
-        intake.text(text, origin);
+        // A note on a Greek passage inherits its language, but is hardly ever in Greek.
+        let is_greek =
+            self.open.last().is_some_and(|parent| parent.is_greek && !parent.is_beside_text);
+        if is_greek && text.is_ascii() && !intake.is_passing_over() {
+            read_beta_code(text, origin, intake);
+        } else {
+            intake.text(text, origin);
+        }
         Ok(())
     }
 
@@ -185,7 +196,11 @@ impl<'a> Tei<'a> {
             self.classify_division(element, frame);
         }
         let is_root = is_among("tei tei.2 teicorpus teicorpus.2", &element.name);
-        match element.attribute("lang").and_then(|tag| self.header.is_latin(&tag)) {
+        let language = element.attribute("lang");
+        if let Some(tag) = language.as_ref().filter(|_| !is_root) {
+            frame.is_greek = is_greek_tag(tag);
+        }
+        match language.and_then(|tag| self.header.is_latin(&tag)) {
             Some(true) => frame.language = Language::Latin,
             // The root's language is often only that of the header.
             Some(false) if is_root => frame.language = Language::Doubtful,
@@ -334,6 +349,7 @@ impl<'a> Frame<'a> {
             class: class.unwrap_or(TeiClass::Inline),
             content,
             language: parent.map(|parent| parent.language).unwrap_or_default(),
+            is_greek: parent.is_some_and(|parent| parent.is_greek),
             matter: None,
             end: None,
             is_in_header: class == Some(TeiClass::Header)
