@@ -1,7 +1,7 @@
 //! Progress on stderr: bars on a terminal, plain lines in a log.
 
-use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -48,11 +48,12 @@ impl Progress {
 
     /// Starts a bar, which disappears when it is dropped.
     pub fn bar(&self, label: &str) -> Bar<'_> {
-        let style = ProgressStyle::with_template("{prefix:32} {bar:24} {percent:>3}% {msg}")
+        let style = ProgressStyle::with_template("{prefix:32} {bar:16} {percent:>3}% {msg}")
             .expect("the template is valid");
         let bar =
             self.bars.add(ProgressBar::new(1).with_style(style).with_prefix(label.to_owned()));
-        Bar { progress: self, bar, logged: Cell::new(Instant::now()) }
+        let state = BarState { logged: Instant::now(), status: String::new() };
+        Bar { progress: self, bar, state: Mutex::new(state) }
     }
 }
 
@@ -61,7 +62,15 @@ impl Progress {
 pub struct Bar<'a> {
     progress: &'a Progress,
     bar: ProgressBar,
-    logged: Cell<Instant>,
+    state: Mutex<BarState>,
+}
+
+#[derive(Debug)]
+struct BarState {
+    /// When it last wrote a line to a log.
+    logged: Instant,
+    /// The latest [`Bar::report`], which a terminal shows under the bar.
+    status: String,
 }
 
 impl Bar<'_> {
@@ -70,7 +79,7 @@ impl Bar<'_> {
         checkpoint();
         self.bar.set_length(total);
         self.bar.set_position(done);
-        self.bar.set_message(stage.to_owned());
+        self.bar.set_message(format!("{stage}{}", self.state().status));
         self.log(|| format!("{stage}, {}%", 100 * done / total.max(1)));
     }
 
@@ -85,10 +94,23 @@ impl Bar<'_> {
 
     /// Where no bar can be drawn, writes a line from time to time.
     fn log(&self, line: impl FnOnce() -> String) {
-        if self.progress.audience == Audience::Log && self.logged.get().elapsed() > LOG_INTERVAL {
-            self.logged.set(Instant::now());
+        if self.progress.audience == Audience::Log && self.state().logged.elapsed() > LOG_INTERVAL {
+            self.state().logged = Instant::now();
             self.say(&line());
         }
+    }
+
+    /// Tells of a routine event, such as a finished epoch. A log gets a line. A terminal shows only
+    /// the latest event, under the bar, so that the bars stay in place.
+    pub fn report(&self, line: &str) {
+        match self.progress.audience {
+            Audience::Terminal => self.state().status = format!("\n  {line}"),
+            Audience::Log | Audience::Nobody => self.say(line),
+        }
+    }
+
+    fn state(&self) -> MutexGuard<'_, BarState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Writes a line that stays, under this bar's label.

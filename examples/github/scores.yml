@@ -17,14 +17,14 @@ jobs:
           path: ~/.cache/evalatin/data
           key: evalatin-data
       - run: cargo install --locked --git "${EVALATIN_REPOSITORY:?fill it in at the top of this workflow}" evalatin
-      - name: Label the blind texts
+      # The test set stays unseen. Train on the files of `evalatin fetch --split validation --training`.
+      - name: Label the validation split
         shell: bash
         run: |
           mkdir output
-          evalatin fetch --blind | while read -r text; do
-            ./my-tagger < "$text" > "output/${text##*/}"
-          done
-      - run: evalatin validate output
+          blind=$(evalatin fetch --split validation --blind)
+          ./my-tagger < "$blind" > output/validation.conllu
+      - run: evalatin validate output --split validation
       - name: Compare with evalatin-scores.json
         shell: bash
-        run: evalatin check output --tolerance 0.1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
+        run: evalatin check output --split validation --tolerance 0.1 --format markdown | tee -a "$GITHUB_STEP_SUMMARY"

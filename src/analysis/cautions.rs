@@ -18,6 +18,14 @@ const MODEL: &str = "model";
 /// In a provenance's `data`, all annotated sentences together.
 const SENTENCES: &str = "sentences";
 
+/// Ends the caution about sentences that the leak guard removed.
+const REASON_FOR_REMOVAL: &str = "which overlap the task's test or training texts.";
+
+/// Whether a caution says only that the leak guard removed sentences from the training data.
+pub fn is_about_removal(caution: &str) -> bool {
+    caution.contains(REASON_FOR_REMOVAL)
+}
+
 /// Each run's own cautions, and a line for each input that the runs had in different versions.
 pub fn cautions<'a>(
     manifest: &Manifest,
@@ -67,9 +75,7 @@ pub fn guard_findings(provenance: &Provenance) -> Vec<String> {
             let sentences: usize = removed.iter().map(|removal| removal.removed).sum();
             format!("{sentences} sentences of {} files", removed.len())
         };
-        findings.push(format!(
-            "training left out {parts}, which overlap the task's test or training texts."
-        ));
+        findings.push(format!("training left out {parts}, {REASON_FOR_REMOVAL}"));
     }
     if let Some(first) = unchecked.first() {
         let files = match unchecked.len() {

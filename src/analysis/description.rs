@@ -35,7 +35,7 @@ impl Description {
             && record.reproduces.as_deref() != Some(system);
         let mut description =
             if is_namesake { Self::bare(system) } else { Self::listed(manifest, system) };
-        if let Some(title) = record.provenance.settings["title"].as_str() {
+        if let Some(title) = record.provenance.title() {
             description.title = title.to_owned();
         }
         // A user's own recipe may rebuild a paper's system under another name.

@@ -23,7 +23,7 @@ mod tally;
 
 pub use arcs::{JudgedArc, by_relation};
 pub use breakdown::{ConventionLosses, Familiarity, TrainingForms};
-pub use cautions::{cautions, guard_findings};
+pub use cautions::{cautions, guard_findings, is_about_removal};
 pub use confusion::{Confusion, OPEN_CLASSES};
 pub use description::{Description, PUBLISHED};
 pub use difference::{Compared, SeedPool, Testing};

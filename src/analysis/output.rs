@@ -89,9 +89,9 @@ impl<'a> TestSet<'a> {
         }
     }
 
-    /// Each split.
+    /// Each split that tables show.
     pub fn splits(&self) -> Vec<Scope> {
-        self.dataset.manifest.splits.iter().map(Scope::from).collect()
+        self.dataset.manifest.shown_splits().map(Scope::from).collect()
     }
 
     /// The split or the text with this name.

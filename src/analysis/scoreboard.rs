@@ -85,7 +85,7 @@ impl<'a> Line<'a> {
         let name = system_name(runs.iter().map(Run::name));
         // One import with a title is enough for all seeds.
         let mut records = runs.iter().filter_map(Run::record);
-        let titled = records.find(|record| record.provenance.settings["title"].is_string());
+        let titled = records.find(|record| record.provenance.title().is_some());
         let record = titled.or(runs[0].record());
         let figure = |(metric, split)| {
             let each = runs.iter().map(|run| run.scorecard().mean(split, metric));
@@ -182,7 +182,7 @@ impl<'a> Scoreboard<'a> {
 
     /// The metric and the split of each column.
     pub fn columns(manifest: &Manifest) -> impl Iterator<Item = (Metric, &Split)> {
-        let of_metric = |metric| manifest.splits.iter().map(move |split| (metric, split));
+        let of_metric = |metric| manifest.shown_splits().map(move |split| (metric, split));
         manifest.metrics().into_iter().flat_map(of_metric)
     }
 

@@ -129,12 +129,17 @@ fn split_off_system<T: StoredRun>(mut runs: Vec<T>) -> (Vec<T>, Vec<T>) {
     });
     let groups = group_by_experiment(0..runs.len(), |index| Some(runs[index].record()));
     let first = groups.into_iter().next().unwrap_or_default();
+    // All seeds go by the plainest name, so the second seed of `sdc` is `sdc+seed=2` even if its
+    // folder's name has a change that makes no other experiment.
+    let plainest = runs.first().map(|run| split_seed(run.name()).0).unwrap_or_default();
     let mut system = Vec::new();
     let mut others = Vec::new();
     for (index, mut run) in runs.into_iter().enumerate() {
         let is_member = first.contains(&index);
-        if first.len() > 1 || !is_member {
+        if !is_member {
             run.rename(with_seed(run.name(), seed_of(&run)));
+        } else if first.len() > 1 {
+            run.rename(with_seed(&plainest, seed_of(&run)));
         }
         if is_member { system.push(run) } else { others.push(run) }
     }

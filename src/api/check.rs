@@ -33,7 +33,13 @@ pub fn check(
     tolerance: Tolerance,
 ) -> Result<Checked> {
     let file = SnapshotFile::at(path)?;
-    let before = file.read()?.ok_or_else(|| GateError::NoSnapshot(path.to_owned()))?;
+    let task = context.manifest.name.clone();
+    let Some(before) = file.read(&task)? else {
+        return Err(match file.tasks()? {
+            known if known.is_empty() => GateError::NoSnapshot(path.to_owned()).into(),
+            known => GateError::OtherTask { task, known }.into(),
+        });
+    };
     let now = Current::score(context, systems, &file, Some(&before))?;
     if let Some(name) = now.lost_seeds.first() {
         return Err(GateError::LostSeed(name.clone()).into());
@@ -50,11 +56,12 @@ pub fn check(
 }
 
 /// Writes the current scores into the snapshot at `path`, and returns what changed. An empty
-/// `systems` means those in the snapshot, or for a new snapshot every stored system.
+/// `systems` means those in the snapshot, or for a new snapshot every stored system. The
+/// scores on other tasks stay in the file.
 pub fn update_snapshot(context: &Context, path: &Path, systems: &[PathBuf]) -> Result<Checked> {
     let file = SnapshotFile::at(path)?;
     file.claim()?;
-    let now = Current::score(context, systems, &file, file.read()?.as_ref())?;
+    let now = Current::score(context, systems, &file, file.read(&context.manifest.name)?.as_ref())?;
     now.snapshot.check_complete(&context.manifest)?;
     let before =
         file.update(&now.snapshot, &now.lost_seeds)?.unwrap_or_else(|| now.snapshot.clone());
@@ -89,7 +96,6 @@ impl Current {
     ) -> Result<Self> {
         let manifest = &context.manifest;
         let mut snapshot = Snapshot::empty(manifest, manifest.gold_digest()?);
-        before.map(|before| before.check_task(&snapshot)).transpose()?;
         let mut named_by_path = BTreeSet::new();
         let mut whole_systems = BTreeSet::new();
         // Each run, with the name of its entry in the snapshot.

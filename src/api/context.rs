@@ -27,13 +27,18 @@ impl Context {
     /// Opens a task, given a built-in name, a manifest's path or a treebank's folder.
     /// `submissions` is the folder of stored runs, with the same default as `--submissions`.
     pub fn open(task: impl AsRef<Path>, submissions: Option<PathBuf>) -> Result<Self> {
-        let manifest = Manifest::find(task.as_ref())?;
+        Ok(Self::of(Manifest::find(task.as_ref())?, submissions))
+    }
+
+    /// As [`open`](Self::open), for a manifest that is already read. For the validation split or
+    /// fewer columns, first call [`Manifest::choose`].
+    pub fn of(manifest: Manifest, submissions: Option<PathBuf>) -> Self {
         let folder = submissions.unwrap_or_else(|| match manifest.name.as_str() {
             Manifest::EVALATIN_2020 => "submissions".into(),
             other => Path::new("submissions").join(other),
         });
         let store = Store::new(folder, &manifest.name);
-        Ok(Self { manifest, store, progress: Progress::silent(), note_sink: Box::new(|_| ()) })
+        Self { manifest, store, progress: Progress::silent(), note_sink: Box::new(|_| ()) }
     }
 
     /// Sends notes about the input, such as a missing text, to `sink`. By default they are dropped.

@@ -32,10 +32,18 @@ pub enum Error {
     UnknownPaper { name: String, known: Vec<String> },
     #[error("no stored sweep is called {0:?}")]
     UnknownSweep(String),
+    #[error(
+        "{} holds the output for one task, and this table has several; store it with `evalatin import` and that task's --manifest, and give its name here", .0.display()
+    )]
+    FilesOfOneTask(PathBuf),
+    #[error("{} is a run on none of these tasks; give its --manifest too", .0.display())]
+    RunOfOtherTask(PathBuf),
+    #[error("none of these systems has scores on {0}; name one that has, or leave that task out")]
+    NoSystemOfTask(String),
     #[error("published figures have no intervals; leave out --intervals")]
     NoIntervals,
     #[error(
-        "with --each-seed the baseline is one run, but {name} has {seeds} seeds; name one, such as --against {first_run}"
+        "with --each-seed the baseline is one run, but {name} has {seeds} seeds; name one, such as {first_run}"
     )]
     BaselineHasSeeds { name: String, seeds: usize, first_run: String },
     #[error("{task} scores no feature {name:?}; it scores {known}")]

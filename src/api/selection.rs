@@ -243,6 +243,14 @@ impl<'a> Choice<'a> {
         }
     }
 
+    /// The row's name.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Runs(system) => system.name(),
+            Self::Published(name, _) => name.clone(),
+        }
+    }
+
     /// The row's runs. A row of published scores has none.
     pub fn runs(&self) -> &[Location] {
         match self {
@@ -275,6 +283,39 @@ impl<'a> Choice<'a> {
             }
             Self::Published(name, published) => Line::of_published(manifest, &name, published),
         })
+    }
+}
+
+/// For each task, those of `systems` that it has. Each system must be in one task at least, and each
+/// task must have one of them. With a single task, or with no systems, the lists are `systems` itself.
+pub fn systems_by_task(tasks: &[Context], systems: &[PathBuf]) -> Result<Vec<Vec<PathBuf>>> {
+    if tasks.len() == 1 || systems.is_empty() {
+        return Ok(vec![systems.to_vec(); tasks.len()]);
+    }
+    let mut by_task = vec![Vec::new(); tasks.len()];
+    for system in systems {
+        let mut unknown = None;
+        for (task, found) in tasks.iter().zip(&mut by_task) {
+            match Choice::find(task, system) {
+                Ok(choice) => match choice.runs() {
+                    [Location::Files { .. }] => return Err(Error::FilesOfOneTask(system.clone())),
+                    // A stored run's folder is found whatever the task.
+                    [Location::Stored(run)] if run.record.manifest != task.manifest.name => {}
+                    _ => found.push(system.clone()),
+                },
+                Err(error @ Error::Store(StoreError::Unknown { .. })) => {
+                    unknown.get_or_insert(error);
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        if !by_task.iter().flatten().any(|found| found == system) {
+            return Err(unknown.unwrap_or_else(|| Error::RunOfOtherTask(system.clone())));
+        }
+    }
+    match tasks.iter().zip(&by_task).find(|(_, found)| found.is_empty()) {
+        Some((task, _)) => Err(Error::NoSystemOfTask(task.manifest.title.clone())),
+        None => Ok(by_task),
     }
 }
 

@@ -2,11 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::slice;
 
-use super::selection::{Choice, Location, System, read_runs, seed_pools};
+use super::selection::{Choice, Location, System, read_runs, seed_pools, systems_by_task};
 use super::{Context, Error, Result};
 use crate::analysis::{Order, Run, Scoreboard, Tally, Test, TestSet, Testing};
 use crate::report::{self, Presentation, Results, Table};
+use crate::storage::Digest;
 
 /// Which table [`table`] builds.
 #[derive(Clone, Debug)]
@@ -37,6 +39,8 @@ pub struct TableOptions {
     pub systems: Vec<PathBuf>,
     /// A baseline. Scores that differ significantly from the baseline's are marked.
     pub against: Option<PathBuf>,
+    /// A system whose row the other rows show their differences from, as in an ablation.
+    pub delta: Option<PathBuf>,
     /// Whether to show each score's 95% interval.
     pub intervals: bool,
     /// Whether each seed has its own row, in place of their mean.
@@ -51,12 +55,11 @@ pub struct TableOptions {
 pub fn table(context: &Context, view: &View) -> Result<Vec<Table>> {
     let manifest = &context.manifest;
     Ok(match view {
-        View::Systems(options) => vec![options.scoreboard(context)?],
+        View::Systems(options) => vec![options.table_of_tasks(slice::from_ref(context))?],
         View::Published { each_seed, all } => {
             let results = context.stored_results()?;
             let results = if *each_seed { results.each_seed() } else { results };
-            let formula = manifest.scoring.formula.title();
-            let title = format!("Full runs on {}: {formula} in percent", manifest.title);
+            let title = results.title();
             vec![if *all {
                 results.overview_with_all_published(&title)
             } else {
@@ -81,15 +84,34 @@ pub fn table(context: &Context, view: &View) -> Result<Vec<Table>> {
 }
 
 impl TableOptions {
+    /// One table in which each task has a section. A system gets a row in those tasks that have it.
+    pub fn table_of_tasks(&self, tasks: &[Context]) -> Result<Table> {
+        let mut boards = Vec::new();
+        for (task, systems) in tasks.iter().zip(systems_by_task(tasks, &self.systems)?) {
+            boards.push(Self { systems, ..self.clone() }.scoreboard(task)?);
+        }
+        Ok(report::scoreboards(&boards))
+    }
+
     fn resamples(&self) -> bool {
         self.intervals || self.against.is_some()
     }
 
-    fn scoreboard(&self, context: &Context) -> Result<Table> {
+    fn scoreboard<'a>(
+        &self,
+        context: &'a Context,
+    ) -> Result<(Scoreboard<'a>, Digest, Presentation)> {
         let manifest = &context.manifest;
         let mut choices = self.choices(context)?;
-        let baseline = self.against.as_ref().map(|name| self.baseline(context, name, &mut choices));
-        let baseline = baseline.transpose()?;
+        let mut baseline = None;
+        if let Some(name) = &self.against {
+            let system = Choice::Runs(System::find(context, name)?);
+            baseline = Some(self.baseline(system, name, &mut choices)?);
+        }
+        let mut delta = None;
+        if let Some(name) = &self.delta {
+            delta = Some(self.baseline(Choice::find(context, name)?, name, &mut choices)?);
+        }
         if !self.resamples() {
             context.rescore_stale(choices.iter_mut().flat_map(Choice::stored_mut))?;
         }
@@ -129,7 +151,6 @@ impl TableOptions {
         let lines = choices.into_iter().map(|choice| choice.line(manifest, &mut counts));
         let lines = lines.collect::<Result<Vec<_>>>()?;
 
-        let baseline = baseline.map(|index| lines[index].name.clone());
         let order = if self.systems.is_empty() { Order::ByPaper } else { Order::Given };
         let mut board = Scoreboard::new(manifest, lines, order);
         if let Some(test_set) = test_set.filter(|_| self.resamples()) {
@@ -137,13 +158,14 @@ impl TableOptions {
             let testing = Testing { test_set: &test_set, test: Test::default(), pools: &pools };
             board.resample(testing, baseline.as_deref());
         }
-        let look = Presentation { intervals: self.intervals, titles_only: self.titles_only };
-        Ok(report::scoreboard(&board, &gold, look))
+        let delta = delta.and_then(|name| board.lines.iter().position(|line| line.name == name));
+        let look = Presentation { intervals: self.intervals, titles_only: self.titles_only, delta };
+        Ok((board, gold, look))
     }
 
-    /// Every system that the options name, including the baseline.
+    /// Every system that the options name, including the baselines.
     fn arguments(&self) -> Vec<PathBuf> {
-        self.systems.iter().chain(&self.against).cloned().collect()
+        self.systems.iter().chain(&self.against).chain(&self.delta).cloned().collect()
     }
 
     fn choices<'a>(&self, context: &'a Context) -> Result<Vec<Choice<'a>>> {
@@ -161,27 +183,40 @@ impl TableOptions {
         Ok(choices)
     }
 
-    /// The index of the baseline's row. A baseline that has no row is inserted as the first.
+    /// The name of a baseline's row. A baseline that has no row is inserted as the first.
+    /// `reference` is what the caller called it.
     fn baseline<'a>(
         &self,
-        context: &'a Context,
-        name: &Path,
+        baseline: Choice<'a>,
+        reference: &Path,
         choices: &mut Vec<Choice<'a>>,
-    ) -> Result<usize> {
-        let baseline = System::find(context, name)?.with_distinct_name(name, &self.arguments());
-        if self.each_seed && baseline.runs.len() > 1 {
+    ) -> Result<String> {
+        let baseline = match baseline {
+            Choice::Runs(system) => {
+                Choice::Runs(system.with_distinct_name(reference, &self.arguments()))
+            }
+            published => published,
+        };
+        if let runs @ [first, _, ..] = baseline.runs()
+            && self.each_seed
+        {
             return Err(Error::BaselineHasSeeds {
                 name: baseline.name(),
-                seeds: baseline.runs.len(),
-                first_run: baseline.runs[0].name().to_owned(),
+                seeds: runs.len(),
+                first_run: first.name().to_owned(),
             });
         }
-        let is_it =
-            |choice: &Choice| matches!(choice, Choice::Runs(system) if system.is(&baseline));
+        let is_it = |choice: &Choice| match (choice, &baseline) {
+            (Choice::Runs(system), Choice::Runs(baseline)) => system.is(baseline),
+            (Choice::Published(_, row), Choice::Published(_, baseline)) => {
+                row.system == baseline.system
+            }
+            _ => false,
+        };
         let index = choices.iter().position(is_it);
         if index.is_none() {
-            choices.insert(0, Choice::Runs(baseline));
+            choices.insert(0, baseline);
         }
-        Ok(index.unwrap_or(0))
+        Ok(choices[index.unwrap_or(0)].name())
     }
 }

@@ -18,7 +18,9 @@ pub enum PlanError {
     Data(#[from] DataError),
     #[error(transparent)]
     TrainingSet(#[from] TrainingSetError),
-    #[error("it is {0}, which has nothing to train; run it with `evalatin reproduce`")]
+    #[error(
+        "it is {0}, which has nothing to train; run it with `evalatin reproduce`, or on the validation split with `evalatin train --split validation`"
+    )]
     NotTrainable(&'static str),
     #[error("it needs raw text, and the manifest lists none; add a `raw` corpus to it")]
     NoRawText,

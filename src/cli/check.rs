@@ -1,11 +1,11 @@
 use std::path::PathBuf;
 
-use crate::analysis::Tolerance;
-use crate::api::{self, Checked};
-use crate::report::OutputFormat;
+use crate::analysis::{SnapshotFile, Tolerance};
+use crate::api;
+use crate::report::{self, OutputFormat};
 use clap::Args;
 
-use super::metric_options::MetricOptions;
+use super::metric_options::{MetricOptions, SplitOption};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -36,6 +36,9 @@ pub struct Check {
 
     #[command(flatten)]
     pub scoring: MetricOptions,
+
+    #[command(flatten)]
+    pub splits: SplitOption,
 }
 
 fn points(text: &str) -> std::result::Result<f64, &'static str> {
@@ -47,13 +50,39 @@ fn points(text: &str) -> std::result::Result<f64, &'static str> {
 
 impl Check {
     pub fn run(self, context: &Context) -> Result {
-        let Checked { moves, failures, table } = if self.update {
-            api::update_snapshot(context, &self.snapshot, &self.systems)?
-        } else {
-            let tolerance = Tolerance { points: self.tolerance, gains_fail: self.exact };
-            api::check(context, &self.snapshot, &self.systems, tolerance)?
-        };
-        context.print_findings(table, self.format)?;
+        let is_part =
+            |task: &api::Context| task.manifest.shown_splits().count() < task.manifest.splits.len();
+        if self.update && context.tasks().iter().any(is_part) {
+            return Err("--update records every split of the test set; leave out --split".into());
+        }
+        // A bare `check` covers the whole file, so that no task in it goes unchecked by oversight.
+        let recorded = SnapshotFile::at(&self.snapshot)?.tasks()?;
+        let is_bare = self.systems.is_empty()
+            && self.splits.split.is_empty()
+            && context.named_task().is_none();
+        let of_file = recorded.iter().filter(|_| is_bare).map(|name| context.built_in_task(name));
+        let of_file = of_file.collect::<Result<Vec<_>>>()?;
+        let tasks = if of_file.is_empty() { context.tasks() } else { &of_file };
+
+        let tolerance = Tolerance { points: self.tolerance, gains_fail: self.exact };
+        let mut moves = 0;
+        let mut failures = 0;
+        let mut tables = Vec::new();
+        for task in tasks {
+            let checked = match self.update {
+                true => api::update_snapshot(task, &self.snapshot, &self.systems)?,
+                false => api::check(task, &self.snapshot, &self.systems, tolerance)?,
+            };
+            moves += checked.moves.len();
+            failures += checked.failures;
+            tables.push((&task.manifest, checked.table));
+        }
+        context.print_findings(report::stack(tables), self.format)?;
+        for name in recorded.iter().filter(|_| !self.update) {
+            if tasks.iter().all(|task| task.manifest.name != *name) {
+                context.note(format!("the snapshot's scores on {name} were not checked"));
+            }
+        }
         let path = self.snapshot.display();
         if failures > 0 {
             let remedy = "if that is intended, pass --update";
@@ -64,7 +93,7 @@ impl Check {
         }
         context.progress.say(match self.update {
             true => format!("wrote {path}"),
-            false => format!("passed against {path} (figures that moved: {})", moves.len()),
+            false => format!("passed against {path} (figures that moved: {})", moves),
         });
         Ok(())
     }

@@ -6,7 +6,8 @@ use crate::report::OutputFormat;
 use clap::Args;
 use clap::builder::RangedI64ValueParser;
 
-use super::metric_options::MetricOptions;
+use super::caption_options::CaptionOptions;
+use super::metric_options::{MetricOptions, SplitOption};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -41,10 +42,17 @@ pub struct Compare {
 
     #[command(flatten)]
     pub scoring: MetricOptions,
+
+    #[command(flatten)]
+    pub splits: SplitOption,
+
+    #[command(flatten)]
+    caption: CaptionOptions,
 }
 
 impl Compare {
     pub fn run(self, context: &Context) -> Result {
+        self.caption.check(self.format)?;
         let options = CompareOptions {
             method: self.method,
             resamples: Some(self.resamples),
@@ -52,6 +60,7 @@ impl Compare {
             pairs: self.pairs,
             each_seed: self.each_seed,
         };
-        context.print_tables(&[api::compare(context, &self.systems, options)?.table], self.format)
+        let table = api::compare(context, &self.systems, options)?.table;
+        context.print_tables(&self.caption.apply(vec![table])?, self.format)
     }
 }

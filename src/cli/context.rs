@@ -4,20 +4,26 @@ use std::collections::BTreeSet;
 use std::env;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::api;
-use crate::dataset::{Manifest, MetricChoice};
+use crate::dataset::{Manifest, MetricChoice, VALIDATION};
 use crate::progress::Progress;
-use crate::report::{OutputFormat, Table, render, render_with_bold};
+use crate::report::{OutputFormat, Table, Terminal, render, render_for_terminal};
 
 use super::Result;
 
+/// In a narrower terminal no table is readable anyway, so its lines may wrap.
+const MIN_WIDTH: usize = 40;
+
 /// An [`api::Context`] that reports on stderr, with the global flags.
 pub struct Context {
-    library: api::Context,
-    /// The value of `--manifest`, or its default.
+    /// One for each `--manifest`, and at least one. Most commands take only one.
+    tasks: Vec<api::Context>,
+    /// The first value of `--manifest`, or its default.
     pub manifest_reference: PathBuf,
+    submissions: Option<PathBuf>,
+    choice: MetricChoice,
     is_task_named: bool,
     is_quiet: bool,
 }
@@ -26,27 +32,66 @@ impl Deref for Context {
     type Target = api::Context;
 
     fn deref(&self) -> &api::Context {
-        &self.library
+        &self.tasks[0]
     }
 }
 
 impl Context {
     pub fn new(
-        task: Option<PathBuf>,
+        mut references: Vec<PathBuf>,
         submissions: Option<PathBuf>,
-        metrics: &MetricChoice,
+        choice: MetricChoice,
         is_quiet: bool,
     ) -> Result<Self> {
-        let is_task_named = task.is_some();
-        let manifest_reference = task.unwrap_or(Manifest::EVALATIN_2020.into());
-        let mut library = api::Context::open(&manifest_reference, submissions)?;
-        library.manifest.choose(metrics)?;
-        library.progress = Progress::stderr();
-        if !is_quiet {
-            let progress = library.progress.clone();
-            library = library.with_notes(move |note| progress.say(format!("note: {note}")));
+        let is_task_named = !references.is_empty();
+        references.extend((!is_task_named).then(|| Manifest::EVALATIN_2020.into()));
+        let manifest_reference = references[0].clone();
+        let tasks = Vec::new();
+        let mut context =
+            Self { tasks, manifest_reference, submissions, choice, is_task_named, is_quiet };
+        for reference in &references {
+            let task = context.open(reference, &context.choice)?;
+            let name = &task.manifest.name;
+            if context.tasks.iter().any(|other| other.manifest.name == *name) {
+                return Err(format!("--manifest names the task {name} twice").into());
+            }
+            context.tasks.push(task);
         }
-        Ok(Self { library, manifest_reference, is_task_named, is_quiet })
+        Ok(context)
+    }
+
+    fn open(&self, reference: &Path, choice: &MetricChoice) -> Result<api::Context> {
+        let mut manifest = Manifest::find(reference)?;
+        manifest.choose(choice)?;
+        let mut task = api::Context::of(manifest, self.submissions.clone());
+        task.progress = self.tasks.first().map_or_else(Progress::stderr, |it| it.progress.clone());
+        if !self.is_quiet {
+            let progress = task.progress.clone();
+            task = task.with_notes(move |note| progress.say(format!("note: {note}")));
+        }
+        Ok(task)
+    }
+
+    /// The task of each `--manifest`.
+    pub fn tasks(&self) -> &[api::Context] {
+        &self.tasks
+    }
+
+    /// The built-in task, or the validation split of one, that a snapshot knows by this name.
+    pub fn built_in_task(&self, name: &str) -> Result<api::Context> {
+        let whole = Manifest::whole_task_name(name);
+        let reference = whole.unwrap_or(name);
+        if !Manifest::BUILT_IN.contains(&reference) {
+            let remedy = "pass its --manifest, or another --snapshot";
+            return Err(format!("the snapshot has scores on the task {name}; {remedy}").into());
+        }
+        let splits = Vec::from_iter(whole.map(|_| VALIDATION.to_owned()));
+        self.open(reference.as_ref(), &MetricChoice { splits, ..self.choice.clone() })
+    }
+
+    /// Whether the user gave `--quiet`.
+    pub fn is_quiet(&self) -> bool {
+        self.is_quiet
     }
 
     /// The manifest, if the user gave `--manifest`.
@@ -65,9 +110,8 @@ impl Context {
             tables
         });
         let tables = without_notes.as_deref().unwrap_or(tables);
-        let has_styles = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none();
         self.print(&match format {
-            OutputFormat::Table if has_styles => render_with_bold(tables),
+            OutputFormat::Table => render_for_terminal(tables, terminal()),
             _ => render(tables, format),
         })
     }
@@ -95,5 +139,16 @@ impl Context {
             }
             _ => Ok(()),
         }
+    }
+}
+
+/// The terminal of stdout. `COLUMNS` overrides its width, and also gives one to a pipe or a file.
+pub fn terminal() -> Terminal {
+    let asked = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || Some(usize::from(console::Term::stdout().size_checked()?.1));
+    let width = asked.or_else(measured).unwrap_or(Terminal::MAX_WIDTH);
+    Terminal {
+        width: width.clamp(MIN_WIDTH, Terminal::MAX_WIDTH),
+        has_bold: io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none(),
     }
 }

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use crate::api::{self, ErrorsOptions};
+use crate::dataset::{MetricChoice, VALIDATION};
 use crate::report::{OutputFormat, Section};
 use clap::Args;
 
+use super::caption_options::CaptionOptions;
 use super::metric_options::TreeOptions;
 use super::{Context, Result, choices};
 
@@ -16,8 +18,8 @@ pub struct Errors {
     #[arg(long, value_name = "OTHER", required_if_eq("only", "changes"))]
     against: Option<PathBuf>,
 
-    /// Analyse only this split or text, such as classical
-    #[arg(long, value_name = "NAME")]
+    /// Analyse only this split or text, such as classical; or `validation`, the part of the training set that our systems hold out
+    #[arg(long, visible_alias = "split", value_name = "NAME")]
     on: Option<String>,
 
     /// Print only these sections
@@ -37,14 +39,25 @@ pub struct Errors {
     format: OutputFormat,
 
     #[command(flatten)]
-    pub scoring: TreeOptions,
+    scoring: TreeOptions,
+
+    #[command(flatten)]
+    caption: CaptionOptions,
 }
 
 impl Errors {
+    /// What is scored. Any other `--on` than the validation split is a part of the test set.
+    pub fn choice(&self) -> MetricChoice {
+        let validation = self.on.clone().filter(|name| name == VALIDATION);
+        MetricChoice { splits: Vec::from_iter(validation), ..self.scoring.choice() }
+    }
+
     pub fn run(self, context: &Context) -> Result {
-        let Self { system, against, on, only, feature, top, format, .. } = self;
+        let Self { system, against, on, only, feature, top, format, caption, .. } = self;
+        caption.check(format)?;
         let options =
             ErrorsOptions { against, on, only, feature, top: top.map(|top| top as usize) };
-        context.print_tables(&api::errors(context, &system, &options)?, format)
+        let tables = api::errors(context, &system, &options)?;
+        context.print_tables(&caption.apply(tables)?, format)
     }
 }

@@ -1,5 +1,6 @@
 use clap::Args;
 
+use super::metric_options::SplitOption;
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -12,26 +13,32 @@ pub struct Fetch {
     #[arg(long)]
     blind: bool,
 
-    /// Print the paths of the training files instead. They are as published, without our repairs to malformed lines.
+    /// Print the paths of the training files instead. They are as published, without our repairs to malformed lines. With `--split validation` they are repaired, and lack the validation sentences.
     #[arg(long, conflicts_with = "blind")]
     training: bool,
+
+    #[command(flatten)]
+    pub splits: SplitOption,
 }
 
 impl Fetch {
     pub fn run(self, context: &Context) -> Result {
         let dataset = context.dataset()?;
         let manifest = &context.manifest;
+        if self.training && !self.splits.split.is_empty() && !manifest.is_validation() {
+            return Err("all splits of the test set have the same training files; leave out --split, or give `--split validation`".into());
+        }
         if self.raw {
             dataset.fetch_raw()?;
         }
-        let paths: Vec<_> = if self.training {
-            manifest.training.iter().map(|entry| dataset.annotated_path(&entry.file)).collect()
+        let texts = manifest.shown_splits().flat_map(|split| &split.texts);
+        let paths: std::result::Result<Vec<_>, _> = if self.training {
+            dataset.training_paths()
         } else if self.blind {
-            manifest.texts().map(|text| dataset.blind_path(text)).collect()
+            texts.map(|text| dataset.blind_path(text)).collect()
         } else {
-            manifest.texts().map(|text| dataset.annotated_path(text.gold_file()?)).collect()
+            texts.map(|text| dataset.gold_path(text)).collect()
         };
-        let lines = paths.into_iter().map(|path| Ok(format!("{}\n", path?.display())));
-        context.print(&lines.collect::<Result<String>>()?)
+        context.print(&String::from_iter(paths?.iter().map(|path| format!("{}\n", path.display()))))
     }
 }

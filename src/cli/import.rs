@@ -4,7 +4,7 @@ use crate::submission::{Declaration, Modality, Replace, import};
 use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 
-use super::metric_options::BrokenTreesOption;
+use super::metric_options::{BrokenTreesOption, ValidationOption};
 use super::{Context, Result};
 
 #[derive(Debug, Args)]
@@ -35,6 +35,9 @@ pub struct Import {
 
     #[command(flatten)]
     pub scoring: BrokenTreesOption,
+
+    #[command(flatten)]
+    pub splits: ValidationOption,
 }
 
 impl Import {

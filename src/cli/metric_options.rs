@@ -2,18 +2,34 @@
 
 use clap::Args;
 
-use crate::dataset::MetricChoice;
+use crate::dataset::{MetricChoice, VALIDATION};
 use crate::metric::Metric;
 
 /// For the commands that show figures.
 #[derive(Debug, Args)]
 pub struct MetricOptions {
     /// Show only these metrics: lemma, pos, feats, uas, las, clas, mlas, blex, las-subtypes, clas-subtypes-corrected and so on [default: the task's]
-    #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = str::parse::<Metric>)]
+    #[arg(long, visible_alias = "task", value_delimiter = ',', value_name = "NAME", value_parser = str::parse::<Metric>)]
     metric: Vec<Metric>,
 
     #[command(flatten)]
     trees: TreeOptions,
+}
+
+/// For the commands that can show some splits alone.
+#[derive(Debug, Args)]
+pub struct SplitOption {
+    /// Only these splits, such as classical,cross-time; or `validation`, the part of the training set that our systems hold out [default: all splits of the test set]
+    #[arg(long, value_delimiter = ',', value_name = "NAME")]
+    pub split: Vec<String>,
+}
+
+/// For the commands that take all of the test set, or else the validation split.
+#[derive(Debug, Args)]
+pub struct ValidationOption {
+    /// Use the validation split in place of the test set
+    #[arg(long, value_name = "NAME", value_parser = [VALIDATION])]
+    pub split: Option<String>,
 }
 
 /// For the commands that compare dependency relations.
@@ -38,6 +54,18 @@ pub struct BrokenTreesOption {
 impl MetricOptions {
     pub fn choice(&self) -> MetricChoice {
         MetricChoice { metrics: self.metric.clone(), ..self.trees.choice() }
+    }
+}
+
+impl SplitOption {
+    pub fn added_to(&self, choice: MetricChoice) -> MetricChoice {
+        MetricChoice { splits: self.split.clone(), ..choice }
+    }
+}
+
+impl ValidationOption {
+    pub fn added_to(&self, choice: MetricChoice) -> MetricChoice {
+        MetricChoice { splits: Vec::from_iter(self.split.clone()), ..choice }
     }
 }
 

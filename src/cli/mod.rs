@@ -3,6 +3,7 @@
 //! The executable and the Python package's script both call [`main`]. For results as values, use
 //! [`api`].
 
+mod caption_options;
 mod check;
 mod choices;
 mod cite;
@@ -75,9 +76,9 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 
-    /// The data to train and score on: `evalatin-2020`, `evalatin-2022`, `evalatin-2024`, `evalatin-2026`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder [default: evalatin-2020; for `tag`, the model's own]
+    /// The data to train and score on: `evalatin-2020`, `evalatin-2022`, `evalatin-2024`, `evalatin-2026`, `ud-latin-perseus`, `ud-latin-udante`, `sample`, a manifest's path or a UD treebank's folder. `table`, `cite` and `check` take it more than once. [default: evalatin-2020; for `tag`, the model's own]
     #[arg(long, global = true, value_name = "TASK", display_order = 100)]
-    manifest: Option<PathBuf>,
+    manifest: Vec<PathBuf>,
 
     /// The folder where `import`, `reproduce` and `sweep` store results, and other commands look for them [default: submissions, or submissions/TASK for another task]
     #[arg(long, global = true, value_name = "DIR", display_order = 101)]
@@ -155,7 +156,12 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 
 impl Cli {
     fn run(self) -> Result {
-        if self.manifest.is_some() && !self.command.uses_task() {
+        let takes_several =
+            matches!(self.command, Command::Table(_) | Command::Cite(_) | Command::Check(_));
+        if self.manifest.len() > 1 && !takes_several {
+            return Err("this command works on one task; give --manifest once".into());
+        }
+        if !self.manifest.is_empty() && !self.command.uses_task() {
             return Err("this command is the same for every task; leave out --manifest".into());
         }
         if self.submissions.is_some() && !self.command.uses_store() {
@@ -165,11 +171,13 @@ impl Cli {
         let context = Context::new(
             self.manifest,
             self.submissions,
-            &self.command.metric_choice(),
+            self.command.metric_choice(),
             self.quiet,
         )?;
-        let stores =
-            matches!(self.command, Command::Import(_) | Command::Reproduce(_) | Command::Sweep(_));
+        let stores = matches!(
+            self.command,
+            Command::Import(_) | Command::Train(_) | Command::Reproduce(_) | Command::Sweep(_)
+        );
         if let Some(folder) = absent.filter(|_| !stores) {
             context.note(format!("{} does not exist, so it holds no runs", folder.display()));
         }
@@ -186,14 +194,16 @@ impl Command {
     /// How the command's flags change what is scored.
     fn metric_choice(&self) -> MetricChoice {
         match self {
-            Command::Score(command) => command.scoring.choice(),
-            Command::Table(command) => command.scoring.choice(),
-            Command::Compare(command) => command.scoring.choice(),
-            Command::Errors(command) => command.scoring.choice(),
+            Command::Score(command) => command.splits.added_to(command.scoring.choice()),
+            Command::Table(command) => command.splits.added_to(command.scoring.choice()),
+            Command::Compare(command) => command.splits.added_to(command.scoring.choice()),
+            Command::Errors(command) => command.choice(),
+            Command::Fetch(command) => command.splits.added_to(MetricChoice::default()),
+            Command::Train(command) => command.splits.added_to(MetricChoice::default()),
             Command::Report(command) => command.scoring.choice(),
-            Command::Check(command) => command.scoring.choice(),
-            Command::Validate(command) => command.scoring.choice(),
-            Command::Import(command) => command.scoring.choice(),
+            Command::Check(command) => command.splits.added_to(command.scoring.choice()),
+            Command::Validate(command) => command.splits.added_to(command.scoring.choice()),
+            Command::Import(command) => command.splits.added_to(command.scoring.choice()),
             Command::Reproduce(command) => command.scoring.choice(),
             Command::Rank(command) => command.scoring.choice(),
             _ => MetricChoice::default(),
@@ -205,6 +215,7 @@ impl Command {
         match self {
             Command::Score(command) => command.uses_store(),
             Command::Sweep(command) => command.uses_store(),
+            Command::Train(command) => command.splits.split.is_some(),
             Command::Rank(command) => command.uses_store(),
             Command::Table(_)
             | Command::Cite(_)
@@ -220,7 +231,6 @@ impl Command {
             | Command::Validate(_)
             | Command::Kit(_)
             | Command::Leaks(_)
-            | Command::Train(_)
             | Command::Step(_)
             | Command::ExportModel(_)
             | Command::Fetch(_)

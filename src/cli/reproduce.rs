@@ -1,6 +1,5 @@
-use crate::analysis::claims::{Claims, Evidence};
-use crate::analysis::{TestSet, run_name};
-use crate::api::{self, View};
+use crate::analysis::claims::{Assessment, Claims, Evidence};
+use crate::analysis::{NamedRecord, TestSet, run_name};
 use crate::dataset::Fraction;
 use crate::dataset::{Dataset, Manifest};
 use crate::pipeline::{RunError, Runner, Slurm};
@@ -10,10 +9,18 @@ use crate::submission::{Modality, Record};
 use clap::Args;
 use indexmap::IndexSet;
 
+use super::context::terminal;
 use super::metric_options::BrokenTreesOption;
 use super::slurm_options::SlurmOptions;
 use super::training_options::TrainingOptions;
 use super::{Context, Result, choices};
+
+/// What a new user is told after the first run.
+const NEXT_STEPS: &str = "
+Next: evalatin table           the scores of the stored full runs
+      evalatin claims          the evidence for each verdict
+      evalatin reproduce sdc   train one system in full
+";
 
 #[derive(Debug, Args)]
 pub struct Reproduce {
@@ -53,15 +60,35 @@ impl Reproduce {
             return Err(unable.join("\n").into());
         }
         let slurm = self.slurm.slurm(context, self.options.jobs)?;
-        let full_runs = || api::table(context, &View::Published { each_seed: false, all: false });
+        let is_for_people = !matches!(self.format, OutputFormat::Csv | OutputFormat::Json);
         // The last table has different columns, so CSV, which has a single header, leaves it out.
         let has_closing_table = self.format != OutputFormat::Csv;
+        let names = Vec::from_iter(recipes.iter().map(|recipe| without_quick(&recipe.name)));
+        let full_runs = || -> Result<Results> {
+            let all = context.stored_results()?;
+            Ok(if self.systems.is_empty() { all } else { all.only(&names)? })
+        };
         let mut tables = Vec::new();
+        let mut assessment = None;
         if self.options.quick {
-            tables.push(self.quick(recipes, &mut dataset, slurm.as_ref(), context)?);
-            tables.extend(full_runs()?);
-            if has_closing_table {
-                tables.extend(verdicts(&dataset, context)?);
+            let mut runs = self.quick(recipes, &mut dataset, slurm.as_ref(), context)?;
+            let manifest = &dataset.manifest;
+            let title = format!("Quick runs on {}: not comparable with full runs", manifest.title);
+            if is_for_people {
+                runs.iter_mut().for_each(|(name, _)| *name = without_quick(name));
+            }
+            let quick = Results::new(manifest, manifest.gold_digest()?, runs)?;
+            let full = full_runs()?;
+            if !is_for_people {
+                tables.push(quick.overview_without_published(&title));
+                tables.push(full.overview(&full.title()));
+            } else {
+                tables.push(quick.brief(&title));
+                // The full runs of all systems would fill a screen, and `evalatin table` has them.
+                tables.extend((!self.systems.is_empty()).then(|| full.brief(&full.title())));
+            }
+            if has_closing_table && self.systems.is_empty() {
+                assessment = assess_claims(&dataset, context)?;
             }
         } else {
             let store = match self.replace_reference {
@@ -70,18 +97,42 @@ impl Reproduce {
             };
             let runner = Runner { slurm: slurm.as_ref(), ..self.options.runner(&dataset) };
             let records = runner.reproduce(&recipes, Some(&store))?;
-            tables.extend(full_runs()?);
+            let full = full_runs()?;
+            tables.push(full.overview(&full.title()));
             if has_closing_table {
                 tables.push(beside_references(recipes, records, context)?);
             }
         }
         tables.retain(|table| !table.rows.is_empty());
-        context.print_tables(&tables, self.format)?;
+        self.print(tables, assessment, context)?;
         // A system that was asked for by name and did not run is a failure.
         if !self.systems.is_empty() && !unable.is_empty() {
             return Err(unable.join("\n").into());
         }
         unable.iter().for_each(|reason| context.note(format!("not run: {reason}")));
+        Ok(())
+    }
+
+    /// Prints the tables, and then the verdicts on the papers, if there are any.
+    fn print(
+        &self,
+        mut tables: Vec<Table>,
+        verdicts: Option<Assessment>,
+        context: &Context,
+    ) -> Result {
+        let Some(verdicts) = verdicts else { return context.print_tables(&tables, self.format) };
+        if self.format != OutputFormat::Table {
+            tables.push(report::verdicts(&verdicts).with_note(
+                "These verdicts come from the full runs, not the quick ones. `evalatin claims` gives the evidence.",
+            ));
+            return context.print_tables(&tables, self.format);
+        }
+        context.print_tables(&tables, self.format)?;
+        context.print(&format!("\n{}", report::brief_verdicts(&verdicts, terminal())))?;
+        // The commands that it suggests are those of the default task.
+        if context.manifest.name == Manifest::EVALATIN_2020 && !context.is_quiet() {
+            context.print(NEXT_STEPS)?;
+        }
         Ok(())
     }
 
@@ -126,13 +177,14 @@ impl Reproduce {
         Ok(all)
     }
 
+    /// Runs the recipes without storing them. Offline, `dataset` becomes the sample.
     fn quick(
         &self,
         mut recipes: Vec<Recipe>,
         dataset: &mut Dataset,
         slurm: Option<&Slurm>,
         context: &Context,
-    ) -> Result<Table> {
+    ) -> Result<Vec<NamedRecord>> {
         let runner = Runner { slurm, ..self.options.runner(dataset) };
         let records = match runner.reproduce(&recipes, None) {
             Err(RunError::Data(error))
@@ -149,19 +201,17 @@ impl Reproduce {
             }
             outcome => outcome?,
         };
-        let manifest = &dataset.manifest;
-        let runs = recipes.into_iter().map(|recipe| recipe.name).zip(records).collect();
-        let title = format!(
-            "Quick runs on {}: reduced training, not comparable with full runs",
-            manifest.title
-        );
-        Ok(Results::new(manifest, manifest.gold_digest()?, runs)?
-            .overview_without_published(&title))
+        Ok(recipes.into_iter().map(|recipe| recipe.name).zip(records).collect())
     }
 }
 
+/// A run's name without the mark of a quick run, which the table's title already gives.
+fn without_quick(name: &str) -> String {
+    Vec::from_iter(name.split('+').filter(|&part| part != "quick")).join("+")
+}
+
 /// The verdicts on the papers' claims, from the stored full runs. `dataset` is the quick runs' data.
-fn verdicts(dataset: &Dataset, context: &Context) -> Result<Option<Table>> {
+fn assess_claims(dataset: &Dataset, context: &Context) -> Result<Option<Assessment>> {
     let claims = Claims::of(&context.manifest)?;
     if claims.claims.is_empty() {
         return Ok(None);
@@ -172,10 +222,7 @@ fn verdicts(dataset: &Dataset, context: &Context) -> Result<Option<Table>> {
         Some(test) => Evidence::gather(test, &context.store)?,
         None => Evidence::from_records(&context.manifest, &context.store)?,
     };
-    let table = report::verdicts(&claims.assess(&evidence)?);
-    Ok(Some(table.with_note(
-        "These verdicts come from the full runs, not the quick ones. `evalatin claims` gives the evidence.",
-    )))
+    Ok(Some(claims.assess(&evidence)?))
 }
 
 fn beside_references(

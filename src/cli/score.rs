@@ -6,7 +6,7 @@ use crate::score::OfficialLayout;
 use crate::storage::is_stdin;
 use clap::Args;
 
-use super::metric_options::MetricOptions;
+use super::metric_options::{MetricOptions, SplitOption};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -19,6 +19,7 @@ pub struct Score {
     first: PathBuf,
 
     /// A system's CoNLL-U file, to score against GOLD as the organisers' scorer does
+    #[arg(conflicts_with = "split")]
     system: Option<PathBuf>,
 
     /// With two files, print counts and not percentages
@@ -35,6 +36,9 @@ pub struct Score {
 
     #[command(flatten)]
     pub scoring: MetricOptions,
+
+    #[command(flatten)]
+    pub splits: SplitOption,
 }
 
 impl Score {

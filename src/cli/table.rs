@@ -4,14 +4,16 @@ use crate::api::{self, TableOptions, View};
 use crate::report::OutputFormat;
 use clap::{ArgGroup, Args};
 
-use super::metric_options::MetricOptions;
+use super::caption_options::CaptionOptions;
+use super::metric_options::{MetricOptions, SplitOption};
 use super::{Context, Result, choices};
 
 /// The flags that choose a different table from the default one, which has a row for each system.
 const VIEWS: [&str; 5] = ["published", "paper", "runs", "draws", "sweep"];
 
 #[derive(Debug, Args)]
-#[command(group = ArgGroup::new("metrics").args(["metric", "subtypes"]).multiple(true).conflicts_with_all(["paper", "runs", "draws", "sweep"]))]
+#[command(group = ArgGroup::new("metrics").args(["metric", "subtypes", "split"]).multiple(true).conflicts_with_all(["paper", "runs", "draws", "sweep"]))]
+#[command(mut_arg("caption", |caption| caption.conflicts_with_all(["paper", "sweep"])))]
 pub struct Table {
     /// The rows, in order: folders of CoNLL-U output, or names of stored or published systems [default: every stored system]
     #[arg(value_name = "SYSTEM", conflicts_with_all = VIEWS)]
@@ -20,6 +22,10 @@ pub struct Table {
     /// Mark with * the scores that differ significantly from this system's
     #[arg(long, value_name = "SYSTEM", conflicts_with_all = VIEWS)]
     against: Option<PathBuf>,
+
+    /// Show the other rows as differences from this system's row, as in an ablation
+    #[arg(long, value_name = "SYSTEM", conflicts_with_all = VIEWS, conflicts_with = "intervals")]
+    delta: Option<PathBuf>,
 
     /// Show each score's 95% confidence interval
     #[arg(long, conflicts_with_all = VIEWS)]
@@ -53,35 +59,38 @@ pub struct Table {
     #[arg(long, group = "view", value_name = "NAME")]
     sweep: Option<String>,
 
-    /// The table's title, from which its LaTeX label is also made
-    #[arg(long, value_name = "TEXT", conflicts_with_all = ["paper", "sweep"])]
-    caption: Option<String>,
-
     /// The output format
     #[arg(long, value_parser = choices::format(), default_value = "table")]
     format: OutputFormat,
 
     #[command(flatten)]
     pub scoring: MetricOptions,
+
+    #[command(flatten)]
+    pub splits: SplitOption,
+
+    #[command(flatten)]
+    caption: CaptionOptions,
 }
 
 impl Table {
     pub fn run(self, context: &Context) -> Result {
-        if self.caption.is_some() && self.format == OutputFormat::Csv {
-            return Err("CSV has no title; leave out --caption, or choose another --format".into());
-        }
-        let mut tables = api::table(context, &self.view())?;
-        if let Some(caption) = self.caption {
-            tables[0].title = caption;
-        }
-        context.print_tables(&tables, self.format)
+        self.caption.check(self.format)?;
+        let tasks = context.tasks();
+        let tables = match (self.view(tasks.len() > 1), tasks) {
+            (view, [task]) => api::table(task, &view)?,
+            (View::Systems(options), _) => vec![options.table_of_tasks(tasks)?],
+            _ => return Err("this table is of one task; give --manifest once".into()),
+        };
+        context.print_tables(&self.caption.apply(tables)?, self.format)
     }
 
-    fn view(&self) -> View {
+    fn view(&self, has_several_tasks: bool) -> View {
         let Self { intervals, each_seed, all, .. } = *self;
         // Scripts that read the plain command's CSV or JSON expect a row for each task and system.
-        let is_plain =
-            self.systems.is_empty() && self.against.is_none() && !intervals && !each_seed;
+        let has_baseline = self.against.is_some() || self.delta.is_some();
+        let is_plain = self.systems.is_empty()
+            && !(has_baseline || intervals || each_seed || has_several_tasks);
         let is_for_scripts = matches!(self.format, OutputFormat::Csv | OutputFormat::Json);
         match (&self.paper, &self.sweep) {
             (Some(name), _) => View::Paper(name.clone()),
@@ -94,6 +103,7 @@ impl Table {
             _ => View::Systems(TableOptions {
                 systems: self.systems.clone(),
                 against: self.against.clone(),
+                delta: self.delta.clone(),
                 intervals,
                 each_seed,
                 all,

@@ -6,7 +6,7 @@ use crate::score::Severity;
 use crate::storage::input_name;
 use clap::Args;
 
-use super::metric_options::BrokenTreesOption;
+use super::metric_options::{BrokenTreesOption, ValidationOption};
 use super::{Context, Result, choices};
 
 #[derive(Debug, Args)]
@@ -20,6 +20,9 @@ pub struct Validate {
 
     #[command(flatten)]
     pub scoring: BrokenTreesOption,
+
+    #[command(flatten)]
+    pub splits: ValidationOption,
 }
 
 impl Validate {

@@ -142,7 +142,20 @@ impl TrainingData {
     /// Sentences are ranked by a digest of their position. The division thus depends on no seed and
     /// no random number generator, and all systems are validated on the same sentences.
     pub fn divide(documents: Vec<Vec<Sentence>>, used: f64, held_out: f64, fold: usize) -> Self {
-        let mut data = Self::default();
+        let (train, validation) = Self::division(documents, used, held_out, fold);
+        Self { train, validation, ..Self::default() }
+    }
+
+    /// The training part and the validation part of [`divide`](Self::divide), for anything that
+    /// stands for the sentences, such as their positions.
+    pub fn division<T>(
+        documents: Vec<Vec<T>>,
+        used: f64,
+        held_out: f64,
+        fold: usize,
+    ) -> (Vec<T>, Vec<T>) {
+        let mut train = Vec::new();
+        let mut held = Vec::new();
         for (document, sentences) in documents.into_iter().enumerate() {
             let kept = (sentences.len() as f64 * used).ceil();
             let [start, end] = [fold, fold + 1]
@@ -154,11 +167,10 @@ impl TrainingData {
             let mut ranked: Vec<_> = sentences.into_iter().enumerate().collect();
             ranked.sort_by_cached_key(|(index, _)| Digest::of(format!("{document}:{index}")));
             for (rank, (_, sentence)) in ranked.into_iter().take(kept as usize).enumerate() {
-                if validation.contains(&rank) { &mut data.validation } else { &mut data.train }
-                    .push(sentence);
+                if validation.contains(&rank) { &mut held } else { &mut train }.push(sentence);
             }
         }
-        data
+        (train, held)
     }
 }
 

@@ -30,12 +30,22 @@ pub struct DataSettings {
 impl DataSettings {
     /// Divides the task's training documents.
     pub fn divide(&self, documents: Vec<Vec<Sentence>>) -> TrainingData {
-        TrainingData::divide(
-            documents,
-            self.share.get(),
-            self.validation.get(),
-            self.fold.get() - 1,
-        )
+        let (train, validation) = self.division(documents);
+        TrainingData { train, validation, ..TrainingData::default() }
+    }
+
+    /// The training part and the validation part, for anything that stands for the sentences.
+    pub(super) fn division<T>(&self, documents: Vec<Vec<T>>) -> (Vec<T>, Vec<T>) {
+        let fold = self.fold.get() - 1;
+        TrainingData::division(documents, self.share.get(), self.validation.get(), fold)
+    }
+
+    /// Whether a model is trained on none of the sentences that the default settings hold out.
+    pub(super) fn holds_out_the_validation_split(&self) -> bool {
+        let default = Self::default();
+        self.share == default.share
+            && self.fold == default.fold
+            && self.validation.get() >= default.validation.get()
     }
 }
 

@@ -70,7 +70,7 @@ impl Dataset {
 
     /// A test text with its gold labels in the manifest's tasks. For scoring only.
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
-        let gold = self.annotated(text.gold_file()?, &[])?;
+        let gold = self.text_file(text.gold_file()?)?;
         let tasks = &self.manifest.tasks;
         // MLAS and BLEX need every label, whichever tasks are scored beside the trees.
         let has_surplus = !self.manifest.scoring.scores_trees() && gold.has_labels_beyond(tasks);
@@ -89,7 +89,7 @@ impl Dataset {
 
     /// A test text without labels.
     pub fn blind(&self, text: &Text) -> Result<Document, DataError> {
-        let document = self.annotated(text.input_file()?, &[])?;
+        let document = self.text_file(text.input_file()?)?;
         Ok(document.only(&[]))
     }
 
@@ -99,17 +99,30 @@ impl Dataset {
         if !self.manifest.scoring.scores_only_trees() {
             return self.blind(text);
         }
-        Ok(self.annotated(text.input_file()?, &[])?.without_trees())
+        Ok(self.text_file(text.input_file()?)?.without_trees())
     }
 
-    /// The sentences of each training file, with its errata applied.
+    /// A file of a text that is scored. The validation split has no file of its own.
+    fn text_file(&self, file: &str) -> Result<Document, DataError> {
+        if self.manifest.is_validation() {
+            self.validation_text()
+        } else {
+            self.annotated(file, &[])
+        }
+    }
+
+    /// The sentences of each training file, with its errata applied. The training set of a
+    /// validation split lacks that split's sentences.
     pub fn training(&self) -> Result<Vec<Vec<Sentence>>, DataError> {
-        let read = |entry: &TrainingFile| {
-            let document = self.annotated(&entry.file, &entry.errata)?;
+        let labelled = |document: Document| {
             let mut sentences = document.labelled(&self.manifest.tasks)?;
             self.drop_uncounted_features(&mut sentences);
             Ok(sentences)
         };
+        if self.manifest.is_validation() {
+            return self.divided_files()?.into_iter().map(|file| labelled(file.train)).collect();
+        }
+        let read = |entry: &TrainingFile| labelled(self.annotated(&entry.file, &entry.errata)?);
         // Fetching comes first, so that the threads do not each start a download.
         self.source(&self.manifest.annotated)?;
         parallel::map(self.manifest.training.iter().collect(), read).into_iter().collect()

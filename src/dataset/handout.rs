@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::validation::{DividedFile, VALIDATION_FILE};
 use super::{DataError, Dataset, Text};
 use crate::storage::{At, Digest, Lock, write_atomically};
 
@@ -16,6 +17,27 @@ impl Dataset {
             return Ok(path);
         }
         self.hand_out(Path::new(path.file_name().unwrap_or_default()), &contents)
+    }
+
+    /// The path of a text's gold file.
+    pub fn gold_path(&self, text: &Text) -> Result<PathBuf, DataError> {
+        if !self.manifest.is_validation() {
+            return self.annotated_path(text.gold_file()?);
+        }
+        self.hand_out(VALIDATION_FILE.as_ref(), self.validation_text()?.to_string().as_bytes())
+    }
+
+    /// The paths of the training files. For the validation split they are copies without its sentences.
+    pub fn training_paths(&self) -> Result<Vec<PathBuf>, DataError> {
+        let files = self.manifest.training.iter().map(|entry| &entry.file);
+        if !self.manifest.is_validation() {
+            return files.map(|file| self.annotated_path(file)).collect();
+        }
+        let hand_out = |(file, divided): (&String, DividedFile)| {
+            let name = Path::new(file).file_name().unwrap_or_default();
+            self.hand_out(name.as_ref(), divided.train.to_string().as_bytes())
+        };
+        files.zip(self.divided_files()?).map(hand_out).collect()
     }
 
     /// The path of a file with a test text and none of what is scored. That is the manifest's `blind`

@@ -41,6 +41,12 @@ pub struct Manifest {
     /// The metrics that the user chose in place of those.
     #[serde(skip)]
     pub(super) chosen_metrics: Option<Vec<Metric>>,
+    /// The names of the splits that the user chose. If there are none, tables show all.
+    #[serde(skip)]
+    pub(super) chosen_splits: Vec<String>,
+    /// The task whose validation split this is, if it is one.
+    #[serde(skip)]
+    pub(super) whole_task: Option<Box<Manifest>>,
     /// Which words and features count.
     #[serde(default)]
     pub scoring: Scoring,
@@ -327,6 +333,9 @@ impl Manifest {
 
     /// Identifies the gold test files, and what counts in them. Counts compare only under one such digest.
     pub fn gold_digest(&self) -> Result<Digest, ManifestError> {
+        if self.is_validation() {
+            return Ok(Digest::of_json(&(&self.name, self.training_digest()?, &self.scoring)));
+        }
         let gold_files = self.texts().map(Text::gold_file).collect::<Result<Vec<_>, _>>()?;
         let digests = self.annotated_digests(gold_files.into_iter())?;
         let names = self.texts().map(|text| &text.name);

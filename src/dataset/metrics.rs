@@ -1,6 +1,6 @@
-//! Which metrics a task has, and a user's choice among them.
+//! Which metrics a task has, and a user's choice among them and among its splits.
 
-use super::{BrokenTrees, Manifest};
+use super::{BrokenTrees, Manifest, Split, VALIDATION};
 use crate::corpus::Task;
 use crate::metric::{Formula, Metric, Subtypes, TreeMetric};
 
@@ -9,6 +9,8 @@ use crate::metric::{Formula, Metric, Subtypes, TreeMetric};
 pub struct MetricChoice {
     /// The metrics to show, in place of the manifest's.
     pub metrics: Vec<Metric>,
+    /// The names of the splits to show, or [`VALIDATION`] to score on that in place of the test set.
+    pub splits: Vec<String>,
     /// Whether each metric of trees gives way to its variants with subtypes.
     pub subtypes: bool,
     /// Whether a sentence whose heads form no tree counts as wrong, in place of refusing its file.
@@ -27,6 +29,14 @@ pub enum MetricChoiceError {
     NoTrees { task: String, flag: &'static str },
     #[error("--subtypes changes none of the chosen metrics; leave it out")]
     UnusedSubtypes,
+    #[error("{task} has no split {name:?}; its splits are: {}", known.join(", "))]
+    UnknownSplit { task: String, name: String, known: Vec<String> },
+    #[error("{0} has no training set, and so no validation split")]
+    NoValidation(String),
+    #[error(
+        "the validation split is scored apart from the test set; give `--split validation` alone"
+    )]
+    ValidationAmongOthers,
 }
 
 impl Manifest {
@@ -37,13 +47,20 @@ impl Manifest {
         self.chosen_metrics.clone().unwrap_or_else(|| of_labels.chain(of_trees).collect())
     }
 
+    /// The splits that tables show, in order.
+    pub fn shown_splits(&self) -> impl Iterator<Item = &Split> + Clone {
+        let chosen = &self.chosen_splits;
+        self.splits.iter().filter(|split| chosen.is_empty() || chosen.contains(&split.name))
+    }
+
     /// Whether a system that lacks a metric gets a dash and a note for it. On a treebank most
     /// systems are taggers, so its metrics of trees show only where a system has them.
     pub fn expects(&self, metric: Metric) -> bool {
         !metric.is_of_trees() || self.tasks.is_empty() || self.chosen_metrics.is_some()
     }
 
-    /// Applies a user's choice. It changes no count of valid output, and so not the gold digest.
+    /// Applies a user's choice. It changes no count of valid output, and so not the gold digest,
+    /// unless it is of the validation split: that is another task, with its own name.
     pub fn choose(&mut self, choice: &MetricChoice) -> Result<(), MetricChoiceError> {
         let tree_flags =
             [(choice.subtypes, "--subtypes"), (choice.allow_broken_trees, "--allow-broken-trees")];
@@ -70,6 +87,25 @@ impl Manifest {
             }
             self.chosen_metrics =
                 Some(in_order(metrics.into_iter().flat_map(with_subtypes).collect()));
+        }
+        self.choose_splits(&choice.splits)
+    }
+
+    fn choose_splits(&mut self, names: &[String]) -> Result<(), MetricChoiceError> {
+        let mut known = Vec::from_iter(self.splits.iter().map(|split| split.name.clone()));
+        let task = self.title.clone();
+        // A manifest's own split wins, even if it is called `validation`.
+        match names.iter().find(|name| !known.contains(name)) {
+            None => self.chosen_splits = names.to_vec(),
+            Some(name) if name != VALIDATION => {
+                known.extend((!self.training.is_empty()).then(|| VALIDATION.to_owned()));
+                return Err(MetricChoiceError::UnknownSplit { task, name: name.clone(), known });
+            }
+            Some(_) if names.len() > 1 => return Err(MetricChoiceError::ValidationAmongOthers),
+            Some(_) if self.training.is_empty() => {
+                return Err(MetricChoiceError::NoValidation(task));
+            }
+            Some(_) => *self = self.validation_task(),
         }
         Ok(())
     }

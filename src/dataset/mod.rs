@@ -26,6 +26,7 @@ mod source;
 mod training_set;
 mod treebank;
 mod unpack;
+mod validation;
 
 pub use campaign_rules::CampaignRules;
 pub use catalogue::{SystemEntry, Work};
@@ -44,8 +45,9 @@ pub use published::{Coordinates, Paper, PaperColumn, PaperRow, PaperTable, Publi
 pub use retry::Patience;
 pub use scoring::{BrokenTrees, Scoring};
 pub use screening::Removal;
-pub use source::{Origin, Source};
+pub use source::{Citation, Origin, Source};
 pub use training_set::TrainingSet;
+pub use validation::VALIDATION;
 
 pub(crate) use other_corpora::other_files;
 

@@ -29,6 +29,10 @@ pub enum TrainingSetError {
     #[error("it is left with no {0} sentences; change `data.share` or `data.validation`")]
     NoSentences(&'static str),
     #[error(
+        "it would be trained on part of the validation split; leave `data.share`, `data.validation` and `data.fold` at their defaults, or leave out --split"
+    )]
+    LearnsValidation,
+    #[error(
         "it is left with no training sentences, since {0} holds test text of another task; take that task out of `data.kept_from`"
     )]
     AllOverlaps(String),

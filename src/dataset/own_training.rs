@@ -34,6 +34,7 @@ pub struct GuardedDocuments {
 impl GuardedDocuments {
     /// Of the test texts, only the forms are read.
     pub fn read(dataset: &Dataset) -> Result<Self, TrainingSetError> {
+        let dataset = &*dataset.whole_task();
         let texts = dataset.all_blind()?;
         let mut guard = TestGuard::default();
         guard.protect(&texts);

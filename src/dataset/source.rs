@@ -21,6 +21,8 @@ pub struct Source {
     pub licence: String,
     /// The page that a citation points to.
     pub homepage: Option<String>,
+    /// What its BibTeX entry says. Without it, `credit` stands for the author.
+    pub citation: Option<Citation>,
     /// Where the files come from.
     pub from: Origin,
     /// The `sha256sum` list of its files, beside the manifest. Only a folder can do without.
@@ -33,6 +35,18 @@ pub struct Source {
     /// Whether it is one of those that any manifest can name, whose `checksums` are built in.
     #[serde(skip)]
     pub(super) is_common: bool,
+}
+
+/// The fields of a source's BibTeX entry.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Citation {
+    /// Each author: a person as `Family, Given`, or without a comma an institution.
+    pub authors: Vec<String>,
+    /// The title of the data.
+    pub title: String,
+    /// The year of its release. A repository that has no releases has none.
+    pub year: Option<u16>,
 }
 
 /// Where a source's files come from.
@@ -48,6 +62,12 @@ pub enum Origin {
 }
 
 impl Source {
+    /// The git commit that its URL pins, if it does.
+    pub fn commit(&self) -> Option<&str> {
+        let (Origin::Archive(url) | Origin::Files(url)) = &self.from else { return None };
+        url.split('/').find(|part| part.len() == 40 && part.bytes().all(|c| c.is_ascii_hexdigit()))
+    }
+
     /// The path of one of the source's files, given that of the repository's top.
     pub(super) fn inside(&self, top: &str, file: &str) -> String {
         let parts = [top, &self.within, file].map(|part| part.trim_end_matches('/'));

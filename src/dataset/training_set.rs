@@ -39,6 +39,10 @@ impl TrainingSet {
         dataset: &Dataset,
         own: &GuardedDocuments,
     ) -> Result<Self, TrainingSetError> {
+        if dataset.manifest.is_validation() && !settings.holds_out_the_validation_split() {
+            return Err(TrainingSetError::LearnsValidation);
+        }
+        let dataset = &*dataset.whole_task();
         let mut digests = dataset.source_digests(&settings.corpora)?;
         let mut files = other_files(settings, folder, dataset)?;
         let mut tests = Cow::Borrowed(&own.guard);

@@ -47,7 +47,8 @@ pub fn carry_out(file: &Path, index: usize, dataset: &Dataset) -> Result<(), Run
     let stale = || RunError::StaleOrder(file.to_owned());
     let order = read_json::<Vec<QueuedStep>>(file)?.into_iter().nth(index).ok_or_else(stale)?;
     let QueuedStep { name, settings, recipe_folder, goal, folder, device, .. } = order;
-    let recipe = Recipe { name, settings, folder: recipe_folder, sweep: Default::default() };
+    let recipe =
+        Recipe { name, title: None, settings, folder: recipe_folder, sweep: Default::default() };
     let mut plan = RecipePlan::new(dataset);
     plan.reach(&recipe, goal)?;
     let plan = plan.steps();

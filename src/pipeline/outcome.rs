@@ -2,7 +2,7 @@ use crate::corpus::BlindText;
 use crate::dataset::{Dataset, Text};
 use crate::plan::History;
 use crate::recipe::Recipe;
-use crate::submission::{Parses, Predictions, Record, TextRecord, score_predictions};
+use crate::submission::{Parses, Predictions, Provenance, Record, TextRecord, score_predictions};
 
 use super::RunError;
 
@@ -45,7 +45,7 @@ impl Outcome {
             draws: draws.iter().map(score).collect::<Result<_, _>>()?,
             texts,
             training,
-            provenance,
+            provenance: Provenance { title: recipe.title.clone(), ..provenance },
         };
         Ok(Self { name: recipe.name.clone(), record, draws, parses })
     }

@@ -1,5 +1,6 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::RunError;
 use super::recipe_plan::{RecipePlan, blank_history};
@@ -76,6 +77,12 @@ impl Runner<'_> {
         let on_cluster =
             |slurm: &Slurm| slurm.run(plan, self.device, &fetcher.cache, &fetcher.progress);
         let logs = self.slurm.map(on_cluster).transpose()?;
+        // This bar is the first, so it stays at the top while those of the steps come and go.
+        let overall = fetcher.progress.bar("all steps");
+        let total = steps.nodes().len() as u64;
+        let show = |done| overall.set(&format!("{done} of {total}"), done, total);
+        let ended = AtomicU64::new(0);
+        show(0);
         let complete = |id: StepId| {
             let outcome = match &logs {
                 None => steps.run(id, self.dataset, worker.as_ref()),
@@ -84,6 +91,7 @@ impl Runner<'_> {
                     None => Ok(()),
                 },
             };
+            show(ended.fetch_add(1, Ordering::Relaxed) + 1);
             outcome.map_err(|cause| RunError::of_step(&steps.nodes()[id], cause))
         };
         // The scheduler's graph has a node for each result, followed by one for each step. It prefers

@@ -63,7 +63,7 @@ impl Plan {
         self.forget(id)?;
         match self.state(id) {
             State::Valid(_) => {
-                bar.say("reused");
+                bar.report("reused");
                 return Ok(());
             }
             State::Stale(reason) => {
@@ -97,7 +97,7 @@ impl Plan {
                 measured.seconds.unwrap_or(started.elapsed().as_secs_f64()),
             )
         };
-        bar.say(&format!("done in {:.0} s", record.seconds));
+        bar.report(&format!("done in {:.0} s", record.seconds));
         finish(folder, record, inputs)?;
         Ok(())
     }

@@ -20,6 +20,8 @@ pub struct Recipe {
     /// The file's stem, followed by `+quick` and `+key=value` for each change made to it, so that a
     /// variant never passes for the recipe itself.
     pub name: String,
+    /// What tables call the system. It is no setting, so changing it retrains nothing.
+    pub title: Option<String>,
     /// The settings.
     pub settings: Settings,
     /// The folder that the settings' paths start from: the file's, or else the working folder.
@@ -71,13 +73,18 @@ impl Recipe {
             Some(_) => return Err(invalid(reference, "`quick` must be a table")),
             None => Table::new(),
         };
+        let title = match table.remove("title") {
+            Some(Value::String(title)) if !title.trim().is_empty() => Some(title),
+            Some(_) => return Err(invalid(reference, "`title` must be a text that is not empty")),
+            None => None,
+        };
         let full = Self::parse(stem.to_string(), folder, &table)?;
         // The quick settings are checked in a full run too, so that a mistake in them shows at once.
         lay_over(&mut table, quick).map_err(|cause| invalid(reference, cause))?;
         let quick = Self::parse(format!("{stem}+quick"), folder, &table)?;
         Ok(match size {
-            Size::Full => full,
-            Size::Quick => quick,
+            Size::Full => Self { title, ..full },
+            Size::Quick => Self { title, ..quick },
         })
     }
 
@@ -119,7 +126,8 @@ impl Recipe {
             let keys: BTreeSet<_> = parts.flat_map(|(_, keys)| keys).collect();
             let labels = keys.into_iter().map(|key| format!("+{}", overrides[key].label()));
             let name = recipe.name.clone() + &labels.collect::<String>();
-            Ok(Self { sweep: recipe.sweep.clone(), ..Self::parse(name, &recipe.folder, &table)? })
+            let changed = Self::parse(name, &recipe.folder, &table)?;
+            Ok(Self { title: recipe.title.clone(), sweep: recipe.sweep.clone(), ..changed })
         };
         recipes.iter().zip(tables).map(rename).collect()
     }
@@ -157,6 +165,7 @@ impl Recipe {
         }
         Ok(Self {
             name,
+            title: None,
             settings,
             folder: folder.components().collect(),
             sweep: sweep.unwrap_or_default(),
@@ -197,6 +206,8 @@ fn read(reference: &str, folder: &Path, depth: usize) -> Result<Table, RecipeErr
         }
         Some(_) => return Err(invalid(reference, "`extends` must name a recipe or a .toml file")),
     };
+    // A recipe that extends another is another system, so it does not inherit the title.
+    lower.remove("title");
     lay_over(&mut lower, table).map_err(|cause| invalid(reference, cause))?;
     Ok(lower)
 }

@@ -7,7 +7,7 @@ use crate::analysis::{Line, Run};
 use crate::dataset::{Manifest, Source};
 
 /// An entry for the task, for each system's paper, and for each corpus that a run learnt from.
-pub fn citations(manifest: &Manifest, lines: &[Line]) -> String {
+pub fn citations(manifest: &Manifest, lines: &[Line]) -> Vec<String> {
     let of_systems: BTreeSet<_> = lines.iter().flat_map(|line| &line.description.work).collect();
     let others = of_systems.into_iter().filter(|key| !manifest.cite.contains(key));
     let works = manifest.cite.iter().chain(others).filter_map(|key| manifest.works.get(key));
@@ -18,7 +18,7 @@ pub fn citations(manifest: &Manifest, lines: &[Line]) -> String {
     corpora.remove(&manifest.annotated);
     let corpora = [&manifest.annotated].into_iter().chain(corpora);
     let corpora = corpora.filter_map(|name| Some(corpus(name, manifest.sources.get(name)?)));
-    works.chain(corpora).collect::<Vec<_>>().join("\n")
+    works.chain(corpora).collect()
 }
 
 fn corpus(name: &str, source: &Source) -> String {
@@ -31,11 +31,25 @@ fn corpus(name: &str, source: &Source) -> String {
     let field = |text: &str| {
         escape(text).replace(r"\{", r"\textbraceleft{}").replace(r"\}", r"\textbraceright{}")
     };
+    // Braces keep BibTeX from reading an institution's last word as a family name.
+    let institution = |name: &str| format!("{{{}}}", field(name));
+    let author = |name: &String| if name.contains(',') { field(name) } else { institution(name) };
+    let citation = source.citation.as_ref();
+    let authors = citation.filter(|citation| !citation.authors.is_empty());
+    let authors = authors.map_or_else(
+        || institution(&source.credit),
+        |citation| Vec::from_iter(citation.authors.iter().map(author)).join(" and "),
+    );
+    let title = field(citation.map_or(name, |citation| &citation.title));
+    // Author-year styles warn of a missing year.
+    let year = citation.and_then(|citation| citation.year);
+    let year = year.map_or("n.d.".to_owned(), |year| year.to_string());
+    let version =
+        source.commit().map_or(String::new(), |commit| format!(", commit {}", &commit[..7]));
     format!(
-        "@misc{{data-{key},\n  key = {{{key}}},\n  title = {{{{{}}}}},\n  note = {{Licence: {}}},\n{}}}\n",
-        field(&source.credit),
-        field(&source.licence),
-        url.collect::<String>(),
+        "@misc{{data-{key},\n  author = {{{authors}}},\n  title = {{{{{title}}}}},\n  year = {{{year}}},\n  howpublished = {{Data set{version}}},\n  note = {{Licence: {licence}}},\n{url}}}\n",
         key = name.replace(['=', '_'], "-"),
+        licence = field(&source.licence),
+        url = url.collect::<String>(),
     )
 }

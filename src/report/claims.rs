@@ -9,7 +9,7 @@ use crate::analysis::claims::{Answer, Assessment, Finding, Kind, Verdict};
 pub(super) const RULE: &str = "A claim holds if each of its 90% confidence intervals over seeds lies in the expected range. It is not reproduced if an estimate is significantly outside that range. Otherwise it is undecided.";
 const UNDECIDED: &str = "\"Undecided\" means that the result is within the variation between random seeds, so more runs could confirm or contradict the claim.";
 const NO_REFUTATION: &str = "\"Not reproduced\" means that our reimplementation contradicts the claim. It may still be true of the authors' own systems.";
-const NO_DATA: &str = "The task's data is not available, so only the claims about stored scores were checked. With the data, `evalatin claims` checks all of them.";
+pub(super) const NO_DATA: &str = "The task's data is not available, so only the claims about stored scores were checked. With the data, `evalatin claims` checks all of them.";
 
 /// The short answer: one line for each part of each paper.
 pub fn verdicts(assessment: &Assessment) -> Table {

@@ -1,9 +1,12 @@
 //! Fits a table into a width. Headings wrap first, and then text. If even that is too wide, the
-//! columns are dealt out over several panels, each of which repeats the first that has text.
+//! table is cut into panels, between one group of columns and the next. Each panel repeats the
+//! columns that name the rows.
 
+use super::table::Fitting;
 use super::{Cell, Table};
 
 /// How a medium measures, in whole units of its own.
+#[derive(Clone, Copy)]
 pub(super) struct Ruler {
     /// The room for a table.
     pub(super) width: usize,
@@ -34,27 +37,63 @@ impl Slot {
     pub(super) fn wraps(&self) -> bool {
         self.width < self.cells
     }
+
+    /// Whether some cell is likely to need more than two lines. Wrapped lines are seldom full.
+    pub(super) fn is_cramped(&self) -> bool {
+        self.width * 9 < self.cells * 5
+    }
 }
 
 impl Ruler {
     /// The panels of the columns that people see.
     pub(super) fn fit(&self, table: &Table) -> Vec<Vec<Slot>> {
-        let mut panels = vec![Vec::new()];
-        let mut label = None;
-        for column in table.shown_columns() {
-            let slot = self.measure(table, column);
-            let panel = panels.last_mut().expect("there is one from the start");
-            if panel.len() > 1
-                && self.total(panel.iter().chain([&slot]).map(|slot| slot.least)) > self.width
-            {
-                panels.push(label.into_iter().chain([slot]).collect());
-            } else {
-                panel.push(slot);
+        self.fit_columns(table, table.shown_columns())
+    }
+
+    /// The panels of these columns.
+    pub(super) fn fit_columns(
+        &self,
+        table: &Table,
+        columns: impl Iterator<Item = usize>,
+    ) -> Vec<Vec<Slot>> {
+        let slots = Vec::from_iter(columns.map(|column| self.measure(table, column)));
+        let (leading, figures) = slots.split_at(naming_columns(&slots));
+        let is_repeated = |slot: &&Slot| table.columns[slot.column].fitting != Fitting::Optional;
+        let names = Vec::from_iter(leading.iter().filter(is_repeated).copied());
+        let fits = |panel: &[Slot], more: &[Slot]| {
+            self.total(panel.iter().chain(more).map(|slot| slot.least)) <= self.width
+        };
+        let belong_together = |left: &Slot, right: &Slot| {
+            let [left, right] = [left, right].map(|slot| &table.columns[slot.column]);
+            right.fitting != Fitting::Independent
+                || (right.group.is_some() && right.group == left.group)
+        };
+
+        let mut panels = Vec::new();
+        let mut panel = leading.to_vec();
+        let mut has_figures = false;
+        for group in figures.chunk_by(belong_together) {
+            // Only a group that no panel could hold is cut within itself.
+            let piece_length = if fits(&names, group) { group.len() } else { 1 };
+            for piece in group.chunks(piece_length) {
+                if has_figures && !fits(&panel, piece) {
+                    panels.push(panel);
+                    panel = names.clone();
+                }
+                panel.extend(piece);
+                has_figures = true;
             }
-            label = label.or(Some(slot).filter(|slot| !slot.is_numeric));
         }
+        panels.push(panel);
         panels.iter_mut().for_each(|panel| self.narrow(panel));
         panels
+    }
+
+    /// Whether a layout is one panel that stays within the width, with no cell over two lines.
+    pub(super) fn is_comfortable(&self, panels: &[Vec<Slot>]) -> bool {
+        let [panel] = panels else { return false };
+        self.total(panel.iter().map(|slot| slot.width)) <= self.width
+            && !panel.iter().any(Slot::is_cramped)
     }
 
     /// Breaks a heading into lines, between its pieces.
@@ -128,6 +167,13 @@ impl Ruler {
     fn total(&self, widths: impl Iterator<Item = usize>) -> usize {
         widths.map(|width| width + self.gap).sum()
     }
+}
+
+/// How many of the first columns name the rows: those of text before the figures, such as a task and
+/// a system, with a rank if one stands before them. In any other table it is the first column alone.
+fn naming_columns(slots: &[Slot]) -> usize {
+    let figures = slots.iter().skip(1).position(|slot| slot.is_numeric);
+    figures.map_or(slots.len().min(1), |after_first| after_first + 1)
 }
 
 /// The runs of a panel's columns that stand under one heading. Empty if none has such a heading.

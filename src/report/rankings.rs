@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::table::capitalised;
+use super::table::{Fitting, capitalised};
 use super::{Cell, Column, Table};
 use crate::analysis::{Compared, Estimate, Method, Pair, Ranking, Test, shown_p};
 use crate::dataset::Modality;
@@ -97,6 +97,11 @@ fn in_sections(mut table: Table, rankings: &[Ranking], rows: fn(&Ranking) -> usi
     table.columns.push(Column::new("Modality").shown_if(is_mixed));
     table.columns.push(Column::new("Compares").shown_if(kinds_of_test(rankings).len() > 1));
     for column in &mut table.columns {
+        column.fitting = match column.key.as_str() {
+            "low" | "high" | "seeds" | "p_uncorrected" => Fitting::Optional,
+            "sd" | "difference_low" | "difference_high" | "p" => Fitting::WithPrevious,
+            _ => Fitting::Independent,
+        };
         match column.key.as_str() {
             "task" | "split" => column.is_shown = false,
             "accuracy" => column.heading = capitalised(formula(rankings)),
@@ -153,5 +158,14 @@ fn with_method(mut table: Table, rankings: &[Ranking], test: Test) -> Table {
     }
     };
     table.notes.extend(kinds.iter().rev().map(explain));
+    let name = |compared: &Compared| match compared {
+        Compared::Systems => "a t-test over seeds",
+        Compared::Runs => method,
+    };
+    table.legend.push("Low and High bound the 95% interval of the column before them".to_owned());
+    if !kinds.is_empty() {
+        let tests = Vec::from_iter(kinds.iter().map(name)).join(" or ");
+        table.legend.push(format!("p comes from {tests}, with Holm's correction"));
+    }
     table.with_note("p is two-sided, with Holm's correction over all pairs in a ranking. Raw p is the value before that correction.")
 }

@@ -43,6 +43,7 @@ fn csv_field(cell: &Cell) -> Option<String> {
         Cell::Text(text) | Cell::Prose(text) => Some(spreadsheet_text(text)),
         // A spreadsheet would read a leading plus sign as a formula.
         Cell::Difference(difference) => Some(format!("{difference:.2}")),
+        Cell::Score(score) => Cell::Figure(score.value).shown(),
         _ => cell.shown(),
     }
 }
@@ -89,7 +90,7 @@ fn json_value(cell: &Cell) -> Value {
 impl Cell {
     /// The cell's number, rounded as every format shows it. It is `None` unless the number is finite.
     pub fn rounded(&self) -> Option<f64> {
-        let shown = self.shown().filter(|_| self.as_text().is_none())?;
+        let shown = csv_field(self).filter(|_| self.as_text().is_none())?;
         shown.parse().ok().filter(|number: &f64| number.is_finite())
     }
 }

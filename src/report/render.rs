@@ -5,7 +5,7 @@ use super::latex::latex;
 use super::markdown::markdown;
 use super::notes::first_mentions;
 use super::records::{csv, json};
-use super::terminal::{Style, terminal};
+use super::terminal::{Terminal, terminal};
 
 /// How tables are written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum OutputFormat {
     Csv,
     /// An array of tables, each with `title`, `rows` and `notes`.
     Json,
-    /// Tables for a text width of 16 cm, which need booktabs and longtable.
+    /// Floats for one or both columns of an ACL paper, which need booktabs and longtable.
     Latex,
 }
 
@@ -27,7 +27,7 @@ pub enum OutputFormat {
 /// tables share stands under the first.
 pub fn render(tables: &[Table], format: OutputFormat) -> String {
     match format {
-        OutputFormat::Table => each(tables, |table, notes| terminal(table, notes, Style::Plain)),
+        OutputFormat::Table => render_for_terminal(tables, Terminal::default()),
         OutputFormat::Markdown => each(tables, markdown),
         OutputFormat::Latex => latex(tables),
         OutputFormat::Csv => csv(tables),
@@ -35,11 +35,11 @@ pub fn render(tables: &[Table], format: OutputFormat) -> String {
     }
 }
 
-/// As [`OutputFormat::Table`], with the escape codes that make the best figures bold.
-pub fn render_with_bold(tables: &[Table]) -> String {
-    each(tables, |table, notes| terminal(table, notes, Style::Bold))
+/// As [`OutputFormat::Table`], for a terminal of another width or one that shows bold.
+pub fn render_for_terminal(tables: &[Table], screen: Terminal) -> String {
+    each(tables, |table, notes| terminal(table, notes, screen))
 }
 
-fn each(tables: &[Table], one: fn(&Table, &[&str]) -> String) -> String {
+fn each(tables: &[Table], one: impl Fn(&Table, &[&str]) -> String) -> String {
     first_mentions(tables).map(|(table, notes)| one(table, &notes)).collect::<Vec<_>>().join("\n")
 }

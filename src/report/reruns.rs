@@ -1,6 +1,6 @@
 //! The table that ends `evalatin reproduce`: new figures beside the reference and the published ones.
 
-use super::table::signature;
+use super::table::{Fitting, signature};
 use super::{Cell, Column, Table};
 use crate::analysis::cautions;
 use crate::analysis::claims::shown_gap;
@@ -55,7 +55,7 @@ pub fn reruns(manifest: &Manifest, reruns: &[Rerun]) -> Table {
     let mut columns = Vec::from(["System", "Task", "Split", "New"].map(Column::new));
     for other in ["Reference", "Published"].map(Column::new) {
         let gap = Column::keyed(&format!("{}_difference", other.key), "Diff.");
-        columns.extend([other, gap]);
+        columns.extend([other, gap.fitted(Fitting::WithPrevious)]);
     }
     columns.push(Column::new("Modality"));
     notes.extend(reruns.first().map(|run| signature(manifest, &run.record.gold)));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::table::signature;
+use super::table::{Fitting, signature};
 use super::{Cell, Column, Table};
 use crate::analysis::claims::shown_gap;
 use crate::analysis::{NamedRecord, by_system, cautions, family, system_name};
@@ -11,7 +11,10 @@ use crate::dataset::{Manifest, Modality, PaperTable, Published};
 use crate::metric::Metric;
 use crate::score::Scorecard;
 use crate::storage::Digest;
-use crate::submission::Record;
+use crate::submission::{Record, split_reference};
+
+const BESIDE_PUBLISHED: &str =
+    "each of our figures is followed by the published one, and by their difference";
 
 /// Runs on one task whose counts all come from its present gold files.
 #[derive(Clone, Debug)]
@@ -21,7 +24,7 @@ pub struct Results<'a> {
     /// The runs, with those of one system next to each other.
     pub(super) runs: Vec<NamedRecord>,
     /// Each system's name, and the range of its runs.
-    systems: Vec<(String, Range<usize>)>,
+    pub(super) systems: Vec<(String, Range<usize>)>,
 }
 
 /// A run that was scored against other gold files than the manifest now names.
@@ -85,6 +88,20 @@ impl<'a> Results<'a> {
     pub fn each_seed(self) -> Self {
         let alone = |(index, (name, _)): (usize, &NamedRecord)| (name.clone(), index..index + 1);
         Self { systems: self.runs.iter().enumerate().map(alone).collect(), ..self }
+    }
+
+    /// The same with only the runs of these systems, under any seed, and their reference runs.
+    pub fn only(self, systems: &[String]) -> Result<Self, StaleCounts> {
+        let is_wanted = |(run, _): &NamedRecord| {
+            systems.iter().any(|system| family(system) == family(split_reference(run).0))
+        };
+        Self::new(self.manifest, self.gold, self.runs.into_iter().filter(is_wanted).collect())
+    }
+
+    /// The title of a table of stored runs.
+    pub fn title(&self) -> String {
+        let formula = self.manifest.scoring.formula.title();
+        format!("Full runs on {}: {formula} in percent", self.manifest.title)
     }
 
     /// The systems by split, for each metric: reproduced, published and their difference.
@@ -166,6 +183,7 @@ impl<'a> Results<'a> {
         let columns = labels.chain(figures.flat_map(comparison_columns)).collect();
         let is_shown = |run: &str| shown.values().copied().flatten().any(|(name, _)| name == run);
         Table { title: layout.title.clone(), columns, rows, notes, ..Table::default() }
+            .with_legend(BESIDE_PUBLISHED)
             .with_cautions(self.cautions(is_shown))
     }
 
@@ -197,11 +215,11 @@ impl<'a> Results<'a> {
     }
 
     fn lines_table(&self, title: &str, lines: Vec<Line>) -> Table {
-        let splits = &self.manifest.splits;
+        let splits = self.manifest.shown_splits();
         let mut columns = vec![Column::new("Task"), Column::new("System")];
         columns.extend(
             splits
-                .iter()
+                .clone()
                 .flat_map(|split| comparison_columns(Column::keyed(&split.name, &split.title))),
         );
         columns.push(Column::new("Modality").shown_if(false));
@@ -211,7 +229,7 @@ impl<'a> Results<'a> {
             for metric in self.manifest.metrics() {
                 for line in lines.iter().filter(|line| line.modality() == modality) {
                     let figures: Vec<_> = splits
-                        .iter()
+                        .clone()
                         .flat_map(|split| self.compare(line, metric, &split.name))
                         .collect();
                     if figures.iter().any(|cell| *cell != Cell::Missing) {
@@ -231,6 +249,13 @@ impl<'a> Results<'a> {
         let records =
             lines.iter().flat_map(|line| line.records.iter().map(|&run| (line.system, run)));
         table.notes.extend(schedules(records));
+        if lines.iter().any(|line| line.published.is_some()) {
+            table = table.with_legend(BESIDE_PUBLISHED);
+        } else {
+            // The columns of published figures and of differences would hold only dashes.
+            let beside = table.columns.iter_mut().filter(|it| it.fitting == Fitting::WithPrevious);
+            beside.for_each(|column| column.is_shown = false);
+        }
         table.with_note(self.signature()).with_cautions(self.cautions(|_| true))
     }
 
@@ -248,7 +273,9 @@ impl<'a> Results<'a> {
 }
 
 fn comparison_columns(ours: Column) -> [Column; 3] {
-    let beside = |key, heading| Column::keyed(&format!("{}_{key}", ours.key), heading);
+    let beside = |key, heading| {
+        Column::keyed(&format!("{}_{key}", ours.key), heading).fitted(Fitting::WithPrevious)
+    };
     [ours.clone(), beside("published", "Published"), beside("difference", "Diff.")]
 }
 

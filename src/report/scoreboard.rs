@@ -1,8 +1,14 @@
 //! The table of `evalatin table`: one row a system, as papers have it.
 
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+
 use super::results::{schedules, seed_counts, sources};
-use super::table::{Score, capitalised, signature};
+use super::stack::stack;
+use super::table::{Fitting, Score, capitalised, signature};
 use super::{Cell, Column, Table};
+use crate::analysis::claims::shown_gap;
 use crate::analysis::{Compared, Figure, Line, Order, Scoreboard, Test, cautions, shown_p};
 use crate::dataset::Modality;
 use crate::storage::Digest;
@@ -17,6 +23,8 @@ pub struct Presentation {
     pub intervals: bool,
     /// Whether systems go by their titles alone, as in a paper, whose readers type no commands.
     pub titles_only: bool,
+    /// The index of a line. The other lines show their differences from it, in place of their figures.
+    pub delta: Option<usize>,
 }
 
 impl Presentation {
@@ -32,23 +40,44 @@ impl Presentation {
 
 /// Each system's accuracy in each task and split. `gold` is the digest of the gold files.
 pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Table {
+    one_of(board, &[board], gold, look)
+}
+
+/// The scoreboards of one or more tasks as one table, in which each of several tasks has a section.
+pub fn scoreboards(boards: &[(Scoreboard, Digest, Presentation)]) -> Table {
+    let all = Vec::from_iter(boards.iter().map(|(board, ..)| board));
+    let tables =
+        boards.iter().map(|(board, gold, look)| (board.manifest, one_of(board, &all, gold, *look)));
+    stack(tables.collect())
+}
+
+/// The table of `board`, with the title and the columns of names that suit `all` the table's boards.
+fn one_of(board: &Scoreboard, all: &[&Scoreboard], gold: &Digest, look: Presentation) -> Table {
     let lines = &board.lines;
-    let formula = capitalised(board.manifest.scoring.formula.title());
-    let mut title = format!("{formula} in percent on {}", board.manifest.title);
-    let mut modalities = Modality::ALL.to_vec();
-    modalities.retain(|&modality| lines.iter().any(|line| line.modality == modality));
+    let all_lines = || all.iter().flat_map(|board| &board.lines);
+    let formulas =
+        IndexSet::<_>::from_iter(all.iter().map(|it| it.manifest.scoring.formula.title()));
+    let formulas = capitalised(&Vec::from_iter(formulas).join(" and "));
+    let tasks = Vec::from_iter(all.iter().map(|board| board.manifest.title.as_str()));
+    let mut title = format!("{formulas} in percent on {}", tasks.join(" and "));
+    let modalities =
+        Vec::from_iter(BTreeSet::<Modality>::from_iter(all_lines().map(|it| it.modality)));
     if let [only] = modalities[..] {
         title += &format!(", {only} modality");
     }
 
-    let has_titles = lines.iter().any(|line| line.description.title != line.name);
+    let has_titles = all_lines().any(|line| line.description.title != line.name);
+    let titles = match look.titles_only {
+        true => Column::keyed("title", "System"),
+        false => Column::new("Title").shown_if(has_titles).fitted(Fitting::Optional),
+    };
     let mut columns = vec![
         Column::new("System").shown_if(!look.titles_only),
-        Column::keyed("title", if look.titles_only { "System" } else { "Title" })
-            .shown_if(has_titles || look.titles_only),
+        titles,
         Column::new("Modality").shown_if(board.order == Order::Given && modalities.len() > 1),
         Column::new("Seeds").shown_if(false),
     ];
+    let mut deltas = Vec::new();
     let mut details = Vec::new();
     let mut listed = Vec::new();
     for (index, (metric, split)) in Scoreboard::columns(board.manifest).enumerate() {
@@ -62,12 +91,16 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
         columns.push(column.shown_if(is_attempted));
         let detail = |name| Column::keyed(&format!("{key}_{name}"), name).shown_if(false);
         details.extend(["sd", "low", "high", "p"].map(detail));
+        deltas.extend(look.delta.map(|_| detail("delta")));
     }
     columns.extend(details);
     columns.push(Column::new("Compares").shown_if(false));
+    columns.extend(deltas);
 
-    let rows = lines.iter().map(|line| row(board, line, &listed, look)).collect();
-    let mut table = Table { title, columns, rows, notes: notes(board, look), ..Table::default() };
+    let rows = Vec::from_iter((0..lines.len()).map(|line| row(board, line, &listed, look)));
+    let legend = legend(board, look, rows.iter().flatten().any(Cell::is_best));
+    let notes = notes(board, look);
+    let mut table = Table { title, columns, rows, notes, legend, ..Table::default() };
     if board.order != Order::Given {
         table.divide(lines.iter().map(|line| section(board, line)));
     }
@@ -92,7 +125,13 @@ pub fn scoreboard(board: &Scoreboard, gold: &Digest, look: Presentation) -> Tabl
 }
 
 /// `listed` has the indices of the figures that have a column.
-fn row(board: &Scoreboard, line: &Line, listed: &[usize], look: Presentation) -> Vec<Cell> {
+fn row(board: &Scoreboard, index: usize, listed: &[usize], look: Presentation) -> Vec<Cell> {
+    let line = &board.lines[index];
+    let delta = |column: usize| {
+        let base = board.lines[look.delta?].figures[column]?;
+        Some(shown_gap(line.figures[column]?.seeds.mean, base.seeds.mean))
+    };
+    let shows_differences = look.delta.is_some_and(|base| base != index);
     let mut cells = vec![
         Cell::text(&line.name),
         Cell::Prose(line.description.title.clone()),
@@ -104,9 +143,10 @@ fn row(board: &Scoreboard, line: &Line, listed: &[usize], look: Presentation) ->
             let interval = figure.interval.filter(|_| look.intervals);
             Cell::Score(Box::new(Score {
                 value: figure.seeds.mean,
+                difference: delta(column).filter(|_| shows_differences),
                 deviation: figure.seeds.deviation,
                 interval: interval.map(|interval| [interval.low, interval.high]),
-                is_best: is_best(board, line, column, figure),
+                is_best: look.delta.is_none() && is_best(board, line, column, figure),
                 is_significant: figure.p.is_some_and(|p| p <= LEVEL),
             }))
         }));
@@ -122,6 +162,10 @@ fn row(board: &Scoreboard, line: &Line, listed: &[usize], look: Presentation) ->
         ]);
     }
     cells.push(line.compared().map_or(Cell::Missing, Cell::text));
+    if look.delta.is_some() {
+        let cell = |&column: &usize| delta(column).map_or(Cell::Missing, Cell::Difference);
+        cells.extend(listed.iter().map(cell));
+    }
     cells
 }
 
@@ -145,9 +189,58 @@ fn section(board: &Scoreboard, line: &Line) -> String {
     }
 }
 
+/// What a paper's reader needs in order to read the marks, and whose the published figures are.
+fn legend(board: &Scoreboard, look: Presentation, has_bold: bool) -> Vec<String> {
+    let mut clauses = Vec::new();
+    if has_bold {
+        let scope = if board.order == Order::Given { "" } else { " in each modality" };
+        clauses.push(format!("bold is best{scope}"));
+    }
+    clauses.extend(look.delta.map(|base| {
+        format!("signed figures are differences from {}", look.label(&board.lines[base]))
+    }));
+    let seeds = board.lines.iter().map(|line| line.runs.len()).filter(|&seeds| seeds > 1);
+    if let Some((fewest, most)) = seeds.clone().min().zip(seeds.max()) {
+        let seeds = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+        clauses.push(format!("± is the standard deviation over {seeds} seeds"));
+    }
+    let tests = BTreeSet::from_iter(board.lines.iter().filter_map(Line::compared));
+    if let Some(line) = baseline(board).filter(|_| !tests.is_empty()) {
+        let name = |compared| match compared {
+            Compared::Systems => "t-test over seeds",
+            Compared::Runs => "paired bootstrap over sentences",
+        };
+        let tests = Vec::from_iter(tests.into_iter().map(name)).join(" or ");
+        let baseline = look.label(line);
+        clauses
+            .push(format!("* differs from {baseline} (p ≤ {LEVEL}, {tests}, Holm's correction)"));
+    }
+    if look.intervals {
+        clauses.push("brackets hold 95% bootstrap intervals".to_owned());
+    }
+    let source = |line: &Line| {
+        let published = line.published?;
+        let work = line.description.work.as_ref().and_then(|key| board.manifest.works.get(key));
+        Some(work.map_or(&published.source, |work| &work.label).clone())
+    };
+    let sources = Vec::from_iter(IndexSet::<_>::from_iter(board.lines.iter().filter_map(source)));
+    if !sources.is_empty() {
+        clauses.push(format!("published figures are from {}", sources.join(" and ")));
+    }
+    clauses
+}
+
+/// The line that the others were tested against.
+fn baseline<'a>(board: &'a Scoreboard) -> Option<&'a Line<'a>> {
+    board.lines.iter().find(|line| Some(&line.name) == board.baseline.as_ref())
+}
+
 fn notes(board: &Scoreboard, look: Presentation) -> Vec<String> {
     let mut notes = Vec::new();
-    if board.order != Order::Given {
+    if let Some(base) = look.delta {
+        let base = look.label(&board.lines[base]);
+        notes.push(format!("A figure with a sign is the difference from {base}, in points."));
+    } else if board.order != Order::Given {
         notes.push("The best score of each column is marked, separately for the closed modality (no annotated data but the training set) and the open one.".to_owned());
     }
     let seeds = seed_counts(board.lines.iter().map(|line| (look.label(line), line.runs.len())));
@@ -163,8 +256,7 @@ fn notes(board: &Scoreboard, look: Presentation) -> Vec<String> {
 fn test_notes(board: &Scoreboard, test: Test, look: Presentation) -> Vec<String> {
     let resamples = format!("{} resamples of the sentences (seed {})", test.resamples, test.seed);
     let mut notes = Vec::new();
-    if let Some(line) = board.lines.iter().find(|line| Some(&line.name) == board.baseline.as_ref())
-    {
+    if let Some(line) = baseline(board) {
         let baseline = look.label(line);
         let scope = if board.order == Order::Given { "" } else { " in its modality" };
         notes.push(format!(

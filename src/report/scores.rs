@@ -16,7 +16,7 @@ pub fn scorecard(system: &str, runs: &[Scorecard], manifest: &Manifest, gold: &D
         if !attempted && !manifest.expects(metric) {
             continue;
         }
-        for split in &manifest.splits {
+        for split in manifest.shown_splits() {
             let mut row = |text: &str, figures| {
                 rows.push(score_row(system, metric, Cell::text(&split.name), text, figures))
             };

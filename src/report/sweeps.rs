@@ -36,7 +36,7 @@ pub fn sweep(record: &SweepRecord) -> Vec<Table> {
     let mut tables = vec![
         settings(format!("Sweep {name}: {}", record.size()), record.standings()).with_note(
             "A trial trains one setting on one fold with one seed. Accuracy is the mean over trials, on their held-out sentences and over all kinds of label together. SD is the sample standard deviation.",
-        ),
+        ).with_legend("accuracy is in percent on held-out sentences, over all kinds of label together"),
         settings(format!("The best setting of {name} on all {} folds", design.folds), Vec::from_iter(best)),
         withheld(record),
         Table::new(format!("Correlation with accuracy in {name}"), &["Key", "Pearson r"], keys().filter_map(correlation)),

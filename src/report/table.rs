@@ -9,7 +9,7 @@ use crate::score::{Accuracy, SCORER_VERSION};
 use crate::storage::Digest;
 
 /// Starts a note that a reader must not miss, in whatever format.
-const CAUTION: &str = "Caution: ";
+pub(super) const CAUTION: &str = "Caution: ";
 
 /// A table, before it has a format.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,11 @@ pub struct Table {
     pub sections: BTreeMap<usize, String>,
     /// Lines to print under it.
     pub notes: Vec<String>,
+    /// What a paper's reader needs from the notes, as clauses. LaTeX joins them into one sentence of
+    /// the caption, and keeps the notes themselves as comments.
+    pub legend: Vec<String>,
+    /// The LaTeX label. The default is made from the title, the columns and the rows' names.
+    pub label: Option<String>,
 }
 
 impl Table {
@@ -48,14 +53,21 @@ impl Table {
         self
     }
 
+    /// The table with one more clause in its legend.
+    pub(super) fn with_legend(mut self, clause: impl ToString) -> Self {
+        self.legend.push(clause.to_string());
+        self
+    }
+
     /// The table with these cautions as its first notes.
     pub fn with_cautions(mut self, cautions: impl IntoIterator<Item = impl Display>) -> Self {
         self.notes.splice(0..0, cautions.into_iter().map(|caution| format!("{CAUTION}{caution}")));
         self
     }
 
-    /// Drops the notes, but not the cautions.
+    /// Drops the notes and the legend, but not the cautions.
     pub fn drop_notes(&mut self) {
+        self.legend.clear();
         self.notes.retain(|note| note.starts_with(CAUTION));
     }
 
@@ -115,6 +127,19 @@ pub struct Column {
     pub group: Option<String>,
     /// Whether people see it. CSV and JSON have every column.
     pub is_shown: bool,
+    /// What may happen to it in a table that is too wide.
+    pub fitting: Fitting,
+}
+
+/// What may happen to a column when its table is wider than the terminal or the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fitting {
+    /// The table may be cut before it, unless it shares a group with the column on its left.
+    Independent,
+    /// It means nothing without the column on its left, as a difference does, so the two stay together.
+    WithPrevious,
+    /// It too stays with the column on its left, but a terminal leaves it out if the table then fits better.
+    Optional,
 }
 
 impl Column {
@@ -125,7 +150,17 @@ impl Column {
 
     /// A column with a key of its own.
     pub fn keyed(key: &str, heading: &str) -> Self {
-        Self { key: key.to_owned(), heading: heading.to_owned(), group: None, is_shown: true }
+        Self {
+            key: key.to_owned(),
+            heading: heading.to_owned(),
+            group: None,
+            is_shown: true,
+            fitting: Fitting::Independent,
+        }
+    }
+
+    pub(super) fn fitted(self, fitting: Fitting) -> Self {
+        Self { fitting, ..self }
     }
 
     pub(super) fn under(self, group: &str) -> Self {
@@ -171,6 +206,8 @@ pub enum Cell {
 pub struct Score {
     /// The accuracy, or its mean over seeds.
     pub value: f64,
+    /// Its difference from a baseline's, which people then see in its place.
+    pub difference: Option<f64>,
     /// Its standard deviation over seeds.
     pub deviation: Option<f64>,
     /// The bounds of its interval.
@@ -211,7 +248,10 @@ impl Cell {
             Self::Text(text) | Self::Prose(text) => Some(text.clone()),
             Self::Count(count) => Some(count.to_string()),
             Self::Figure(figure) => Some(format!("{figure:.2}")),
-            Self::Score(score) => Some(format!("{:.2}", score.value)),
+            Self::Score(score) => match score.difference {
+                Some(difference) => Self::Difference(difference).shown(),
+                None => Self::Figure(score.value).shown(),
+            },
             Self::Precise(figure) => Some(format!("{figure:.4}")),
             Self::Difference(difference) => Some(format!("{difference:+.2}")),
             Self::Missing => None,

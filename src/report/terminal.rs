@@ -7,16 +7,34 @@ use comfy_table::{CellAlignment, ColumnConstraint, LineStyle, TableStyle, Width}
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Ruler, Slot, spans};
-use super::table::printable;
+use super::table::{Fitting, printable};
 use super::{Cell, Table};
 
-const WIDTH: usize = 120;
+/// The terminal that tables are drawn for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Terminal {
+    /// How many characters a line may have.
+    pub width: usize,
+    /// Whether the text may have the escape codes that make the best figures bold.
+    pub has_bold: bool,
+}
+
+impl Terminal {
+    /// The longest line. Notes would be hard to read in longer ones.
+    pub const MAX_WIDTH: usize = 120;
+}
+
+impl Default for Terminal {
+    fn default() -> Self {
+        Self { width: Self::MAX_WIDTH, has_bold: false }
+    }
+}
 
 /// Stands before a best figure, since bold does not survive a pipe.
 const BEST: &str = "▸";
 
 const RULER: Ruler = Ruler {
-    width: WIDTH,
+    width: Terminal::MAX_WIDTH,
     gap: 2,
     longest_word: 32,
     text: |text| printable(text).width(),
@@ -32,21 +50,34 @@ const STACKED: Ruler = Ruler {
     ..RULER
 };
 
-/// Whether the text may have a terminal's escape codes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
-    Plain,
-    Bold,
+/// The panels of a table, and whether deviations stand under their means.
+fn lay_out(table: &Table, width: usize) -> (Vec<Vec<Slot>>, bool) {
+    let mut layouts = Vec::new();
+    // In order of preference. A second line for some rows reads better than a second panel for all.
+    for has_optional in [true, false] {
+        for (ruler, is_stacked) in [(RULER, false), (STACKED, true)] {
+            let ruler = Ruler { width, ..ruler };
+            let is_kept = |&column: &usize| {
+                has_optional || table.columns[column].fitting != Fitting::Optional
+            };
+            let panels = ruler.fit_columns(table, table.shown_columns().filter(is_kept));
+            let is_cramped = panels.iter().flatten().any(Slot::is_cramped);
+            layouts.push(((panels.len(), is_cramped), panels, is_stacked));
+        }
+    }
+    let best = layouts.into_iter().min_by_key(|(cost, ..)| *cost);
+    let (_, panels, is_stacked) = best.expect("there are four layouts");
+    (panels, is_stacked)
 }
 
-pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
+pub(super) fn terminal(table: &Table, notes: &[&str], terminal: Terminal) -> String {
+    let paragraph = |text: &str| paragraph(text, terminal.width);
     let mut text = paragraph(&table.title);
-    let beside = RULER.fit(table);
-    // A second line for some rows reads better than a second panel for all.
-    let stacked = (beside.len() > 1).then(|| STACKED.fit(table));
-    let stacked = stacked.filter(|stacked| stacked.len() < beside.len());
-    let is_stacked = stacked.is_some();
-    for panel in stacked.unwrap_or(beside) {
+    let (panels, is_stacked) = lay_out(table, terminal.width);
+    let is_drawn = |column: &usize| panels.iter().flatten().any(|slot| slot.column == *column);
+    let left_out = table.shown_columns().filter(|column| !is_drawn(column));
+    let left_out = Vec::from_iter(left_out.map(|column| table.columns[column].full_heading()));
+    for panel in panels {
         text += "\n";
         text += &group_headings(table, &panel);
         let mut headings = Some(headings(table, &panel));
@@ -63,18 +94,29 @@ pub(super) fn terminal(table: &Table, notes: &[&str], style: Style) -> String {
         }
         text += &draw(&panel, headings, rows);
     }
-    if style == Style::Bold {
+    if terminal.has_bold {
         text = emboldened(&text);
     }
-    text += if notes.is_empty() { "" } else { "\n" };
+    text += if notes.is_empty() && left_out.is_empty() { "" } else { "\n" };
+    if !left_out.is_empty() {
+        let columns = left_out.join(", ");
+        text += &paragraph(&format!("No room for {columns}; `--format markdown` has all columns."));
+    }
     text.extend(notes.iter().map(|note| paragraph(note)));
     text
 }
 
 /// Names and flags have hyphens, so lines break only at spaces, or else within a word that is too long.
-fn paragraph(text: &str) -> String {
-    let options =
-        textwrap::Options::new(WIDTH).word_splitter(textwrap::WordSplitter::NoHyphenation);
+pub(super) fn paragraph(text: &str, width: usize) -> String {
+    indented(text, width, ["", ""])
+}
+
+/// A paragraph whose first line and later lines start with these texts.
+pub(super) fn indented(text: &str, width: usize, [first, later]: [&str; 2]) -> String {
+    let options = textwrap::Options::new(width)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .initial_indent(first)
+        .subsequent_indent(later);
     textwrap::fill(&printable(text), options) + "\n"
 }
 
@@ -155,6 +197,7 @@ mod tests {
     fn deviations_go_under_their_means_before_a_table_is_cut_in_two() {
         let score = Cell::Score(Box::new(Score {
             value: 90.0,
+            difference: None,
             deviation: Some(0.5),
             interval: None,
             is_best: false,
@@ -163,7 +206,7 @@ mod tests {
         let shown = |columns| {
             let table =
                 Table::new("Scores", &vec!["Split"; columns], [vec![score.clone(); columns]]);
-            terminal(&table, &[], Style::Plain)
+            terminal(&table, &[], Terminal::default())
         };
         assert!(shown(2).contains("90.00 ± 0.50*  90.00 ± 0.50*"));
         let wide = shown(10);

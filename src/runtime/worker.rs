@@ -125,7 +125,7 @@ impl AssignedWorker<'_> {
         for line in lines.map_while(Result::ok) {
             match serde_json::from_str(&line) {
                 Ok(Event::Progress { stage, done, total }) => bar.set(&stage, done, total),
-                Ok(Event::Note(note)) => bar.say(&note),
+                Ok(Event::Note(note)) => bar.report(&note),
                 // A line that is not an event was printed by a native library, and is passed on.
                 Err(_) => bar.say(&line),
             }

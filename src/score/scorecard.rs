@@ -76,7 +76,7 @@ impl Scorecard {
             metrics.into_iter().partition(|&metric| self.attempts(metric));
         untried.retain(|&metric| manifest.expects(metric));
         let mut gaps: Vec<_> = untried.into_iter().map(Metric::not_attempted).collect();
-        for split in &manifest.splits {
+        for split in manifest.shown_splits() {
             for name in split.texts.iter().map(|text| &text.name) {
                 let title = &split.title;
                 if !self.0.contains_key(name) {

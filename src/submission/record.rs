@@ -175,6 +175,9 @@ pub struct Epoch {
 pub struct Provenance {
     /// The name of the recipe.
     pub recipe: String,
+    /// The recipe's `title`. An import has its title among the settings.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     /// Every setting of the recipe, the seed among them, after overrides.
     pub settings: serde_json::Value,
     /// The digests of the training set and of each raw corpus that was used.
@@ -203,6 +206,11 @@ impl Provenance {
     /// That of a recipe that has not run yet.
     pub fn of(recipe: &str, settings: serde_json::Value) -> Self {
         Self { recipe: recipe.to_owned(), settings, ..Self::default() }
+    }
+
+    /// The title that its recipe or its import gave the system.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref().or(self.settings["title"].as_str())
     }
 
     /// The revision of the code that trained the model; 1 for a run that trained none.

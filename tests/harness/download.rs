@@ -230,7 +230,7 @@ fn a_quick_run_without_a_network_says_so_and_uses_the_sample() {
     let desk = Desk::new();
     desk.run("reproduce --quick lookup").succeeds().says(&["no mirror and no network"]).prints(&[
         "Quick runs on the built-in sample",
-        "lookup+quick",
+        " lookup ",
         "Sample verse",
     ]);
     desk.run("reproduce lookup").fails_saying(&["cannot reach", "EVALATIN_MIRROR"]);

@@ -177,6 +177,6 @@ fn a_snapshot_of_format_1_keeps_working_and_an_update_upgrades_it() {
     assert_eq!(upgraded["format"], 2);
     assert_eq!(upgraded["systems"]["tagger"]["source"]["files"], "tagger");
 
-    desk.write(SNAPSHOT, desk.read(SNAPSHOT).replace("\"format\": 2", "\"format\": 4"));
-    desk.on_sample("check").fails_saying(&["format 4", "upgrade evalatin"]);
+    desk.write(SNAPSHOT, desk.read(SNAPSHOT).replace("\"format\": 2", "\"format\": 5"));
+    desk.on_sample("check").fails_saying(&["format 5", "upgrade evalatin"]);
 }

@@ -54,12 +54,11 @@ fn outside_a_checkout_a_run_goes_into_the_store_and_the_reference_stays_reachabl
 }
 
 #[test]
-fn offline_a_quick_run_has_no_published_column_and_ends_with_what_the_records_say() {
+fn offline_a_quick_run_has_no_published_column_and_its_full_run_follows() {
     let stdout = Desk::new().run("reproduce lookup --quick").succeeds().stdout;
-    let (quick, rest) = stdout.split_once("Full runs").unwrap();
-    assert!(quick.contains("lookup+quick") && !quick.contains("Published"), "{quick}");
-    let (_, verdicts) = rest.split_once("Do the papers reproduce?").unwrap();
-    assert!(verdicts.contains(" within tolerance") && verdicts.contains("data is not available"));
+    let (quick, full) = stdout.split_once("Full runs on EvaLatin 2020").unwrap();
+    assert!(quick.contains("\n lookup ") && !quick.contains("Published"), "{quick}");
+    assert!(full.contains("85.30") && !full.contains("sdc"), "{full}");
 }
 
 #[test]

@@ -50,11 +50,7 @@ fn an_export_overwrites_nothing_else() {
 fn quick_runs_and_variants_leave_the_stored_run_alone() {
     let desk = with_a_stored_run();
     let before = desk.read(RECORD);
-    desk.run("reproduce lookup --quick --manifest sample").prints(&[
-        "Quick runs",
-        "lookup+quick",
-        "Full runs",
-    ]);
+    desk.run("reproduce lookup --quick --manifest sample").prints(&["Quick runs", "Full runs"]);
     desk.run("reproduce lookup --set data.share=0.5 --manifest sample")
         .prints(&["lookup+data.share=0.5"]);
     assert_eq!(desk.read(RECORD), before);

@@ -128,7 +128,7 @@ fn marks_and_intervals_are_those_of_compare() {
     assert!(!marked.stdout.contains("100.00*") && !marked.stdout.contains('['));
     desk.on_sample("table good bad --intervals").prints(&["[100.0, 100.0]"]);
     desk.on_sample("table good bad --caption Tags --format latex")
-        .prints(&[r"\textbf{100.00}", r"\caption{Tags}\label{tab:tags}"]);
+        .prints(&[r"\textbf{100.00}", r"\caption{Tags. Bold is best.}\label{tab:tags}"]);
 }
 
 #[test]

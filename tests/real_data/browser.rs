@@ -33,6 +33,27 @@ addEventListener("load", () => tell({
 }));
 </script>"##;
 
+/// Measures the leaderboard in a frame as wide as a phone, since a headless window cannot be so narrow.
+const PHONE_PROBE: &str = r##"<script>
+if (self === top) addEventListener("load", () => {
+  const frame = Object.assign(document.createElement("iframe"), { width: 390, srcdoc: "<!doctype html>" + document.documentElement.outerHTML });
+  frame.addEventListener("load", () => {
+    const page = frame.contentDocument;
+    const select = page.getElementById("shown-task");
+    const look = (task) => {
+      select.value = task;
+      select.dispatchEvent(new Event("input"));
+      const figures = [...page.querySelector("#board .system").querySelectorAll("td")].filter((cell) => cell.offsetParent);
+      const box = page.getElementById("board").parentElement;
+      return { tasks: figures.map((cell) => cell.dataset.task).join(" "), scrolls: box.scrollWidth > box.clientWidth };
+    };
+    const seen = { hasControl: Boolean(select.offsetParent), lemma: look("Lemma"), pos: look("POS") };
+    tell(seen);
+  });
+  document.body.append(frame);
+});
+</script>"##;
+
 /// Puts a probe's findings in the place of the page, with nothing in them that HTML would escape.
 const TELL: &str = r#"<script>
 const tell = (seen) => { document.body.textContent = "seen:" + encodeURIComponent(JSON.stringify(seen)).replace(/%/g, "\\u00") + ":seen"; };
@@ -105,6 +126,17 @@ pub fn the_leaderboard_sorts_and_filters_within_each_modality() {
     assert_eq!(seen(home.path(), LEADERBOARD_PROBE), expected);
 }
 
+pub fn on_a_phone_the_leaderboard_shows_one_task_and_does_not_scroll() {
+    let home = tempfile::tempdir().unwrap();
+    printed(home.path(), "report lookup sdc --out page.html");
+    let expected = json!({
+        "hasControl": true,
+        "lemma": { "tasks": "Lemma Lemma Lemma", "scrolls": false },
+        "pos": { "tasks": "POS POS POS", "scrolls": false },
+    });
+    assert_eq!(seen(home.path(), PHONE_PROBE), expected);
+}
+
 /// What a probe tells of the folder's `page.html`.
 fn seen(home: &Path, probe: &str) -> Value {
     let page = fs::read_to_string(home.join("page.html")).unwrap();
@@ -128,7 +160,7 @@ fn seen(home: &Path, probe: &str) -> Value {
         browser.arg("--no-sandbox");
     }
     let output = browser
-        .arg("--dump-dom")
+        .args(["--virtual-time-budget=5000", "--dump-dom"])
         .arg(format!("file://{}/probed.html", home.display()))
         .current_dir(home)
         .output()

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use evalatin::dataset::Manifest;
 use evalatin::report::{Cell, OutputFormat, Score, Table, render};
 
-use crate::{installed, printed};
+use crate::{dataset, installed, printed};
 
 const ARTICLE: &str = r"\documentclass[11pt,a4paper]{article}\usepackage[margin=2.5cm]{geometry}";
 
@@ -28,7 +29,7 @@ pub fn has_files(files: &[&str]) -> bool {
 }
 
 pub fn has_bibtex() -> bool {
-    installed(&["bibtex"]).is_some() && has_files(&["plain.bst"])
+    installed(&["bibtex"]).is_some() && has_files(&["plain.bst", "plainnat.bst", "natbib.sty"])
 }
 
 #[track_caller]
@@ -39,8 +40,9 @@ fn run(folder: &Path, program: &str, arguments: &[&str]) -> String {
     printed
 }
 
+/// Compiles a document, and returns TeX's log.
 #[track_caller]
-fn assert_fits(folder: &Path, preamble: &str, body: &str) {
+fn assert_fits(folder: &Path, preamble: &str, body: &str) -> String {
     let document = format!(
         "{preamble}\\usepackage{{booktabs,longtable}}\\begin{{document}}Text.\n\n{body}\\end{{document}}\n"
     );
@@ -59,6 +61,7 @@ fn assert_fits(folder: &Path, preamble: &str, body: &str) {
     let found: Vec<_> =
         log.lines().filter(|line| faults.iter().any(|fault| line.contains(fault))).collect();
     assert!(found.is_empty(), "{found:#?}");
+    log.into_owned()
 }
 
 pub fn any_text_and_any_size_compiles_and_fits() {
@@ -73,7 +76,9 @@ pub fn any_text_and_any_size_compiles_and_fits() {
     let row = |text: &str| vec![Cell::text(text), Cell::Difference(-1.5), Cell::text(text)];
     let mut tables = Vec::new();
     for text in texts {
-        tables.push(Table::new(text, &["Form", text, "Context"], [row(text)]).with_note(text));
+        tables
+            .push(Table::new(text, &["Form", text, "Context"], [row(text)]).with_cautions([text]));
+        tables.last_mut().unwrap().legend.push(text.to_owned());
     }
     tables.push(Table::new(
         "Long",
@@ -82,6 +87,7 @@ pub fn any_text_and_any_size_compiles_and_fits() {
     ));
     let score = Score {
         value: 100.0,
+        difference: None,
         deviation: Some(12.34),
         interval: Some([100.0, 100.0]),
         is_best: true,
@@ -115,6 +121,36 @@ pub fn the_tables_for_papers_fit_the_page_of_acl() {
     }
 }
 
+/// The manual's results section: both years' main table, an ablation and an error table.
+pub fn a_results_section_fits_one_page_of_two_columns() {
+    let home = tempfile::tempdir().unwrap();
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/tables.md");
+    let page = fs::read_to_string(page).unwrap();
+    let section = page.split_once("## A results section").unwrap().1;
+    let commands = section.split("```").nth(1).unwrap().strip_prefix("sh\n").unwrap();
+    let script = format!("evalatin() {{ \"$PROGRAM\" \"$@\"; }}\n{commands}");
+    let mut shell = Command::new("bash");
+    shell.env("PROGRAM", env!("CARGO_BIN_EXE_evalatin"));
+    shell.envs(dataset().fetcher.mirror.map(|mirror| ("EVALATIN_MIRROR", mirror)));
+    let output = shell.args(["-euc", &script]).current_dir(&home).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let tables = ["main.tex", "ablation.tex", "errors.tex"]
+        .map(|file| fs::read_to_string(home.path().join(file)).unwrap());
+    let count = |text| tables.concat().matches(text).count();
+    assert_eq!([count(r"\begin{table*}"), count(r"\begin{table}")], [1, 2]);
+
+    // A float of both columns goes on the page after the one where it is given. So the section
+    // is the second page, and it must have room for the tables and for 25 lines of text.
+    let [main, ablation, errors] = &tables;
+    let references =
+        r"Tables~\ref{tab:main}, \ref{tab:ablation} and~\ref{tab:errors} have the results. ";
+    let text = references.repeat(25);
+    let body =
+        format!("{main}\\newpage Text.\\newpage\\section{{Results}}\n{ablation}{errors}{text}\n");
+    let log = assert_fits(home.path(), ACL, &body);
+    assert!(log.contains("paper.pdf (2 pages") && !log.contains("undefined"), "{log}");
+}
+
 pub fn every_commands_tables_compile_and_fit() {
     let home = tempfile::tempdir().unwrap();
     let latex = |arguments: &str| printed(home.path(), &format!("{arguments} --format latex"));
@@ -140,13 +176,25 @@ pub fn every_commands_tables_compile_and_fit() {
 pub fn bibtex_takes_the_citations() {
     let home = tempfile::tempdir().unwrap();
     let home = home.path();
-    let entries = printed(home, "cite sdc bacon joint-open udpipe2 ttlab");
-    fs::write(home.join("works.bib"), &entries).unwrap();
-    let body = r"\nocite{*}\bibliographystyle{plain}\sloppy\bibliography{works}";
-    assert_fits(home, ARTICLE, body);
-    let log = run(home, "bibtex", &["paper"]);
-    assert!(!log.contains("Warning"), "{log}");
-    assert_fits(home, ARTICLE, body);
-    let items = fs::read_to_string(home.join("paper.bbl")).unwrap().matches(r"\bibitem").count();
-    assert_eq!(items, entries.lines().filter(|line| line.starts_with('@')).count());
+    let tasks = Manifest::BUILT_IN.map(|task| format!(" --manifest {task}")).concat();
+    let entries = [format!("cite{tasks}"), "cite udpipe2 ttlab".to_owned()];
+    // ACL's style is one of natbib's author-year styles, which need more fields than `plain`.
+    let styles = [("plain", ""), ("plainnat", r"\usepackage{natbib,url}")];
+    for entries in entries.map(|command| printed(home, &command)) {
+        for (style, packages) in styles {
+            let paper = tempfile::tempdir().unwrap();
+            let paper = paper.path();
+            fs::write(paper.join("works.bib"), &entries).unwrap();
+            let preamble = format!("{ARTICLE}{packages}");
+            let body =
+                format!(r"\nocite{{*}}\bibliographystyle{{{style}}}\sloppy\bibliography{{works}}");
+            assert_fits(paper, &preamble, &body);
+            let log = run(paper, "bibtex", &["paper"]);
+            assert!(!log.contains("Warning"), "{log}");
+            assert_fits(paper, &preamble, &body);
+            let items = fs::read_to_string(paper.join("paper.bbl")).unwrap();
+            let expected = entries.lines().filter(|line| line.starts_with('@')).count();
+            assert_eq!(items.matches(r"\bibitem").count(), expected);
+        }
+    }
 }

@@ -62,10 +62,10 @@ pub fn the_built_in_run_does_not_stand_in_for_one_that_is_gone() {
     }
 }
 
-pub fn a_quick_run_ends_with_the_verdicts_of_the_full_runs() {
+pub fn a_quick_run_of_one_system_stands_beside_its_full_run() {
     let home = tempfile::tempdir().unwrap();
     let stdout = printed(home.path(), "reproduce lookup --quick");
-    let (_, verdicts) = stdout.split_once("Do the papers reproduce?").unwrap();
-    assert!(verdicts.contains("Single decoders and ensemble"), "{verdicts}");
-    assert!(verdicts.lines().all(|line| line.chars().count() <= 120), "{verdicts}");
+    let (quick, full) = stdout.split_once("Full runs").unwrap();
+    assert!(quick.contains("\n lookup ") && full.contains("\n lookup "), "{stdout}");
+    assert!(stdout.lines().count() <= 16, "{stdout}");
 }

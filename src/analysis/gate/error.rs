@@ -17,8 +17,8 @@ pub enum GateError {
     NoSystems,
     #[error("two systems are called {0}; a snapshot knows a folder by its last name")]
     SameName(String),
-    #[error("the snapshot is for the task {0}; pass its --manifest, or another --snapshot")]
-    OtherTask(String),
+    #[error("the snapshot has no scores on {task}, only on {}; pass that --manifest and --split, or add these scores with --update", known.join(", "))]
+    OtherTask { task: String, known: Vec<String> },
     #[error("the gold digest has changed from {} to {}, so scores do not compare; if that is intended, pass --update", then.short(), now.short())]
     OtherGold { then: Digest, now: Digest },
     #[error("the snapshot has no scores for {system}, only for: {}; add them with --update", known.join(", "))]

@@ -1,4 +1,6 @@
-//! A snapshot on disk: both of its formats, the paths in it, and updates that do not race.
+//! A snapshot on disk: its formats, the paths in it, and updates that do not race.
+//!
+//! A file may hold the snapshots of several tasks. With one task it is that snapshot alone.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -6,12 +8,12 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use same_file::Handle;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{GateError, Scored, Snapshot};
 use crate::score::Scorecard;
-use crate::storage::{At, Destination, Digest, FileError, Formats, read_json};
+use crate::storage::{At, Destination, Digest, FileError, Format, Formats, read_json};
 
 /// A system takes under 2 kB on EvaLatin.
 const MAX_BYTES: u64 = 16_000_000;
@@ -33,24 +35,34 @@ impl SnapshotFile {
         Ok(Self { path: path.to_owned(), folder })
     }
 
-    /// The snapshot, unless the file is absent or empty.
-    pub fn read(&self) -> Result<Option<Snapshot>, FileError> {
+    /// The snapshot of the task with this name, if the file has one.
+    pub fn read(&self, task: &str) -> Result<Option<Snapshot>, FileError> {
+        Ok(self.read_all()?.into_iter().find(|snapshot| snapshot.manifest == task))
+    }
+
+    /// The names of the tasks in the file.
+    pub fn tasks(&self) -> Result<Vec<String>, FileError> {
+        Ok(self.read_all()?.into_iter().map(|snapshot| snapshot.manifest).collect())
+    }
+
+    /// The snapshot of each task. A file that is absent or empty has none.
+    fn read_all(&self) -> Result<Vec<Snapshot>, FileError> {
         match self.path.metadata() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-            Ok(entry) if entry.is_file() && entry.len() == 0 => Ok(None),
-            _ => read_snapshot(&self.path).map(Some),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            Ok(entry) if entry.is_file() && entry.len() == 0 => Ok(Vec::new()),
+            _ => read_snapshots(&self.path),
         }
     }
 
     /// Fails unless the file can be written, and is free or holds a snapshot.
     pub fn claim(&self) -> Result<Destination<'static>, FileError> {
         Destination::claim(&self.path, "a snapshot that this release reads", |path| {
-            read_snapshot(path).is_ok()
+            read_snapshots(path).is_ok()
         })
     }
 
     /// Writes the scores of `now` into the file, takes the `dropped` entries out, and returns what it
-    /// held before.
+    /// held before for that task. Other tasks keep their scores.
     pub fn update(
         &self,
         now: &Snapshot,
@@ -59,7 +71,8 @@ impl SnapshotFile {
         let destination = self.claim()?;
         let _lock = PassingLock::acquire(&self.path)?;
         // Read under the lock, because another update may have finished while this one scored.
-        let before = self.read()?;
+        let mut tasks = self.read_all()?;
+        let before = tasks.extract_if(.., |snapshot| snapshot.manifest == now.manifest).last();
         let after = match before.clone() {
             Some(mut before) => {
                 before.systems.retain(|name, _| !dropped.contains(name));
@@ -67,7 +80,13 @@ impl SnapshotFile {
             }
             None => now.clone(),
         };
-        destination.write(serde_json::to_string_pretty(&after).at(&self.path)? + "\n")?;
+        tasks.push(after);
+        tasks.sort_by(|a, b| a.manifest.cmp(&b.manifest));
+        let json = match &tasks[..] {
+            [only] => serde_json::to_string_pretty(only),
+            _ => serde_json::to_string_pretty(&SeveralTasks { format: Format, tasks }),
+        };
+        destination.write(json.at(&self.path)? + "\n")?;
         Ok(before)
     }
 
@@ -91,19 +110,31 @@ struct FirstFormat {
     systems: BTreeMap<String, Scorecard>,
 }
 
-fn read_snapshot(path: &Path) -> Result<Snapshot, FileError> {
+/// The version of the format that holds several tasks.
+const SEVERAL_TASKS: u32 = 4;
+
+#[derive(Serialize, Deserialize)]
+struct SeveralTasks {
+    format: Format<SEVERAL_TASKS>,
+    tasks: Vec<Snapshot>,
+}
+
+fn read_snapshots(path: &Path) -> Result<Vec<Snapshot>, FileError> {
     if path.metadata().at(path)?.len() > MAX_BYTES {
         let limit = MAX_BYTES / 1_000_000;
         let refusal = format!("a snapshot has at most {limit} MB; pass another --snapshot");
         return Err(io::Error::other(refusal)).at(path);
     }
     let json: Value = read_json(path)?;
+    if json["format"].as_u64() >= Some(SEVERAL_TASKS.into()) {
+        return Ok(serde_json::from_value::<SeveralTasks>(json).at(path)?.tasks);
+    }
     if json["format"] != 1 {
-        return serde_json::from_value(json).at(path);
+        return Ok(vec![serde_json::from_value(json).at(path)?]);
     }
     let FirstFormat { manifest, gold, systems } = serde_json::from_value(json).at(path)?;
     let systems = systems.into_iter().map(|(name, scores)| (name, Scored { source: None, scores }));
-    Ok(Snapshot { format: Formats::SECOND, manifest, gold, systems: systems.collect() })
+    Ok(vec![Snapshot { format: Formats::SECOND, manifest, gold, systems: systems.collect() }])
 }
 
 /// A lock whose file goes with it, since it lies in the user's repository.

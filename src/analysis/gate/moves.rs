@@ -54,7 +54,7 @@ impl Move {
     ) -> Vec<Self> {
         let mut moves = Vec::new();
         for metric in manifest.metrics() {
-            for split in &manifest.splits {
+            for split in manifest.shown_splits() {
                 for text in split.texts.iter().map(|text| Some(&text.name)).chain([None]) {
                     let on = text.unwrap_or(&split.name);
                     moves.push(Self {

@@ -63,7 +63,6 @@ impl Snapshot {
         now: &Self,
         is_named_by_path: impl Fn(&str) -> bool,
     ) -> Result<(), GateError> {
-        self.check_task(now)?;
         if self.gold != now.gold {
             return Err(GateError::OtherGold { then: self.gold.clone(), now: now.gold.clone() });
         }
@@ -111,7 +110,6 @@ impl Snapshot {
 
     /// This snapshot with the scores of `now`. Other systems keep theirs.
     pub fn updated(self, now: Self) -> Result<Self, GateError> {
-        self.check_task(&now)?;
         match self.systems.keys().find(|&system| !now.systems.contains_key(system)) {
             Some(system) if self.gold != now.gold => Err(GateError::LeftStale(system.clone())),
             _ => Ok(Self {
@@ -119,15 +117,6 @@ impl Snapshot {
                 systems: self.systems.into_iter().chain(now.systems).collect(),
                 ..now
             }),
-        }
-    }
-
-    /// Fails if `now` is for another task.
-    pub fn check_task(&self, now: &Self) -> Result<(), GateError> {
-        if self.manifest == now.manifest {
-            Ok(())
-        } else {
-            Err(GateError::OtherTask(self.manifest.clone()))
         }
     }
 }

@@ -50,11 +50,12 @@ impl ErrorAnalysis<'_> {
                 .map(|(name, kind)| self.bucket(task, scope, name, |word| kind_of(word) == kind))
                 .into()
         });
+        let table = in_sections(table).with_legend("a seen form has one label in the training set, an ambiguous one several, and an unseen one none");
         table.with_note("A seen form has one label in the training set, an ambiguous form has several, and an unseen form does not occur there. Figures are over all words, and not means over texts.")
     }
 
     pub(super) fn frequency(&self) -> Table {
-        self.by_scope(
+        let table = self.by_scope(
             "accuracy by frequency in training",
             &["Frequency", "Words", "Share", "Correct", "Accuracy"],
             |task, scope| {
@@ -65,7 +66,8 @@ impl ErrorAnalysis<'_> {
                 };
                 FREQUENCIES.map(bucket).into()
             },
-        )
+        );
+        in_sections(table)
     }
 
     pub(super) fn conventions(&self) -> Table {
@@ -94,6 +96,19 @@ impl ErrorAnalysis<'_> {
             }
             vec![sums.into_iter().map(|sum| Cell::Figure(sum / count)).collect()]
         });
+        let table = table.with_legend("each column after the strict accuracy gives the points gained by ignoring that difference");
         table.with_note("The strict accuracy is the official score. Each other column gives the points that it would gain if that difference from the gold were ignored.")
     }
+}
+
+/// Shows people the first two columns, the task and the texts, as headings. The rest then fits one
+/// column of a paper.
+fn in_sections(mut table: Table) -> Table {
+    let heading = |row: &Vec<Cell>| {
+        let [task, texts] = [&row[0], &row[1]].map(Cell::shown_or_dash);
+        format!("{task}, {texts}")
+    };
+    table.divide(Vec::from_iter(table.rows.iter().map(heading)));
+    table.columns[..2].iter_mut().for_each(|column| column.is_shown = false);
+    table
 }

@@ -141,8 +141,13 @@ impl ErrorAnalysis<'_> {
         };
         let modalities = [self.system].into_iter().chain(self.against).filter_map(modality);
         let notes = Vec::from_iter(self.note_on_seeds(against).into_iter().chain(modalities));
-        let annotate =
-            |table: Table| notes.iter().fold(table.with_cautions(&cautions), Table::with_note);
+        let seeds = self.system.len() * against.map_or(1, <[Output]>::len);
+        let runs = if against.is_some() { "pairs of seeds" } else { "seeds" };
+        let summed = (seeds > 1).then(|| format!("counts are summed over {seeds} {runs}"));
+        let annotate = |mut table: Table| {
+            table.legend.extend(summed.clone());
+            notes.iter().fold(table.with_cautions(&cautions), Table::with_note)
+        };
         tables.into_iter().map(annotate).collect()
     }
 

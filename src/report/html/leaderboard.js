@@ -29,6 +29,17 @@ if (document.getElementById("board")) {
     }
   };
 
+  // The style sheet hides the columns of the other tasks, but only on a narrow screen.
+  const shownTask = document.getElementById("shown-task");
+  const showOneTask = () => {
+    for (const cell of board.querySelectorAll("[data-task]")) cell.classList.toggle("other-task", cell.dataset.task !== shownTask.value);
+  };
+  if (shownTask) {
+    document.getElementById("one-task").hidden = false;
+    shownTask.addEventListener("input", showOneTask);
+    showOneTask();
+  }
+
   headings.forEach((heading, column) => heading.addEventListener("click", () => sort(heading, column)));
   for (const control of [find, modality]) control.addEventListener("input", narrow);
 }

@@ -19,17 +19,22 @@ pub(super) fn leaderboard(board: &Scoreboard, table: &Table, palette: &Palette) 
     };
     let modalities: Vec<_> =
         Modality::ALL.into_iter().filter(|&modality| rows(modality).next().is_some()).collect();
+    let tasks = Vec::from_iter(figures.chunk_by(|a, b| group(a) == group(b)));
     html! {
         p {
             label { "Find " input #find type="search" placeholder="decoder"; }
             label { "Modality " select #modality { option value="" { "both" } @for modality in &modalities { option { (modality) } } } }
+            // A phone has room for one task's columns. The script reveals this control.
+            @if tasks.len() > 1 {
+                label #one-task hidden { "Show " select #shown-task { @for columns in &tasks { option { (group(&columns[0])) } } } }
+            }
         }
         .scroll { table #board {
             thead {
-                tr { td {} @for columns in figures.chunk_by(|a, b| group(a) == group(b)) { th .span colspan=(columns.len()) { (group(&columns[0])) } } }
+                tr { td {} @for columns in &tasks { th .span data-task=(group(&columns[0])) colspan=(columns.len()) { (group(&columns[0])) } } }
                 tr {
                     th { button { "System" } }
-                    @for &column in &figures { th .number { button title={ "Sort by " (table.columns[column].full_heading()) } { (table.columns[column].heading) } } }
+                    @for &column in &figures { th .number data-task=(group(&column)) { button title={ "Sort by " (table.columns[column].full_heading()) } { (table.columns[column].heading) } } }
                 }
             }
             @for &modality in &modalities { tbody data-modality=(modality) {
@@ -49,7 +54,7 @@ pub(super) fn leaderboard(board: &Scoreboard, table: &Table, palette: &Palette) 
                             }
                         }
                     }
-                    @for &column in &figures { (figure(&row[column])) }
+                    @for &column in &figures { (figure(&row[column], group(&column))) }
                 } }
             } }
         } }
@@ -58,9 +63,9 @@ pub(super) fn leaderboard(board: &Scoreboard, table: &Table, palette: &Palette) 
     }
 }
 
-fn figure(cell: &Cell) -> Markup {
+fn figure(cell: &Cell, task: &str) -> Markup {
     html! {
-        td .number .best[cell.is_best()] data-key=[cell.shown()] {
+        td .number .best[cell.is_best()] data-task=(task) data-key=[cell.shown()] {
             (cell.shown_or_dash())
             @if !cell.suffix().is_empty() { small { (cell.suffix()) } }
         }

@@ -1,128 +1,96 @@
-//! Lays tables out for a text width of 16 cm: A4 with margins of 2.5 cm at 11 pt, as ACL has it too.
+//! Writes tables as floats, or as long tables if one of them does not fit a page.
 
 use std::collections::HashMap;
 
+use super::caption::{caption, comments, label, printed_cautions};
+use super::shape::{Deviation, PADDING, Shape, Span};
 use super::text::{escape, escape_breakable, width};
-use crate::report::layout::{Ruler, Slot, spans};
-use crate::report::notes::first_mentions;
+use crate::report::layout::{Slot, spans};
 use crate::report::{Cell, Table};
-
-/// Each size, and the text width of 455 pt in hundredths of its em.
-const SIZES: [(&str, usize); 3] = [("small", 4550), ("footnotesize", 4910), ("scriptsize", 5340)];
-
-/// On each side of a column, in hundredths of an em.
-const PADDING: usize = 35;
 
 /// A page has room for 57 lines in `\small`. A table of more than these may break across pages.
 const FLOAT_LINES: usize = 50;
 
 pub(in crate::report) fn latex(tables: &[Table]) -> String {
-    let mut text = "% Needs \\usepackage{booktabs,longtable}\n".to_owned();
-    let mut labels = HashMap::<_, usize>::new();
+    let shapes_within =
+        |widths: &[Span]| Vec::from_iter(tables.iter().map(|table| Shape::choose(table, widths)));
+    let is_float = |table: &Table, shape: &Shape| {
+        shape.panels.iter().all(|slots| Panel { table, slots, shape }.height() <= FLOAT_LINES)
+    };
+    let mut shapes = shapes_within(&[Span::Column, Span::Page]);
     // Floats would drift past a long table, so one of those holds all in their places.
-    let is_float = tables.iter().all(|table| {
-        let (_, ruler, panels) = choose_size(table);
-        panels.iter().all(|slots| Panel { table, slots, ruler: &ruler }.height() <= FLOAT_LINES)
-    });
-    for (table, notes) in first_mentions(tables) {
-        // A float may be pasted alone, so it keeps its cautions.
-        let repeated = table.cautions().filter(|caution| !notes.contains(caution));
-        let notes: Vec<_> = repeated.chain(notes.iter().copied()).collect();
-        let (size, ruler, panels) = choose_size(table);
-        for (index, slots) in panels.iter().enumerate() {
-            let mut label = label(&table.title);
-            let uses = labels.entry(label.clone()).or_default();
+    let are_floats = tables.iter().zip(&shapes).all(|(table, shape)| is_float(table, shape));
+    if !are_floats {
+        shapes = shapes_within(&[Span::Page]);
+    }
+
+    let packages = if are_floats { "booktabs" } else { "booktabs,longtable" };
+    let mut text = format!("% Needs \\usepackage{{{packages}}}\n");
+    let mut uses_of_labels = HashMap::<_, usize>::new();
+    for (table, shape) in tables.iter().zip(&shapes) {
+        text += "\n";
+        text += &comments(table);
+        for (index, slots) in shape.panels.iter().enumerate() {
+            let mut label = label(table);
+            let uses = uses_of_labels.entry(label.clone()).or_default();
             *uses += 1;
             if *uses > 1 {
                 label += &format!(":{uses}");
             }
-            let continued = if index > 0 { " (continued)" } else { "" };
-            let title = escape_breakable(&table.title, ruler.width / 2);
-            let caption = format!("\\caption{{{title}{continued}}}\\label{{{label}}}");
-            let notes = if index + 1 == panels.len() { &notes[..] } else { &[] };
-            text += &Panel { table, slots, ruler: &ruler }.write(size, is_float, &caption, notes);
+            let room = shape.ruler.width / 2;
+            let caption = match index {
+                0 => caption(table, room),
+                _ => escape_breakable(&table.title, room) + " (continued)",
+            };
+            let caption = format!("\\caption{{{caption}}}\\label{{{label}}}");
+            text += &Panel { table, slots, shape }.write(are_floats, &caption);
         }
     }
     text
 }
 
-/// The largest size if no cell wraps in it, and else the next that needs only one panel.
-fn choose_size(table: &Table) -> (&'static str, Ruler, Vec<Vec<Slot>>) {
-    let lay_out = |(size, room)| {
-        let ruler =
-            Ruler { width: room, gap: 2 * PADDING, longest_word: 1100, text: width, number };
-        let panels = ruler.fit(table);
-        (size, ruler, panels)
-    };
-    let [large, middle, least] = SIZES.map(lay_out);
-    if large.2.len() == 1 && !large.2[0].iter().any(Slot::wraps) {
-        large
-    } else if middle.2.len() <= least.2.len() {
-        middle
-    } else {
-        least
-    }
-}
-
-fn number(cell: &Cell) -> [usize; 2] {
-    let own = width(&cell.shown_or_dash().replace('-', "+"));
-    let Cell::Score(score) = cell else { return [own, 0] };
-    let mark = if score.is_significant { 55 } else { 0 };
-    // Bold is wider by a seventh, and a subscript narrower by a tenth at least.
-    let deviation =
-        score.deviation.map_or(0, |deviation| width(&format!("+{deviation:.2}")) * 9 / 10);
-    [own * 8 / 7 + 2, mark.max(deviation)]
-}
-
-fn label(title: &str) -> String {
-    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    format!("tab:{}", words.collect::<Vec<_>>().join("-").to_lowercase())
-}
-
 struct Panel<'a> {
     table: &'a Table,
     slots: &'a [Slot],
-    ruler: &'a Ruler,
+    shape: &'a Shape,
 }
 
 impl Panel<'_> {
-    fn write(&self, size: &str, is_float: bool, caption: &str, notes: &[&str]) -> String {
+    fn write(&self, is_float: bool, caption: &str) -> String {
+        let Shape { span, size, ruler, .. } = self.shape;
         let setup = format!("\\{size}\\setlength{{\\tabcolsep}}{{0.{PADDING}em}}");
         let columns: String = self.slots.iter().map(|slot| self.column(slot)).collect();
+        let columns = format!("@{{}}{columns}@{{}}");
         let head = self.head();
         let body = self.body();
-        let note = |note: &&str| escape_breakable(note, self.ruler.width / 2) + "\\par\n";
-        let notes = match notes {
-            [] => String::new(),
-            _ => format!(
-                "{{\\footnotesize\\raggedright\n{}}}\n",
-                String::from_iter(notes.iter().map(note))
-            ),
-        };
+        // A float may be pasted alone, so each one has the cautions.
+        let paragraph = |caution| escape_breakable(caution, ruler.width / 2) + "\\par\n";
+        let mut cautions = String::from_iter(printed_cautions(self.table).map(paragraph));
+        if !cautions.is_empty() {
+            cautions = format!("\\smallskip{{\\footnotesize\\raggedright\n{cautions}}}\n");
+        }
         let lines = if is_float {
-            [
-                r"\begin{table*}",
-                &format!("\\centering{setup}"),
-                &format!("\\begin{{tabular}}{{{columns}}}"),
-                &format!("{head}{body}\\bottomrule"),
-                r"\end{tabular}",
-                caption,
-                &format!("\\smallskip\n{notes}\\end{{table*}}"),
+            let environment = if *span == Span::Column { "table" } else { "table*" };
+            vec![
+                format!("\\begin{{{environment}}}[tbp]"),
+                format!("\\centering{setup}"),
+                format!("\\begin{{tabular}}{{{columns}}}"),
+                format!("{head}{body}\\bottomrule"),
+                r"\end{tabular}".to_owned(),
+                caption.to_owned(),
+                format!("{cautions}\\end{{{environment}}}"),
             ]
-            .join("\n")
         } else {
-            [
-                &format!("\\begingroup{setup}"),
-                &format!("\\begin{{longtable}}{{{columns}}}"),
-                &format!("{caption}\\\\"),
-                &format!("{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot"),
-                &format!("{body}\\end{{longtable}}"),
-                &format!("{notes}\\endgroup"),
+            vec![
+                format!("\\begingroup{setup}"),
+                format!("\\begin{{longtable}}{{{columns}}}"),
+                format!("{caption}\\\\"),
+                format!("{head}\\endfirsthead\n{head}\\endhead\n\\bottomrule\n\\endfoot"),
+                format!("{body}\\end{{longtable}}"),
+                format!("{cautions}\\endgroup"),
             ]
-            .map(String::as_str)
-            .join("\n")
         };
-        format!("\n{lines}\n")
+        lines.join("\n") + "\n"
     }
 
     /// In lines, at most.
@@ -131,19 +99,24 @@ impl Panel<'_> {
         let lines = |text: &str, room: usize| (width(text) * 4 / 3).div_ceil(room.max(1));
         let of_cell = |cell: &Cell, slot: &Slot| match cell.as_text() {
             Some(text) if width(text) > slot.width => lines(text, slot.width),
-            _ => 1 + usize::from(cell.interval().is_some()),
+            _ => {
+                let is_below = self.shape.deviation == Deviation::Below;
+                1 + usize::from(cell.interval().is_some())
+                    + usize::from(is_below && cell.deviation().is_some())
+            }
         };
         let of_row =
             |row: &Vec<Cell>| self.slots.iter().map(|slot| of_cell(&row[slot.column], slot)).max();
         let rows: usize = self.table.rows.iter().filter_map(of_row).sum();
-        let notes: usize = self.table.notes.iter().map(|note| lines(note, self.ruler.width)).sum();
+        let legend = self.table.legend.iter().map(String::as_str);
+        let notes = legend.chain(printed_cautions(self.table));
+        let notes: usize = notes.map(|note| lines(note, self.shape.ruler.width)).sum();
         rows + self.table.sections.len() * 3 / 2 + notes
     }
 
     fn column(&self, slot: &Slot) -> String {
         if slot.wraps() {
-            // Rounded down, so that the shares never add up to more than the whole.
-            format!("p{{0.{:03}\\textwidth}}", slot.width * 999 / self.ruler.width)
+            format!("p{{{:.2}em}}", slot.width as f64 / 100.0)
         } else {
             if slot.is_numeric { "r" } else { "l" }.to_owned()
         }
@@ -166,8 +139,8 @@ impl Panel<'_> {
             format!("{} \\\\\n{rules}\n", groups.join(" & "))
         };
         let heading = |slot: &Slot| {
-            let lines =
-                self.ruler.heading_lines(&self.table.columns[slot.column].heading, slot.width);
+            let heading = &self.table.columns[slot.column].heading;
+            let lines = self.shape.ruler.heading_lines(heading, slot.width);
             let text = lines.iter().map(|line| escape(line)).collect::<Vec<_>>().join(r"\\");
             let side = match slot.is_numeric {
                 true if slot.suffix > 0 => 'c',
@@ -194,42 +167,55 @@ impl Panel<'_> {
                 body += if index == 0 { "" } else { "\\addlinespace\n" };
                 let count = self.slots.len();
                 body += &format!(
-                    "\\multicolumn{{{count}}}{{l}}{{\\emph{{{}}}}} \\\\*\n",
+                    "\\multicolumn{{{count}}}{{@{{}}l}}{{\\emph{{{}}}}} \\\\*\n",
                     escape(section)
                 );
             }
-            let cells: Vec<_> =
-                self.slots.iter().map(|slot| cell(&row[slot.column], slot)).collect();
+            let cells: Vec<_> = self
+                .slots
+                .iter()
+                .map(|slot| cell(&row[slot.column], slot, self.shape.deviation))
+                .collect();
             body += &format!("{} {end}\n", cells.join(" & "));
         }
         body
     }
 }
 
-fn cell(cell: &Cell, slot: &Slot) -> String {
+fn cell(cell: &Cell, slot: &Slot, place: Deviation) -> String {
     if let Some(text) = cell.as_text() {
         return match slot.wraps() {
             true => format!("\\raggedright {}", escape_breakable(text, slot.width)),
             false => escape(text),
         };
     }
-    let mut text = cell.shown().map_or("--".to_owned(), |number| number.replace('-', "$-$"));
+    let signed = |number: String| number.replace('-', "$-$").replace('+', "$+$");
+    let mut number = cell.shown().map_or("--".to_owned(), signed);
     if cell.is_best() {
-        text = format!("\\textbf{{{text}}}");
+        number = format!("\\textbf{{{number}}}");
     }
-    if slot.suffix > 0 {
-        let mut scripts = String::new();
-        if let Cell::Score(score) = cell {
-            scripts += if score.is_significant { "^{*}" } else { "" };
-            scripts.extend(score.deviation.map(|deviation| format!("_{{\\pm{deviation:.2}}}")));
+    let score = if let Cell::Score(score) = cell { Some(score) } else { None };
+    let mark = if score.is_some_and(|score| score.is_significant) { "^{*}" } else { "" };
+    let deviation = score.and_then(|score| score.deviation);
+    let deviation = deviation.map(|deviation| format!("\\pm{deviation:.2}"));
+    // Every number of a column leaves the same room after it, so that the decimal points align.
+    let followed_by = |text: &str, scripts: &str| match (slot.suffix as f64 / 100.0, scripts) {
+        (0.0, _) => text.to_owned(),
+        (room, "") => format!("{text}\\makebox[{room:.2}em]{{}}"),
+        (room, _) => format!("{text}\\makebox[{room:.2}em][l]{{${scripts}$}}"),
+    };
+    let mut lines = match (deviation, place) {
+        (None, _) => vec![followed_by(&number, mark)],
+        (Some(deviation), Deviation::Subscript) => {
+            vec![followed_by(&number, &format!("{mark}_{{{deviation}}}"))]
         }
-        let scripts = if scripts.is_empty() { scripts } else { format!("${scripts}$") };
-        text += &format!("\\makebox[{:.2}em][l]{{{scripts}}}", slot.suffix as f64 / 100.0);
-    }
-    match cell.interval() {
-        Some(interval) => format!(
-            "\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\\\{{\\scriptsize{interval}}}\\end{{tabular}}"
-        ),
-        None => text,
+        (Some(deviation), Deviation::Below) => {
+            vec![followed_by(&number, mark), followed_by(&format!("$^{{{deviation}}}$"), "")]
+        }
+    };
+    lines.extend(cell.interval().map(|interval| format!("{{\\scriptsize{interval}}}")));
+    match &lines[..] {
+        [only] => only.clone(),
+        _ => format!("\\begin{{tabular}}[t]{{@{{}}r@{{}}}}{}\\end{{tabular}}", lines.join(r"\\")),
     }
 }

@@ -98,6 +98,24 @@ fn every_closed_recipe_runs_quick_and_stores_nothing() {
 }
 
 #[test]
+fn the_first_run_ends_in_at_most_50_lines() {
+    let home = tempfile::tempdir().unwrap();
+    for width in [80, 120] {
+        let arguments = "reproduce --quick --manifest evalatin-2020";
+        let mut command = evalatin(home.path(), arguments);
+        // Nothing listens on port 1, so the sample stands in for the task's data.
+        command.env_remove("EVALATIN_MIRROR").env("ALL_PROXY", "http://127.0.0.1:1");
+        let [text, _] = succeeded(command.env("COLUMNS", width.to_string()).output());
+        assert!(text.lines().count() <= 50, "{text}");
+        assert!(text.lines().all(|line| line.chars().count() <= width), "{text}");
+        let parts =
+            ["Quick runs", "\n sdnc ", "Do the papers reproduce?", " within tolerance", "Next:"];
+        assert!(parts.map(|part| text.find(part).expect(part)).is_sorted(), "{text}");
+        assert!(text.contains("data is not available") && !text.contains("+quick"), "{text}");
+    }
+}
+
+#[test]
 fn a_quick_ensemble_runs_its_members_too() {
     let home = tempfile::tempdir().unwrap();
     let recipe = "extends = 'ensemble'\nensemble.members = ['sdnc', 'nmt']";
