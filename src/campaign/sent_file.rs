@@ -7,7 +7,14 @@ use crate::analysis::{Output, Tally, TestSet};
 use crate::corpus::{Document, Salvage};
 use crate::dataset::{Manifest, Scoring};
 use crate::score::{Problem, Severity, Strictness, Validator};
-use crate::storage::Digest;
+use crate::storage::{Bounded, Digest};
+
+/// A file may hold this much for each word of the whole test set, some ten times a line of a
+/// treebank. Parsing and comparing a far larger one would take gigabytes.
+const MAX_BYTES_PER_WORD: u64 = 1 << 10;
+
+/// The limit for a small test set.
+const LEAST_MAX_BYTES: u64 = 16 << 20;
 
 /// What is kept of a file once it is read: a few kilobytes, so that an inbox of any size fits in memory.
 pub(super) struct SentFile {
@@ -47,6 +54,7 @@ pub(super) struct FileReader<'a> {
     scoring: &'a Scoring,
     naming: Naming<'a>,
     validator: Validator<'a>,
+    max_file_bytes: u64,
     /// The gold. A participant has none.
     test_set: Option<&'a TestSet<'a>>,
 }
@@ -59,7 +67,9 @@ impl<'a> FileReader<'a> {
     ) -> Self {
         let scoring = &manifest.scoring;
         let validator = Validator::new(blind, scoring, Strictness::Ours);
-        Self { scoring, naming: Naming::of(manifest), validator, test_set }
+        let words: usize = blind.iter().map(|(_, text)| text.words().len()).sum();
+        let max_file_bytes = LEAST_MAX_BYTES.max(words as u64 * MAX_BYTES_PER_WORD);
+        Self { scoring, naming: Naming::of(manifest), validator, max_file_bytes, test_set }
     }
 
     /// Whatever is wrong with the file becomes one of its problems, so that it stops no other.
@@ -67,7 +77,9 @@ impl<'a> FileReader<'a> {
         let (run, task_word) = self.naming.read(&path, &delivery).unzip();
         let mut file = SentFile { delivery, path, run, problems: Vec::new(), texts: Vec::new() };
         let salvage = match contents {
-            Ok(input) => Document::salvage_from(&file.path, input),
+            Ok(input) => {
+                Document::salvage_from(&file.path, Bounded::new(input, self.max_file_bytes))
+            }
             Err(cause) => {
                 file.add_problem(Severity::Error, cause.to_string());
                 return file;

@@ -49,6 +49,11 @@ impl Team {
         self.other_problems.iter().chain(self.runs.iter().flat_map(|run| &run.problems))
     }
 
+    /// Whether an error keeps some of its files out of the ranking.
+    pub fn has_errors(&self) -> bool {
+        self.problems().any(|problem| problem.severity == Severity::Error)
+    }
+
     fn of(name: String, files: Vec<SentFile>, manifest: &Manifest) -> Self {
         let mut team = Self {
             name,
@@ -70,7 +75,7 @@ impl Team {
             team.runs.push(TeamRun::of(id, &files, manifest));
         }
         team.refuse_extra_runs(manifest);
-        if team.runs.is_empty() && team.problems().all(|it| it.severity != Severity::Error) {
+        if team.runs.is_empty() && !team.has_errors() {
             let file = team.other_deliveries.first().cloned().unwrap_or_default();
             let message =
                 "no run was found; send CoNLL-U files, loose or in a zip or .tar.gz".into();

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::api::{self, CampaignTable, RankOptions};
+use crate::campaign::Team;
 use crate::report::OutputFormat;
 use clap::Args;
 use clap::builder::TypedValueParser;
@@ -73,11 +74,17 @@ impl Rank {
         for (kind, table) in campaign.tables {
             if self.only.is_empty() || self.only.contains(&kind) {
                 tables.push(table);
-            } else if kind == CampaignTable::Copies {
-                context
-                    .progress
-                    .say("Caution: some runs may be copies; `--only copies` lists them");
+                continue;
             }
+            // Nobody should publish a ranking without knowing of these.
+            let caution = match kind {
+                CampaignTable::Copies => "some runs may be copies; `--only copies` lists them",
+                CampaignTable::Status if campaign.teams.iter().any(Team::has_errors) => {
+                    "errors keep some teams' files out of the ranking; `--only status` lists them"
+                }
+                _ => continue,
+            };
+            context.progress.say(format!("Caution: {caution}"));
         }
         if tables.is_empty() {
             context.note("this campaign has no such table: no copies were found, or the gold has not changed");

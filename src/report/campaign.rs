@@ -14,8 +14,8 @@ use crate::metric::Metric;
 use crate::score::{Problem, Severity};
 use crate::storage::Digest;
 
-/// A cell names no more deliveries than these, since a run may be sent as eighteen loose files.
-const DELIVERIES_NAMED: usize = 2;
+/// Several deliveries are counted if their names are longer than this, as those of loose files are.
+const DELIVERIES_WIDTH: usize = 40;
 
 /// What each team sent, and what is wrong with it: a row for each run, and one for any other files.
 pub fn campaign_status(teams: &[Team]) -> Table {
@@ -71,10 +71,11 @@ fn run_status(run: &TeamRun) -> Vec<Cell> {
 }
 
 fn deliveries(paths: &BTreeSet<String>) -> Cell {
-    if paths.len() > DELIVERIES_NAMED {
+    let names = Vec::from_iter(paths.iter().map(String::as_str)).join(", ");
+    if paths.len() > 1 && names.len() > DELIVERIES_WIDTH {
         return Cell::text(format!("{} separate files", paths.len()));
     }
-    Cell::text(Vec::from_iter(paths.iter().map(String::as_str)).join(", "))
+    Cell::text(names)
 }
 
 /// The numbers of errors and warnings, and the first error, or else the first warning.

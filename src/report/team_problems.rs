@@ -7,7 +7,7 @@ use std::path::Path;
 use super::table::printable;
 use crate::campaign::Team;
 use crate::dataset::{Manifest, is_plain_name};
-use crate::score::{Problem, Severity};
+use crate::score::Problem;
 use crate::storage::Digest;
 
 /// Starts every such file, so that a later run replaces only its own output.
@@ -43,7 +43,7 @@ impl ProblemFile {
             lines.extend([String::new(), "Files that are part of no run:".to_owned()]);
             lines.extend(team.other_problems.iter().map(problem_line));
         }
-        let conclusion = if team.problems().any(|problem| problem.severity == Severity::Error) {
+        let conclusion = if team.has_errors() {
             "Each error keeps some labels out of the ranking. Warnings do not."
         } else if team.problems().next().is_some() {
             "There are only warnings, which keep no labels out of the ranking."

@@ -146,6 +146,42 @@ fn a_missing_or_broken_text_costs_only_its_split() {
     assert_eq!(rows(&desk, "ranking", "split name"), ["verse poet", "verse broken", "verse short"]);
 }
 
+/// The sample's texts as trees in which each word hangs on the one before it, or on the first.
+fn parse(is_flat: bool) -> String {
+    relabelled(&perfect_run(), |columns| {
+        let previous = columns[0].parse::<usize>().unwrap() - 1;
+        columns[6] = if is_flat { previous.min(1) } else { previous }.to_string();
+        columns[7] = if previous == 0 { "root" } else { "nmod" }.into();
+    })
+}
+
+#[test]
+fn on_a_treebank_parsers_and_taggers_have_the_names_of_their_years() {
+    let desk = Desk::new();
+    desk.write("task/la_mine-ud-test.conllu", parse(false));
+    let cycle = parse(true).replacen("\t1\tnmod", "\t2\tnmod", 1);
+    desk.write("inbox/parsing_test_flat_1.conllu", parse(true));
+    desk.write("inbox/parsing_test_leak_1.conllu", parse(false));
+    desk.write("inbox/parsing_test_llm_1.conllu", &cycle);
+    desk.write("inbox/pos_test_test_tagger_1_open.conllu", spoilt(&cycle, 4));
+    assert_eq!(
+        rows(&desk, "status", "team tasks status"),
+        ["flat parsing ranked", "leak parsing ranked", "llm  not ranked", "tagger pos ranked"]
+    );
+    assert_eq!(rows(&desk, "copies", "name equals"), ["leak_1 the gold"]);
+    assert_eq!(
+        rows(&desk, "ranking --metric pos,las --allow-broken-trees", "task modality rank name"),
+        ["pos open 1 tagger_1", "las null 1 leak_1", "las null 2 flat_1", "las null 3 llm_1"]
+    );
+    desk.run("rank inbox --manifest task --only ranking").says(&["errors keep some"]);
+
+    desk.run("kit --manifest task --out kit").succeeds();
+    assert!(!desk.read("kit/test/la_mine-ud-test.conllu").contains("nmod"));
+    desk.run("validate inbox/parsing_test_flat_1.conllu --manifest kit").succeeds();
+    desk.run("validate inbox/parsing_test_llm_1.conllu --manifest kit").fails();
+    desk.run("kit --manifest task --out kit").fails_saying(&["not empty"]);
+}
+
 #[test]
 fn runs_over_the_limit_are_those_with_the_highest_numbers() {
     let desk = campaign(&format!("{SHORT_NAMES}max_runs = 2"));
@@ -185,6 +221,8 @@ fn odd_archives_stop_no_other_team_and_write_nothing() {
     header.set_size(1 << 40);
     header.set_cksum();
     desk.write("inbox/huge.tar", header.as_bytes());
+    let comment = format!("#{}\n", "a".repeat(1 << 19));
+    desk.write("inbox/long_1.conllu.gz", gzip(comment).repeat(40));
     desk.write("inbox/packed.rar", b"Rar!\x1a\x07\x00").write("inbox/.DS_Store", "");
     desk.write("inbox/__MACOSX/odd_7.conllu", run(8));
 
@@ -192,6 +230,7 @@ fn odd_archives_stop_no_other_team_and_write_nothing() {
     let expected = [
         "deep null not ranked error: archives are nested over the limit of 3 deep",
         "huge null not ranked error: the contents are over the limit of 512 MiB",
+        "long 1 not ranked error: the contents are over the limit of 16 MiB",
         "odd 1 ranked null",
         "odd 2 ranked null",
         "odd 3 ranked null",
