@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Times the commands that read stored runs, on the built-in ones with three seeds of each of Wu & Nicolai's systems.
+# A seed that is not stored is stood in for by a copy of the first, which costs as much to read. Needs GNU time.
+#
+# Usage: commands.sh EVALATIN
+set -euo pipefail
+
+evalatin=$1
+references=$(dirname "$0")/../submissions
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+source "$(dirname "$0")/measure.sh"
+
+"$evalatin" fetch > /dev/null
+mkdir "$work/runs"
+for system in sdnc sdc sdsf ddnc ddc ddsf ensemble; do
+    for seed in 2 3; do
+        compgen -G "$references/$system+*seed=$seed" > /dev/null && continue
+        cp -R "$references/$system" "$work/runs/$system+seed=$seed"
+        sed -i "s/\"seed\": 1,/\"seed\": $seed,/" "$work/runs/$system+seed=$seed/submission.json"
+    done
+done
+
+for command in table 'score sdc' 'errors sdc' "check --update --snapshot $work/scores.json" \
+    'table --intervals' compare claims "report --out $work/report.html"; do
+    # shellcheck disable=SC2086
+    measure "${command%% --[uo]*}" 5 "$evalatin" $command --quiet --submissions "$work/runs" 2> /dev/null
+done
