@@ -89,6 +89,16 @@ impl Document {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
+    /// Makes room for the words of a file of this size. Growing step by step would copy a large
+    /// document several times, whereas room that is never written to costs no memory.
+    pub(super) fn reserve_for(&mut self, file_bytes: usize) {
+        /// Few files have shorter lines on average.
+        const LINE_BYTES: usize = 32;
+        self.strings.reserve(file_bytes);
+        self.words.reserve(file_bytes / LINE_BYTES);
+        self.syntax.reserve(file_bytes / LINE_BYTES);
+    }
+
     /// How messages name this document; usually its path.
     pub fn name(&self) -> &str {
         &self.name

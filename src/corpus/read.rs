@@ -43,22 +43,25 @@ pub struct Salvage {
 impl Document {
     /// Reads a CoNLL-U file, which may be gzipped, or stdin for `-`.
     pub fn open(path: &Path) -> Result<(Self, Quirks), ConlluError> {
-        Reader::run(&input_name(path), open(path), AfterFault::Stop).into_result()
+        let mut reader = Reader::new(&input_name(path), AfterFault::Stop);
+        let bytes = path.metadata().map_or(0, |file| file.len().min(MAX_FILE_BYTES));
+        reader.parser.document.reserve_for(bytes as usize);
+        reader.run(open(path)).into_result()
     }
 
     /// Reads CoNLL-U in UTF-8, or in UTF-16 with a byte-order mark. Messages call it `name`.
     pub fn read(name: &str, input: impl Read) -> Result<(Self, Quirks), ConlluError> {
-        Reader::run(name, Ok(input), AfterFault::Stop).into_result()
+        Reader::new(name, AfterFault::Stop).run(Ok(input)).into_result()
     }
 
     /// Reads a file on past its faults. A faulty line's word has no labels, so it is never scored or learnt.
     pub fn salvage(path: &Path) -> Salvage {
-        Reader::run(&input_name(path), open(path), AfterFault::Resume)
+        Reader::new(&input_name(path), AfterFault::Resume).run(open(path))
     }
 
     /// As [`salvage`](Self::salvage), from any input. Messages call it `name`.
     pub fn salvage_from(name: &str, input: impl Read) -> Salvage {
-        Reader::run(name, Ok(input), AfterFault::Resume)
+        Reader::new(name, AfterFault::Resume).run(Ok(input))
     }
 }
 
@@ -90,11 +93,14 @@ struct Reader {
 }
 
 impl Reader {
-    fn run(name: &str, input: Result<impl Read, Fault>, after_fault: AfterFault) -> Salvage {
-        let mut reader = Self { parser: Parser::new(name), after_fault, faults: Vec::new() };
-        let outcome = input.and_then(|input| reader.consume(input));
+    fn new(name: &str, after_fault: AfterFault) -> Self {
+        Self { parser: Parser::new(name), after_fault, faults: Vec::new() }
+    }
+
+    fn run(mut self, input: Result<impl Read, Fault>) -> Salvage {
+        let outcome = input.and_then(|input| self.consume(input));
         let is_whole = outcome.is_ok();
-        let Self { parser, mut faults, .. } = reader;
+        let Self { parser, mut faults, .. } = self;
         faults.extend(match outcome {
             Ok(()) => parser.overall_fault(),
             Err(fault @ (Fault::Io(_) | Fault::Folder | Fault::Zip | Fault::FileTooLarge(_))) => {
@@ -103,7 +109,8 @@ impl Reader {
             Err(fault) => Some(parser.error(Some(parser.line), fault)),
         });
         // Unfinished, the document could lack the words of its last multiword token.
-        let document = if is_whole { parser.document } else { Document::new(name) };
+        let document =
+            if is_whole { parser.document } else { Document::new(parser.document.name()) };
         Salvage { document, quirks: parser.quirks, faults, is_whole }
     }
 

@@ -98,6 +98,10 @@ impl SyntaxColumns {
         self.words.iter().any(|entry| entry.relation != BLANK_NUMBER)
     }
 
+    pub(super) fn reserve(&mut self, words: usize) {
+        self.words.reserve(words);
+    }
+
     /// Sets the syntax of a word that comes after all that have been set.
     #[inline]
     pub(super) fn push(&mut self, word: usize, syntax: Syntax<'_>) {
