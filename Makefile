@@ -93,7 +93,8 @@ test-install: harness
 
 bench: build wheel
 	bench/score.sh $(EVALATIN)
-	bench/compare.sh $(EVALATIN)
+	bench/parsing.sh $(EVALATIN)
+	bench/commands.sh $(EVALATIN)
 	bench/many-runs.sh $(EVALATIN)
 	bench/rank.sh $(EVALATIN)
 	bench/sweep.sh $(EVALATIN)

@@ -10,7 +10,7 @@ use evalatin::api::{
     self, CompareOptions, Context, Input, MAX_JOBS, RESAMPLES, StreamOptions, TagOptions,
 };
 use evalatin::corpus::{InMemoryText, InMemoryWord, features};
-use evalatin::dataset::Manifest;
+use evalatin::dataset::{Manifest, MetricChoice};
 use evalatin::edition::Selection;
 use evalatin::progress::Progress;
 use evalatin::tag::{Detail, MAX_ALTERNATIVES, UserLexicon};
@@ -20,19 +20,28 @@ use pyo3::types::{PyBytes, PyIterator, PyMapping, PyString};
 
 use crate::work::{failure, interruptibly};
 
-/// The manifest, and the folder of stored runs.
+/// The manifest, the folder of stored runs, and what is scored.
 #[derive(FromPyObject)]
-pub struct Source(PathBuf, pub Option<PathBuf>);
+pub struct Source(PathBuf, pub Option<PathBuf>, MetricArguments);
+
+/// The arguments `metrics`, `subtypes` and `allow_broken_trees`.
+#[derive(Default, FromPyObject)]
+struct MetricArguments(Vec<String>, bool, bool);
 
 impl Default for Source {
     fn default() -> Self {
-        Self(Manifest::EVALATIN_2020.into(), None)
+        Self(Manifest::EVALATIN_2020.into(), None, MetricArguments::default())
     }
 }
 
 impl Source {
     pub fn open(self) -> api::Result<Context> {
-        let mut context = Context::open(self.0, self.1)?;
+        let Self(manifest, submissions, MetricArguments(names, subtypes, allow_broken_trees)) =
+            self;
+        let names = names.iter().flat_map(|names| names.split(','));
+        let metrics = names.map(str::parse).collect::<Result<_, _>>()?;
+        let mut context = Context::open(manifest, submissions)?;
+        context.manifest.choose(&MetricChoice { metrics, subtypes, allow_broken_trees })?;
         context.progress = Progress::stderr();
         Ok(context)
     }
@@ -177,7 +186,7 @@ where
     })
 }
 
-/// The input of `score`: a name, a path, or sentences of `(form, lemma, upos[, feats])`.
+/// The input of `score`: a name, a path, or sentences of `(form, lemma, upos[, feats[, head, deprel]])`.
 pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Input> {
     if value.is_instance_of::<PyString>() || is_path(value)? {
         return Ok(Input::Path(value.extract()?));
@@ -192,9 +201,15 @@ pub fn labelled(value: &Bound<'_, PyAny>, name: &str) -> PyResult<Input> {
             Some(value) => features_column(&value.ok()?)?,
             None => None,
         };
-        Some(InMemoryWord { form, lemma, upos, feats, ..InMemoryWord::default() })
+        // A tagger's `Word` has other things after its features, and they are passed over.
+        let mut next = || fields.next()?.ok();
+        let arc = next().zip(next()).and_then(|(head, relation)| {
+            Some((head.extract::<u32>().ok()?, relation.extract::<String>().ok()?))
+        });
+        let (head, relation) = arc.unzip();
+        Some(InMemoryWord { form, lemma, upos, feats, head, relation })
     };
-    let shape = "(form, lemma, upos), which features may follow as a str or a dict of str";
+    let shape = "(form, lemma, upos), which features may follow as a str or a dict of str, and then a head and a relation";
     sentences(value, name, shape, word).map(Input::Words)
 }
 

@@ -105,10 +105,12 @@ mod _native {
                 return Ok((table, by_task.collect()));
             };
             let scores = api::score_against(context, &gold, &system)?;
+            let shown = context.manifest.metrics();
             let by_task = scores
                 .evaluation
                 .scores
                 .iter()
+                .filter(|(metric, _)| shown.contains(metric))
                 .map(|(task, all)| (task.to_string(), vec![("all".to_owned(), all.percent())]));
             Ok((scores.table, by_task.collect()))
         };

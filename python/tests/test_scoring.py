@@ -177,3 +177,34 @@ def test_a_bad_option_has_the_commands_message(command, option):
 def test_bad_labels_are_refused_with_their_place(system, error, message):
     with pytest.raises(error, match=message):
         evalatin.score(system, gold=GOLD)
+
+
+TREE = [
+    ("puer", "puer", "NOUN", "_", 2, "nsubj:pass"),
+    ("amatur", "amo", "VERB", "_", 0, "root"),
+]
+
+
+def test_a_parsers_words_are_scored_on_their_heads_and_relations():
+    parse = [("puer", "puer", "NOUN", None, 2, "nsubj"), TREE[1]]
+
+    def figures(**options):
+        scores = evalatin.score(
+            [parse], gold=[TREE], manifest="evalatin-2026", **options
+        )
+        return {metric: on["all"] for metric, on in scores.accuracy.items()}
+
+    assert figures(metrics=["uas", "las"]) == {"uas": 100, "las": 100}
+    assert figures(metrics="las", subtypes=True) == {"las-subtypes": 50}
+    with pytest.raises(evalatin.Error, match="no metric is called"):
+        figures(metrics="bleu")
+
+
+def test_a_broken_tree_is_refused_unless_it_may_count_as_wrong():
+    cycle = [[TREE[0], ("amatur", "amo", "VERB", "_", 1, "root")]]
+    task = {"gold": [TREE], "manifest": "evalatin-2024"}
+    with pytest.raises(evalatin.Error, match="labels:1: word 1 is in a cycle"):
+        evalatin.score(cycle, **task)
+    scores = evalatin.score(cycle, allow_broken_trees=True, **task)
+    assert scores.accuracy["uas"] == {"all": 0}
+    assert any("count as wrong: 1" in note for note in scores.notes)
