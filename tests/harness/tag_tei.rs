@@ -76,6 +76,10 @@ fn a_word_gets_one_element_where_tei_allows_that_and_else_one_for_each_part() {
             "<w lemma='ab'>ab</w> <gap/><lb break='no'/><w lemma='us'>us</w><lb break='no'/><gap/> \
              <w lemma='et'>et</w>",
         ),
+        (
+            "<del rend='erasure'>Ge</del><del rend='erasure'>tae</del>",
+            "<w lemma='getae'><del rend='erasure'>Ge</del><del rend='erasure'>tae</del></w>",
+        ),
         ("a&lt;d&gt;est", "<w lemma='adest'>a&lt;d&gt;est</w>"),
         ("<![CDATA[lux]]>", "<w lemma='lux'><![CDATA[lux]]></w>"),
     ] {

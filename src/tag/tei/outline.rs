@@ -22,6 +22,9 @@ pub(super) enum Role {
     Spelling,
     /// It may stand in a `w`, but holds no letters of the word.
     Aside,
+    /// As [`Aside`](Self::Aside), but the letters in it may be read, as those of an erasure are. They
+    /// then belong to the `w` around it.
+    Deletion,
     /// `gap`, which ends a word. A `w` leaves it outside, since the lost text may be other words.
     Gap,
     /// It may stand in a `w`, and holds alternatives. No `w` may be its child.
@@ -42,13 +45,18 @@ impl Role {
                 Self::Letters
             }
             "abbr" | "c" | "ex" | "expan" | "g" | "m" => Self::Spelling,
-            "am" | "certainty" | "del" | "figure" | "fw" | "index" | "metamark" | "note"
-            | "space" | "surplus" | "witdetail" => Self::Aside,
+            "am" | "del" | "surplus" => Self::Deletion,
+            "certainty" | "figure" | "fw" | "index" | "metamark" | "note" | "space"
+            | "witdetail" => Self::Aside,
             "app" | "choice" | "subst" => Self::Alternatives,
             "gap" => Self::Gap,
             "rdggrp" => Self::ReadingGroup,
             _ => Self::Other,
         }
+    }
+
+    pub(super) fn is_beside_word(self) -> bool {
+        matches!(self, Self::Aside | Self::Deletion)
     }
 
     pub(super) fn may_be_in_word(self) -> bool {
@@ -168,7 +176,7 @@ impl<'a> Outline<'a> {
     /// The pieces of text from one piece to another, without those in notes, deletions and the like.
     pub(super) fn text_between(&self, first: usize, last: usize) -> impl Iterator<Item = &Piece> {
         let next = |&index: &usize| match self.pieces.get(index)?.kind {
-            Kind::Start { role: Role::Aside, end } => Some(end + 1),
+            Kind::Start { role, end } if role.is_beside_word() => Some(end + 1),
             _ => Some(index + 1),
         };
         let indices = std::iter::successors(Some(first), next).take_while(move |&it| it <= last);

@@ -93,7 +93,7 @@ impl Outline<'_> {
     fn elements_started_by(&self, span: &Span) -> impl Iterator<Item = usize> {
         let before = &self.document[self.pieces[span.first].bytes.start..span.bytes.start];
         let parent_if_first = move |&child: &usize| {
-            let parent = self.pieces[child].parent?;
+            let parent = self.parent_within_aside(child)?;
             let previous = |&sibling: &usize| Some(self.extent(sibling.checked_sub(1)?).0);
             let siblings = std::iter::successors(previous(&child), previous);
             siblings.take_while(|&it| it > parent).all(|it| self.is_blank(it)).then_some(parent)
@@ -106,7 +106,7 @@ impl Outline<'_> {
     fn elements_ended_by(&self, span: &Span) -> impl Iterator<Item = usize> {
         let after = &self.document[span.bytes.end..self.pieces[span.last].bytes.end];
         let parent_if_last = move |&child: &usize| {
-            let parent = self.pieces[child].parent?;
+            let parent = self.parent_within_aside(child)?;
             let (_, end) = self.extent(parent);
             let next = |&sibling: &usize| (sibling < end).then(|| self.extent(sibling).1 + 1);
             let siblings = std::iter::successors(next(&child), next);
@@ -116,12 +116,18 @@ impl Outline<'_> {
         std::iter::successors(innermost, parent_if_last).skip(1)
     }
 
+    /// A piece's parent, unless the piece is a note or the like. A word of a note belongs to nothing
+    /// outside it, and looking through all the notes beside it would take quadratic time.
+    fn parent_within_aside(&self, child: usize) -> Option<usize> {
+        self.pieces[child].parent.filter(|_| !self.role(child).is_beside_word())
+    }
+
     /// Whether a piece, with the element that it starts, adds nothing to the text that is read.
     fn is_blank(&self, index: usize) -> bool {
         let piece = &self.pieces[index];
         match piece.kind {
             Kind::Text => self.document[piece.bytes.clone()].trim_start().is_empty(),
-            Kind::Start { role, .. } => role == Role::Aside || self.is_alternative(index),
+            Kind::Start { role, .. } => role.is_beside_word() || self.is_alternative(index),
             Kind::Empty { role } => role != Role::Gap,
             Kind::Sealed | Kind::End { .. } => false,
         }
@@ -142,7 +148,9 @@ impl Outline<'_> {
             let whole = piece.bytes.start..self.pieces[last].bytes.end;
             let bytes = match piece.kind {
                 Kind::Text => self.trimmed(&piece.bytes, &span.bytes),
-                Kind::Start { role, .. } if fits(role) && (role != Role::Aside || is_at_edge) => {
+                Kind::Start { role, .. }
+                    if fits(role) && (!role.is_beside_word() || is_at_edge) =>
+                {
                     whole
                 }
                 Kind::Sealed => whole,
