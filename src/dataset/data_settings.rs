@@ -41,7 +41,7 @@ impl DataSettings {
     }
 
     /// Whether a model is trained on none of the sentences that the default settings hold out.
-    pub(super) fn holds_out_the_validation_split(&self) -> bool {
+    pub(crate) fn holds_out_the_validation_split(&self) -> bool {
         let default = Self::default();
         self.share == default.share
             && self.fold == default.fold

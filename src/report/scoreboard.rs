@@ -67,9 +67,12 @@ fn one_of(board: &Scoreboard, all: &[&Scoreboard], gold: &Digest, look: Presenta
     }
 
     let has_titles = all_lines().any(|line| line.description.title != line.name);
+    // Only its title marks a row of published figures as such.
+    let has_published = all_lines().any(|line| line.published.is_some());
+    let fitting = if has_published { Fitting::Independent } else { Fitting::Optional };
     let titles = match look.titles_only {
         true => Column::keyed("title", "System"),
-        false => Column::new("Title").shown_if(has_titles).fitted(Fitting::Optional),
+        false => Column::new("Title").shown_if(has_titles).fitted(fitting),
     };
     let mut columns = vec![
         Column::new("System").shown_if(!look.titles_only),

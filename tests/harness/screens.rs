@@ -49,6 +49,12 @@ fn the_stored_runs_fit_and_go_by_plain_names() {
 }
 
 #[test]
+fn published_figures_stay_marked_in_a_narrow_terminal() {
+    let text = screen(&Desk::new(), 70, "table joint-closed udpipe2 --quiet");
+    assert_eq!(text.matches("(published)").count(), text.matches("\n udpipe2 ").count(), "{text}");
+}
+
+#[test]
 fn a_wide_table_is_cut_between_tasks() {
     let text = screen(&Desk::new(), 80, "table lookup --manifest evalatin-2022 --quiet");
     let groups = Vec::from_iter(text.lines().filter(|line| line.contains("─ ")));

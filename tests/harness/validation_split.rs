@@ -106,6 +106,7 @@ fn it_is_refused_where_it_has_no_meaning() {
     let desk = Desk::new();
     desk.run("fetch --split validation --manifest evalatin-2024")
         .fails_saying(&["no training set"]);
+    desk.on_sample("train joint-shipped --split validation").fails_saying(&["may have learnt"]);
     desk.on_sample("table --split validation,sample-verse").fails_saying(&["alone"]);
     desk.on_sample("fetch --training --split sample-verse").fails_saying(&["--split"]);
 }

@@ -119,6 +119,24 @@ pub fn the_tables_for_papers_fit_the_page_of_acl() {
             &printed(home.path(), &format!("{arguments} --format latex")),
         );
     }
+
+    // The widest table of 2022: nine figures, each with a deviation over seeds and a mark.
+    let score = Score {
+        value: 96.43,
+        difference: None,
+        deviation: Some(0.12),
+        interval: None,
+        is_best: true,
+        is_significant: true,
+    };
+    let names = [Cell::text("Joint tagger, built-in model"), Cell::text("closed")];
+    let row = Vec::from_iter(names.into_iter().chain(vec![Cell::Score(score.into()); 9]));
+    let splits = ["Classical", "Cross-Genre", "Cross-Time"].repeat(3);
+    let table = Table::new("Nine", &[&["System", "Modality"], &splits[..]].concat(), vec![row; 4]);
+    let latex = render(&[table], OutputFormat::Latex);
+    assert_eq!(latex.matches(r"\caption").count(), 1, "{latex}");
+    assert_fits(home.path(), ACL, &latex);
+    assert_fits(home.path(), ARTICLE, &latex);
 }
 
 /// The manual's results section: both years' main table, an ablation and an error table.

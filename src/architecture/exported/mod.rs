@@ -25,6 +25,8 @@ use crate::system::{TreebankText, predict_with_rules};
 /// See [`Key::revision`].
 const REVISION: u32 = 2;
 
+const MAY_KNOW_VALIDATION: &str = "its model may have learnt the validation sentences, because it was trained for another task or held out other sentences; use a model of this task";
+
 /// The settings of a recipe that names a model file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -73,13 +75,23 @@ impl Design for Exported {
         let open = |path| ModelFile::open(&request.folder.join(path));
         let file = self.onnx.model.as_ref().map_or_else(planner.shipped, open);
         let file = file.map_err(|cause| PlanError::Refused(cause.into()))?;
+        let training = dataset.manifest.training_digest().map_err(DataError::from)?;
+        let provenance = &file.card.provenance;
+        let is_of_this_task = provenance.data.get("training") == Some(&training);
+        // The validation sentences are scattered, so the guard, which looks for passages, cannot
+        // tell whether a model of another task has learnt them. Tasks do share training texts.
+        let data = DataSettings::deserialize(&provenance.settings["data"]);
+        let held_them_out =
+            is_of_this_task && data.is_ok_and(|data| data.holds_out_the_validation_split());
+        if dataset.manifest.is_validation() && !held_them_out {
+            return Err(PlanError::Refused(MAY_KNOW_VALIDATION.into()));
+        }
         let texts = dataset.all_blind()?;
         let findings = learnt::check(&file, &texts, planner, &request.folder)
             .map_err(|cause| PlanError::Refused(cause.into()))?;
-        let training = dataset.manifest.training_digest().map_err(DataError::from)?;
         let step = RunModel {
             name: request.name.clone(),
-            is_of_this_task: file.card.provenance.data.get("training") == Some(&training),
+            is_of_this_task,
             file,
             n_best: self.onnx.n_best,
             conventions: dataset.manifest.conventions,
