@@ -1,7 +1,7 @@
 //! The library's entry point: a typed function for each of the main commands.
 //!
 //! The functions return values and print nothing. The command line and the Python package are thin
-//! layers over them. The [crate's front page](crate) has an example of each.
+//! layers over them. The [crate's front page](crate) has examples.
 
 mod check;
 mod compare;
