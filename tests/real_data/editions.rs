@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use evalatin::corpus::{Document, Task};
 use evalatin::storage::visible_files;
@@ -117,4 +118,43 @@ pub fn conventions_and_enclitics_are_as_asked() {
     assert_eq!(lemmas(&tagged_with(words, "--enclitics split")), "filius que");
     assert!(output(text, "").contains("Enclitic=que"));
     assert!(output(text, "--enclitics split").contains("\n5-6\tfiliusque\t_\t"));
+}
+
+/// The small inputs with which each kind of fault in reading was reported.
+pub fn each_input_gives_its_text_and_a_note_on_the_rest() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/editions");
+    let run = |name: &str, options: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_evalatin"));
+        command.current_dir(&folder).args(["tag", name]).args(options.split_whitespace());
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{name}");
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    };
+    let texts = |conllu: &str| {
+        let sentences = conllu.lines().filter_map(|line| line.strip_prefix("# text = "));
+        Vec::from_iter(sentences).join(" | ")
+    };
+
+    let [conllu, notes] = run("inputs", "");
+    let expected = fs::read_to_string(folder.join("texts.tsv")).unwrap();
+    let documents = Vec::from_iter(conllu.split("# newdoc").skip(1));
+    assert_eq!(documents.len(), expected.lines().count());
+    for (document, row) in documents.iter().zip(expected.lines()) {
+        let (name, text) = row.split_once('\t').unwrap();
+        assert_eq!(texts(document), text, "{name}");
+        assert_eq!(notes.matches(&format!("{name}: tagged ")).count(), 1, "{notes}");
+    }
+    assert!(
+        notes.contains("two-editions.xml: tagged 3 words and passed over 3 (other-editions 3)")
+    );
+
+    let [conllu, note] = run("inputs/tei-lem-second.xml", "--include all");
+    assert_eq!(texts(&conllu), "Arma uirumque cano. | uirosque");
+    assert!(note.ends_with("tagged 4 words and passed over none\n"), "{note}");
+    let [conllu, note] = run("inputs/tei-front.xml", "--include all --exclude notes,front-matter");
+    assert_eq!(texts(&conllu), "Iam primum.");
+    assert!(note.contains("(front-matter 10)"), "{note}");
+
+    let signs = lemmas(&tagged("Deus ꝑ gratiam nos ꝓtegit et peccata eoꝝ delet."));
+    assert_eq!(signs.to_lowercase(), "deus per gratia nos protego et peccatum is deleo .");
 }

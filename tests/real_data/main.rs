@@ -146,6 +146,7 @@ fn main() -> ExitCode {
         [onnx] => shipped::odd_input_gets_an_answer,
         [onnx] => editions::each_kind_of_edition_gets_the_right_lemmas,
         [onnx] => editions::the_reported_cases_get_their_labels,
+        [onnx] => editions::each_input_gives_its_text_and_a_note_on_the_rest,
         [onnx] => editions::medieval_spelling_gets_the_labels_of_the_classical,
         [onnx] => editions::words_have_features_and_given_ones_are_kept_on_request,
         [onnx] => editions::conventions_and_enclitics_are_as_asked,
