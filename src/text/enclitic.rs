@@ -1,5 +1,6 @@
 //! Latin's enclitics, and every rule that recognises one from its spelling.
 
+use super::skeleton::push_skeleton;
 use super::spelling::fold;
 use crate::corpus::{Labels, Task, Upos};
 
@@ -58,8 +59,8 @@ impl Enclitic {
         let lemma = fold(labels.get(Task::Lemma)?);
         let is_noun = matches!(labels.upos(), Some(Upos::Noun | Upos::Propn));
         // `aeque` and `graue` have these letters in their lemmas, and so do `quisque` and `nonne`.
-        let is_in_lemma =
-            lemma.starts_with(&folded[..folded.len() - 1]) || lemma.ends_with(enclitic.spelling());
+        let is_in_lemma = starts_alike(&lemma, &folded[..folded.len() - 1])
+            || lemma.ends_with(enclitic.spelling());
         let is_one = match enclitic {
             Self::Cum => BEFORE_CUM.contains(&host) && !lemma.contains("cu"),
             _ if is_in_lemma || OWN_ENDINGS.contains(&&*folded) || host.len() < 2 => false,
@@ -108,6 +109,16 @@ impl Enclitic {
     }
 }
 
+/// Whether a lemma has this start in some spelling, as `aeternus` has that of the medieval `eterne`.
+fn starts_alike(lemma: &str, start: &str) -> bool {
+    let [lemma, start] = [lemma, start].map(|word| {
+        let mut skeleton = String::new();
+        push_skeleton(word, &mut skeleton);
+        skeleton
+    });
+    lemma.starts_with(&start)
+}
+
 /// Whether what stands before `ne` is the start of a noun's ablative: `ratio-ne`, `homi-ne`, `nomi-ne`.
 fn is_nasal_stem(host: &str, lemma: &str) -> bool {
     // The two may be spelt differently before that: `tegmine` is of `tegimen`.
@@ -139,7 +150,8 @@ mod tests {
         let hosts = with.split(' ').filter_map(host);
         assert!(hosts.eq("populus equus plus te vides tu ego mihi vidisti".split(' ')));
         let without = "atque/atque quaeque/quisque aeque/aequus grave/grauis homine/homo nomine/nomen \
-                       ratione/ratio solucione/solutio tegmine/tegimen sanguine/sanguis fine/finis sine/sine bene/bene Iove/Iuppiter locum/locus";
+                       ratione/ratio solucione/solutio tegmine/tegimen sanguine/sanguis fine/finis sine/sine bene/bene Iove/Iuppiter locum/locus \
+                       eterne/aeternus pene/poena";
         assert_eq!(without.split(' ').find_map(host), None);
     }
 }

@@ -24,6 +24,27 @@ pub(crate) fn acclamation(word: &str) -> Option<Labels> {
     Some(Labels::new(*lemma, Upos::Intj))
 }
 
+/// Whether the folded word at a position is `imo` as scribes and early printers spell the particle
+/// `immo`. The ablative of `imus` has a preposition before it, or a noun in its case nearby.
+pub(crate) fn is_immo(words: &[&str], at: usize) -> bool {
+    const PREPOSITIONS: [&str; 7] = ["a", "ab", "de", "e", "ex", "in", "sub"];
+    /// Verse puts a word or two between an adjective and its noun.
+    const REACH: usize = 3;
+    if words[at] != "imo" {
+        return false;
+    }
+    let is_like_ablative = |word: &&str| {
+        let word = word.strip_suffix("que").unwrap_or(word);
+        word.len() > 3 && word.ends_with(['e', 'o', 'u'])
+    };
+    let before = &words[at.saturating_sub(REACH)..at];
+    let after = &words[at + 1..words.len().min(at + 1 + REACH)];
+    let has_preposition = before.last().is_some_and(|word| PREPOSITIONS.contains(word));
+    let is_reinforced =
+        after.first().is_some_and(|word| ["uero", "etiam", "potius"].contains(word));
+    !has_preposition && (is_reinforced || !before.iter().chain(after).any(is_like_ablative))
+}
+
 /// The lemma of a post-classical name, such as `Gerardo`, which a model of classical text gets wrong.
 pub(super) fn later_name(form: &str) -> Option<String> {
     if ["iesu", "jesu"].iter().any(|it| form.eq_ignore_ascii_case(it)) {
@@ -38,6 +59,16 @@ pub(super) fn later_name(form: &str) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn imo_is_the_particle_unless_it_has_a_preposition_or_a_noun() {
+        let verdict = |sentence: &str| {
+            let words = Vec::from_iter(sentence.split(' '));
+            is_immo(&words, words.iter().position(|&word| word == "imo").unwrap())
+        };
+        assert_eq!(["imo uero errat", "non tacet imo clamat"].map(verdict), [true; 2]);
+        assert_eq!(["ab imo uenit", "imo trahens pectore uocem"].map(verdict), [false; 2]);
+    }
 
     #[test]
     fn a_later_name_is_of_the_second_declension() {

@@ -4,6 +4,7 @@
 mod abbreviations;
 mod characters;
 mod clues;
+mod compounds;
 mod consonants;
 mod contractions;
 mod doctype;
@@ -33,11 +34,12 @@ pub(crate) use characters::{
     BRACKETS, is_apostrophe, is_bracket, is_interpolated, is_invisible, is_letter, is_separator,
 };
 pub(crate) use clues::{features_allowed_by, has_clues, lemmas_ruled_out_by, shows_v};
+pub(crate) use compounds::Compound;
 pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcement};
 pub(crate) use doctype::Doctype;
 pub(crate) use formats::{is_tesserae, packed_format, split_citation, without_citations};
 pub(crate) use language::{is_latin_tag, is_other_language};
-pub(crate) use late_words::acclamation;
+pub(crate) use late_words::{acclamation, is_immo};
 pub(crate) use pieces::Pieces;
 pub(crate) use signs::{MUFI_SEMICOLON, without_signs, word_for_sign};
 pub(crate) use spelling::usual_spelling;

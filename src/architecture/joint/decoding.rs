@@ -7,6 +7,7 @@ use super::feature_decoding::{FeatureDecoder, Request};
 use super::lexicon::{Lexicon, TAGS};
 use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
 use crate::submission::{Hypothesis, Probability};
+use crate::text::Compound;
 
 /// A cell is a candidate with a tag.
 pub const CELLS: usize = CANDIDATES * TAGS;
@@ -55,11 +56,13 @@ impl<'a> Decoder<'a> {
         Self { lexicon, conventions, output, n_best, features }
     }
 
-    /// The hypotheses for the word at an index of the batch, which was typed as `form`.
+    /// The hypotheses for the word at an index of the batch, which was typed as `form`. If it is a
+    /// compound, the analysis is that of its first part.
     pub(super) fn hypotheses(
         &self,
         word: usize,
         form: &str,
+        compound: Option<Compound>,
         analysis: &Analysis,
     ) -> Vec<Hypothesis> {
         // The probabilities of a word's cells sum to 1, so the best is always above this floor.
@@ -82,6 +85,8 @@ impl<'a> Decoder<'a> {
         };
         let hypothesis = |(rank, cell): (usize, usize)| {
             let lemma = &analysis.candidates[cell / TAGS].lemma;
+            let whole = compound.filter(|compound| compound.head_lemma == lemma);
+            let lemma = whole.map_or(&**lemma, |compound| compound.lemma);
             let is_auxiliary = lemma == "sum" && self.is_converted_to_ud();
             let tag = if is_auxiliary { Upos::Aux } else { Upos::ALL[cell % TAGS] };
             let mut labels =

@@ -25,6 +25,9 @@ pub(super) struct Heuristics {
     pub(super) labels_acclamations: bool,
     /// Whether a bare `que` or `ue` after a word may be labelled by rule as its enclitic.
     pub(super) labels_bare_enclitics: bool,
+    /// Whether `patremfamilias` is read as `patrem`, and `imo` as `immo` where that fits. Models of
+    /// earlier formats do without, and so keep their labels.
+    pub(super) reads_variants: bool,
     /// The penalty, in nats, for a lemma that neither the annotated text nor the lemma list has.
     pub(super) non_word_penalty: f32,
     /// Candidate lemmas whose prior score is this far below the best are pruned, to save time.
@@ -32,13 +35,14 @@ pub(super) struct Heuristics {
 }
 
 impl InputKind {
-    pub(super) fn heuristics(self) -> Heuristics {
+    pub(super) fn heuristics(self, is_latest_format: bool) -> Heuristics {
         let is_edition = matches!(self, Self::Edition);
         Heuristics {
             respells: is_edition,
             heeds_clues: is_edition,
             labels_acclamations: is_edition,
             labels_bare_enclitics: is_edition,
+            reads_variants: is_edition && is_latest_format,
             non_word_penalty: if is_edition { 0.5 } else { 0.0 },
             pruning_margin: if is_edition { 8.0 } else { f32::INFINITY },
         }

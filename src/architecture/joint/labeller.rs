@@ -14,7 +14,9 @@ use super::respelling::{Spelling, readings};
 use crate::corpus::{AllowedLemmas, BLANK, BlindText, Conventions, Labels, Scheme, Task};
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
-use crate::text::{Enclitic, acclamation, fold, has_clues, lemmas_ruled_out_by, shows_v};
+use crate::text::{
+    Compound, Enclitic, acclamation, fold, has_clues, is_immo, lemmas_ruled_out_by, shows_v,
+};
 
 /// On a CPU, a batch has about this many words.
 const BATCH_WORDS: usize = 1500;
@@ -49,6 +51,8 @@ struct Word<'a> {
     form: &'a str,
     /// Folded, and in classical spelling.
     reading: &'a str,
+    /// Set if `reading` is only the first part of a compound.
+    compound: Option<Compound>,
 }
 
 /// The analyses of a text's words.
@@ -133,8 +137,8 @@ impl Labeller {
                 }
             }
             let decoder = Decoder::new(&self.lexicon, conventions, output, n_best);
-            for (word, (Word { index, form, .. }, row)) in words().zip(rows).enumerate() {
-                labels[*index] = decoder.hypotheses(word, form, analyses[row as usize]);
+            for (word, (Word { index, form, compound, .. }, row)) in words().zip(rows).enumerate() {
+                labels[*index] = decoder.hypotheses(word, form, *compound, analyses[row as usize]);
             }
         }
         Ok(Predictions(labels))
@@ -171,24 +175,35 @@ impl Labeller {
             labels.push(ruled.map_or(Vec::new(), certain));
         }
         let (places, spellings): (Vec<_>, Vec<_>) = unruled.into_iter().unzip();
-        let (period, readings) = readings(&spellings);
+        let (period, mut readings) = readings(&spellings);
+        for at in (0..readings.len()).filter(|_| heuristics.reads_variants) {
+            if is_immo(&readings, at) {
+                readings[at] = "immo";
+            }
+        }
         let mut words = Vec::with_capacity(places.len());
         let mut before: Option<&str> = None;
-        for ((index, form), reading) in places.into_iter().zip(readings) {
+        for (((index, form), reading), spelling) in places.into_iter().zip(readings).zip(spellings)
+        {
             let is_host = |host: &&str| form != "que" || self.lexicon.takes_que(host, period);
             let host = before.replace(reading).filter(|_| labels_enclitics).filter(is_host);
             match host.and_then(|host| Enclitic::split_off(host, form)?.labels()) {
                 Some(ruled) => labels[index] = certain(ruled),
-                None => words.push(Word { index, form, reading }),
+                None => words.push(Word { index, form, reading, compound: spelling.compound }),
             }
         }
         Shown { writes_v: words.iter().any(|word| shows_v(word.form)), words }
     }
 
     fn spelling(&self, form: &str) -> Spelling {
-        match self.lexicon.heuristics().respells {
-            true => self.lexicon.spelling(fold(form), form.starts_with(char::is_uppercase)),
-            false => Spelling::fixed(self.lexicon.without_unknown_enclitic(fold(form))),
+        let heuristics = self.lexicon.heuristics();
+        let folded = fold(form);
+        if let Some(compound) = heuristics.reads_variants.then(|| Compound::of(&folded)).flatten() {
+            return Spelling::of_compound(compound);
+        }
+        match heuristics.respells {
+            true => self.lexicon.spelling(folded, form.starts_with(char::is_uppercase)),
+            false => Spelling::fixed(self.lexicon.without_unknown_enclitic(folded)),
         }
     }
 

@@ -245,7 +245,7 @@ impl Lexicon {
     }
 
     pub(super) fn heuristics(&self) -> Heuristics {
-        self.extension.input_kind.heuristics()
+        self.extension.input_kind.heuristics(self.format == Formats::LAST)
     }
 
     fn index(&self) -> &Index {

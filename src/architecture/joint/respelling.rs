@@ -7,7 +7,7 @@
 use super::lexicon::Lexicon;
 use super::word_counts::Attestation;
 use crate::corpus::Scheme;
-use crate::text::Enclitic;
+use crate::text::{Compound, Enclitic};
 use crate::vectors::Cursor;
 
 /// Where in a word a rule applies.
@@ -142,6 +142,8 @@ impl Period {
 #[derive(Debug)]
 pub(super) struct Spelling {
     pub(super) folded: String,
+    /// If the word is a compound, `folded` is only its first part.
+    pub(super) compound: Option<Compound>,
     other: Option<Alternative>,
     /// What the word says of its sentence.
     sign: Period,
@@ -164,7 +166,12 @@ impl Alternative {
 impl Spelling {
     /// A word that is read as it stands.
     pub(super) fn fixed(folded: String) -> Self {
-        Self { folded, other: None, sign: Period::Unknown }
+        Self { folded, compound: None, other: None, sign: Period::Unknown }
+    }
+
+    /// A compound, which is read as its first part.
+    pub(super) fn of_compound(compound: Compound) -> Self {
+        Self { compound: Some(compound), ..Self::fixed(compound.head.to_owned()) }
     }
 
     fn reading(&self, period: Period, bonus: f32) -> &str {
@@ -229,7 +236,7 @@ impl Lexicon {
             false if folded.contains("ae") => Period::Classical,
             false => Period::Unknown,
         };
-        Spelling { folded, other, sign }
+        Spelling { folded, compound: None, other, sign }
     }
 
     /// For a word that was annotated `count` times.
