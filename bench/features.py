@@ -69,7 +69,7 @@ def main() -> None:
     gold = arguments.file.read_text()
     if arguments.without:
         gold = without(arguments.without, gold)
-    command = [str(arguments.evalatin), "tag", "--from=conllu"]
+    command = [str(arguments.evalatin.resolve()), "tag", "--from=conllu"]
     if arguments.model:
         command.append(f"--model={arguments.model}")
     else:

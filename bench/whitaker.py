@@ -4,11 +4,15 @@ The judge is Whitaker's Words, from Debian's `whitakers-words`. None of its data
 the model. It lists every analysis of a form, and ours is impossible if none of those
 has its case, number, person, tense and mood. Gender, voice and the lemma do not count.
 
+A word is judged if we give it a case or a mood, and the judge has a declined or a finite
+analysis of it. Proper nouns are not, since the judge takes most names for other words.
+
 The texts are the first 10,000 words of eight works in the Latin Library.
 """
 
 import argparse
 import json
+import os
 import random
 import re
 import subprocess
@@ -30,7 +34,8 @@ WORKS = {
 }
 WORDS_OF_EACH = 10_000
 
-# The judge reads its options from this file, which must list them all. It is to hide no
+DATA = Path("/usr/share/whitakers-words")
+# The judge reads its options from this file beside its data. It is to hide no
 # rare analysis, and to guess none from prefixes, suffixes or other spellings.
 OPTIONS_FILE = "WORD.MOD"
 OPTIONS = """TRIM_OUTPUT HAVE_OUTPUT_FILE WRITE_OUTPUT_TO_FILE DO_UNKNOWNS_ONLY
@@ -80,6 +85,7 @@ class Analysis(NamedTuple):
 class Word(NamedTuple):
     form: str
     lemma: str
+    tag: str
     feats: str
     context: str
 
@@ -107,11 +113,14 @@ def their_analyses(answer: str) -> Iterator[Analysis]:
 
 def ask_the_judge(forms: list[str]) -> dict[str, list[Analysis]]:
     with tempfile.TemporaryDirectory() as folder:
+        for file in DATA.iterdir():
+            Path(folder, file.name).symlink_to(file)
         options = "".join(f"{option} N\n" for option in OPTIONS)
         Path(folder, OPTIONS_FILE).write_text(options)
         Path(folder, "in").write_text("".join(f"{it}\n{SEPARATOR}\n" for it in forms))
         command = ["whitakers-words", "in", "out"]
-        subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        variables = {**os.environ, "WHITAKERS_WORDS_DATADIR": folder}
+        subprocess.run(command, cwd=folder, env=variables, capture_output=True, check=True)
         answers = Path(folder, "out").read_text(errors="replace").split(SEPARATOR)[:-1]
     pairs = zip(forms, answers, strict=True)
     return {form: list(their_analyses(answer)) for form, answer in pairs}
@@ -126,7 +135,7 @@ def tagged_words(evalatin: Path, options: list[str], files: list[Path]) -> list[
         for index, word in enumerate(sentence):
             around = sentence[max(index - 3, 0) : index + 4]
             context = " ".join(other["form"] for other in around)
-            words.append(Word(word["form"].lower(), word["lemma"], word["feats"], context))
+            words.append(Word(word["form"].lower(), word["lemma"], word["upos"], word["feats"], context))
     return words[:WORDS_OF_EACH]
 
 
@@ -157,7 +166,7 @@ def main() -> None:
             ours = our_analysis(word.feats)
             theirs = judge.get(word.form, [])
             outcomes = ["words"]
-            if ours and theirs:
+            if ours and theirs and word.tag != "PROPN":
                 outcomes.append("judged")
                 if not any(analysis.allows(ours) for analysis in theirs):
                     outcomes.append("impossible")

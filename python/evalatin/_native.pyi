@@ -15,6 +15,9 @@ _Word: TypeAlias = tuple[
     int | None,
     int | None,
     str | None,
+    bool,
+    float | None,
+    list[tuple[str, float]],
 ]
 
 VERSION: str

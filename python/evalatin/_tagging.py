@@ -36,6 +36,12 @@ class Word(NamedTuple):
     """The index after its token's last character."""
     enclitic: str | None
     """The enclitic that it ends in."""
+    guessed: bool
+    """Whether the model made the lemma up, since none of its sources has it."""
+    feats_confidence: float | None
+    """The probability of the features given the lemma and tag, if it was asked for."""
+    feats_alternatives: list[tuple[str, float]]
+    """Other features for that lemma and tag, each with its probability given them."""
 
 
 class Account(NamedTuple):
@@ -74,7 +80,8 @@ class Tagged(Sequence[list[Word]]):
         self._columns = [
             *(["file"] if is_folder else []),
             *["sentence", "id", "form", "lemma", "upos", *details],
-            *["feats", "citation", "start", "end", "enclitic"],
+            *["feats", "citation", "start", "end", "enclitic", "guessed"],
+            *[f"feats_{name}" for name in details],
         ]
         self.files = result["files"]
         self.notes = self._preview.notes

@@ -26,6 +26,9 @@ struct Word(
     Option<u64>,
     Option<u64>,
     Option<&'static str>,
+    bool,
+    Option<f64>,
+    Vec<(String, f64)>,
 );
 
 /// A table's cell. It becomes a `str`, an `int`, a `float` or `None`.
@@ -124,6 +127,9 @@ impl From<api::Tagged> for Tagged {
                 start,
                 end,
                 word.enclitic,
+                word.is_guessed,
+                word.feats_confidence,
+                word.feats_alternatives,
             )
         };
         let sentences = sentences.into_iter().map(|words| words.into_iter().map(word).collect());

@@ -38,6 +38,11 @@ pub const INPUT_FORMATS: Names<InputFormat> = {
 /// The formats that `tag` writes.
 pub const TAG_FORMATS: Names<TagFormat> = &[
     (TagFormat::Conllu, &["conllu"], "CoNLL-U, with details in the MISC column"),
+    (
+        TagFormat::Text,
+        &["text"],
+        "A line for each word, with its lemma and its parse in plain words",
+    ),
     (TagFormat::Csv, &["csv"], "A header, and a row for each word"),
     (TagFormat::Jsonl, &["jsonl"], "A JSON object for each sentence, one a line"),
     (TagFormat::Lemmas, &["lemmas"], "A frequency list of lemmas with their tags, as CSV"),

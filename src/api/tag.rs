@@ -200,7 +200,9 @@ impl TagOptions<'_> {
         if self.lemmas_with_v.is_some() {
             check_gives_lemmas(model, "--lemmas")?;
         }
-        model.conventions = Conventions { v: self.lemmas_with_v.unwrap_or(chosen.v), ..chosen };
+        // The text format is for readers, who look `video` up in a dictionary and not `uideo`.
+        let v = self.lemmas_with_v.unwrap_or(chosen.v || format == TagFormat::Text);
+        model.conventions = Conventions { v, ..chosen };
         let usual = match chosen.scheme {
             Scheme::Ud => Enclitics::SplitInEditions,
             Scheme::Evalatin2020 => Enclitics::Keep,

@@ -55,7 +55,7 @@ pub struct Tag {
     #[arg(long, value_parser = choices::one_of(names::ENCLITICS))]
     enclitics: Option<Enclitics>,
 
-    /// How lemmas spell the consonant [default: as the conventions do]
+    /// How lemmas spell the consonant [default: v with `--format text`, and else as the conventions do]
     #[arg(long, value_parser = choices::one_of(names::CONSONANTS), value_name = "LETTER")]
     lemmas: Option<bool>,
 
@@ -71,11 +71,11 @@ pub struct Tag {
     #[arg(long, hide = true, conflicts_with = "keep")]
     replace_features: bool,
 
-    /// Give the probability of each word's lemma and tag together
+    /// Give the probability of each word's lemma and tag, and that of its features
     #[arg(long)]
     confidence: bool,
 
-    /// Give up to this many other analyses of each word, at most 100
+    /// Give up to this many other lemmas or tags for each word, and as many other sets of features; at most 100
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = alternatives())]
     alternatives: usize,
 

@@ -20,7 +20,7 @@ const WITH_FEATURES: char = ':';
 const IN_FEATURES: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 pub(super) fn encode(form: &str, hypotheses: &[Hypothesis]) -> String {
-    let encode_one = |Hypothesis { labels, probability }: &Hypothesis| {
+    let encode_one = |Hypothesis { labels, probability, .. }: &Hypothesis| {
         // No format has a place for another task, so one that is added does not compile here.
         let [lemma, upos, features] = Task::ALL.map(|task| labels.get(task));
         let features = features.map(|all| utf8_percent_encode(all, IN_FEATURES));
@@ -58,7 +58,7 @@ fn decode_one(form: &str, hypothesis: &str) -> Option<Hypothesis> {
     let features = features.map(|all| percent_decode_str(all).decode_utf8()).transpose().ok()?;
     let probability = optional(probability, |digits| digits.parse().ok().map(Probability))?;
     let lemma = optional(lemma?, |edit| apply(form, edit))?;
-    Some(Hypothesis { labels: labels(lemma, upos, features.as_deref()), probability })
+    Some(Hypothesis { labels: labels(lemma, upos, features.as_deref()), probability, doubts: None })
 }
 
 /// The text before the first `separator`, which is ASCII, and that after it. Fields are a few bytes
@@ -122,6 +122,7 @@ mod tests {
         let hypothesis = |lemma: &str, upos, probability| Hypothesis {
             labels: Labels::new(lemma, upos),
             probability: Some(Probability(probability)),
+            doubts: None,
         };
         let hypotheses =
             [hypothesis("lego", Upos::Verb, 9000), hypothesis("Legit", Upos::Propn, 12)];
@@ -144,6 +145,7 @@ mod tests {
         let one = parts.prop_map(|(lemma, upos, p, features)| Hypothesis {
             labels: labels(lemma, upos, features.as_deref()),
             probability: p.map(Probability),
+            doubts: None,
         });
         proptest::collection::vec(one, 1..4)
     }

@@ -22,7 +22,7 @@ pub use export::{ExportError, Run, export};
 pub use import::{ImportError, Replace, import};
 pub use name::{FIRST_SEED, split_reference, split_seed, with_seed};
 pub use parses::{Parses, ScoredParse, broken_trees_caution};
-pub use prediction::{Hypothesis, Predictions, Probability};
+pub use prediction::{Doubts, Hypothesis, Predictions, Probability};
 pub use record::{Epoch, Provenance, Record, StepRecord, TextRecord, Training};
 pub use scoring::{ScoringError, score_predictions};
 pub use store::{REFERENCE, Store};

@@ -37,17 +37,31 @@ pub struct Hypothesis {
     pub labels: Labels,
     /// The system's confidence in them together, if it has one.
     pub probability: Option<Probability>,
+    /// What else the system is unsure of. Only `tag` shows it, and no file stores it.
+    #[serde(skip)]
+    pub doubts: Option<Box<Doubts>>,
+}
+
+/// What a system is unsure of in a [`Hypothesis`] whose probability is that of the lemma and the tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Doubts {
+    /// Whether the system made the lemma up, since none of its sources has it.
+    pub is_guessed: bool,
+    /// The probability of the features, given the lemma and the tag.
+    pub of_features: Probability,
+    /// Other features, each with its probability given the lemma and the tag, the likeliest first.
+    pub other_features: Vec<(String, Probability)>,
 }
 
 impl Hypothesis {
     /// Labels with a probability from 0 to 1.
     pub fn new(labels: Labels, probability: f64) -> Self {
-        Self { labels, probability: Some(Probability::nearest(probability)) }
+        Self { labels, probability: Some(Probability::nearest(probability)), doubts: None }
     }
 
     /// Labels that follow from a rule.
     pub fn certain(labels: Labels) -> Self {
-        Self { labels, probability: Some(Probability::CERTAIN) }
+        Self { labels, probability: Some(Probability::CERTAIN), doubts: None }
     }
 
     /// The best of a ranked list, and up to `n_best` in all that reach [`Probability::LEAST`].

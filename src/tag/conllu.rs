@@ -6,12 +6,17 @@ use std::sync::LazyLock;
 
 use super::Detail;
 use super::sentence::{Annotation, Split};
-use super::words::{CITATION, OFFSETS, alternatives, escape_bars, listed, probability};
-use crate::corpus::{BLANK, Columns, Line, Passage, Role};
+use super::words::{
+    CITATION, OFFSETS, alternatives, escape_bars, listed, listed_features, probability,
+};
+use crate::corpus::{BLANK, Columns, Line, Passage, Role, Task};
 use crate::edition::{EditionToken, Sentence};
 
 const CONFIDENCE: &str = "Confidence=";
 const ALTERNATIVES: &str = "Alternatives=";
+const FEATS_CONFIDENCE: &str = "FeatsConfidence=";
+const FEATS_ALTERNATIVES: &str = "FeatsAlternatives=";
+const GUESSED: &str = "GuessedLemma=Yes";
 const ENCLITIC: &str = "Enclitic=";
 
 /// An edition's sentence in the standard columns, as yet without labels. `document` is the name of
@@ -125,19 +130,29 @@ fn fill_in(line: &mut Line, columns: &Columns, annotation: &Annotation, detail: 
             label => label.to_owned().into(),
         };
     }
-    let has_details = enclitic.is_some() || detail != Detail::default();
+    let has_details = enclitic.is_some() || annotation.is_guessed() || detail != Detail::default();
     let Some(misc) = columns.misc.filter(|_| has_details) else { return };
     // An input that was tagged before may have the details of that run.
     let is_kept = |item: &&str| {
-        *item != BLANK && !item.starts_with(CONFIDENCE) && !item.starts_with(ALTERNATIVES)
+        let details = [CONFIDENCE, ALTERNATIVES, FEATS_CONFIDENCE, FEATS_ALTERNATIVES, GUESSED];
+        *item != BLANK && !details.iter().any(|detail| item.starts_with(detail))
     };
     let mut items = Vec::from_iter(line.fields[misc].split('|').filter(is_kept).map(String::from));
     items.extend(enclitic.map(|enclitic| format!("{ENCLITIC}{}", enclitic.spelling())));
+    items.extend(annotation.is_guessed().then(|| GUESSED.to_owned()));
     if detail.confidence {
         items.push(format!("{CONFIDENCE}{}", probability(&hypotheses[0])));
     }
     if hypotheses.len() > 1 {
         items.push(format!("{ALTERNATIVES}{}", escape_bars(&listed(&alternatives(hypotheses)))));
+    }
+    if let Some(confidence) = annotation.feats_confidence().filter(|_| detail.confidence) {
+        items.push(format!("{FEATS_CONFIDENCE}{confidence}"));
+    }
+    let other_features = annotation.feats_alternatives(detail.alternatives);
+    if !other_features.is_empty() {
+        let listed = listed_features(annotation.label(Task::Feats), &other_features);
+        items.push(format!("{FEATS_ALTERNATIVES}{listed}"));
     }
     line.fields[misc] = if items.is_empty() { BLANK.into() } else { items.join("|").into() };
 }

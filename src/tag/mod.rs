@@ -16,11 +16,13 @@ mod options;
 mod out_folder;
 mod out_names;
 mod output;
+mod parse_terms;
 mod pool;
 mod queue;
 mod sentence;
 mod tagger;
 mod tei;
+mod text;
 mod words;
 
 pub use delivery::{Event, InputOutcome, InputSummary};

@@ -20,6 +20,8 @@ pub enum TagFormat {
     Lemmas,
     /// The input's own TEI, with `<w>` and `<pc>` around its tokens. Other input is refused.
     Tei,
+    /// For people to read: a line for each word, with its lemma and its parse in the terms of grammar.
+    Text,
 }
 
 impl TagFormat {
@@ -31,6 +33,7 @@ impl TagFormat {
             Self::Jsonl => "jsonl",
             Self::Lemmas => "lemmas.csv",
             Self::Tei => "xml",
+            Self::Text => "parsed.txt",
         }
     }
 }

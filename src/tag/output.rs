@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::merge::{Merger, NoRoom};
 use super::sentence::{InputSentence, Source};
-use super::words::listed;
-use super::{Detail, TagError, TagFormat, TaggedWord, conllu};
+use super::words::{listed, listed_features};
+use super::{Detail, TagError, TagFormat, TaggedWord, conllu, text};
 use crate::corpus::Upos;
 use crate::storage::spreadsheet_text;
 
@@ -48,8 +48,18 @@ fn csv_columns(detail: Detail) -> Vec<CsvColumn> {
         ("start", |row| or_empty(row.word.offsets.map(|(start, _)| start))),
         ("end", |row| or_empty(row.word.offsets.map(|(_, end)| end))),
         ("enclitic", |row| or_empty(row.word.enclitic)),
+        ("guessed", |row| or_empty(row.word.is_guessed.then_some("yes"))),
     ];
     columns.extend(last);
+    // These stand last, so that the columns of earlier releases keep their places.
+    if detail.confidence {
+        columns.push(("feats_confidence", |row| or_empty(row.word.feats_confidence)));
+    }
+    if detail.alternatives > 0 {
+        columns.push(("feats_alternatives", |Row { word, .. }| {
+            spreadsheet_text(&listed_features(&word.feats, &word.feats_alternatives))
+        }));
+    }
     columns
 }
 
@@ -92,6 +102,7 @@ impl<W: Write> Writer<W> {
             TagFormat::Tei => {}
             TagFormat::Csv => self.csv(&sentence.file, &words())?,
             TagFormat::Jsonl => self.json(&sentence.file, words())?,
+            TagFormat::Text => text::write_sentence(&mut self.out, &words())?,
             TagFormat::Lemmas => {
                 for word in words().into_iter().filter(|word| word.upos != Upos::Punct.name()) {
                     *self.lemmas.entry((word.lemma, word.upos)).or_default() += 1;
@@ -123,7 +134,12 @@ impl<W: Write> Writer<W> {
             }
             Source::Conllu(passage) => {
                 // A CoNLL-U input keeps its MISC as it is, unless the user asks for details.
-                annotations.iter_mut().for_each(|annotation| annotation.enclitic = None);
+                for annotation in &mut annotations {
+                    annotation.enclitic = None;
+                    if self.detail == Detail::default() {
+                        annotation.hypotheses[0].doubts = None;
+                    }
+                }
                 passage
             }
         };
@@ -161,6 +177,8 @@ impl<W: Write> Writer<W> {
             let TaggedWord { form, lemma, upos, feats, .. } = &word;
             let mut value = json!({ "form": form, "lemma": lemma, "upos": upos, "feats": feats });
             let other = |(lemma, upos, confidence)| json!({ "lemma": lemma, "upos": upos, "confidence": confidence });
+            let other_features =
+                |(feats, confidence)| json!({ "feats": feats, "confidence": confidence });
             let optional = [
                 ("confidence", word.confidence.map(Value::from)),
                 (
@@ -168,6 +186,13 @@ impl<W: Write> Writer<W> {
                     (self.detail.alternatives > 0)
                         .then(|| word.alternatives.into_iter().map(other).collect()),
                 ),
+                ("feats_confidence", word.feats_confidence.map(Value::from)),
+                (
+                    "feats_alternatives",
+                    (self.detail.alternatives > 0)
+                        .then(|| word.feats_alternatives.into_iter().map(other_features).collect()),
+                ),
+                ("guessed", word.is_guessed.then_some(Value::Bool(true))),
                 ("citation", word.citation.map(Value::from)),
                 ("start", word.offsets.map(|(start, _)| start.into())),
                 ("end", word.offsets.map(|(_, end)| end.into())),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::corpus::{ByTask, Passage, Task};
 use crate::edition::Sentence;
-use crate::submission::Hypothesis;
+use crate::submission::{Doubts, Hypothesis, Probability};
 use crate::text::Enclitic;
 
 #[derive(Debug)]
@@ -55,6 +55,34 @@ impl Annotation {
     /// gold label that stayed would be scored as the system's.
     pub(super) fn label(&self, task: Task) -> &str {
         self.kept[task].as_deref().unwrap_or(self.hypotheses[0].label(task))
+    }
+
+    /// Whether the lemma to write is one that the system made up.
+    pub(super) fn is_guessed(&self) -> bool {
+        self.doubts(Task::Lemma).is_some_and(|doubts| doubts.is_guessed)
+    }
+
+    /// The probability of the features to write, given the lemma and the tag. None if they are not the system's.
+    pub(super) fn feats_confidence(&self) -> Option<f64> {
+        let is_given = self.kept[Task::Feats].is_none()
+            && self.hypotheses[0].labels.get(Task::Feats).is_some();
+        let probability =
+            self.doubts(Task::Feats).map_or(Probability::CERTAIN, |it| it.of_features);
+        is_given.then_some(probability.get())
+    }
+
+    /// Up to `most` other features for the same lemma and tag, each with its probability given those.
+    pub(super) fn feats_alternatives(&self, most: usize) -> Vec<(String, f64)> {
+        let others = self.doubts(Task::Feats).into_iter().flat_map(|it| &it.other_features);
+        others
+            .take(most)
+            .map(|(features, probability)| (features.clone(), probability.get()))
+            .collect()
+    }
+
+    /// The system's doubts, unless the input's own label is kept in this task.
+    fn doubts(&self, task: Task) -> Option<&Doubts> {
+        self.hypotheses[0].doubts.as_deref().filter(|_| self.kept[task].is_none())
     }
 }
 

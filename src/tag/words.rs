@@ -5,7 +5,7 @@ use std::mem;
 
 use super::Detail;
 use super::sentence::{Annotation, InputSentence, Source};
-use crate::corpus::{Line, Passage, Role, Task};
+use crate::corpus::{BLANK, Line, Passage, Role, Task, features};
 use crate::submission::{Hypothesis, Probability};
 
 // The keys in MISC, as other tools of Universal Dependencies write them.
@@ -30,6 +30,12 @@ pub struct TaggedWord {
     pub confidence: Option<f64>,
     /// The lemma, tag and probability of each other analysis, the likeliest first.
     pub alternatives: Vec<(String, String, f64)>,
+    /// The probability of its features given that lemma and tag, if [`Detail::confidence`] asks for it.
+    pub feats_confidence: Option<f64>,
+    /// Other features for that lemma and tag, each with its probability given them, the likeliest first.
+    pub feats_alternatives: Vec<(String, f64)>,
+    /// Whether the model made its lemma up, since none of the model's sources has it.
+    pub is_guessed: bool,
     /// Its place in the work, such as `1.9`, if the input gives one.
     pub citation: Option<String>,
     /// Where its token starts and ends in the input, in characters. The end is exclusive.
@@ -67,6 +73,9 @@ impl InputSentence {
                 feats: annotation.label(Task::Feats).to_owned(),
                 confidence: detail.confidence.then(|| probability(&annotation.hypotheses[0])),
                 alternatives: alternatives(&annotation.hypotheses),
+                feats_confidence: annotation.feats_confidence().filter(|_| detail.confidence),
+                feats_alternatives: annotation.feats_alternatives(detail.alternatives),
+                is_guessed: annotation.is_guessed(),
                 citation: word.citation.as_deref().map(String::from),
                 offsets: word.offsets,
                 enclitic: annotation.enclitic.map(|enclitic| enclitic.spelling()),
@@ -135,6 +144,22 @@ pub(super) fn alternatives(hypotheses: &[Hypothesis]) -> Vec<(String, String, f6
 pub(super) fn listed(alternatives: &[(String, String, f64)]) -> String {
     let one = |(lemma, upos, probability): &(String, String, f64)| {
         format!("{lemma}/{upos}/{probability}")
+    };
+    Vec::from_iter(alternatives.iter().map(one)).join(",")
+}
+
+/// Other features as one field, each by how it differs from the best: `Case:Dat/0.31,Case:Nom+Number:Plur/0.02`.
+/// A feature that it lacks has the value `_`. MISC has no place for `=` and `|` inside a value.
+pub(super) fn listed_features(best: &str, alternatives: &[(String, f64)]) -> String {
+    let one = |(other, probability): &(String, f64)| {
+        let changed =
+            features::items(other).filter(|&item| features::items(best).all(|it| it != item));
+        let names = features::items(best).map(|item| features::split(item).0);
+        let lacking = names.filter(|name| features::value(other, name).is_none());
+        let differences = changed.map(features::split).chain(lacking.map(|name| (name, BLANK)));
+        let differences =
+            differences.map(|(name, value)| format!("{name}:{}", value.replace(',', ";")));
+        format!("{}/{probability}", Vec::from_iter(differences).join("+"))
     };
     Vec::from_iter(alternatives.iter().map(one)).join(",")
 }

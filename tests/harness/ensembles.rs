@@ -23,7 +23,11 @@ fn store_tagger(desk: &Desk, name: &str, upos: Upos, probability: Option<u16>, m
         fetcher: Fetcher::from_env(Cache::at(desk.path("cache")), Progress::silent()),
     };
     let texts: Vec<_> = dataset.all_blind().unwrap().iter().map(|(_, text)| text.blind()).collect();
-    let word = vec![Hypothesis { labels: upos.into(), probability: probability.map(Probability) }];
+    let word = vec![Hypothesis {
+        labels: upos.into(),
+        probability: probability.map(Probability),
+        doubts: None,
+    }];
     let draw = texts.iter().map(|text| Predictions(vec![word.clone(); text.forms().count()]));
     store(desk)
         .save(name, &record, &texts, &[draw.collect()], &Default::default(), &|_| false)

@@ -28,6 +28,7 @@ impl System for Shouter {
         let one = |lemma, upos, probability| Hypothesis {
             labels: Labels::new(lemma, upos),
             probability: Some(Probability(probability)),
+            doubts: None,
         };
         let both = |form: &str| {
             vec![one(form.to_uppercase(), Upos::Noun, 7500), one(form.into(), Upos::Verb, 2500)]
@@ -188,9 +189,11 @@ fn each_format_gives_confidences_and_alternatives_and_keeps_text_as_text() {
     );
     assert_eq!(
         written(TagFormat::Csv),
-        "file,sentence,id,form,lemma,upos,confidence,alternatives,feats,citation,start,end,enclitic\n\
-         in,1,1,lux,LUX,NOUN,0.75,lux/VERB/0.25,_,,0,3,\nin,1,2,'=,'=,PUNCT,1,,_,,4,5,\n"
+        "file,sentence,id,form,lemma,upos,confidence,alternatives,feats,citation,start,end,enclitic,\
+         guessed,feats_confidence,feats_alternatives\n\
+         in,1,1,lux,LUX,NOUN,0.75,lux/VERB/0.25,_,,0,3,,,,\nin,1,2,'=,'=,PUNCT,1,,_,,4,5,,,,\n"
     );
+    assert_eq!(written(TagFormat::Text), "lux   LUX  noun (75.0%)\n  or  lux  verb (25.0%)\n\n");
     let line: serde_json::Value = written(TagFormat::Jsonl).parse().unwrap();
     let alternatives = serde_json::json!([{ "lemma": "lux", "upos": "VERB", "confidence": 0.25 }]);
     assert_eq!(

@@ -55,7 +55,7 @@ fn combine<'a>(
     hypotheses: impl Iterator<Item = &'a Hypothesis>,
     members: u32,
 ) -> impl Iterator<Item = Hypothesis> {
-    let votes = ranked(hypotheses.map(|Hypothesis { labels, probability }| {
+    let votes = ranked(hypotheses.map(|Hypothesis { labels, probability, .. }| {
         (labels.clone(), probability.map_or(0, |probability| probability.0.into()))
     }));
     let whole = ranked(votes.iter().map(|(labels, sum)| (completed(labels, &votes), *sum)));
@@ -63,6 +63,7 @@ fn combine<'a>(
     pairs.into_iter().map(move |(pair, sum)| Hypothesis {
         labels: completed(&pair, &whole),
         probability: Some(Probability(((sum + members / 2) / members) as u16)),
+        doubts: None,
     })
 }
 
@@ -106,6 +107,7 @@ mod tests {
                 labels: given
                     .fold(Labels::default(), |labels, (task, label)| labels.with(task, label)),
                 probability: Some(Probability(fields[2].parse().unwrap())),
+                doubts: None,
             }
         };
         let all: Vec<_> = lists.iter().flat_map(|list| list.split(", ")).map(parse).collect();

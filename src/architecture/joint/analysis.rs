@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Ablation;
 use super::index::hash;
-use super::inflection::{Bundle, Choice};
+use super::inflection::{Bundle, Cell, Inflector};
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
@@ -233,7 +233,7 @@ impl Lexicon {
             return Some(Arc::clone(bundles));
         }
         let Candidate { lemma, classes, entries, .. } = &analysis.candidates[index];
-        let choice = Choice {
+        let cell = Cell {
             form: &analysis.form,
             lemma,
             tag,
@@ -241,9 +241,21 @@ impl Lexicon {
             lemma_index: entries.lemma,
             pairs: [entries.own, entries.base],
         };
-        let bundles = Arc::from(inflector.bundles(morphology, &self.word_counts, choice));
+        let bundles = Arc::from(inflector.bundles(morphology, &self.word_counts, cell));
         known.push((index, tag, Arc::clone(&bundles)));
         Some(bundles)
+    }
+
+    /// Whether the candidate at an index is a noun, an adjective or a verb of which the form has no
+    /// analysis. A form that is its own lemma may be indeclinable, and an annotated one irregular.
+    pub(super) fn is_misfit(&self, analysis: &Analysis, index: usize, tag: Upos) -> bool {
+        let Candidate { lemma, entries, .. } = &analysis.candidates[index];
+        matches!(tag, Upos::Noun | Upos::Propn | Upos::Adj | Upos::Verb)
+            && entries.own.or(entries.base).is_none()
+            && **lemma != *analysis.form
+            && !analysis.form.ends_with('.')
+            && self.inflector().is_some_and(Inflector::has_paradigms)
+            && self.possible_bundles(analysis, index, tag).is_some_and(|it| it.is_empty())
     }
 
     /// Every lemma that the rules or similar forms suggest. The form itself is always among them.

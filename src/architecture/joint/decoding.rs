@@ -2,11 +2,11 @@
 
 use std::num::NonZeroUsize;
 
-use super::analysis::{Analysis, CANDIDATES};
+use super::analysis::{Analysis, CANDIDATES, Candidate};
 use super::feature_decoding::{FeatureDecoder, Request};
 use super::lexicon::{Lexicon, TAGS};
 use crate::corpus::{BLANK, Conventions, Labels, Scheme, Task, Upos};
-use crate::submission::{Hypothesis, Probability};
+use crate::submission::{Doubts, Hypothesis, Probability};
 use crate::text::Compound;
 
 /// A cell is a candidate with a tag.
@@ -31,6 +31,17 @@ pub struct FeatureOutput {
     pub queries: Vec<f32>,
     /// `[bundles, width]`. For borrowed features a row for each atom follows.
     pub table: Vec<f32>,
+}
+
+/// A lemma and a tag whose paradigm has no such form keep this share of their probability.
+const MISFIT: f32 = 0.1;
+
+/// One of a word's likely cells.
+struct Choice {
+    /// Its place in the network's order.
+    rank: usize,
+    cell: usize,
+    probability: f32,
 }
 
 /// Reads the output for one batch.
@@ -70,21 +81,23 @@ impl<'a> Decoder<'a> {
         let probabilities =
             &self.output.probabilities[word * CELLS..][..analysis.candidates.len() * TAGS];
         let is_likely = |cell: &usize| probabilities.get(*cell).is_some_and(|&it| it > floor);
-        let ranked = match &self.output.features {
+        let choice = |(rank, cell)| Choice { rank, cell, probability: probabilities[cell] };
+        let mut choices = match &self.output.features {
             Some(FeatureOutput { cells, .. }) if !cells.is_empty() => {
                 let chosen = cells[word * self.choices(cells)..][..self.choices(cells)].iter();
                 // A user's lexicon may have masked any of them.
                 let chosen = chosen.map(|&cell| cell as usize).enumerate();
-                Vec::from_iter(chosen.filter(|(_, cell)| is_likely(cell)))
+                Vec::from_iter(chosen.filter(|(_, cell)| is_likely(cell)).map(choice))
             }
             _ => {
                 let mut likely = Vec::from_iter((0..probabilities.len()).filter(is_likely));
                 likely.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
-                Vec::from_iter(likely.into_iter().enumerate())
+                Vec::from_iter(likely.into_iter().enumerate().map(choice))
             }
         };
-        let hypothesis = |(rank, cell): (usize, usize)| {
-            let lemma = &analysis.candidates[cell / TAGS].lemma;
+        self.demote_misfits(&mut choices, analysis);
+        let hypothesis = |Choice { rank, cell, probability }| {
+            let Candidate { lemma, is_word, .. } = &analysis.candidates[cell / TAGS];
             let whole = compound.filter(|compound| compound.head_lemma == lemma);
             let lemma = whole.map_or(&**lemma, |compound| compound.lemma);
             let is_auxiliary = lemma == "sum" && self.is_converted_to_ud();
@@ -97,15 +110,41 @@ impl<'a> Decoder<'a> {
                 let request = Request { form, tag, query: self.query(word, rank), possible };
                 decoder.ranked(&request, self.n_best)
             });
-            let best =
-                features.as_ref().map(|ranked| ranked.first().map_or(BLANK, |(text, _)| text));
-            labels.set(Task::Feats, best);
-            Hypothesis::new(labels, probabilities[cell].into())
+            let mut ranked = features.into_iter().flatten();
+            let (best, of_features) = ranked.next().unwrap_or((BLANK.into(), Probability::CERTAIN));
+            labels.set(Task::Feats, self.features.is_some().then_some(&best));
+            let is_guessed = !is_word && whole.is_none();
+            let has_doubts = is_guessed || of_features < Probability::CERTAIN;
+            let doubts =
+                || Box::new(Doubts { is_guessed, of_features, other_features: ranked.collect() });
+            Hypothesis {
+                doubts: has_doubts.then(doubts),
+                ..Hypothesis::new(labels, probability.into())
+            }
         };
-        let mut hypotheses = Hypothesis::pruned(ranked.into_iter().map(hypothesis), self.n_best);
+        let mut hypotheses = Hypothesis::pruned(choices.into_iter().map(hypothesis), self.n_best);
         // Converting `sum` to AUX may have made two hypotheses equal.
         hypotheses.dedup_by(|a, b| a.labels == b.labels);
         hypotheses
+    }
+
+    /// If a word's best choice is a lemma of which it can be no form, as `communionis` is none of the
+    /// verb `communio`, gives the other choices a chance.
+    fn demote_misfits(&self, choices: &mut [Choice], analysis: &Analysis) {
+        let is_misfit = |choice: &Choice| {
+            self.lexicon.is_misfit(analysis, choice.cell / TAGS, Upos::ALL[choice.cell % TAGS])
+        };
+        if choices.len() < 2 || !is_misfit(&choices[0]) {
+            return;
+        }
+        let total = |choices: &[Choice]| choices.iter().map(|it| it.probability).sum::<f32>();
+        let before = total(choices);
+        for choice in choices.iter_mut().filter(|choice| is_misfit(choice)) {
+            choice.probability *= MISFIT;
+        }
+        let scale = before / total(choices);
+        choices.iter_mut().for_each(|choice| choice.probability *= scale);
+        choices.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     }
 
     fn is_converted_to_ud(&self) -> bool {

@@ -19,8 +19,9 @@ const MIN_SHARE_OF_LEMMA: f32 = 0.04;
 /// A bundle that a form's paradigm lacks is taken for an irregular form, and not for a slip, if it has
 /// this share of the form's uses.
 const MIN_SHARE_OF_FORM: f32 = 0.2;
-/// With this many uses, a hundredth of them is enough.
-const MIN_USES: u32 = 4;
+/// A smaller share is enough for a bundle that is frequent, as the genitive plural `deum` is.
+const MIN_SHARE_IF_FREQUENT: f32 = 0.01;
+const FREQUENT: u32 = 4;
 
 /// A bundle that a word may get.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +58,7 @@ pub(super) struct Inflector {
     /// The atom for each of [`Values::ALL`]. None if the main corpus writes its features otherwise
     /// than the paradigms do, which then stay unused.
     atoms_of_values: Option<Vec<Atoms>>,
-    /// For each tag, the atoms that the main corpus has with it.
+    /// For each tag, the atoms that a word with it may show.
     of_tags: [Atoms; Upos::ALL.len()],
     inflectional: Atoms,
     /// The atoms that hold for all forms of a lemma, such as `PronType=Dem`.
@@ -70,7 +71,7 @@ pub(super) struct Inflector {
 
 /// A form with one of its candidate lemmas and a tag. The form and the lemma are folded.
 #[derive(Clone, Copy)]
-pub(super) struct Choice<'a> {
+pub(super) struct Cell<'a> {
     pub(super) form: &'a str,
     pub(super) lemma: &'a str,
     pub(super) tag: Upos,
@@ -82,12 +83,12 @@ pub(super) struct Choice<'a> {
     pub(super) pairs: [Option<u32>; 2],
 }
 
-/// A [`Choice`], and all that its bundles follow from.
+/// A [`Cell`], and all that its bundles follow from.
 struct Word<'a> {
     inflector: &'a Inflector,
     word_counts: &'a WordCounts,
     morphology: &'a Morphology,
-    choice: Choice<'a>,
+    cell: Cell<'a>,
     class: WordClass,
     /// The count of each bundle that the main corpus has for the lemma in this class.
     uses: Vec<(u16, u32)>,
@@ -98,8 +99,15 @@ impl Inflector {
         let named = |names: &[&str]| morphology.bits_named(|name| names.contains(&name));
         let atom =
             |&(_, item): &(Values, &str)| Some(morphology.bits(item)).filter(|&bit| bit != 0);
-        let of_tag =
-            |tag| morphology.of_tag(tag).iter().fold(0, |all, &it| all | morphology.bits_of(it));
+        let of_tag = |tag| {
+            // The main corpus has no singular NUM, since its `unus` is a DET.
+            let of_class = match WordClass::of(tag) {
+                WordClass::Noun | WordClass::Adjective => named(&["Case", "Gender", "Number"]),
+                WordClass::Verb => named(&INFLECTIONAL) & !named(&["Degree"]),
+                WordClass::Uninflected => 0,
+            };
+            morphology.of_tag(tag).iter().fold(of_class, |all, &it| all | morphology.bits_of(it))
+        };
         let of_single_forms = named(&["Abbr", "InflClass", "InflClass[nominal]", "Variant"]);
         Self {
             rows: (0..morphology.scored() as u16)
@@ -121,18 +129,18 @@ impl Inflector {
         &self,
         morphology: &Morphology,
         word_counts: &WordCounts,
-        choice: Choice,
+        cell: Cell,
     ) -> Vec<Bundle> {
         let Some(Borrowed { of_lemmas, .. }) = &morphology.borrowed else { return Vec::new() };
-        let tag = choice.tag;
+        let tag = cell.tag;
         let class = WordClass::of(tag);
-        let all_uses = of_lemmas.get(choice.lemma_index).iter();
+        let all_uses = of_lemmas.get(cell.lemma_index).iter();
         // The features of `ut` and `cum` depend on their very tag.
         let needs_tag = class == WordClass::Uninflected && all_uses.clone().any(|it| it.0 == tag);
         let uses = all_uses
             .filter(|it| if needs_tag { it.0 == tag } else { WordClass::of(it.0) == class });
         let uses = uses.map(|&(_, bundle, count)| (bundle, count)).collect();
-        let word = Word { inflector: self, word_counts, morphology, choice, class, uses };
+        let word = Word { inflector: self, word_counts, morphology, cell, class, uses };
         let bundle = |atoms| Bundle { atoms, row: self.rows.get(&atoms).copied() };
         word.bundles().into_iter().map(bundle).collect()
     }
@@ -143,6 +151,11 @@ impl Inflector {
             atoms if atoms == bundle.atoms => bundle,
             atoms => Bundle { atoms, row: self.rows.get(&atoms).copied() },
         }
+    }
+
+    /// Whether the paradigms apply to the main corpus's features.
+    pub(super) fn has_paradigms(&self) -> bool {
+        self.atoms_of_values.is_some()
     }
 
     fn atoms(&self, values: Values) -> Atoms {
@@ -161,9 +174,7 @@ impl Word<'_> {
         let total = attested.iter().map(|&(_, count)| count).sum::<u32>() as f32;
         let mut bundles = Vec::new();
         for (atoms, count) in attested {
-            let min_share =
-                if count >= MIN_USES || regular.is_empty() { 0.01 } else { MIN_SHARE_OF_FORM };
-            let is_irregular = count as f32 >= min_share * total;
+            let is_irregular = self.is_irregular(count, total, regular.is_empty());
             let is_regular =
                 |&atoms: &Atoms| regular.iter().any(|&it| inflection(it) == inflection(atoms));
             bundles.extend(
@@ -185,10 +196,23 @@ impl Word<'_> {
         bundles
     }
 
+    /// Whether a bundle that the paradigm lacks has enough of a form's uses to be no slip.
+    fn is_irregular(&self, count: u32, total: f32, has_no_paradigm: bool) -> bool {
+        let share = count as f32 / total;
+        match self.class {
+            _ if has_no_paradigm => share >= MIN_SHARE_IF_FREQUENT,
+            // The conjugations have few exceptions, so a single use proves nothing.
+            WordClass::Verb => count > 1 && share >= MIN_SHARE_OF_FORM,
+            _ => {
+                share >= MIN_SHARE_OF_FORM || (count >= FREQUENT && share >= MIN_SHARE_IF_FREQUENT)
+            }
+        }
+    }
+
     /// The count of each bundle with the form or its host. If the lemma is of another class in the main
     /// corpus, as `nihil` may be a noun or a pronoun, that class serves as a `last_resort`.
     fn attested(&self, last_resort: bool) -> Vec<(Atoms, u32)> {
-        let counts = self.choice.pairs.into_iter().flat_map(|pair| self.morphology.counts(pair));
+        let counts = self.cell.pairs.into_iter().flat_map(|pair| self.morphology.counts(pair));
         let is_of_class = |bundle: u16| {
             if !self.uses.is_empty() || !last_resort {
                 return self.uses.iter().any(|&(other, _)| other == bundle);
@@ -228,10 +252,10 @@ impl Word<'_> {
 
     /// The analyses that the paradigms give a form, or else its host.
     fn analyses(&self, known: Values) -> Vec<Values> {
-        if self.inflector.atoms_of_values.is_none() || self.class == WordClass::Uninflected {
+        if !self.inflector.has_paradigms() || self.class == WordClass::Uninflected {
             return Vec::new();
         }
-        let Choice { form, lemma, tag, .. } = self.choice;
+        let Cell { form, lemma, tag, .. } = self.cell;
         let is_word = |word: &str| self.word_counts.get(word).frequency > 0.0;
         let of = |form: &str| match self.class {
             WordClass::Noun => noun_analyses(form, lemma, known),
@@ -248,7 +272,7 @@ impl Word<'_> {
 
     /// The lemma's declensions or conjugations, and a noun's genders and locative.
     fn known_of_lemma(&self) -> Values {
-        let listed = listed_values(self.choice.classes, self.choice.tag);
+        let listed = listed_values(self.cell.classes, self.cell.tag);
         let classes = self.usual(Values::DECLENSIONS | Values::CONJUGATIONS, |_| true);
         let classes = classes.or_else(|| listed.without(Values::GENDERS));
         if self.class != WordClass::Noun {
@@ -261,7 +285,7 @@ impl Word<'_> {
         let genders = decided | (open & listed).or_else(|| open);
         let locative = self.inflector.atoms(Values::LOCATIVE);
         let has_locative = match self.uses.is_empty() {
-            true => self.choice.tag == Upos::Propn,
+            true => self.cell.tag == Upos::Propn,
             false => self.uses.iter().any(|&(it, _)| self.morphology.bits_of(it) & locative != 0),
         };
         let locative = if has_locative { Values::LOCATIVE } else { Values::NONE };

@@ -85,7 +85,7 @@ impl System for Lookup {
             let features =
                 self.features.as_ref().map(|it| it.forms.get(form).unwrap_or(&it.unseen));
             labels.set(Task::Feats, features.map(String::as_str));
-            vec![Hypothesis { labels, probability: None }]
+            vec![Hypothesis { labels, probability: None, doubts: None }]
         };
         Ok(Predictions(text.forms().map(label).collect()))
     }

@@ -209,4 +209,8 @@ conjugations! {
         PLUPERFECT_SUBJUNCTIVE "ssem sses sset ssemus ssetis ssent"
         PERFECT_INFINITIVE "sse"
     }
+    /// These follow a perfect stem in `s` or `x`, in early Latin and in verse.
+    DIXTI [] {
+        PERFECT "- ti - - tis -"
+    }
 }

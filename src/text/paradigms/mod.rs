@@ -67,7 +67,8 @@ mod tests {
 
     #[test]
     fn a_verb_has_the_tenses_of_its_stem_and_its_ending() {
-        let is_word = |word: &str| ["legerunt", "dixerunt", "amatus"].contains(&word);
+        let is_word =
+            |word: &str| ["legerunt", "legit", "aderunt", "adit", "amatus"].contains(&word);
         for (form, lemma, known, right) in [
             ("uidebitis", "uideo", Values::NONE, "2PlurFutImpIndAct"),
             ("sequamini", "sequor", Values::IN_CONSONANT, "2PlurPresImpSubPass"),
@@ -79,6 +80,8 @@ mod tests {
             ("foret", "sum", Values::IRREGULAR, "3SingPastImpSub"),
             ("redibunt", "redeo", Values::IRREGULAR, "3PlurFutImpIndAct"),
             ("amassent", "amo", Values::IN_A, "3PlurPqpPerfSubAct"),
+            ("dixti", "dico", Values::IN_CONSONANT, "2SingPastPerfIndAct"),
+            ("aderunt", "assum", Values::IRREGULAR, "3PlurFutImpIndAct"),
             ("amatis", "amo", Values::IN_A, "2PlurPresImpIndAct PlurPerfPass"),
             ("intelligunt", "intellego", Values::IN_CONSONANT, "3PlurPresImpIndAct"),
         ] {

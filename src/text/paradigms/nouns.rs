@@ -6,6 +6,13 @@ use super::declensions::{self, Declension, best_cuts, citation_cases, cuts, ends
 /// The analyses of a noun's form. `known` has the lemma's declensions and genders; those that it lacks
 /// are guessed from the lemma's ending. A lemma that has a locative says so there too.
 pub(crate) fn noun_analyses(form: &str, lemma: &str, known: Values) -> Vec<Values> {
+    if (form, lemma) == ("iesu", "iesus") {
+        // The name keeps its Greek endings, which are the same in these cases.
+        let cases =
+            Values::of(&[Values::VOCATIVE, Values::GENITIVE, Values::DATIVE, Values::ABLATIVE]);
+        let rest = Values::of(&[Values::SINGULAR, Values::MASCULINE, Values::FOURTH]);
+        return cases.each().map(|case| case | rest).collect();
+    }
     let mut analyses = Vec::new();
     let mut classes = (known & Values::DECLENSIONS).or_else(|| guessed_declensions(lemma));
     if classes.has(Values::THIRD) && classes.has(Values::THIRD_IN_I) {

@@ -97,10 +97,7 @@ impl Verb<'_> {
         let mut analyses = Vec::new();
         analyses.extend(self.finite(self.conjugation, |stem| self.is_present_stem(stem, fit)));
         analyses.extend(self.finite(&conjugations::AMAUI, |stem| self.is_perfect_stem(stem, fit)));
-        if fit == Fit::Loose {
-            analyses
-                .extend(self.finite(&conjugations::AMASTI, |stem| ends_in(stem, &["a", "e", "o"])));
-        }
+        analyses.extend(self.contracted_perfects(fit));
         analyses.extend(self.present_participles(fit));
         for cut in cuts_like_bonus(self.form, LIKE_BONUS) {
             analyses.extend(self.kinds_of_participle(cut.stem, fit).map(|kind| kind | cut.values));
@@ -119,6 +116,17 @@ impl Verb<'_> {
         conjugation.endings.iter().filter_map(move |(ending, values)| {
             without_ending(self.form, ending).filter(|stem| is_stem(stem)).map(|_| *values)
         })
+    }
+
+    /// The perfects that have lost a syllable: `amasse` for `amauisse`, and `dixti` for `dixisti`.
+    fn contracted_perfects(&self, fit: Fit) -> impl Iterator<Item = Values> {
+        let lacks_u = move |stem: &str| {
+            ends_in(stem, &["a", "e", "o"]) && self.is_perfect_stem(&[stem, "u"].concat(), fit)
+        };
+        let lacks_is =
+            move |stem: &str| ends_in(stem, &["x", "s"]) && self.is_perfect_stem(stem, fit);
+        let like_amasse = self.finite(&conjugations::AMASTI, lacks_u);
+        like_amasse.chain(self.finite(&conjugations::DIXTI, lacks_is))
     }
 
     fn present_participles(&self, fit: Fit) -> impl Iterator<Item = Values> {
@@ -200,12 +208,17 @@ impl Verb<'_> {
     }
 
     fn is_perfect_stem(&self, stem: &str, fit: Fit) -> bool {
+        if std::ptr::eq(self.conjugation, &*conjugations::SUM) {
+            // `aderat` and `aderunt` only look like forms of a perfect.
+            return stem.ends_with("fu");
+        }
         // `statuit` and `defendit` are regularly both presents and perfects.
         let is_unchanged = self.class == Values::IN_CONSONANT && ends_in(stem, &["u", "nd"]);
-        let is_attested =
-            || ["erunt", "erat"].iter().any(|ending| (self.is_word)(&[stem, ending].concat()));
-        // Without its first letters a stem could be that of another word: `erat` is no `-erat`.
-        stem.len() > 1 && (fit == Fit::Loose || is_unchanged || is_attested()) || stem == "i"
+        let has = |ending| (self.is_word)(&[stem, ending].concat());
+        let is_attested = || (has("erunt") || has("erat")) && has("it");
+        // The `t` of `dixti` belongs to its ending.
+        let may_be_one = !stem.is_empty() && !ends_in(stem, &["xt", "pst", "ast"]);
+        may_be_one && (fit == Fit::Loose || is_unchanged || is_attested())
     }
 
     fn is_participle_stem(&self, stem: &str, fit: Fit) -> bool {
@@ -213,7 +226,10 @@ impl Verb<'_> {
         let is_regular = self.class.has(Values::IN_A | Values::IN_I)
             && stem.strip_suffix(suffix).is_some_and(|start| self.is_present_stem(start, fit));
         // The present stem of `peto` and `utor` is not their participle's, whatever other words there are.
-        let may_be_one = ends_in(stem, &["t", "s", "x", "mortu"]) && stem != self.stem;
+        let may_be_one =
+            ends_in(stem, &["t", "s", "x", "mortu"]) && stem != self.stem && !stem.ends_with("xt");
+        // Of the stems in `xt`, only `mixtus` and `textus` are participles; `dixti` is a perfect.
+        let may_be_one = may_be_one || ends_in(stem, &["mixt", "text"]);
         is_regular || (may_be_one && (fit == Fit::Loose || self.is_attested_in_us(stem)))
     }
 

@@ -160,10 +160,10 @@ impl Member {
         let mut priors = of_words(&priors);
         if let Some(layers) = &self.conventions {
             let corpora = input.styles.divide_scalar_mode(CASINGS as i64, "floor");
-            head = head + layers.head.index_select(0, &corpora);
+            head = &head + layers.head.index_select(0, &corpora);
             let verdicts = layers.verdicts.forward(&candidates, mode);
             let gates = layers.gates.index_select(0, &corpora).unsqueeze(1);
-            priors = priors + gathered(&verdicts, &of_words(&input.slots)) * gates;
+            priors = &priors + gathered(&verdicts, &of_words(&input.slots)) * gates;
         }
         let choice = self.choice.forward(&head.relu(), mode);
         let of_tags = choice.narrow(1, 0, tags);
