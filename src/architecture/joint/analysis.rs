@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Ablation;
 use super::index::hash;
-use super::inflection::{Bundle, Cell, Inflector};
+use super::inflection::{Cell, Inflector, Possible};
 use super::lexicon::{ENDINGS, Lexicon, TagCounts, stem};
 use super::rules::{Base, shared_start};
 use super::symbols::{OF_CANDIDATE, OF_FORM};
@@ -62,7 +62,7 @@ pub(super) struct Analysis {
 }
 
 /// The index of a candidate, a tag, and the bundles that the form can have with both.
-type PossibleBundles = (usize, Upos, Arc<[Bundle]>);
+type PossibleBundles = (usize, Upos, Arc<[Possible]>);
 
 #[derive(Debug)]
 pub(super) struct Candidate {
@@ -226,7 +226,7 @@ impl Lexicon {
         analysis: &Analysis,
         index: usize,
         tag: Upos,
-    ) -> Option<Arc<[Bundle]>> {
+    ) -> Option<Arc<[Possible]>> {
         let (inflector, morphology) = self.inflector().zip(self.morphology())?;
         let mut known = analysis.bundles.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((.., bundles)) = known.iter().find(|it| (it.0, it.1) == (index, tag)) {

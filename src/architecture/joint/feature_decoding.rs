@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::num::NonZeroUsize;
 
 use super::bundle_table::BundleTable;
-use super::inflection::Bundle;
+use super::inflection::{Bundle, Possible};
 use super::lexicon::{Lexicon, TAGS};
 use super::morphology::{Morphology, indices};
 use crate::corpus::Upos;
@@ -18,6 +18,9 @@ const NEGLIGIBLE: f32 = 11.0;
 /// A bundle that no training word had is scored by its atoms alone, less so many nats. The others'
 /// own rows have learnt how rare they are.
 const UNSEEN_PENALTY: f32 = 2.0;
+/// LASLA has much verse, where irregular forms such as the genitives `deum` and `uirum` are far commoner
+/// than elsewhere. They score so many nats less.
+const IRREGULAR_PENALTY: f32 = 1.5;
 
 /// Reads the features of one batch.
 pub(super) struct FeatureDecoder<'a> {
@@ -36,7 +39,7 @@ pub(super) struct Request<'a> {
     pub(super) tag: Upos,
     pub(super) query: &'a [f32],
     /// The bundles that the word can have. If there are none, it may have any of its tag.
-    pub(super) possible: &'a [Bundle],
+    pub(super) possible: &'a [Possible],
 }
 
 impl<'a> FeatureDecoder<'a> {
@@ -98,9 +101,12 @@ impl<'a> FeatureDecoder<'a> {
                 let bundle = |row| Bundle { atoms: self.morphology.bits_of(row), row: Some(row) };
                 table.scores(query).for_each(|(row, score)| consider(&|| bundle(row), score));
             }
-            [only] => consider(&|| only, 0.0),
+            [only] => consider(&|| only.bundle, 0.0),
             _ => {
-                possible.iter().for_each(|&bundle| consider(&|| bundle, self.score(bundle, query)))
+                for &Possible { bundle, is_irregular } in possible {
+                    let penalty = IRREGULAR_PENALTY * f32::from(is_irregular);
+                    consider(&|| bundle, self.score(bundle, query) - penalty);
+                }
             }
         }
         likely

@@ -31,6 +31,14 @@ pub(super) struct Bundle {
     pub(super) row: Option<u16>,
 }
 
+/// A bundle that a form can have.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Possible {
+    pub(super) bundle: Bundle,
+    /// Whether it is a noun's irregular analysis beside regular ones, as the genitive plural `uirum` is.
+    pub(super) is_irregular: bool,
+}
+
 /// Tags that inflect alike. Conventions disagree within these classes, as on `is` and `unus`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum WordClass {
@@ -130,7 +138,7 @@ impl Inflector {
         morphology: &Morphology,
         word_counts: &WordCounts,
         cell: Cell,
-    ) -> Vec<Bundle> {
+    ) -> Vec<Possible> {
         let Some(Borrowed { of_lemmas, .. }) = &morphology.borrowed else { return Vec::new() };
         let tag = cell.tag;
         let class = WordClass::of(tag);
@@ -141,8 +149,7 @@ impl Inflector {
             .filter(|it| if needs_tag { it.0 == tag } else { WordClass::of(it.0) == class });
         let uses = uses.map(|&(_, bundle, count)| (bundle, count)).collect();
         let word = Word { inflector: self, word_counts, morphology, cell, class, uses };
-        let bundle = |atoms| Bundle { atoms, row: self.rows.get(&atoms).copied() };
-        word.bundles().into_iter().map(bundle).collect()
+        word.bundles()
     }
 
     /// A bundle without what UD does not allow with a tag: `unus` as a NUM has no `PronType`.
@@ -165,18 +172,18 @@ impl Inflector {
 }
 
 impl Word<'_> {
-    fn bundles(&self) -> Vec<Atoms> {
+    fn bundles(&self) -> Vec<Possible> {
         let inflection = |atoms: Atoms| atoms & self.inflector.inflectional;
         let known = self.known_of_lemma();
         let regular =
             Vec::from_iter(self.analyses(known).into_iter().map(|it| self.inflector.atoms(it)));
         let attested = self.attested(regular.is_empty());
         let total = attested.iter().map(|&(_, count)| count).sum::<u32>() as f32;
+        let is_regular =
+            |&atoms: &Atoms| regular.iter().any(|&it| inflection(it) == inflection(atoms));
         let mut bundles = Vec::new();
         for (atoms, count) in attested {
             let is_irregular = self.is_irregular(count, total, regular.is_empty());
-            let is_regular =
-                |&atoms: &Atoms| regular.iter().any(|&it| inflection(it) == inflection(atoms));
             bundles.extend(
                 self.with_one_gender(atoms, known).filter(|it| is_irregular || is_regular(it)),
             );
@@ -193,7 +200,12 @@ impl Word<'_> {
         }
         bundles.sort_unstable();
         bundles.dedup();
-        bundles
+        let may_be_irregular = self.class == WordClass::Noun && !regular.is_empty();
+        let possible = |atoms| Possible {
+            bundle: Bundle { atoms, row: self.inflector.rows.get(&atoms).copied() },
+            is_irregular: may_be_irregular && !is_regular(&atoms),
+        };
+        bundles.into_iter().map(possible).collect()
     }
 
     /// Whether a bundle that the paradigm lacks has enough of a form's uses to be no slip.

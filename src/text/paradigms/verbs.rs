@@ -216,8 +216,8 @@ impl Verb<'_> {
         let is_unchanged = self.class == Values::IN_CONSONANT && ends_in(stem, &["u", "nd"]);
         let has = |ending| (self.is_word)(&[stem, ending].concat());
         let is_attested = || (has("erunt") || has("erat")) && has("it");
-        // The `t` of `dixti` belongs to its ending.
-        let may_be_one = !stem.is_empty() && !ends_in(stem, &["xt", "pst", "ast"]);
+        // The `t` of `dixti` and the `ab` of `amabit` belong to their endings.
+        let may_be_one = !stem.is_empty() && !ends_in(stem, &["xt", "pst", "ast", "ab"]);
         may_be_one && (fit == Fit::Loose || is_unchanged || is_attested())
     }
 
