@@ -7,6 +7,7 @@ mod docs;
 mod editions;
 mod features;
 mod latex;
+mod morphology;
 mod needs;
 #[path = "../harness/pages.rs"]
 mod pages;
@@ -138,6 +139,10 @@ fn main() -> ExitCode {
         [tex, times, data] => latex::the_tables_for_papers_fit_the_page_of_acl,
         [tex, times, data] => latex::a_results_section_fits_one_page_of_two_columns,
         [tex, bibtex] => latex::bibtex_takes_the_citations,
+        [onnx] => morphology::words_get_the_features_of_their_forms,
+        [onnx] => morphology::features_do_not_depend_on_the_conventions,
+        [onnx] => morphology::doubts_about_features_and_lemmas_are_shown,
+        [onnx] => morphology::the_text_format_parses_as_a_latinist_does,
         [] => shipped::it_is_small_and_its_sources_allow_its_licence,
         [onnx, all_data] => shipped::it_scores_as_its_stored_runs,
         [onnx, all_data] => routes::the_built_in_model_gets_one_figure_by_every_route,
