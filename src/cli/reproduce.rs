@@ -18,7 +18,6 @@ use super::{Context, Result, choices};
 /// What a new user is told after the first run.
 const NEXT_STEPS: &str = "
 Next: evalatin table           the scores of the stored full runs
-      evalatin claims          the evidence for each verdict
       evalatin reproduce sdc   train one system in full
 ";
 
@@ -73,7 +72,7 @@ impl Reproduce {
         if self.options.quick {
             let mut runs = self.quick(recipes, &mut dataset, slurm.as_ref(), context)?;
             let manifest = &dataset.manifest;
-            let title = format!("Quick runs on {}: not comparable with full runs", manifest.title);
+            let title = format!("Quick runs on {}: not comparable to full runs", manifest.title);
             if is_for_people {
                 runs.iter_mut().for_each(|(name, _)| *name = without_quick(name));
             }

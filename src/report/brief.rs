@@ -15,7 +15,8 @@ const MIN_RESULT_WIDTH: usize = 60;
 pub fn brief_verdicts(assessment: &Assessment, Terminal { width, .. }: Terminal) -> String {
     let answers = assessment.answers();
     let part_width = answers.iter().map(|answer| answer.part.chars().count()).max().unwrap_or(0);
-    let mut text = paragraph("Do the papers reproduce? The stored full runs say:", width);
+    let title = "Do the papers reproduce? From the stored full runs; see `evalatin claims`.";
+    let mut text = paragraph(title, width);
     for of_paper in answers.chunk_by(|a, b| a.paper == b.paper) {
         text += &paragraph(&of_paper[0].paper, width);
         for Answer { part, result, .. } in of_paper {
