@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use crate::storage::{At, FileError, is_stdin, walk_visible};
 
 /// Files and folders that Windows and macOS leave among a user's own without hiding them by a dot.
@@ -20,7 +22,7 @@ pub struct InputFile {
 }
 
 /// The files that `arguments` name, in their order. A folder stands for all files in and below it,
-/// sorted by name, except hidden ones and those in `out_folder`.
+/// sorted by name, except hidden ones, those in `out_folder`, and one that stdout is redirected to.
 ///
 /// A path that cannot be read gives an error in its place, so that the others can still be tagged.
 pub fn find_inputs(
@@ -46,7 +48,9 @@ fn files_in(folder: &Path, out_folder: Option<&Path>) -> Vec<Result<InputFile, F
         let is_system_file = SYSTEM_FILES.iter().any(|name| path.ends_with(name));
         // Otherwise a second run would tag the outputs of the first.
         let is_out_folder = |out| same_file::is_same_file(path, out).unwrap_or(false);
-        is_system_file || (path.is_dir() && out_folder.is_some_and(is_out_folder))
+        is_system_file
+            || receives_output(path)
+            || (path.is_dir() && out_folder.is_some_and(is_out_folder))
     };
     let found = walk_visible(folder, is_left_out).map(|path| {
         let path = path?;
@@ -59,8 +63,22 @@ fn files_in(folder: &Path, out_folder: Option<&Path>) -> Vec<Result<InputFile, F
     files
 }
 
+/// Whether stdout or stderr goes to this file, as after `tag . > all.conllu`. Tagging it would read
+/// each sentence again as soon as it is written, and never end.
+fn receives_output(path: &Path) -> bool {
+    // Opening a pipe could block.
+    let Some(file) = path.is_file().then(|| Handle::from_path(path).ok()).flatten() else {
+        return false;
+    };
+    [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|stream| stream == file)
+}
+
 fn input_file(path: &Path, relative: &Path) -> Result<InputFile, FileError> {
     let metadata = path.metadata().at(path)?;
+    if receives_output(path) {
+        let message = "the output is redirected to this input; send it to another file";
+        return Err(io::Error::other(message)).at(path);
+    }
     let size = metadata.is_file().then_some(metadata.len());
     Ok(InputFile { path: path.to_owned(), relative: relative.to_owned(), size })
 }

@@ -9,7 +9,7 @@ use evalatin::tag::{
     Detail, Event, InputFormat, TagFormat, TagInput, Tagger, find_inputs, plan_outputs,
 };
 
-use crate::support::{Desk, gzip, sentence};
+use crate::support::{Desk, Outcome, gzip, sentence};
 use crate::tag::Shouter;
 
 /// Tags some of the desk's files and folders into its folder `out`, on three threads. Returns for
@@ -158,4 +158,16 @@ fn what_cannot_go_into_a_folder_is_refused_before_any_work() {
     desk.run("tag in --out in/.").fails_saying(&["both an input and the folder"]);
     desk.run("tag empty b.txt --out out").fails_saying(&["2 of 2", "holds no files", "b.txt"]);
     assert!(!desk.path("out").exists());
+}
+
+#[test]
+fn the_file_that_stdout_goes_to_is_no_input() {
+    let desk = Desk::new();
+    desk.write("in/all.conllu", "");
+    for (input, cause) in [("in", "holds no files"), ("in/all.conllu", "redirected to this input")]
+    {
+        let stdout = fs::File::create(desk.path("in/all.conllu")).unwrap();
+        let mut command = desk.command(env!("CARGO_BIN_EXE_evalatin"));
+        Outcome::of(command.args(["tag", input]).stdout(stdout)).fails_saying(&[cause]);
+    }
 }
