@@ -44,7 +44,8 @@ pub fn a_folder_of_tei_gets_the_models_labels_though_one_file_fails() {
 /// The expected labels are model-labelled.
 pub fn the_model_chooses_among_a_lexicons_entries() {
     let home = tempfile::tempdir().unwrap();
-    let rows = "form,lemma,upos\ncanis,canus\ncanis,cano\nlegi,lex\nlegi,lego2\nest,esse\n\
+    let rows = "form,lemma,upos,feats\nrosae,rosa,NOUN,Case=Gen\nrosae,rosa,NOUN,Case=Nom\n\
+                canis,canus\ncanis,cano\nlegi,lex\nlegi,lego2\nest,esse\n\
                 Tunberctum,Tunberht,PROPN\nuenio,uenio,NOUN\nAug.,Augustinus,PROPN\n";
     fs::write(home.path().join("mine.csv"), rows).unwrap();
     let cases = [
@@ -52,6 +53,8 @@ pub fn the_model_chooses_among_a_lexicons_entries() {
         ("Senex capillis canis sedet.", 2, "canus ADJ", "Number=Plur"),
         ("Huic legi parent.", 1, "lex NOUN", "Case=Dat"),
         ("Librum tuum heri legi.", 3, "lego2 VERB", "Voice="),
+        ("Rosae pulchrae sunt.", 0, "rosa NOUN", "Case=Nom"),
+        ("Odor rosae placet.", 1, "rosa NOUN", "Case=Gen"),
         ("Lux est in mundo.", 1, "esse ", "Person=3"),
         ("Rex Tunberctum episcopum uocauit.", 1, "Tunberht PROPN", "Case=Acc"),
         ("Regem Tunberctumque uocauit.", 1, "Tunberht PROPN", ""),
@@ -62,6 +65,7 @@ pub fn the_model_chooses_among_a_lexicons_entries() {
     let output = printed(home.path(), "tag a.txt --lexicon mine.csv");
     let (document, _) = Document::read("output", output.as_bytes()).unwrap();
     assert_eq!(document.sentences().count(), cases.len());
+    assert!(!output.contains("GuessedLemma"), "{output}");
     for (words, (text, index, labels, feature)) in document.sentences().zip(cases) {
         let word = document.word(words.start + index);
         let given = format!("{} {} {}", word.lemma(), word.upos(), word.label(Task::Feats));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::entry::{Entry, plain_lemma};
 use crate::corpus::{BLANK, Labels, Task, Upos, features};
-use crate::submission::{Hypothesis, Probability};
+use crate::submission::{Doubts, Hypothesis, Probability};
 
 /// How well an entry fits a hypothesis, from the worst to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,11 +16,25 @@ enum Fit {
     LemmaAndTag,
 }
 
+/// The votes for one analysis.
+struct Tally {
+    /// The analysis, as the likeliest hypothesis that votes for it completes it.
+    hypothesis: Hypothesis,
+    /// The place of its first entry among the word's entries.
+    place: usize,
+    votes: f64,
+}
+
 /// Ranks a word's entries by the system's hypotheses, which also fill in what an entry leaves open.
 ///
 /// Each hypothesis gives its probability to the entries that fit it best. Only the hypotheses with
 /// the best fit of all take part. Of equally likely entries, the first in the file wins.
 pub(in crate::tag) fn choose(entries: &[&Entry], hypotheses: &[Hypothesis]) -> Vec<Hypothesis> {
+    let differ_in_features = entries.len() > 1 && entries.iter().any(|entry| entry.feats.is_some());
+    let hypotheses = match differ_in_features {
+        true => &Vec::from_iter(hypotheses.iter().flat_map(for_each_feature_set)),
+        false => hypotheses,
+    };
     let lemmas = Vec::from_iter(entries.iter().map(|entry| plain_lemma(&entry.lemma)));
     let fits_of = |hypothesis: &Hypothesis| {
         let lemma = plain_lemma(hypothesis.label(Task::Lemma));
@@ -30,8 +44,8 @@ pub(in crate::tag) fn choose(entries: &[&Entry], hypotheses: &[Hypothesis]) -> V
     let fits = Vec::from_iter(hypotheses.iter().map(fits_of));
     let best_fit = fits.iter().flatten().max().map(|&(fit, _)| fit);
 
-    // For each set of labels, the place of its first entry, and the sum of its probabilities.
-    let mut votes = BTreeMap::<Labels, (usize, f64)>::new();
+    // Votes for one lemma, tag and entry's features are added up.
+    let mut tallies = BTreeMap::new();
     for (hypothesis, fits) in hypotheses.iter().zip(&fits) {
         let Some(best) = fits.iter().max().filter(|(fit, _)| Some(*fit) == best_fit) else {
             continue;
@@ -41,15 +55,32 @@ pub(in crate::tag) fn choose(entries: &[&Entry], hypotheses: &[Hypothesis]) -> V
         let probability = hypothesis.probability.unwrap_or(Probability::CERTAIN);
         let share = probability.max(Probability(1)).get() / chosen.len() as f64;
         for place in chosen {
-            let labels = completed(entries[place], &hypothesis.labels);
-            votes.entry(labels).or_insert((place, 0.0)).1 += share;
+            let entry = entries[place];
+            let hypothesis = completed(entry, hypothesis);
+            let key = (&entry.lemma, hypothesis.labels.upos(), &entry.feats);
+            tallies.entry(key).or_insert(Tally { hypothesis, place, votes: 0.0 }).votes += share;
         }
     }
-    let total: f64 = votes.values().map(|(_, vote)| vote).sum();
-    let with_place = |(labels, (place, vote))| (Hypothesis::new(labels, vote / total), place);
-    let mut ranked = Vec::from_iter(votes.into_iter().map(with_place));
-    ranked.sort_by_key(|(hypothesis, place)| (Reverse(hypothesis.probability), *place));
-    ranked.into_iter().map(|(hypothesis, _)| hypothesis).collect()
+    let mut tallies = Vec::from_iter(tallies.into_values());
+    let total: f64 = tallies.iter().map(|tally| tally.votes).sum();
+    for Tally { hypothesis, votes, .. } in &mut tallies {
+        hypothesis.probability = Some(Probability::nearest(*votes / total));
+    }
+    tallies.sort_by_key(|tally| (Reverse(tally.hypothesis.probability), tally.place));
+    tallies.into_iter().map(|tally| tally.hypothesis).collect()
+}
+
+/// A hypothesis for each set of features that the system weighs for this lemma and tag.
+fn for_each_feature_set(hypothesis: &Hypothesis) -> Vec<Hypothesis> {
+    let Some(doubts) = &hypothesis.doubts else { return vec![hypothesis.clone()] };
+    let of_lemma = hypothesis.probability.unwrap_or(Probability::CERTAIN).get();
+    let probability = Some(Probability::nearest(of_lemma * doubts.of_features.get()));
+    let best = Hypothesis { probability, ..hypothesis.clone() };
+    let others = doubts.other_features.iter().map(|(feats, probability)| {
+        let labels = hypothesis.labels.clone().with(Task::Feats, feats);
+        Hypothesis::new(labels, of_lemma * probability.get())
+    });
+    [best].into_iter().chain(others).collect()
 }
 
 /// The fit of the lemma and the tag, and then how many more features agree than disagree.
@@ -71,7 +102,8 @@ fn fit(entry: &Entry, has_lemma: bool, labels: &Labels) -> (Fit, i32) {
 }
 
 /// An entry's labels, with the system's where it has none.
-fn completed(entry: &Entry, labels: &Labels) -> Labels {
+fn completed(entry: &Entry, hypothesis: &Hypothesis) -> Hypothesis {
+    let labels = &hypothesis.labels;
     let tag = entry.upos.or(labels.upos());
     let of_system = labels.get(Task::Feats).map(|feats| match tag.zip(labels.upos()) {
         _ if entry.is_abbreviation() => "Abbr=Yes",
@@ -80,7 +112,11 @@ fn completed(entry: &Entry, labels: &Labels) -> Labels {
     });
     let mut completed = tag.map_or_else(Labels::default, Labels::from);
     completed.set(Task::Feats, entry.feats.as_deref().or(of_system));
-    completed.with(Task::Lemma, &entry.lemma)
+    // The lemma is the user's and no guess, but the system's features are as doubtful as they were.
+    let has_systems_features = entry.feats.is_none() && of_system == labels.get(Task::Feats);
+    let doubts = hypothesis.doubts.clone().filter(|_| has_systems_features);
+    let doubts = doubts.map(|doubts| Box::new(Doubts { is_guessed: false, ..*doubts }));
+    Hypothesis { doubts, ..Hypothesis::certain(completed.with(Task::Lemma, &entry.lemma)) }
 }
 
 /// Whether the features of a word with one tag suit a word with the other.
