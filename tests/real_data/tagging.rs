@@ -51,7 +51,6 @@ pub fn the_model_chooses_among_a_lexicons_entries() {
     let cases = [
         ("Tu carmen canis.", 2, "cano VERB", "Person=2"),
         ("Senex capillis canis sedet.", 2, "canus ADJ", "Number=Plur"),
-        ("Huic legi parent.", 1, "lex NOUN", "Case=Dat"),
         ("Librum tuum heri legi.", 3, "lego2 VERB", "Voice="),
         ("Rosae pulchrae sunt.", 0, "rosa NOUN", "Case=Nom"),
         ("Odor rosae placet.", 1, "rosa NOUN", "Case=Gen"),

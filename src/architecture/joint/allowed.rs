@@ -12,10 +12,17 @@ use crate::corpus::{AllowedLemma, Upos};
 impl Lexicon {
     /// The analysis of a folded form that may have only these lemmas. None if its usual one serves better.
     pub(super) fn analyse_allowed(&self, form: &str, allowed: &[AllowedLemma]) -> Option<Analysis> {
-        // A user who gives `est` the lemma `esse` only cites the verb otherwise. The network knows
-        // nothing of that lemma, so its own candidates give the better tag and features.
-        let is_annotated = |it: &AllowedLemma| self.find_lemma(hash(&it.lemma)).is_some();
-        if self.occurrences(form) > 0 && !allowed.iter().any(is_annotated) {
+        // A user who gives `est` the lemma `esse` only cites the verb otherwise, and does not mean the
+        // noun `esse`. The network's own candidates then give the better tag and features.
+        let is_known_form = self.occurrences(form) > 0;
+        let is_own_reading = |AllowedLemma { lemma, .. }: &AllowedLemma| {
+            let is_known_lemma = self.find_lemma(hash(lemma)).is_some();
+            match is_known_form {
+                true => is_known_lemma && self.suggests(form, lemma),
+                false => is_known_lemma || self.suggests(form, lemma),
+            }
+        };
+        if !allowed.iter().any(is_own_reading) {
             return None;
         }
         let lemmas = Vec::from_iter(allowed.iter().take(CANDIDATES).map(|it| &*it.lemma));

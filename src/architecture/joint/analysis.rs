@@ -126,6 +126,11 @@ impl Lexicon {
         self.analysis_of(form, &bases, self.proposals(form, &bases), margin)
     }
 
+    /// Whether a rule or a similar form suggests this lemma for a folded form.
+    pub(super) fn suggests(&self, form: &str, lemma: &str) -> bool {
+        self.proposals(form, &self.rules.bases(form)).iter().any(|it| it.lemma == lemma)
+    }
+
     /// The analysis of a form whose lemma is one of these, which no rule need suggest.
     pub(super) fn analyse_among(&self, form: &str, lemmas: &[&str]) -> Analysis {
         let bases = self.rules.bases(form);
