@@ -1,7 +1,9 @@
 //! Scores predictions that are held as labels, and not as files.
 
+use std::collections::BTreeSet;
+
 use super::{Parses, Predictions, StoreError, Submission, TextRecord};
-use crate::corpus::{BLANK, ByTask, Document, Task};
+use crate::corpus::{BLANK, ByTask, Document, Task, features};
 use crate::dataset::{DataError, Dataset, Scoring};
 use crate::score::{ExtraWords, MetricScores, ScoreError, Scorecard, check_annotated};
 
@@ -82,23 +84,47 @@ impl Predictions {
 
 impl Submission {
     /// Brings the record's counts up to date with a corrected gold, in memory only, and tells whether
-    /// it could. It cannot if the texts now have other words than those that were labelled.
+    /// it could. It cannot if the texts now have other words than those that were labelled, or if
+    /// a feature counts that the run does not hold.
     pub fn rescore_record(&mut self, dataset: &Dataset) -> Result<bool, ScoringError> {
-        let mut has_a_text = false;
+        let mut texts = Vec::new();
         for text in dataset.manifest.texts() {
             if let Some(stored) = self.record.texts.iter().find(|stored| stored.name == text.name) {
-                if stored.forms != dataset.gold(text)?.blind().digest() {
+                let gold = dataset.gold(text)?;
+                if stored.forms != gold.blind().digest() {
                     return Ok(false);
                 }
-                has_a_text = true;
+                texts.push(gold);
             }
         }
-        if has_a_text {
-            let draws = (0..self.record.draws.len()).map(|draw| self.rescore(draw, dataset));
-            self.record.draws = draws.collect::<Result<_, _>>()?;
-            self.record.gold = dataset.manifest.gold_digest().map_err(DataError::from)?;
+        if texts.is_empty() || self.lacks_a_counted_feature(&texts, &dataset.manifest.scoring)? {
+            return Ok(false);
         }
-        Ok(has_a_text)
+        let draws = (0..self.record.draws.len()).map(|draw| self.rescore(draw, dataset));
+        self.record.draws = draws.collect::<Result<_, _>>()?;
+        self.record.gold = dataset.manifest.gold_digest().map_err(DataError::from)?;
+        Ok(true)
+    }
+
+    /// A run keeps only the features that counted when it was stored. If the gold has one that the
+    /// run never gives, the task may have added it since, and the run's new score would be too low.
+    fn lacks_a_counted_feature(
+        &self,
+        gold: &[Document],
+        scoring: &Scoring,
+    ) -> Result<bool, StoreError> {
+        if !self.record.scorecard().attempts(Task::Feats) {
+            return Ok(false);
+        }
+        let predictions =
+            self.predictions_for(0, &Vec::from_iter(gold.iter().map(Document::blind)))?;
+        let hypotheses = predictions.iter().flat_map(|text| text.0.iter().flatten());
+        let given = feature_names(hypotheses.map(|hypothesis| hypothesis.label(Task::Feats)));
+        let expected = feature_names(gold.iter().flat_map(|text| text.labels(Task::Feats)));
+        Ok(scoring
+            .features
+            .iter()
+            .any(|name| expected.contains(&**name) && !given.contains(&**name)))
     }
 
     /// Counts one draw, from 0, anew from its predictions and the gold files.
@@ -113,4 +139,8 @@ impl Submission {
         }
         score_predictions(dataset, &texts, &self.predictions_for(draw, &blind)?, &self.parses()?)
     }
+}
+
+fn feature_names<'a>(labels: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    labels.flat_map(features::items).map(|item| features::split(item).0).collect()
 }

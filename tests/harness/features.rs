@@ -114,3 +114,20 @@ fn a_run_without_features_keeps_the_first_format() {
     desk.on_sample("reproduce lookup").succeeds();
     assert!(desk.read("submissions/sample/lookup/submission.json").contains("\"format\": 1"));
 }
+
+#[test]
+fn an_import_is_not_rescored_on_a_feature_that_it_was_stored_without() {
+    let desk = Desk::new();
+    let words = "1\tarma\tarma\tNOUN\t_\tCase=Acc|Number=Plur\t_\t_\t_\t_\n\n";
+    let manifest = "format = 1\nname = 'own'\ntitle = 'Own'\nannotated = 'own'
+        tasks = ['feats']\nscoring.features = ['Case']
+        sources.own = { credit = 'Us', licence = 'CC0', from.folder = '.' }
+        splits = [{ name = 'test', title = 'Test', texts = [{ name = 'Text', gold = 'gold' }] }]";
+    desk.write("own/manifest.toml", manifest).write("own/gold", words).write("output", words);
+    desk.run("import output --name mine --manifest own").succeeds();
+    desk.write("own/gold", words.replace("Acc", "Nom"));
+    desk.run("table --manifest own --format csv").succeeds().prints(&[",0.00,"]);
+    desk.write("own/gold", words)
+        .write("own/manifest.toml", manifest.replace("'Case'", "'Case', 'Number'"));
+    desk.run("table --manifest own").fails_saying(&["mine was scored against other gold files"]);
+}
