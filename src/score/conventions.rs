@@ -64,7 +64,7 @@ impl Recoverable {
             found.map(|(name, count)| format!("{name} {:.2}", points(count))).collect();
         (self.together > 0).then(|| {
             format!(
-                "folding spelling conventions would recover {:.2} lemma points ({}); the score is strict",
+                "ignoring differences of spelling would add {:.2} lemma points ({}); the score counts them as wrong",
                 points(self.together),
                 parts.join(", ")
             )

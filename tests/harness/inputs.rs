@@ -145,7 +145,7 @@ fn another_spelling_convention_is_wrong_and_its_cost_is_named() {
     ] {
         score(clean().replace(lemma, spelt))
             .prints(&["Lemmas     |     66.67"])
-            .says(&["recover 33.33", cause]);
+            .says(&["would add 33.33", cause]);
     }
 }
 
