@@ -3,7 +3,7 @@ from os import PathLike
 from typing import TypeAlias, TypedDict, final
 
 _Path: TypeAlias = str | PathLike[str]
-_Source: TypeAlias = tuple[_Path, _Path | None]
+_Source: TypeAlias = tuple[_Path, _Path | None, tuple[list[str], bool, bool]]
 _Word: TypeAlias = tuple[
     str,
     str,
