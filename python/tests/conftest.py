@@ -39,6 +39,8 @@ def command():
     def run(*arguments, stdin="", status=0):
         done = subprocess.run(
             [COMMAND, *arguments],
+            # Python's tables are 120 wide. Importing readline may set COLUMNS for child processes.
+            env={**os.environ, "COLUMNS": "120"},
             input=stdin,
             capture_output=True,
             text=True,
