@@ -48,8 +48,12 @@ pub fn push_skeleton(word: &str, out: &mut String) {
         out.truncate(out.len() - replaced);
         out.push_str(letters);
     }
+    // Most words differ from a prefix in their first letter, which is far quicker to compare.
+    let skeleton = &out.as_bytes()[start..];
+    let starts_with =
+        |prefix: &[u8]| skeleton.first() == prefix.first() && skeleton.starts_with(prefix);
     if let Some((plain, assimilated)) =
-        PREFIXES.iter().find(|(plain, _)| out[start..].starts_with(plain))
+        PREFIXES.iter().find(|(plain, _)| starts_with(plain.as_bytes()))
     {
         out.replace_range(start..start + plain.len(), assimilated);
     }

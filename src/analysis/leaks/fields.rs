@@ -89,8 +89,10 @@ pub(super) fn columns(text: &str) -> Vec<String> {
 pub(super) fn untagged(text: &str) -> Vec<Cow<'_, str>> {
     let tokens = || text.split_whitespace();
     let is_in_most = |&mark: &char| {
-        2 * tokens().filter(|token| token.trim_matches(mark).contains(mark)).count()
-            > tokens().count()
+        // Running text has far more tokens than marks, which shows without splitting all of it.
+        let has_enough_marks = tokens().nth(2 * text.matches(mark).count()).is_none();
+        let marked = || tokens().filter(|token| token.trim_matches(mark).contains(mark)).count();
+        has_enough_marks && 2 * marked() > tokens().count()
     };
     let Some(mark) = ['/', '_', '|', '\\'].into_iter().find(is_in_most) else {
         return vec![text.into()];
