@@ -41,7 +41,8 @@ impl Source {
         let names = names.iter().flat_map(|names| names.split(','));
         let metrics = names.map(str::parse).collect::<Result<_, _>>()?;
         let mut context = Context::open(manifest, submissions)?;
-        context.manifest.choose(&MetricChoice { metrics, subtypes, allow_broken_trees })?;
+        let choice = MetricChoice { metrics, subtypes, allow_broken_trees, splits: Vec::new() };
+        context.manifest.choose(&choice)?;
         context.progress = Progress::stderr();
         Ok(context)
     }
