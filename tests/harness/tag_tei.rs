@@ -124,7 +124,8 @@ fn the_encoding_the_line_ends_and_the_prefix_stay() {
     };
     let tagged =
         |lemma| format!("<t:w lemma=\"{lemma}\" pos=\"NOUN\" msd=\"Case=Nom\">a&#235;r</t:w>");
-    let encodings: [(_, _, fn(&str) -> Vec<u8>); 4] = [
+    type Encode = fn(&str) -> Vec<u8>;
+    let encodings: [(_, _, Encode); 4] = [
         ("UTF-8", "aër", |text| text.into()),
         ("UTF-16", "aër", |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("UTF-16", "aër", |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
