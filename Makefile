@@ -127,7 +127,7 @@ gpu-bundle: build training-step
 	cp $(EVALATIN)-worker $(TARGET)/release/examples/training-step bench/training/*.py LICENSE-* $(BUNDLE)
 	cp gold/manifest.toml $(BUNDLE)/cache/credits.toml
 	cargo build $(CARGO_FLAGS) --bin evalatin --no-default-features \
-		--config profile.release.package.evalatin.codegen-units=8 --config 'profile.release.package.evalatin.opt-level="s"'
+		--config 'profile.release.package.evalatin.opt-level="s"'
 	cp $(EVALATIN) $(BUNDLE)
 	strip $(BUNDLE)/evalatin $(BUNDLE)/evalatin-worker $(BUNDLE)/training-step
 	tar -C dist -cJf $(BUNDLE).tar.xz $(notdir $(BUNDLE))
