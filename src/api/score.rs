@@ -8,8 +8,9 @@ use indexmap::IndexMap;
 use super::selection::{System, read_runs};
 use super::{Context, Error, Input, Result};
 use crate::analysis::{Output, TestSet, cautions};
-use crate::corpus::{Document, Task};
+use crate::corpus::{Document, Quirks, Task};
 use crate::metric::{ByMetric, Metric};
+use crate::parallel;
 use crate::report::{self, Table};
 use crate::score::{
     Evaluation, OfficialLayout, ScoreError, Scorecard, evaluate_with, score_document, score_files,
@@ -54,7 +55,7 @@ pub fn score(context: &Context, system: &Input) -> Result<Scores> {
         }
         Input::Path(reference) => return score_runs(context, reference),
         Input::Text(_) | Input::Words(_) => {
-            let document = read(context, system)?;
+            let document = noting_quirks(context, read(system)?);
             score_document(&document, &context.dataset()?.all_gold()?, scoring, note)?
         }
     };
@@ -68,8 +69,12 @@ pub fn score_against(context: &Context, gold: &Input, system: &Input) -> Result<
         return Err(Error::StdinTwice);
     }
     let manifest = &context.manifest;
-    let gold_document = read(context, gold)?;
-    let document = read(context, system)?;
+    let mut documents = parallel::map(vec![gold, system], read).into_iter();
+    let mut next_document = || -> Result<Document> {
+        Ok(noting_quirks(context, documents.next().expect("both inputs were read")?))
+    };
+    let gold_document = next_document()?;
+    let document = next_document()?;
     let evaluation = evaluate_with(&gold_document, &document, &manifest.scoring)?;
     if manifest.scoring.scores_only_trees() && evaluation.trees.is_none() {
         return Err(ScoreError::NoTrees { file: document.name().to_owned() }.into());
@@ -140,20 +145,23 @@ impl Scores {
     }
 }
 
-/// Reads CoNLL-U, and notes the irregularities that the reader tolerated.
-fn read(context: &Context, input: &Input) -> Result<Document> {
-    let (document, quirks) = match input {
+fn read(input: &Input) -> Result<(Document, Quirks)> {
+    Ok(match input {
         Input::Path(path) => Document::open(path)?,
         Input::Text(text) => Document::read(&input.name(), text.as_bytes())?,
         Input::Words(text) if text.sentences.is_empty() => {
             return Err(Error::NoSentences(input.name()));
         }
         Input::Words(text) => Document::read(&text.name, text.conllu()?.as_bytes())?,
-    };
+    })
+}
+
+/// Notes the irregularities that the reader tolerated.
+fn noting_quirks(context: &Context, (document, quirks): (Document, Quirks)) -> Document {
     if !quirks.is_empty() {
         context.note(format!("{}: {quirks}", document.name()));
     }
-    Ok(document)
+    document
 }
 
 /// What a table calls an input. A file has the same title whether or not it is gzipped.
