@@ -40,7 +40,7 @@ impl StaleCounts {
         let modality = record.modality;
         let remedy = if record.is_import() {
             format!(
-                "with the same --manifest, score it anew by `evalatin import DIR --name {name} --modality {modality} --replace`; if its files are gone, `evalatin export {name} --out DIR` writes them"
+                "with the same --manifest, score it anew by `evalatin import DIR --name {name} --modality {modality} --replace`"
             )
         } else {
             "score it anew by repeating the `evalatin reproduce` that made it".to_owned()

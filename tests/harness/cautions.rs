@@ -53,19 +53,17 @@ fn so_are_runs_from_before_and_after_an_edit_of_extra_data() {
 }
 
 #[test]
-fn the_remedy_for_an_import_works_after_a_correction_of_the_gold() {
+fn the_remedy_for_an_import_works_after_a_correction_of_the_golds_words() {
     let desk = desk("");
     desk.write("out", run(0))
         .run("import out --name mine --modality closed --manifest .")
         .succeeds();
-    let stderr = desk.write("gold", run(1)).run("table --manifest .").fails().stderr;
-    let [_, import, _, export, _] = stderr.split('`').collect::<Vec<_>>()[..] else {
-        panic!("{stderr}")
-    };
-    for command in [export, import] {
-        desk.run(&format!("{} --manifest .", command.strip_prefix("evalatin ").unwrap()))
-            .succeeds();
-    }
+    // Stored labels are scored anew unless the words have changed.
+    let respelt = |text: String| text.replace("\tcano\tcano", "\tcanto\tcano");
+    desk.write("gold", respelt(run(1))).write("DIR", respelt(run(0)));
+    let stderr = desk.run("table --manifest .").fails().stderr;
+    let import = stderr.split('`').nth(1).unwrap().strip_prefix("evalatin ").unwrap();
+    desk.run(&format!("{import} --manifest .")).succeeds();
     desk.run("table --manifest . --format csv").succeeds().prints(&["pos,mine,99.00"]);
 }
 
