@@ -30,7 +30,9 @@ def test_words_and_conllu_are_the_commands(tagger, command):
     lines = command(*flags, "--format=jsonl", stdin=TEXT).stdout.splitlines()
     expected = [json.loads(line)["words"] for line in lines]
     for word in (word for sentence in expected for word in sentence):
-        word["alternatives"] = [tuple(one.values()) for one in word["alternatives"]]
+        word.setdefault("guessed", False)
+        for key in "alternatives", "feats_alternatives":
+            word[key] = [tuple(one.values()) for one in word[key]]
     assert [[given(word) for word in sentence] for sentence in tagged] == expected
 
 
