@@ -34,7 +34,7 @@ pub fn each_kind_of_edition_gets_the_right_lemmas() {
         ("Hostem occīdit", "hostis occido"),
         ("Vosmetipsos cognoscite", "uos cognosco"),
         ("Gracia dei hec dampna michi pepercit", "gratia deus hic damnum ego parco"),
-        ("Ymnum in ecclesia sumsit", "hymnus in ecclesia sumo"),
+        ("In ecclesia ymnum sumsit", "in ecclesia hymnus sumo"),
         ("Sub coelo foemina sedet", "sub caelum femina sedeo"),
     ];
     let texts = Vec::from_iter(cases.iter().map(|(text, _)| *text)).join("\n\n");
