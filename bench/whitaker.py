@@ -38,10 +38,24 @@ DATA = Path("/usr/share/whitakers-words")
 # The judge reads its options from this file beside its data. It is to hide no
 # rare analysis, and to guess none from prefixes, suffixes or other spellings.
 OPTIONS_FILE = "WORD.MOD"
-OPTIONS = """TRIM_OUTPUT HAVE_OUTPUT_FILE WRITE_OUTPUT_TO_FILE DO_UNKNOWNS_ONLY
-WRITE_UNKNOWNS_TO_FILE IGNORE_UNKNOWN_NAMES IGNORE_UNKNOWN_CAPS DO_COMPOUNDS DO_FIXES
-DO_TRICKS DO_DICTIONARY_FORMS SHOW_AGE SHOW_FREQUENCY DO_EXAMPLES DO_ONLY_MEANINGS
-DO_STEMS_FOR_UNKNOWN""".split()
+OPTIONS = [
+    "TRIM_OUTPUT",
+    "HAVE_OUTPUT_FILE",
+    "WRITE_OUTPUT_TO_FILE",
+    "DO_UNKNOWNS_ONLY",
+    "WRITE_UNKNOWNS_TO_FILE",
+    "IGNORE_UNKNOWN_NAMES",
+    "IGNORE_UNKNOWN_CAPS",
+    "DO_COMPOUNDS",
+    "DO_FIXES",
+    "DO_TRICKS",
+    "DO_DICTIONARY_FORMS",
+    "SHOW_AGE",
+    "SHOW_FREQUENCY",
+    "DO_EXAMPLES",
+    "DO_ONLY_MEANINGS",
+    "DO_STEMS_FOR_UNKNOWN",
+]
 # No Latin word, so the judge's answer to it parts those to two forms.
 SEPARATOR = "zzzzz"
 
@@ -49,7 +63,8 @@ DECLINED = re.compile(
     r"^\S+ +(N|ADJ|PRON|NUM|VPAR|SUPINE) +(\d) (\d) (\w+) +(\w) ", re.MULTILINE
 )
 CONJUGATED = re.compile(
-    r"^\S+ +V +\d \d (\w+) +(?:ACTIVE|PASSIVE|X)? +(IND|SUB|IMP) (\d) (\w)", re.MULTILINE
+    r"^\S+ +V +\d \d (\w+) +(?:ACTIVE|PASSIVE|X)? +(IND|SUB|IMP) (\d) (\w)",
+    re.MULTILINE,
 )
 TENSES = {
     ("Pres", "Imp"): "PRES",
@@ -120,7 +135,9 @@ def ask_the_judge(forms: list[str]) -> dict[str, list[Analysis]]:
         Path(folder, "in").write_text("".join(f"{it}\n{SEPARATOR}\n" for it in forms))
         command = ["whitakers-words", "in", "out"]
         variables = {**os.environ, "WHITAKERS_WORDS_DATADIR": folder}
-        subprocess.run(command, cwd=folder, env=variables, capture_output=True, check=True)
+        subprocess.run(
+            command, cwd=folder, env=variables, capture_output=True, check=True
+        )
         answers = Path(folder, "out").read_text(errors="replace").split(SEPARATOR)[:-1]
     pairs = zip(forms, answers, strict=True)
     return {form: list(their_analyses(answer)) for form, answer in pairs}
@@ -135,7 +152,15 @@ def tagged_words(evalatin: Path, options: list[str], files: list[Path]) -> list[
         for index, word in enumerate(sentence):
             around = sentence[max(index - 3, 0) : index + 4]
             context = " ".join(other["form"] for other in around)
-            words.append(Word(word["form"].lower(), word["lemma"], word["upos"], word["feats"], context))
+            words.append(
+                Word(
+                    word["form"].lower(),
+                    word["lemma"],
+                    word["upos"],
+                    word["feats"],
+                    context,
+                )
+            )
     return words[:WORDS_OF_EACH]
 
 
@@ -144,7 +169,11 @@ def main() -> None:
     parser.add_argument("evalatin", type=Path)
     parser.add_argument("--model", help="a model's file, in place of the built-in one")
     parser.add_argument(
-        "--sample", type=int, default=0, metavar="N", help="print N of the disagreements"
+        "--sample",
+        type=int,
+        default=0,
+        metavar="N",
+        help="print N of the disagreements",
     )
     arguments = parser.parse_args()
     options = [f"--model={arguments.model}"] if arguments.model else []
