@@ -1,6 +1,7 @@
 //! The data and the stored runs that claims are checked against. Labels are read only for the runs
 //! that a claim needs, and kept only where it is about single words.
 
+use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::num::NonZeroUsize;
 
@@ -15,6 +16,10 @@ use crate::parallel;
 use crate::score::Scorecard;
 use crate::storage::Digest;
 use crate::submission::{Record, ScoringError, Store, Submission};
+
+/// How many runs keep their labels, at about 25 MB each. The papers' claims about single words need
+/// three seeds of three systems.
+const MAX_KEPT: usize = 9;
 
 /// The data and the runs that claims are checked against.
 #[derive(Debug)]
@@ -106,15 +111,16 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// Reads runs on all cores, before the claims ask for one after another. All are counted, and
-    /// those in `by_word` keep their labels. A run that cannot be read fails later, in its claim.
+    /// Reads runs on all cores, before the claims ask for one after another. All are counted, and the
+    /// first few in `by_word` keep their labels. A run that cannot be read fails later, in its claim.
     pub(super) fn read_ahead(&self, counted: &[&Run], by_word: &[&Run]) {
         let Some(Data { test, .. }) = self.data else { return };
         let is_among = |runs: &[&Run], run| runs.iter().any(|&other| std::ptr::eq(other, run));
         let mut unread = Vec::new();
         let mut jobs = Vec::new();
         for run in &self.runs {
-            let keeps_labels = is_among(by_word, run);
+            let kept = jobs.iter().filter(|(_, keeps_labels)| *keeps_labels).count();
+            let keeps_labels = is_among(by_word, run) && kept < MAX_KEPT;
             if keeps_labels || (is_among(counted, run) && run.tally.get().is_none()) {
                 unread.push(run);
                 jobs.push((run.submission.clone(), keeps_labels));
@@ -138,13 +144,18 @@ impl<'a> Evidence<'a> {
         self.data.as_ref().ok_or_else(|| Lacking::because("needs the task's data"))
     }
 
-    /// A run's labels, which stay in memory for the next claim about its words.
-    pub(super) fn kept_output<'r>(&self, run: &'r Run) -> Result<&'r Output, Lacking> {
+    /// A run's labels. Those of the first few runs stay in memory for the next claim about their words.
+    pub(super) fn kept_output<'r>(&self, run: &'r Run) -> Result<Cow<'r, Output>, Lacking> {
         if let Some(output) = run.output.get() {
-            return Ok(output);
+            return Ok(Cow::Borrowed(output));
         }
         let output = self.output(run, NonZeroUsize::MAX)?;
-        Ok(run.output.get_or_init(|| output))
+        let kept = self.runs.iter().filter(|run| run.output.get().is_some()).count();
+        Ok(if kept < MAX_KEPT {
+            Cow::Borrowed(run.output.get_or_init(|| output))
+        } else {
+            Cow::Owned(output)
+        })
     }
 
     fn output(&self, run: &Run, n_best: NonZeroUsize) -> Result<Output, Lacking> {
