@@ -241,9 +241,9 @@ fn an_exported_model_gives_the_trained_ones_lists_and_keeps_its_history() {
             (
                 6,
                 Some(if name == "bacon" {
-                    "text.txt,1,5,.,_,PUNCT,_,,11,12,"
+                    "text.txt,1,5,.,_,PUNCT,_,,11,12,,"
                 } else {
-                    "text.txt,1,5,.,.,PUNCT,_,,11,12,"
+                    "text.txt,1,5,.,.,PUNCT,_,,11,12,,"
                 })
             )
         );
