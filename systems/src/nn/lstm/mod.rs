@@ -117,14 +117,27 @@ impl States {
 
 #[cfg(test)]
 mod tests {
+    use evalatin::random::stream;
     use evalatin::runtime::Backend;
     use proptest::collection::vec;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+    use rand::Rng;
     use tch::Kind;
 
     use super::*;
     use crate::nn::UploadBuffer;
+
+    /// Replaces weights with seeded ones within ±`bound`. Tests run side by side and share libtorch's
+    /// generator, so its numbers differ from run to run, and with them bf16's rounding errors.
+    fn reseed<'a>(weights: impl IntoIterator<Item = &'a Tensor>, bound: f32) {
+        let mut rng = stream(1, 0);
+        for weight in weights {
+            let values =
+                Vec::from_iter((0..weight.numel()).map(|_| rng.random_range(-bound..bound)));
+            weight.detach().copy_(&Tensor::from_slice(&values).view_as(weight));
+        }
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
@@ -136,8 +149,10 @@ mod tests {
         ) {
             let mut parameters = Parameters::new(Backend::Cpu);
             let lstm = Lstm::new(&mut parameters, "lstm", 5, 19);
+            reseed(parameters.tensors.0.values(), 19_f32.sqrt().recip());
             let tables = [("first", [3, 2]), ("second", [2, 3])]
                 .map(|(name, shape)| parameters.uniform(name, &shape, 1));
+            reseed(&tables, 1.0);
             let outcome = |backend, mode| {
                 let uploads = &UploadBuffer::new(backend);
                 let walk = Walk::new(uploads, &sequences);
