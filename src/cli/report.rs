@@ -53,6 +53,8 @@ impl Report {
         let evidence = Evidence::gather(&test, &context.store)?;
         evidence.reuse(summaries.iter().flatten().map(|run| &run.tally));
         let assessment = claims.assess(&evidence)?;
+        // It holds the labels of several runs, and the page needs that memory.
+        drop(evidence);
         summaries.into_iter().for_each(|runs| page.add(runs));
         Ok(destination.write(page.finish(&assessment)?)?)
     }
