@@ -149,6 +149,8 @@ impl<'a> Planner<'a> {
                 request.name
             ));
         }
-        Ok(Arc::clone(&self.sets.push_mut((key, Arc::new(set))).1))
+        let set = Arc::new(set);
+        self.sets.push((key, Arc::clone(&set)));
+        Ok(set)
     }
 }

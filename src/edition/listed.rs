@@ -15,12 +15,13 @@ pub(super) fn join_listed(tokens: &mut Vec<EditionToken>, is_listed: FormTest) {
     while rest.len() > 0 {
         let length = listed_length(rest.as_slice(), is_listed);
         let mut run = rest.by_ref().take(length);
-        let first = tokens.push_mut(run.next().expect("a token is left"));
+        let mut first = run.next().expect("a token is left");
         for token in run {
             first.form.push_str(&token.form);
             first.offsets.end = token.offsets.end;
             first.bytes.end = token.bytes.end;
         }
+        tokens.push(first);
     }
 }
 

@@ -52,9 +52,14 @@ pub fn predict_with_rules(
     let mut ruled = Vec::new();
     let mut sentences = Vec::new();
     for words in &text.0 {
-        let unruled =
-            words.iter().filter(|word| ruled.push_mut(by_rule(word, knows_enclitics)).is_none());
-        let forms: Vec<_> = unruled.map(|word| word.form.clone()).collect();
+        let mut forms = Vec::new();
+        for word in words {
+            let labels = by_rule(word, knows_enclitics);
+            if labels.is_none() {
+                forms.push(word.form.clone());
+            }
+            ruled.push(labels);
+        }
         sentences.extend(forms.chunks(WINDOW_WORDS).map(<[String]>::to_vec));
     }
     let tasks = system.tasks();

@@ -151,7 +151,9 @@ impl<'a, W: Write> Delivery<'a, W> {
         };
         // On a terminal, a note on the input then stands after its sentences.
         self.shared.out.flush()?;
-        (self.report)(Event::Ended(self.outcomes.push_mut(InputOutcome { name, result })));
+        let outcome = InputOutcome { name, result };
+        (self.report)(Event::Ended(&outcome));
+        self.outcomes.push(outcome);
         Ok(())
     }
 

@@ -56,7 +56,9 @@ pub fn plan_outputs(
     let mut locations = Vec::new();
     for input in inputs {
         let absolute = absolute_path(input)?;
-        if *is_new.push_mut(seen.insert(absolute.clone())) {
+        let is_first_mention = seen.insert(absolute.clone());
+        is_new.push(is_first_mention);
+        if is_first_mention {
             locations.push(Location { relative: &input.relative, absolute });
         }
     }

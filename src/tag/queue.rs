@@ -38,7 +38,8 @@ impl<'a, 'pool, W: Write> BatchQueue<'a, 'pool, W> {
     /// Adds a sentence. It fails if the input that is being read cannot be written any further.
     pub(super) fn add(&mut self, sentence: InputSentence) -> Result<(), TagError> {
         self.added += 1;
-        self.lines += self.batch.push_mut(sentence).source.lines();
+        self.lines += sentence.source.lines();
+        self.batch.push(sentence);
         if self.lines >= self.batch_lines {
             self.end_batch()?;
         }

@@ -144,8 +144,10 @@ pub(super) fn unfinished(log: &Path) -> SlurmError {
     let probe = || tempfile::tempfile_in(log.parent().unwrap_or(log))?.write_all(&PROBE);
     let last_words = match last_error {
         Some(error) => error.to_owned(),
-        None if let Err(cause) = probe() => format!("the cache cannot be written: {cause}"),
-        None => "it was cancelled, or its node does not share the cache".to_owned(),
+        None => match probe() {
+            Ok(()) => "it was cancelled, or its node does not share the cache".to_owned(),
+            Err(cause) => format!("the cache cannot be written: {cause}"),
+        },
     };
     SlurmError::Unfinished { last_words, log: log.to_owned() }
 }
