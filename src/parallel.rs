@@ -11,6 +11,11 @@ use crate::interrupt::Interrupt;
 /// Each thread may hold a run's labels, some 20 MB, so a large machine does not get one for each core.
 const MAX_THREADS: usize = 8;
 
+/// How many cores this process may use.
+pub(crate) fn cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+}
+
 /// The results of `work` on each item, in the order of the items.
 pub(crate) fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
     map_within(MAX_THREADS, items, work)
@@ -22,8 +27,7 @@ pub(crate) fn map_within<T: Send, R: Send>(
     items: Vec<T>,
     work: impl Fn(T) -> R + Sync,
 ) -> Vec<R> {
-    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let threads = cores.min(MAX_THREADS).min(limit).min(items.len());
+    let threads = cores().get().min(MAX_THREADS).min(limit).min(items.len());
     let queue = Mutex::new(items.into_iter().enumerate());
     let next = || queue.lock().expect("taking an item cannot panic").next();
     let drain =

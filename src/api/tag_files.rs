@@ -1,14 +1,13 @@
 //! Labels files and folders as a stream, into one output or into a file for each input.
 
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 use super::tag::{check_gives_lemmas, notes_on, open, with_tagger};
 use super::tag_progress::TagProgress;
 use super::{Context, Error, Result, TagOptions, load_engine, load_model};
 use crate::architecture::exported::Onnx;
+use crate::parallel;
 use crate::progress::Progress;
 use crate::storage::{Cache, FileError, is_stdin, unpacked_size};
 use crate::tag::{Event, InputFile, OutputFile, TagError, TagFormat, find_inputs, plan_outputs};
@@ -143,8 +142,7 @@ fn run(
         }
     };
     let opened = planned.into_iter().map(|(file, output)| open(file, output));
-    let cores = || thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let threads = stream.jobs.unwrap_or_else(cores).clamp(1, MAX_JOBS);
+    let threads = stream.jobs.unwrap_or_else(|| parallel::cores().get()).clamp(1, MAX_JOBS);
     let outcomes =
         with_tagger(&mut model, threads, (out, stream.format), options, |mut tagger| {
             if inputs > 1 {

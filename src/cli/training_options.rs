@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
-use std::thread;
 
 use crate::dataset::Dataset;
+use crate::parallel;
 use crate::pipeline::Runner;
 use crate::recipe::{Override, Recipe, Size};
 use crate::runtime::DeviceChoice;
@@ -48,7 +48,7 @@ impl TrainingOptions {
     }
 
     pub fn runner<'a>(&self, dataset: &'a Dataset) -> Runner<'a> {
-        let jobs = self.jobs.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let jobs = self.jobs.unwrap_or_else(parallel::cores);
         Runner { dataset, device: self.device, jobs, slurm: None }
     }
 }
