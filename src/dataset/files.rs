@@ -71,10 +71,7 @@ impl Dataset {
     /// A test text with its gold labels in the manifest's tasks. For scoring only.
     pub fn gold(&self, text: &Text) -> Result<Document, DataError> {
         let gold = self.text_file(text.gold_file()?)?;
-        let tasks = &self.manifest.tasks;
-        // MLAS and BLEX need every label, whichever tasks are scored beside the trees.
-        let has_surplus = !self.manifest.scoring.scores_trees() && gold.has_labels_beyond(tasks);
-        Ok(if has_surplus { gold.only(tasks).with_trees_of(&gold) } else { gold })
+        Ok(self.manifest.scoring.without_labels_beyond(&self.manifest.tasks, gold))
     }
 
     /// Each test text's name and gold document.

@@ -85,6 +85,15 @@ impl Scoring {
             && (syntax.has_relations() || (self.scores_only_trees() && syntax.has_heads()))
     }
 
+    /// A document with only the labels of `tasks`. Where trees are scored it keeps them all, because
+    /// MLAS and BLEX need every label.
+    pub fn without_labels_beyond(&self, tasks: &[Task], document: Document) -> Document {
+        if self.scores_trees() || !document.has_labels_beyond(tasks) {
+            return document;
+        }
+        document.only(tasks).with_trees_of(&document)
+    }
+
     /// The same scoring, under which no tree is refused. It serves trees that were once accepted.
     pub fn allowing_broken_trees(&self) -> Self {
         Self { broken_trees: BrokenTrees::Wrong, ..self.clone() }

@@ -80,8 +80,7 @@ impl ScoredFiles {
             // What the manifest does not score is no fault of the files.
             let tasks: Vec<_> =
                 Task::ALL.into_iter().filter(|&task| gold.has_labels(task)).collect();
-            let has_surplus = !scoring.scores_trees() && part.has_labels_beyond(&tasks);
-            let part = if has_surplus { part.only(&tasks).with_trees_of(&part) } else { part };
+            let part = scoring.without_labels_beyond(&tasks, part);
             let evaluation = evaluate_with(gold, &part, scoring)?;
             for line in &evaluation.notes {
                 note(format!("{} ({text}): {line}", part.name()));
