@@ -74,9 +74,15 @@ pub struct System {
 impl System {
     /// Finds files, a stored run's folder, or a stored system.
     pub fn find(context: &Context, reference: &Path) -> Result<Self> {
-        match Choice::find(context, reference)? {
-            Choice::Runs(system) => Ok(system),
-            Choice::Published(name, _) => Err(Error::OnlyPublished(name)),
+        match Choice::find(context, reference) {
+            Ok(Choice::Runs(system)) => Ok(system),
+            Ok(Choice::Published(name, _)) => Err(Error::OnlyPublished(name)),
+            // The published systems would be refused here, so they are not offered.
+            Err(Error::Store(StoreError::Unknown { name, .. })) => {
+                let known = stored_names(context, &name)?;
+                Err(StoreError::Unknown { name, known }.into())
+            }
+            Err(error) => Err(error),
         }
     }
 
@@ -329,8 +335,8 @@ pub fn seed_pools(context: &Context, seeds: impl Iterator<Item = usize>) -> Resu
     Ok(Claims::of(&context.manifest)?.seed_pools(&evidence))
 }
 
-/// The error for an unknown name, which lists the known names.
-fn unknown(context: &Context, name: &str) -> Result<StoreError> {
+/// The names of the stored systems, to offer in place of an unknown `name`.
+fn stored_names(context: &Context, name: &str) -> Result<Vec<String>> {
     let mut known = Vec::new();
     for system in System::of_runs(context.store.list()?) {
         known.push(system.name());
@@ -339,6 +345,12 @@ fn unknown(context: &Context, name: &str) -> Result<StoreError> {
             known.extend(system.runs.iter().map(|run| run.name().to_owned()));
         }
     }
+    Ok(known)
+}
+
+/// The error for an unknown name, which lists the stored and the published systems.
+fn unknown(context: &Context, name: &str) -> Result<StoreError> {
+    let mut known = stored_names(context, name)?;
     for Published { system, .. } in &context.manifest.published {
         let suffix = if known.contains(system) { PUBLISHED } else { "" };
         known.push(format!("{system}{suffix}"));

@@ -36,6 +36,10 @@ fn runs_and_published_systems_stand_in_the_order_given_without_any_data() {
     assert_eq!(all.matches("\nudpipe2,").count(), 1);
 
     desk.run("table udpipe").fails_saying(&["\"udpipe\"", "udpipe2", "sdc@published"]);
+    // `compare` refuses published systems, so it does not offer them.
+    let refusal = desk.run("compare udpipe lookup");
+    assert!(!refusal.stderr.contains("udpipe2") && !refusal.stderr.contains("@published"));
+    refusal.fails_saying(&["\"udpipe\"", "sdc"]);
     desk.run("table sdc --against udpipe2").fails_saying(&["only published figures"]);
     assert_eq!(desk.run("table sdc --runs").code, Some(2));
 }
