@@ -3,7 +3,7 @@ from os import PathLike
 from typing import TypeAlias, TypedDict, final
 
 _Path: TypeAlias = str | PathLike[str]
-_Source: TypeAlias = tuple[_Path, _Path | None, tuple[list[str], bool, bool]]
+_Source: TypeAlias = tuple[_Path, _Path | None, _Choice]
 _Word: TypeAlias = tuple[
     str,
     str,
@@ -23,6 +23,12 @@ _Word: TypeAlias = tuple[
 VERSION: str
 
 class Error(Exception): ...
+
+class _Choice(TypedDict):
+    splits: list[str]
+    metrics: list[str]
+    subtypes: bool
+    allow_broken_trees: bool
 
 class _Rendered(TypedDict):
     columns: list[str]

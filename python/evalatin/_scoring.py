@@ -10,7 +10,7 @@ from . import _native
 from ._table import Table
 
 if TYPE_CHECKING:
-    from ._native import _Rendered
+    from ._native import _Choice, _Rendered
 
 Path: TypeAlias = str | os.PathLike[str]
 # Each word starts with its form, lemma and tag, and then its features if it has any.
@@ -33,13 +33,22 @@ class Scores(Table):
         self.accuracy = accuracy
 
 
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
 def _choice(
+    split: str | Iterable[str] = (),
     metrics: str | Iterable[str] = (),
     subtypes: bool = False,
     allow_broken_trees: bool = False,
-) -> tuple[list[str], bool, bool]:
-    names = [metrics] if isinstance(metrics, str) else list(metrics)
-    return names, bool(subtypes), bool(allow_broken_trees)
+) -> _Choice:
+    return {
+        "splits": _listed(split),
+        "metrics": _listed(metrics),
+        "subtypes": bool(subtypes),
+        "allow_broken_trees": bool(allow_broken_trees),
+    }
 
 
 def score(
@@ -47,6 +56,7 @@ def score(
     *,
     gold: Path | Sentences | None = None,
     name: str | None = None,
+    split: str | Iterable[str] = (),
     metrics: str | Iterable[str] = (),
     subtypes: bool = False,
     allow_broken_trees: bool = False,
@@ -59,6 +69,7 @@ def score(
     `feats` is a string such as `"Case=Nom"` or a dict such as `{"Case": "Nom"}`. Tables
     call them `name`, by default `labels`. Without `gold`, they must be whole test texts.
     With it, the two are scored against each other, and the accuracy is under `all`.
+    `split` chooses splits of the test set, or with `"validation"` replaces it.
 
     A parser's words are `(form, lemma, upos, feats, head, deprel)`, where `head` is an
     int that counts from 1, or 0 for the root. `metrics`, `subtypes` and
@@ -68,7 +79,11 @@ def score(
     if name is not None and isinstance(system, str | os.PathLike):
         message = "a stored system or a path has its own name; leave out `name`"
         raise _native.Error(message)
-    source = (manifest, submissions, _choice(metrics, subtypes, allow_broken_trees))
+    if split and gold is not None:
+        message = "`gold` takes the place of the task's texts; leave out `split`"
+        raise _native.Error(message)
+    choice = _choice(split, metrics, subtypes, allow_broken_trees)
+    source = (manifest, submissions, choice)
     rendered, accuracy = _native.score(system, gold, name or "labels", source)
     return Scores(rendered, {task: dict(figures) for task, figures in accuracy})
 
@@ -80,6 +95,7 @@ def compare(
     seed: int | None = None,
     pairs: bool = False,
     each_seed: bool = False,
+    split: str | Iterable[str] = (),
     metrics: str | Iterable[str] = (),
     subtypes: bool = False,
     allow_broken_trees: bool = False,
@@ -97,21 +113,25 @@ def compare(
         "pairs": bool(pairs),
         "each_seed": bool(each_seed),
     }
-    source = (manifest, submissions, _choice(metrics, subtypes, allow_broken_trees))
+    choice = _choice(split, metrics, subtypes, allow_broken_trees)
+    source = (manifest, submissions, choice)
     return Table(_native.compare(systems, options, source))
 
 
-def blind_texts(*, manifest: Path = EVALATIN_2020) -> dict[str, list[list[str]]]:
+def blind_texts(
+    *, split: str | Iterable[str] = (), manifest: Path = EVALATIN_2020
+) -> dict[str, list[list[str]]]:
     """The forms of each test text's sentences, by the name of the text."""
-    return dict(_native.blind_texts((manifest, None, _choice())))
+    return dict(_native.blind_texts((manifest, None, _choice(split))))
 
 
 def training_sentences(
-    *, manifest: Path = EVALATIN_2020
+    *, split: Literal["validation"] | None = None, manifest: Path = EVALATIN_2020
 ) -> list[list[tuple[str, ...]]]:
     """The task's training files, with their errata applied.
 
     A word is `(form, lemma, upos)`, or in a task that scores features
-    `(form, lemma, upos, feats)`.
+    `(form, lemma, upos, feats)`. With `split="validation"`, that split's sentences are
+    left out.
     """
-    return _native.training_sentences((manifest, None, _choice()))
+    return _native.training_sentences((manifest, None, _choice(split or ())))

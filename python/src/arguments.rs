@@ -24,9 +24,15 @@ use crate::work::{failure, interruptibly};
 #[derive(FromPyObject)]
 pub struct Source(PathBuf, pub Option<PathBuf>, MetricArguments);
 
-/// The arguments `metrics`, `subtypes` and `allow_broken_trees`.
+/// What is scored, from a dict.
 #[derive(Default, FromPyObject)]
-struct MetricArguments(Vec<String>, bool, bool);
+#[pyo3(from_item_all)]
+struct MetricArguments {
+    metrics: Vec<String>,
+    splits: Vec<String>,
+    subtypes: bool,
+    allow_broken_trees: bool,
+}
 
 impl Default for Source {
     fn default() -> Self {
@@ -36,13 +42,14 @@ impl Default for Source {
 
 impl Source {
     pub fn open(self) -> api::Result<Context> {
-        let Self(manifest, submissions, MetricArguments(names, subtypes, allow_broken_trees)) =
-            self;
-        let names = names.iter().flat_map(|names| names.split(','));
-        let metrics = names.map(str::parse).collect::<Result<_, _>>()?;
-        let mut context = Context::open(manifest, submissions)?;
-        let choice = MetricChoice { metrics, subtypes, allow_broken_trees, splits: Vec::new() };
-        context.manifest.choose(&choice)?;
+        let Self(task, submissions, arguments) = self;
+        let MetricArguments { metrics, splits, subtypes, allow_broken_trees } = arguments;
+        let metrics = each_name(&metrics).map(str::parse).collect::<Result<_, _>>()?;
+        let splits = each_name(&splits).map(str::to_owned).collect();
+        // The validation split has stored runs of its own, so it is chosen before they are opened.
+        let mut manifest = Manifest::find(&task)?;
+        manifest.choose(&MetricChoice { metrics, subtypes, allow_broken_trees, splits })?;
+        let mut context = Context::of(manifest, submissions);
         context.progress = Progress::stderr();
         Ok(context)
     }
@@ -171,10 +178,16 @@ fn named<T: Copy>(name: Option<String>, choices: Names<T>, flag: &str) -> PyResu
     })
 }
 
-/// The values that some strings name. As on the command line, one may have several names with commas.
+/// The names in some strings. As on the command line, one may have several names with commas.
+fn each_name(lists: &[String]) -> impl Iterator<Item = &str> {
+    lists.iter().flat_map(|list| list.split(','))
+}
+
+/// The values that some strings name.
 fn all_named<T: Copy>(lists: &[String], choices: Names<T>, flag: &str) -> PyResult<Vec<T>> {
-    let names = lists.iter().flat_map(|list| list.split(','));
-    names.filter_map(|name| named(Some(name.to_owned()), choices, flag).transpose()).collect()
+    each_name(lists)
+        .filter_map(|name| named(Some(name.to_owned()), choices, flag).transpose())
+        .collect()
 }
 
 /// Converts a number in `range`. Any other fails with the command's message for `flag`.

@@ -57,6 +57,36 @@ def test_the_training_sentences_can_be_the_gold():
     assert evalatin.score(gold, gold=gold).accuracy["lemma"] == {"all": 100}
 
 
+def test_the_validation_split_is_the_commands(command, write):
+    task = {"manifest": "sample", "split": "validation"}
+    flags = ["--manifest=sample", "--split=validation"]
+    held_out = evalatin.blind_texts(**task)["validation"]
+    train = [
+        [word[0] for word in words] for words in evalatin.training_sentences(**task)
+    ]
+    whole = evalatin.training_sentences(manifest="sample")
+    assert sorted(train + held_out) == sorted([w[0] for w in words] for words in whole)
+
+    nouns = [[(form, form, "NOUN") for form in forms] for forms in held_out]
+    write("out/all.conllu", nouns)
+    scores = evalatin.score(nouns, name="out", **task)
+    assert scores.to_csv() == command("score", "out", *flags, "--format=csv").stdout
+
+    command("train", "lookup", *flags)
+    ranking = evalatin.compare("out", "lookup", **task)
+    printed = command("compare", "out", "lookup", *flags, "--format=csv").stdout
+    assert ranking.to_csv() == printed
+
+
+def test_a_split_of_the_test_set_chooses_texts():
+    texts = evalatin.blind_texts(manifest="sample", split="sample-prose")
+    assert list(texts) == ["John", "Nepos"]
+    with pytest.raises(evalatin.Error, match="sample-prose"):
+        evalatin.blind_texts(manifest="sample", split="prose")
+    with pytest.raises(evalatin.Error, match="leave out `split`"):
+        evalatin.score(GOLD, gold=GOLD, split="validation")
+
+
 def test_features_are_scored_as_a_string_or_a_dict():
     def words(first, second):
         return [[("arma", "arma", "NOUN", first), ("et", "et", "CCONJ", second)]]
