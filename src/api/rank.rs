@@ -127,7 +127,7 @@ struct Outputs {
 impl Outputs {
     fn claim(inbox: &Path, options: &RankOptions) -> Result<Self> {
         // `.` has a name, and a link a place, only once it is resolved.
-        let resolved_inbox = inbox.canonicalize().at(inbox)?;
+        let resolved_inbox = dunce::canonicalize(inbox).at(inbox)?;
         if !resolved_inbox.is_dir() {
             return refuse(
                 inbox,
@@ -141,7 +141,7 @@ impl Outputs {
         });
         for path in options.problems.iter().chain(&options.page).chain([&history_path]) {
             let absolute = std::path::absolute(path).at(path)?;
-            let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
+            let existing = absolute.ancestors().find_map(|folder| dunce::canonicalize(folder).ok());
             if existing.is_some_and(|existing| existing.starts_with(&resolved_inbox)) {
                 return refuse(
                     path,

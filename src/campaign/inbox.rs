@@ -5,7 +5,9 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::storage::{At, FileError, Input, archive_stem, for_each_unpacked, is_litter};
+use crate::storage::{
+    At, FileError, Input, archive_stem, for_each_unpacked, is_litter, with_slashes,
+};
 
 /// What a file arrived in: its outermost archive, or else the folder or file at the top of the inbox.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +72,8 @@ pub(super) fn for_each_arrival(
 /// `entry` itself may be a link, since the organiser made it. A link within it came from a team and
 /// is not followed: it could lead to the gold, or to any file that a problem would then quote.
 pub(super) fn for_each_arrival_in(entry: &Path, base: &Path, mut report: impl FnMut(Arrival<'_>)) {
-    let relative = |path: &Path| path.strip_prefix(base).unwrap_or(path).display().to_string();
+    let relative =
+        |path: &Path| with_slashes(path.strip_prefix(base).unwrap_or(path)).display().to_string();
     let top = Delivery { path: relative(entry) };
     // A delivery without any file must show in the status table like any other.
     let mut is_empty = true;

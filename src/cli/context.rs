@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -145,10 +145,12 @@ impl Context {
 /// The terminal of stdout. `COLUMNS` overrides its width, and also gives one to a pipe or a file.
 pub fn terminal() -> Terminal {
     let asked = env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
-    let measured = || Some(usize::from(console::Term::stdout().size_checked()?.1));
+    let stdout = console::Term::stdout();
+    let measured = || Some(usize::from(stdout.size_checked()?.1));
     let width = asked.or_else(measured).unwrap_or(Terminal::MAX_WIDTH);
     Terminal {
         width: width.clamp(MIN_WIDTH, Terminal::MAX_WIDTH),
-        has_bold: io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none(),
+        // This heeds `NO_COLOR`, and tells a Windows console to read escape codes.
+        has_bold: stdout.features().colors_supported(),
     }
 }

@@ -1,7 +1,7 @@
 //! HTTP with time-outs, retries and resumption.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::thread;
 use std::time::Duration;
@@ -181,8 +181,10 @@ impl Downloader {
 /// Writes a body after the first `offset` bytes of a file.
 fn receive(url: &str, body: Body, to: &Path, offset: u64, bar: &Bar) -> Result<(), Failure> {
     let total = body.content_length().map(|length| length.saturating_add(offset));
-    let mut file = File::options().create(true).append(true).open(to).at(to)?;
+    // Windows cannot cut a file that is open only for appending.
+    let mut file = File::options().create(true).truncate(false).write(true).open(to).at(to)?;
     file.set_len(offset).at(to)?;
+    file.seek(SeekFrom::Start(offset)).at(to)?;
     let mut body = body.into_reader();
     let mut buffer = vec![0; BUFFER_BYTES];
     let mut done = offset;

@@ -8,7 +8,7 @@ use flate2::read::MultiGzDecoder;
 
 use super::checksums::stays_inside;
 use super::{Checksums, FetchError, Source};
-use crate::storage::{At, Bounded, FileError, MAX_SOURCE_FILE_BYTES};
+use crate::storage::{At, Bounded, FileError, MAX_SOURCE_FILE_BYTES, with_slashes};
 
 /// The most that an archive may hold, unpacked. LASLA's, the largest of the built-in task, has 385 MB.
 const MAX_UNPACKED_BYTES: u64 = 8 << 30;
@@ -37,7 +37,8 @@ pub(super) fn unpack(
             return Err(too_large(MAX_UNPACKED_BYTES));
         }
         let below_top: PathBuf = member.iter().skip_while(|part| *part == ".").skip(1).collect();
-        if let Some(file) = below_top.strip_prefix(&source.within).ok().and_then(Path::to_str)
+        let within = below_top.strip_prefix(&source.within).ok().map(with_slashes);
+        if let Some(file) = within.as_deref().and_then(Path::to_str)
             && checksums.get(file).is_some()
             && entry.header().entry_type().is_file()
         {

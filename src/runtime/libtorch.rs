@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::wheels;
+use super::wheels::{self, PYTHON};
 use crate::progress::Progress;
 use crate::storage::{Cache, FileError};
 
@@ -34,11 +34,15 @@ pub enum RuntimeError {
     #[error("LIBTORCH is {}, which is not PyTorch {TORCH}; unset it and run `evalatin setup`", .0.display())]
     OtherVersion(PathBuf),
     #[error(
-        "`python3 -m pip` could not install {name} ({cause}); it needs Linux, Python 3 with pip, and a package index"
+        "`{PYTHON} -m pip` could not install {name} ({cause}); it needs Python 3 with pip, and a package index that has a wheel for this system"
     )]
     Pip { name: String, cause: String },
     #[error("ONNX Runtime is not installed; run `evalatin setup --onnx`")]
     NoOnnx,
+    #[error(
+        "neural systems are trained only on Linux, which includes WSL; tagging needs only `evalatin setup --onnx`"
+    )]
+    NotLinux,
 }
 
 /// The `torch` folder of an installed PyTorch.
@@ -46,8 +50,14 @@ pub enum RuntimeError {
 pub struct Runtime(PathBuf);
 
 impl Runtime {
+    /// Fails on a system for which there is no worker.
+    pub(super) fn check_system() -> Result<(), RuntimeError> {
+        if cfg!(target_os = "linux") { Ok(()) } else { Err(RuntimeError::NotLinux) }
+    }
+
     /// The runtime that `LIBTORCH` names, or else one on `LD_LIBRARY_PATH`, or else the installed one.
     pub fn find(cache: &Cache) -> Result<Self, RuntimeError> {
+        Self::check_system()?;
         if let Some(root) = env::var_os("LIBTORCH").filter(|root| !root.is_empty()) {
             return Self::at(Path::new(&root)).ok_or(RuntimeError::OtherVersion(root.into()));
         }
@@ -69,6 +79,7 @@ impl Runtime {
         flavour: Flavour,
         progress: &Progress,
     ) -> Result<Self, RuntimeError> {
+        Self::check_system()?;
         let folder = folder(cache, flavour);
         let wheel = format!("torch=={TORCH}");
         let mut arguments = vec![&*wheel];
@@ -130,7 +141,7 @@ fn folder(cache: &Cache, flavour: Flavour) -> PathBuf {
     cache.runtimes().join(format!("torch-{TORCH}-{kind}"))
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 

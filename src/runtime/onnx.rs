@@ -46,20 +46,51 @@ impl OnnxRuntime {
         Engine::load(&self.0)
     }
 
-    /// The library's name ends in its release, which is whichever pip chose.
     fn in_package(package: &Path) -> Option<Self> {
         let mut files = fs::read_dir(package.join("capi")).ok()?.flatten();
-        let library = files
-            .find(|file| file.file_name().to_string_lossy().starts_with("libonnxruntime.so"))?;
+        let library = files.find(|file| is_library(&file.file_name().to_string_lossy()))?;
         Some(Self(library.path()))
     }
 
     fn installed(cache: &Cache) -> Option<Self> {
-        let path = folder(cache).join(format!("onnxruntime/capi/libonnxruntime.so.{RELEASE}"));
-        path.is_file().then_some(Self(path))
+        Self::in_package(&folder(cache).join("onnxruntime"))
     }
+}
+
+/// Whether a file of the wheel is the library. On Linux and macOS its name holds its release,
+/// which is whichever pip chose.
+fn is_library(name: &str) -> bool {
+    name.starts_with("libonnxruntime.") || name == "onnxruntime.dll"
 }
 
 fn folder(cache: &Cache) -> PathBuf {
     cache.runtimes().join(format!("onnxruntime-{RELEASE}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_library_is_found_in_the_wheel_of_each_system() {
+        let others = [
+            "libonnxruntime_providers_shared.so",
+            "onnxruntime_providers_shared.dll",
+            "onnxruntime_pybind11_state.so",
+            "onnxruntime_pybind11_state.pyd",
+        ];
+        for name in ["libonnxruntime.so.1.30.0", "libonnxruntime.1.23.2.dylib", "onnxruntime.dll"] {
+            let package = tempfile::tempdir().unwrap();
+            let libraries = package.path().join("capi");
+            fs::create_dir(&libraries).unwrap();
+            for other in others {
+                fs::write(libraries.join(other), "").unwrap();
+            }
+            assert!(OnnxRuntime::in_package(package.path()).is_none());
+
+            fs::write(libraries.join(name), "").unwrap();
+            let found = OnnxRuntime::in_package(package.path()).unwrap();
+            assert_eq!(found.path(), libraries.join(name));
+        }
+    }
 }

@@ -1,12 +1,15 @@
 //! Installs Python wheels for the native libraries in them.
 
-use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{env, io};
 
 use super::RuntimeError;
 use crate::progress::Progress;
 use crate::storage::{Lock, publish_folder, staging_folder};
+
+/// On Windows, `python3` is often only a link that opens the Microsoft Store.
+pub(super) const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Only the wheels' native libraries are used, so pip is asked for the wheels of one fixed Python
 /// version that has them all, whichever version runs pip.
@@ -30,10 +33,12 @@ pub(super) fn install<T>(
     progress.say(format!("installing {name} into {}", folder.display()));
     let failed = |cause: String| RuntimeError::Pip { name: name.to_owned(), cause };
     let staged = staging_folder(folder)?;
-    let mut pip = Command::new("python3");
+    let mut pip = Command::new(PYTHON);
     // A user's settings for where packages go do not concern this folder. Those for the index do.
     pip.env("PIP_REQUIRE_VIRTUALENV", "false").env("PIP_REQUIRE_VENV", "false");
-    pip.args(["-m", "pip", "install", "--no-user", "--prefix=", "--root=/"]).args(ANY_PYTHON);
+    pip.args(["-m", "pip", "install", "--no-user", "--prefix="]).args(ANY_PYTHON);
+    // pip first installs into a temporary folder, so the root must be that of its drive.
+    pip.arg("--root").arg(env::temp_dir().ancestors().last().unwrap_or(Path::new("/")));
     pip.args(["--only-binary=:all:", "--no-compile", "--target"]);
     // Our stdout is kept for the library's path.
     let status = pip

@@ -147,6 +147,7 @@ struct Program {
 
 impl Program {
     fn find(cache: &Cache) -> Result<Self, WorkerError> {
+        Runtime::check_system()?;
         let beside_us = super::Host::command().ok().and_then(|exe| Some(exe.parent()?.to_owned()));
         let search_path = env::var_os("PATH").unwrap_or_default();
         let folders = beside_us

@@ -3,7 +3,7 @@
 
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -78,7 +78,7 @@ impl<'a> Destination<'a> {
     }
 
     fn check_vacant(&self) -> Result<(), FileError> {
-        let names_a_folder = self.path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let names_a_folder = self.path.to_string_lossy().ends_with(path::is_separator);
         let entry = match self.path.metadata() {
             Err(cause) if cause.kind() == ErrorKind::NotFound && !names_a_folder => return Ok(()),
             found => found.at(&self.path)?,

@@ -46,7 +46,9 @@ pub fn write_atomically(
     write: impl FnOnce(&Path) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let partial = path.with_added_extension("partial");
-    let written = write(&partial).and_then(|()| File::open(&partial)?.sync_all());
+    // Windows flushes only a file that is open for writing.
+    let flush = || File::options().write(true).open(&partial)?.sync_all();
+    let written = write(&partial).and_then(|()| flush());
     written.at(path).inspect_err(|_| {
         // On a full disk, a cut file would only take the room that is needed.
         let _ = fs::remove_file(&partial);

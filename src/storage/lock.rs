@@ -11,7 +11,8 @@ use super::{At, FileError};
 /// The exclusive right to write one file or folder. The system releases it when its holders end,
 /// however they end, so there are no stale locks.
 ///
-/// Its hidden file is removed when it is dropped, or after a kill by the next holder.
+/// Its hidden file is removed when it is dropped, or after a kill by the next holder. On Windows
+/// the file stays.
 #[derive(Debug)]
 pub struct Lock {
     file: Handle,
@@ -52,11 +53,17 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
+        // Windows may keep a removed file's name while a waiting run has it open, and then
+        // refuses to open that name again.
+        if cfg!(windows) {
+            return;
+        }
         // This comes before the file is closed, so only a holder ever removes it. One that stays does no harm.
         let _ = fs::remove_file(&self.path);
     }
 }
 
+/// Windows cannot lock a file that is open only for appending.
 fn open(path: &Path) -> io::Result<Handle> {
     let file = File::options().create(true).truncate(false).read(true).write(true).open(path)?;
     Handle::from_file(file)
@@ -101,6 +108,7 @@ mod tests {
         };
         thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(add_fifty))));
         assert_eq!(count(), 300);
-        assert_eq!(fs::read_dir(&root).unwrap().count(), 1);
+        let lock_files = usize::from(cfg!(windows));
+        assert_eq!(fs::read_dir(&root).unwrap().count(), 1 + lock_files);
     }
 }

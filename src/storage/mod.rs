@@ -11,6 +11,7 @@ mod format;
 mod input;
 mod limit;
 mod lock;
+mod slashes;
 mod spreadsheet;
 
 pub use bundle::{
@@ -32,6 +33,7 @@ pub use input::{
 };
 pub use limit::{Bounded, read_bounded};
 pub use lock::Lock;
+pub use slashes::with_slashes;
 
 pub(crate) use spreadsheet::{from_spreadsheet_text, spreadsheet_text};
 

@@ -1,6 +1,7 @@
 //! Names the output of each input within the folder of `--out`, so that no two get the same name.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
 /// The extensions that the output's replaces. Any other may be part of a title, as in `caes.gall`.
@@ -25,7 +26,10 @@ pub(super) fn output_names(inputs: &[Location], extension: &str) -> Vec<PathBuf>
         inputs.iter().map(|input| input.relative.to_owned()).collect()
     } else {
         let shared = shared_folders(inputs);
-        inputs.iter().map(|input| input.absolute.components().skip(shared).collect()).collect()
+        let below_shared = |input: &Location| {
+            input.absolute.components().skip(shared).filter_map(as_plain_name).collect()
+        };
+        inputs.iter().map(below_shared).collect()
     };
     let short_name = |path: &PathBuf| without_extension(path).with_added_extension(extension);
     let mut names = Vec::from_iter(paths.iter().map(short_name));
@@ -55,6 +59,19 @@ fn shared_folders(inputs: &[Location]) -> usize {
     inputs.iter().map(shared_with_first).min().unwrap_or(0)
 }
 
+/// On Windows, inputs on two drives have no folder in common. A drive's letter then becomes a
+/// folder's name, since joining an absolute path would put the output beside its input.
+fn as_plain_name(part: Component) -> Option<OsString> {
+    match part {
+        Component::Normal(name) => Some(name.to_owned()),
+        Component::Prefix(drive) => {
+            let drive = drive.as_os_str().to_string_lossy();
+            Some(drive.replace(|letter: char| !letter.is_alphanumeric(), "").into())
+        }
+        Component::RootDir | Component::CurDir | Component::ParentDir => None,
+    }
+}
+
 fn without_extension(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for extensions in [&["gz"][..], &REPLACED_EXTENSIONS] {
@@ -69,15 +86,16 @@ fn without_extension(path: &Path) -> PathBuf {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::storage::with_slashes;
 
     /// Each input is the folder that the user named and a path in it, with a colon between them.
     fn names(inputs: &str) -> String {
         let location = |input| {
-            let (folder, relative) = str::split_once(input, ':').unwrap();
+            let (folder, relative) = str::rsplit_once(input, ':').unwrap();
             Location { relative: Path::new(relative), absolute: Path::new(folder).join(relative) }
         };
         let names = output_names(&Vec::from_iter(inputs.split(' ').map(location)), "csv");
-        Vec::from_iter(names.iter().map(|name| name.to_str().unwrap())).join(" ")
+        Vec::from_iter(names.iter().map(|name| with_slashes(name).display().to_string())).join(" ")
     }
 
     #[test]
@@ -93,5 +111,11 @@ mod tests {
         assert_eq!(names("/a:x.txt /a:x.xml /a:y.xml"), "x.txt.csv x.xml.csv y.csv");
         assert_eq!(names("/a:x.txt /a:x /a:x.txt.xml"), "x.txt.csv x.csv x.txt.xml.csv");
         assert_eq!(names("/t/a:x.txt /t/b/c:x.txt /t:y.txt"), "a/x.csv b/c/x.csv y.csv");
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn outputs_of_two_drives_stay_in_the_folder() {
+        assert_eq!(names(r"\\?\C:\a:x.txt \\?\D:\a:x.txt"), "C/a/x.csv D/a/x.csv");
     }
 }

@@ -36,6 +36,7 @@ impl Matrix {
     /// hundreds of megabytes, and would otherwise spend most of its time waiting for them.
     #[inline(always)]
     #[allow(unsafe_code, reason = "there is no safe prefetch")]
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
     pub(super) fn prefetch(&self, index: u32) {
         #[cfg(target_arch = "x86_64")]
         for cache_line in self.row(index).chunks(16) {

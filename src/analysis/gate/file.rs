@@ -3,17 +3,17 @@
 //! A file may hold the snapshots of several tasks. With one task it is that snapshot alone.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
-use same_file::Handle;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{GateError, Scored, Snapshot};
 use crate::score::Scorecard;
-use crate::storage::{At, Destination, Digest, FileError, Format, Formats, read_json};
+use crate::storage::{
+    At, Destination, Digest, FileError, Format, Formats, Lock, read_json, with_slashes,
+};
 
 /// A system takes under 2 kB on EvaLatin.
 const MAX_BYTES: u64 = 16_000_000;
@@ -31,7 +31,8 @@ impl SnapshotFile {
     pub fn at(path: &Path) -> Result<Self, FileError> {
         let absolute = path::absolute(path).at(path)?;
         let folder = absolute.parent().unwrap_or(&absolute);
-        let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        // On Windows, the standard function adds a prefix that no path of the user's has.
+        let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
         Ok(Self { path: path.to_owned(), folder })
     }
 
@@ -69,7 +70,9 @@ impl SnapshotFile {
         dropped: &[String],
     ) -> Result<Option<Snapshot>, GateError> {
         let destination = self.claim()?;
-        let _lock = PassingLock::acquire(&self.path)?;
+        // Two links to one snapshot must share a lock.
+        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let _lock = Lock::acquire(&target, || ())?;
         // Read under the lock, because another update may have finished while this one scored.
         let mut tasks = self.read_all()?;
         let before = tasks.extract_if(.., |snapshot| snapshot.manifest == now.manifest).last();
@@ -94,7 +97,7 @@ impl SnapshotFile {
     pub fn relative(&self, path: &Path) -> Result<PathBuf, FileError> {
         let absolute = path::absolute(path).at(path)?;
         let relative = pathdiff::diff_paths(&absolute, &self.folder).unwrap_or(absolute);
-        Ok(if relative == Path::new("") { ".".into() } else { relative })
+        Ok(if relative == Path::new("") { ".".into() } else { with_slashes(&relative) })
     }
 
     /// The inverse of [`relative`](Self::relative).
@@ -135,35 +138,4 @@ fn read_snapshots(path: &Path) -> Result<Vec<Snapshot>, FileError> {
     let FirstFormat { manifest, gold, systems } = serde_json::from_value(json).at(path)?;
     let systems = systems.into_iter().map(|(name, scores)| (name, Scored { source: None, scores }));
     Ok(vec![Snapshot { format: Formats::SECOND, manifest, gold, systems: systems.collect() }])
-}
-
-/// A lock whose file goes with it, since it lies in the user's repository.
-struct PassingLock {
-    path: PathBuf,
-    _held: Handle,
-}
-
-impl PassingLock {
-    fn acquire(file: &Path) -> Result<Self, FileError> {
-        // Two links to one snapshot must share a lock.
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let path = file.with_file_name(format!(".{name}.lock"));
-        loop {
-            let opened = File::options().create(true).append(true).open(&path).at(&path)?;
-            opened.lock().at(&path)?;
-            let held = Handle::from_file(opened).at(&path)?;
-            // The last holder deleted the file that we waited on; only the one at the path counts.
-            if Handle::from_path(&path).is_ok_and(|present| present == held) {
-                return Ok(Self { path, _held: held });
-            }
-        }
-    }
-}
-
-impl Drop for PassingLock {
-    fn drop(&mut self) {
-        // A file that stays does no harm: the next update takes it over.
-        let _ = fs::remove_file(&self.path);
-    }
 }
