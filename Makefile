@@ -16,7 +16,7 @@ WITH_RUNTIME := LIBTORCH="$$($(EVALATIN) setup)" && export LIBTORCH &&
 # Likewise with ONNX Runtime.
 WITH_RUNTIMES := $(WITH_RUNTIME) ORT_DYLIB_PATH="$$($(EVALATIN) setup --onnx)" && export ORT_DYLIB_PATH &&
 
-.PHONY: build harness reproduce test test-avx2 lint tables dist wheel test-wheel test-install bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
+.PHONY: build harness reproduce test test-avx2 lint tables dist wheel test-wheel test-install release test-old-linux test-other-systems bench bench-operations bench-training training-step gpu-bundle test-gpu-bundle
 
 build: harness
 	$(WITH_RUNTIME) cargo build $(CARGO_FLAGS)
@@ -73,7 +73,7 @@ dist: build
 	tar -C dist -czf $(ARCHIVE) $(PACKAGE)
 	rm -r dist/$(PACKAGE)
 
-WHEEL := dist/evalatin-$(VERSION)-*.whl
+WHEEL := dist/evalatin-$(VERSION)-*_$(shell uname -m).whl
 
 $(MATURIN)/bin/maturin:
 	python3 -m venv $(MATURIN)
@@ -90,6 +90,31 @@ test-wheel: wheel
 test-install: harness
 	$(WITH_RUNTIMES) tests/install.sh git "file://$(CURDIR)"
 	tests/wheel.sh "git+file://$(CURDIR)"
+
+# `dist` and `wheel` need this machine's glibc. What this builds runs on glibc 2.28, and is tried there.
+release: test-old-linux
+	$(call try-aarch64,release,dist)
+
+test-old-linux:
+	release/toolchain.sh x86_64 $(MAKE) dist wheel
+	release/symbols.sh $(ARCHIVE) $(WHEEL)
+	$(WITH_RUNTIMES) tests/install.sh old-linux $(ARCHIVE)
+
+# Builds the wheel for aarch64 Linux with a profile and into a folder, and tries it.
+define try-aarch64
+rm -f $(2)/evalatin-*_aarch64.whl
+release/toolchain.sh cross $(MATURIN)/bin/maturin build --profile $(1) --out $(2) \
+	--target aarch64-unknown-linux-gnu --compatibility manylinux_2_28
+release/symbols.sh $(2)/evalatin-*_aarch64.whl
+tests/aarch64.sh $(2)/evalatin-*_aarch64.whl
+endef
+
+# This wheel is not optimised, which saves minutes.
+test-other-systems: $(MATURIN)/bin/maturin
+	release/toolchain.sh linters actionlint .github/workflows/*.yml examples/github/*.yml
+	release/toolchain.sh linters shellcheck --external-sources --source-path SCRIPTDIR .ci/run release/*.sh tests/*.sh
+	release/toolchain.sh cross release/compile.sh
+	$(call try-aarch64,dev,$(TARGET)/wheels)
 
 bench: build wheel
 	bench/score.sh $(EVALATIN)

@@ -2,7 +2,9 @@
 # Installs evalatin as a user would, and checks that it tags, scores, prints the table and trains outside
 # the checkout, with no LD_LIBRARY_PATH. LIBTORCH and ORT_DYLIB_PATH name runtimes, to spare second downloads.
 #
-# Usage: install.sh archive FILE | install.sh git URL
+# `old-linux` runs the archive on glibc 2.28 and GCC 8's libraries, as RHEL 8 would. It needs micromamba.
+#
+# Usage: install.sh archive FILE | install.sh old-linux FILE | install.sh git URL
 set -euo pipefail
 
 home=$(mktemp -d)
@@ -24,6 +26,20 @@ expect() {
 
 case $1 in
 archive) tar -xzf "$2" -C "$home/bin" --strip-components 1 ;;
+old-linux)
+    source "$(dirname "$0")/../release/conda.sh"
+    old=$(conda_environment old-linux sysroot_linux-64=2.28 libstdcxx-ng=8.5.0 libgcc-ng=8.5.0)
+    glibc=$old/x86_64-conda-linux-gnu/sysroot/lib64
+    mkdir "$home/unpacked"
+    tar -xzf "$2" -C "$home/unpacked" --strip-components 1
+    for program in evalatin evalatin-worker; do
+        cat > "$home/bin/$program" << END
+#!/bin/sh
+exec "$glibc/ld-2.28.so" --inhibit-cache --library-path "$glibc:$old/lib:\${LD_LIBRARY_PATH:-$glibc}" "$home/unpacked/$program" "\$@"
+END
+        chmod +x "$home/bin/$program"
+    done
+    ;;
 git)
     env -u LIBTORCH cargo install --locked --root "$home" --git "$2" evalatin
     LIBTORCH=$(evalatin setup) cargo install --locked --root "$home" --git "$2" evalatin-systems

@@ -3,14 +3,16 @@
 import os
 import signal
 import subprocess
-import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
 
 import evalatin
 
-COMMAND = Path(sys.executable).with_name("evalatin")
+# Under an emulator, the variable names a script that starts the command.
+INSTALLED = Path(sysconfig.get_path("scripts"), "evalatin")
+COMMAND = Path(os.environ.get("EVALATIN_COMMAND", INSTALLED))
 
 
 def pytest_runtest_logreport(report):
@@ -43,7 +45,7 @@ def command():
             env={**os.environ, "COLUMNS": "120"},
             input=stdin,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=300,
             check=False,
         )
