@@ -56,3 +56,10 @@ def test_the_examples_in_the_docs():
     results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert results.attempted > 0
     assert results.failed == 0
+
+
+def test_a_library_that_does_not_load_has_the_systems_reason(command, monkeypatch):
+    library = Path("empty.so").absolute()
+    library.touch()
+    monkeypatch.setenv("ORT_DYLIB_PATH", str(library))
+    assert "file too short" in command("tag", stdin="cano", status=1).stderr

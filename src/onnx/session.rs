@@ -1,6 +1,7 @@
 //! The only file that names ort.
 
 use std::env;
+use std::error::Error;
 use std::fmt::{self, Debug};
 use std::num::NonZeroUsize;
 use std::path::Path;
@@ -50,6 +51,11 @@ fn unusable(error: LoadDynamicError) -> String {
             path.display(),
             ort::MINOR_VERSION
         ),
+        // The system's own words, such as the name of a library that is missing, are in the source.
+        LoadDynamicError::Dlopen { error, path } => {
+            let reason = error.source().map_or(error.to_string(), ToString::to_string);
+            format!("{} cannot be loaded ({reason})", path.display())
+        }
         other => other.to_string(),
     };
     format!("{cause}; unset ORT_DYLIB_PATH, and run `evalatin setup --onnx`")
