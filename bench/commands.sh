@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Times the commands that read stored runs, on the built-in ones with three seeds of each of Wu & Nicolai's systems.
+# Then it times the other commands that have no benchmark of their own.
 # A seed that is not stored is stood in for by a copy of the first, which costs as much to read. Needs GNU time.
 #
 # Usage: commands.sh EVALATIN
@@ -26,3 +27,22 @@ for command in table 'score sdc' 'errors sdc' "check --update --snapshot $work/s
     # shellcheck disable=SC2086
     measure "${command%% --[uo]*}" 5 "$evalatin" $command --quiet --submissions "$work/runs" 2> /dev/null
 done
+
+"$evalatin" export sdc+seed=1 --out "$work/output" > /dev/null
+"$evalatin" fetch --training | xargs -d '\n' cat > "$work/training.conllu"
+echo 'Gallia est omnis divisa in partes tres.' > "$work/line.txt"
+
+# Usage: other LABEL ARGUMENT...
+other() {
+    measure "$1" 5 "$evalatin" "${@:2}" --quiet 2> /dev/null
+}
+other fetch fetch
+other 'fetch, validation' fetch --split validation --training
+other cite cite
+other validate validate "$work/output"
+other 'score, a folder' score "$work/output"
+other 'errors, a folder' errors "$work/output"
+other import import "$work/output" --name mine --submissions "$work/imports"
+other export export sdc+seed=1 --out "$work/output"
+other 'leaks, the training set' leaks "$work/training.conllu"
+other 'tag, one line' tag "$work/line.txt"

@@ -32,7 +32,8 @@ def medians(calls: dict[str, Callable[[], object]]) -> dict[str, float]:
 
 def main() -> None:
     executable, submission, conllu = sys.argv[1:]
-    labels = evalatin.Tagger().tag(Path(conllu))
+    tagger = evalatin.Tagger()
+    labels = tagger.tag(Path(conllu))
     words = sum(map(len, labels))
 
     scoring = medians(
@@ -44,6 +45,21 @@ def main() -> None:
     )
     for name, seconds in scoring.items():
         print(f"score, {name:16} {seconds:.3f} CPU-s")
+
+    others = medians(
+        {
+            "starting Python to import": lambda: subprocess.run(
+                [sys.executable, "-c", "import evalatin"], check=True
+            ),
+            "Tagger()": evalatin.Tagger,
+            "tag, one line": lambda: tagger.tag("Gallia est omnis divisa."),
+            "compare, two systems": lambda: evalatin.compare("sdc", "lookup"),
+            "blind_texts": evalatin.blind_texts,
+            "training_sentences": evalatin.training_sentences,
+        }
+    )
+    for name, seconds in others.items():
+        print(f"{name:26} {seconds:.3f} CPU-s")
 
     # Each round loads the model anew, as the executable must.
     tagging = medians(
