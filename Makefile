@@ -27,6 +27,9 @@ harness:
 reproduce: build
 	$(EVALATIN) reproduce --quick
 
+# libtorch's threads wait for each other by spinning, which on busy cores makes a test a hundred times slower.
+test test-avx2: export OMP_NUM_THREADS := 1
+
 # Each test that cannot run on this machine adds a line to this file.
 test: export EVALATIN_SKIPPED := $(abspath $(TARGET))/skipped-tests.tsv
 test: dist $(LINTERS)/bin/udeval
