@@ -65,7 +65,9 @@ def main() -> None:
     tagging = medians(
         {
             "the executable": lambda: subprocess.run(
-                [executable, "tag", conllu], stdout=subprocess.DEVNULL, check=True
+                [executable, "tag", "--quiet", conllu],
+                stdout=subprocess.DEVNULL,
+                check=True,
             ),
             "the module": lambda: evalatin.Tagger().tag(Path(conllu)),
         }

@@ -1,7 +1,8 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import TypeAlias, TypedDict, final
+from typing import TypeAlias, TypedDict, TypeVar, final
 
+_T = TypeVar("_T")
 _Path: TypeAlias = str | PathLike[str]
 _Source: TypeAlias = tuple[_Path, _Path | None, _Choice]
 _Word: TypeAlias = tuple[
@@ -63,7 +64,9 @@ class Lexicon:
 @final
 class Model:
     def __new__(cls, path: _Path | None) -> Model: ...
-    def tag(self, text: object, options: Mapping[str, object]) -> _Tagged: ...
+    def tag(
+        self, text: object, options: Mapping[str, object], wrap: Callable[[_Tagged], _T]
+    ) -> _T: ...
     def tag_tei(
         self, text: object, options: Mapping[str, object]
     ) -> tuple[bytes, list[str]]: ...

@@ -206,12 +206,14 @@ class Tagger:
         The options are the command's flags; `layout` is `--from`. A file of a
         folder that fails gives a warning, and does not stop the others.
         """
-        result = self._model.tag(text, _complete(options))
-        for failure in result["failures"]:
-            warnings.warn(failure, stacklevel=2)
         details = [name for name in ("confidence", "alternatives") if options.get(name)]
         is_folder = isinstance(text, PathLike) and Path(text).is_dir()
-        return Tagged(result, details, is_folder)
+        tagged = self._model.tag(
+            text, _complete(options), lambda result: Tagged(result, details, is_folder)
+        )
+        for failure in tagged.failures:
+            warnings.warn(failure, stacklevel=2)
+        return tagged
 
     def tag_tei(
         self, text: str | PathLike[str], **options: Unpack[Options]

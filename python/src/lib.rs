@@ -3,6 +3,7 @@
 #![cfg(feature = "binding")]
 
 mod arguments;
+mod collector;
 mod results;
 mod work;
 
@@ -35,6 +36,7 @@ mod _native {
     #[pymodule_export]
     use crate::arguments::Lexicon;
     use crate::arguments::{self, CompareArguments, Source, TagArguments};
+    use crate::collector::without_collector;
     use crate::results::{self, Rendered};
     use crate::work::{failure, interruptibly};
 
@@ -158,13 +160,20 @@ mod _native {
             Ok(Self(Arc::new(Mutex::new(model))))
         }
 
-        fn tag(&self, text: &Bound<'_, PyAny>, options: TagArguments) -> PyResult<results::Tagged> {
+        /// Returns what `wrap` makes of the result.
+        fn tag<'py>(
+            &self,
+            text: &Bound<'py, PyAny>,
+            options: TagArguments,
+            wrap: &Bound<'py, PyAny>,
+        ) -> PyResult<Bound<'py, PyAny>> {
             let input = arguments::untagged(text)?;
             let options = options.check()?;
             let model = Arc::clone(&self.0);
-            interruptibly(text.py(), move || {
+            let tagged: results::Tagged = interruptibly(text.py(), move || {
                 options.with(|options| Ok(api::tag(&mut lock(&model), &input, options)?.into()))
-            })
+            })?;
+            without_collector(text.py(), || wrap.call1((tagged,)))
         }
 
         /// Returns the document's bytes, and the notes.

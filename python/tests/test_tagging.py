@@ -1,3 +1,4 @@
+import gc
 import gzip
 import json
 import os
@@ -190,6 +191,13 @@ def test_threads_can_share_a_tagger(tagger):
     with ThreadPoolExecutor(4) as pool:
         results = [list(tagged) for tagged in pool.map(tagger.tag, [TEXT] * 8)]
     assert results == [list(tagger.tag(TEXT))] * 8
+
+
+def test_the_garbage_collector_is_left_as_it_was(tagger):
+    for switch, is_on in (gc.disable, False), (gc.enable, True):
+        switch()
+        tagger.tag(TEXT)
+        assert gc.isenabled() == is_on
 
 
 @pytest.mark.parametrize("first", ["import onnxruntime", "evalatin.Tagger()"])
