@@ -22,10 +22,11 @@ words=$(grep -c '^[0-9]' "$work/test.conllu")
 # Prints the median rate of five runs, with the time to start and to load the model.
 rate() {
     for _ in {1..5}; do
-        taskset --cpu-list 0 /usr/bin/time -f '%U %S' "${@:2}" < "$work/test.conllu" 2>&1 > /dev/null | awk '{ print $1 + $2 }'
+        taskset --cpu-list 0 /usr/bin/time -f '%U %S' -o "$work/time" "${@:2}" < "$work/test.conllu" > /dev/null
+        awk '{ print $1 + $2 }' "$work/time"
     done | sort -n | awk -v label="$1" -v words="$words" 'NR == 3 { printf "%-9s %6.0f tokens per CPU-second\n", label, words / $1 }'
 }
-rate evalatin "$evalatin" tag
+rate evalatin "$evalatin" tag --quiet
 rate UDPipe "${adapter[@]}" tag "$work/features.udpipe"
 
 echo 'Gallia est omnis divisa in partes tres.' |
