@@ -46,10 +46,8 @@ impl Source {
         let MetricArguments { metrics, splits, subtypes, allow_broken_trees } = arguments;
         let metrics = each_name(&metrics).map(str::parse).collect::<Result<_, _>>()?;
         let splits = each_name(&splits).map(str::to_owned).collect();
-        // The validation split has stored runs of its own, so it is chosen before they are opened.
-        let mut manifest = Manifest::find(&task)?;
-        manifest.choose(&MetricChoice { metrics, subtypes, allow_broken_trees, splits })?;
-        let mut context = Context::of(manifest, submissions);
+        let choice = MetricChoice { metrics, subtypes, allow_broken_trees, splits };
+        let mut context = Context::open_with(task, submissions, &choice)?;
         context.progress = Progress::stderr();
         Ok(context)
     }

@@ -126,10 +126,11 @@ mod _native {
     ) -> PyResult<Vec<(String, results::Sentences<String>)>> {
         interruptibly(py, || {
             let dataset = source.open()?.dataset()?;
-            let chosen = dataset.manifest.shown_splits().flat_map(|split| &split.texts);
-            let chosen = Vec::from_iter(chosen.map(|text| text.name.as_str()));
-            let texts = dataset.all_blind()?.into_iter().filter(|(name, _)| chosen.contains(name));
-            Ok(texts.map(|(name, text)| (name.to_owned(), text.blind().sentences)).collect())
+            let mut texts = Vec::new();
+            for text in dataset.manifest.shown_texts() {
+                texts.push((text.name.clone(), dataset.blind(text)?.blind().sentences));
+            }
+            Ok(texts)
         })
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Result;
 use crate::analysis::{family, find_system};
-use crate::dataset::{Dataset, Fetcher, Manifest};
+use crate::dataset::{Dataset, Fetcher, Manifest, MetricChoice};
 use crate::progress::Progress;
 use crate::report::{Results, merge_notes};
 use crate::score::Scorecard;
@@ -27,18 +27,24 @@ impl Context {
     /// Opens a task, given a built-in name, a manifest's path or a treebank's folder.
     /// `submissions` is the folder of stored runs, with the same default as `--submissions`.
     pub fn open(task: impl AsRef<Path>, submissions: Option<PathBuf>) -> Result<Self> {
-        Ok(Self::of(Manifest::find(task.as_ref())?, submissions))
+        Self::open_with(task, submissions, &MetricChoice::default())
     }
 
-    /// As [`open`](Self::open), for a manifest that is already read. For the validation split or
-    /// fewer columns, first call [`Manifest::choose`].
-    pub fn of(manifest: Manifest, submissions: Option<PathBuf>) -> Self {
+    /// As [`open`](Self::open), for the validation split or for fewer metrics and splits.
+    pub fn open_with(
+        task: impl AsRef<Path>,
+        submissions: Option<PathBuf>,
+        choice: &MetricChoice,
+    ) -> Result<Self> {
+        let mut manifest = Manifest::find(task.as_ref())?;
+        // The validation split has stored runs of its own, so it is chosen before they are opened.
+        manifest.choose(choice)?;
         let folder = submissions.unwrap_or_else(|| match manifest.name.as_str() {
             Manifest::EVALATIN_2020 => "submissions".into(),
             other => Path::new("submissions").join(other),
         });
         let store = Store::new(folder, &manifest.name);
-        Self { manifest, store, progress: Progress::silent(), note_sink: Box::new(|_| ()) }
+        Ok(Self { manifest, store, progress: Progress::silent(), note_sink: Box::new(|_| ()) })
     }
 
     /// Sends notes about the input, such as a missing text, to `sink`. By default they are dropped.

@@ -125,8 +125,7 @@ impl Scores {
     fn of(Context { manifest, .. }: &Context, system: &str, runs: &[Scorecard]) -> Result<Self> {
         let percentages = |metric| {
             let splits = manifest.shown_splits().map(|split| &split.name);
-            let texts = manifest.shown_splits().flat_map(|split| &split.texts);
-            let names = splits.chain(texts.map(|text| &text.name));
+            let names = splits.chain(manifest.shown_texts().map(|text| &text.name));
             let mean = |name: &String| {
                 Some((name.clone(), Scorecard::over_runs(runs, manifest, name, metric)?.mean))
             };

@@ -74,15 +74,11 @@ pub struct System {
 impl System {
     /// Finds files, a stored run's folder, or a stored system.
     pub fn find(context: &Context, reference: &Path) -> Result<Self> {
-        match Choice::find(context, reference) {
-            Ok(Choice::Runs(system)) => Ok(system),
-            Ok(Choice::Published(name, _)) => Err(Error::OnlyPublished(name)),
+        match Choice::look_up(context, reference)? {
+            Some(Choice::Runs(system)) => Ok(system),
+            Some(Choice::Published(name, _)) => Err(Error::OnlyPublished(name)),
             // The published systems would be refused here, so they are not offered.
-            Err(Error::Store(StoreError::Unknown { name, .. })) => {
-                let known = stored_names(context, &name)?;
-                Err(StoreError::Unknown { name, known }.into())
-            }
-            Err(error) => Err(error),
+            None => Err(unknown(context, reference, &[])?),
         }
     }
 
@@ -178,11 +174,19 @@ pub enum Choice<'a> {
 }
 
 impl<'a> Choice<'a> {
-    /// Tries `reference` as a path, then as a stored system, and then as a published system.
+    /// Finds files, a stored run's folder, a stored system or a published system.
     pub fn find(context: &'a Context, reference: &Path) -> Result<Self> {
+        match Self::look_up(context, reference)? {
+            Some(choice) => Ok(choice),
+            None => Err(unknown(context, reference, &context.manifest.published)?),
+        }
+    }
+
+    /// Tries `reference` as a path, then as a stored system, and then as a published system.
+    fn look_up(context: &'a Context, reference: &Path) -> Result<Option<Self>> {
         let name = reference.to_string_lossy();
         if Submission::is_in(reference) {
-            return Ok(Self::Runs(System::of_seeds(vec![Submission::open(reference)?])));
+            return Ok(Some(Self::Runs(System::of_seeds(vec![Submission::open(reference)?]))));
         }
         let found = find_system(&context.store, &name);
         if reference.exists() || is_stdin(reference) {
@@ -191,7 +195,7 @@ impl<'a> Choice<'a> {
                     "reading the files in ./{name}, not the stored system of that name"
                 ));
             }
-            return Ok(Self::Runs(System { runs: vec![Location::files(reference)] }));
+            return Ok(Some(Self::Runs(System { runs: vec![Location::files(reference)] })));
         }
         let found = found?;
         if !found.left_out.is_empty() {
@@ -202,12 +206,10 @@ impl<'a> Choice<'a> {
             ));
         }
         if !found.runs.is_empty() {
-            return Ok(Self::Runs(System::of_seeds(found.runs)));
+            return Ok(Some(Self::Runs(System::of_seeds(found.runs))));
         }
-        match context.manifest.published_for(name.trim_end_matches(PUBLISHED)) {
-            Some(published) => Ok(Self::Published(name.into_owned(), published)),
-            None => Err(unknown(context, &name)?.into()),
-        }
+        let published = context.manifest.published_for(name.trim_end_matches(PUBLISHED));
+        Ok(published.map(|published| Self::Published(name.into_owned(), published)))
     }
 
     /// Finds a row for each of `references`. An empty list means every stored system, including
@@ -300,23 +302,24 @@ pub fn systems_by_task(tasks: &[Context], systems: &[PathBuf]) -> Result<Vec<Vec
     }
     let mut by_task = vec![Vec::new(); tasks.len()];
     for system in systems {
-        let mut unknown = None;
+        let mut lacking = None;
         for (task, found) in tasks.iter().zip(&mut by_task) {
-            match Choice::find(task, system) {
-                Ok(choice) => match choice.runs() {
-                    [Location::Files { .. }] => return Err(Error::FilesOfOneTask(system.clone())),
-                    // A stored run's folder is found whatever the task.
-                    [Location::Stored(run)] if run.record.manifest != task.manifest.name => {}
-                    _ => found.push(system.clone()),
-                },
-                Err(error @ Error::Store(StoreError::Unknown { .. })) => {
-                    unknown.get_or_insert(error);
-                }
-                Err(error) => return Err(error),
+            let Some(choice) = Choice::look_up(task, system)? else {
+                lacking.get_or_insert(task);
+                continue;
+            };
+            match choice.runs() {
+                [Location::Files { .. }] => return Err(Error::FilesOfOneTask(system.clone())),
+                // A stored run's folder is found whatever the task.
+                [Location::Stored(run)] if run.record.manifest != task.manifest.name => {}
+                _ => found.push(system.clone()),
             }
         }
         if !by_task.iter().flatten().any(|found| found == system) {
-            return Err(unknown.unwrap_or_else(|| Error::RunOfOtherTask(system.clone())));
+            return Err(match lacking {
+                Some(task) => unknown(task, system, &task.manifest.published)?,
+                None => Error::RunOfOtherTask(system.clone()),
+            });
         }
     }
     match tasks.iter().zip(&by_task).find(|(_, found)| found.is_empty()) {
@@ -335,25 +338,20 @@ pub fn seed_pools(context: &Context, seeds: impl Iterator<Item = usize>) -> Resu
     Ok(Claims::of(&context.manifest)?.seed_pools(&evidence))
 }
 
-/// The names of the stored systems, to offer in place of an unknown `name`.
-fn stored_names(context: &Context, name: &str) -> Result<Vec<String>> {
+/// The error for an unknown system. It offers the stored systems and those of `published`.
+fn unknown(context: &Context, reference: &Path, published: &[Published]) -> Result<Error> {
+    let name = reference.to_string_lossy().into_owned();
     let mut known = Vec::new();
     for system in System::of_runs(context.store.list()?) {
         known.push(system.name());
         // If only the seed is wrong, list the system's seeds too.
-        if system.runs.len() > 1 && system.name() == family(name) {
+        if system.runs.len() > 1 && system.name() == family(&name) {
             known.extend(system.runs.iter().map(|run| run.name().to_owned()));
         }
     }
-    Ok(known)
-}
-
-/// The error for an unknown name, which lists the stored and the published systems.
-fn unknown(context: &Context, name: &str) -> Result<StoreError> {
-    let mut known = stored_names(context, name)?;
-    for Published { system, .. } in &context.manifest.published {
+    for Published { system, .. } in published {
         let suffix = if known.contains(system) { PUBLISHED } else { "" };
         known.push(format!("{system}{suffix}"));
     }
-    Ok(StoreError::Unknown { name: name.to_owned(), known })
+    Ok(StoreError::Unknown { name, known }.into())
 }

@@ -61,9 +61,7 @@ impl Context {
     }
 
     fn open(&self, reference: &Path, choice: &MetricChoice) -> Result<api::Context> {
-        let mut manifest = Manifest::find(reference)?;
-        manifest.choose(choice)?;
-        let mut task = api::Context::of(manifest, self.submissions.clone());
+        let mut task = api::Context::open_with(reference, self.submissions.clone(), choice)?;
         task.progress = self.tasks.first().map_or_else(Progress::stderr, |it| it.progress.clone());
         if !self.is_quiet {
             let progress = task.progress.clone();

@@ -31,7 +31,7 @@ impl Fetch {
         if self.raw {
             dataset.fetch_raw()?;
         }
-        let texts = manifest.shown_splits().flat_map(|split| &split.texts);
+        let texts = manifest.shown_texts();
         let paths: std::result::Result<Vec<_>, _> = if self.training {
             dataset.training_paths()
         } else if self.blind {

@@ -1,6 +1,6 @@
 //! Which metrics a task has, and a user's choice among them and among its splits.
 
-use super::{BrokenTrees, Manifest, Split, VALIDATION};
+use super::{BrokenTrees, Manifest, Split, Text, VALIDATION};
 use crate::corpus::Task;
 use crate::metric::{Formula, Metric, Subtypes, TreeMetric};
 
@@ -51,6 +51,11 @@ impl Manifest {
     pub fn shown_splits(&self) -> impl Iterator<Item = &Split> + Clone {
         let chosen = &self.chosen_splits;
         self.splits.iter().filter(|split| chosen.is_empty() || chosen.contains(&split.name))
+    }
+
+    /// The texts of the splits that tables show, split by split.
+    pub fn shown_texts(&self) -> impl Iterator<Item = &Text> {
+        self.shown_splits().flat_map(|split| &split.texts)
     }
 
     /// Whether a system that lacks a metric gets a dash and a note for it. On a treebank most
