@@ -71,6 +71,7 @@ pub(super) struct Inflector {
     inflectional: Atoms,
     /// The atoms that hold for all forms of a lemma, such as `PronType=Dem`.
     lexical: Atoms,
+    cases: Atoms,
     genders: Atoms,
     /// The atoms of any word that declines, and those of any verb.
     declining: Atoms,
@@ -125,6 +126,7 @@ impl Inflector {
             of_tags: Upos::ALL.map(of_tag),
             inflectional: named(&INFLECTIONAL),
             lexical: !(named(&INFLECTIONAL) | of_single_forms),
+            cases: named(&["Case"]),
             genders: named(&["Gender"]),
             declining: named(&["Case", "InflClass"]),
             verbal: named(&["VerbForm"]),
@@ -184,9 +186,8 @@ impl Word<'_> {
         let mut bundles = Vec::new();
         for (atoms, count) in attested {
             let is_irregular = self.is_irregular(count, total, regular.is_empty());
-            bundles.extend(
-                self.with_one_gender(atoms, known).filter(|it| is_irregular || is_regular(it)),
-            );
+            let readings = self.with_one_case(atoms).flat_map(|it| self.with_one_gender(it, known));
+            bundles.extend(readings.filter(|it| is_irregular || is_regular(it)));
         }
         // Where both have an inflection, the corpus knows more of the rest, such as a Greek ending.
         let covered = Vec::from_iter(
@@ -238,6 +239,13 @@ impl Word<'_> {
         };
         let counts = counts.filter(|&&(bundle, _)| is_of_class(bundle));
         counts.map(|&(bundle, count)| (self.morphology.bits_of(bundle), count)).collect()
+    }
+
+    /// A bundle once for each of its cases. That of `nihil` has two.
+    fn with_one_case(&self, atoms: Atoms) -> impl Iterator<Item = Atoms> {
+        let given = atoms & self.inflector.cases;
+        let with_case = move |bit: usize| atoms & !given | 1 << bit;
+        indices(given).map(with_case).chain((given == 0).then_some(atoms))
     }
 
     /// A bundle once for each of its genders that the lemma can have.

@@ -45,8 +45,8 @@ pub(super) struct Morphology {
 /// What a model knows of features that it borrows.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Borrowed {
-    /// The network scores only the first so many bundles. The rest have several genders, and serve
-    /// only to count the words whose gender the corpus leaves open.
+    /// The network scores only the first so many bundles. The rest have several genders or cases,
+    /// and serve only to count the words for which the corpus leaves that open.
     pub(super) scored: usize,
     /// For each of the lexicon's lemmas, the count of each tag and bundle in the main corpus.
     pub(super) of_lemmas: Lists<(Upos, u16, u32)>,

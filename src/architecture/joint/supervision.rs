@@ -131,10 +131,10 @@ impl Supervision {
 fn inventory(counts: &[Counts], main_corpus: usize) -> Morphology {
     let is_borrowed = main_corpus > 0;
     let mut of_readings = BTreeMap::<(Upos, String), usize>::new();
-    let mut with_open_gender = Vec::new();
+    let mut left_open = Vec::new();
     for (&(tag, column), &count) in &counts[main_corpus] {
         let readings = readings(column, main_corpus);
-        with_open_gender.extend((readings.len() > 1).then_some((column, count)));
+        left_open.extend((readings.len() > 1).then_some((column, count)));
         for reading in readings {
             *of_readings.entry((tag, reading)).or_default() += count;
         }
@@ -166,7 +166,7 @@ fn inventory(counts: &[Counts], main_corpus: usize) -> Morphology {
         of_lemmas: Lists::default(),
         borrowed: is_borrowed.then(|| Borrowed { scored: scored.len(), ..Borrowed::default() }),
     };
-    let bundles = scored.into_iter().chain(commonest(with_open_gender.into_iter(), MAX_BUNDLES));
+    let bundles = scored.into_iter().chain(commonest(left_open.into_iter(), MAX_BUNDLES));
     morphology.bundles = bundles.map(|text| (text.to_owned(), morphology.bits(text))).collect();
     let in_use = counts.iter().map(|counts| {
         let all = counts.keys().flat_map(|(_, column)| atoms_of(column));
@@ -178,19 +178,28 @@ fn inventory(counts: &[Counts], main_corpus: usize) -> Morphology {
 }
 
 /// The bundles that a FEATS column of the main corpus stands for. A task's own gold is taken as it is.
-/// In a borrowed corpus, a column with several genders stands for one bundle with each.
+/// In a borrowed corpus, a column with several cases or genders stands for one bundle with each.
 fn readings(column: &str, main_corpus: usize) -> Vec<String> {
-    let Some(genders) = features::value(column, "Gender").filter(|_| main_corpus > 0) else {
+    if main_corpus == 0 {
         return vec![column.to_owned()];
-    };
-    let reading = |gender| {
+    }
+    let with_one_case = with_each_value(column, "Case");
+    let readings = with_one_case.iter().flat_map(|column| with_each_value(column, "Gender"));
+    let with_one_declension = |reading: String| match features::value(&reading, "Gender") {
         // LASLA gives `bonis` two declensions, of which the feminine follows the first.
-        let declension = if gender == "Fem" { "IndEurA" } else { "IndEurO" };
-        column
-            .replace(&format!("Gender={genders}"), &format!("Gender={gender}"))
-            .replace("IndEurA,IndEurO", declension)
+        Some("Fem") => reading.replace("IndEurA,IndEurO", "IndEurA"),
+        Some(_) => reading.replace("IndEurA,IndEurO", "IndEurO"),
+        None => reading,
     };
-    genders.split(',').map(reading).collect()
+    readings.map(with_one_declension).collect()
+}
+
+/// A FEATS column once for each value of one feature, or as it is if it lacks that feature.
+fn with_each_value(column: &str, name: &str) -> Vec<String> {
+    let Some(values) = features::value(column, name) else { return vec![column.to_owned()] };
+    let with_value =
+        |value| column.replace(&format!("{name}={values}"), &format!("{name}={value}"));
+    values.split(',').map(with_value).collect()
 }
 
 /// The bundles that a word with this tag is compared with. Corpora disagree on which words are
@@ -263,6 +272,17 @@ mod tests {
         assert_eq!(
             right_bundles(&data, 1, &word),
             ["Gender=Fem|InflClass=IndEurA", "Gender=Masc|InflClass=IndEurO"]
+        );
+    }
+
+    #[test]
+    fn either_of_two_open_cases_is_right_in_a_borrowed_corpus() {
+        let word = noun("Case=Acc,Nom|Gender=Neut");
+        let train = vec![vec![word.clone()]];
+        let data = TrainingData { train, corpora: vec![0], ..TrainingData::default() };
+        assert_eq!(
+            right_bundles(&data, 1, &word),
+            ["Case=Acc|Gender=Neut", "Case=Nom|Gender=Neut"]
         );
     }
 }

@@ -120,6 +120,7 @@ mod tests {
             "lasla foret sum AUX Mood=Sub|Tense=Fut sum Mood=Sub|Tense=Past",
             "lasla agendi ago VERB Degree=Pos|VerbForm=Ger|Voice=Pass ago VerbForm=Ger|Voice=Act",
             "lasla se sui PRON Case=Acc|Number=Sing sui Case=Acc",
+            "lasla nil nihil PRON InflClass=Ind nihil Case=Acc,Nom|Gender=Neut|InflClass=Ind|Number=Sing",
             "lasla suus suus DET Number=Sing|Number[psor]=Sing suus Number=Sing|Number[psor]=Sing",
             "ud-ittb luc. vox_breviata X Abbr=Yes luc. Abbr=Yes",
         ] {
