@@ -110,6 +110,11 @@ pub(crate) trait Front: Debug + Send + Sync {
         None
     }
 
+    /// See [`System::reads_punctuation`](crate::system::System::reads_punctuation).
+    fn reads_punctuation(&self) -> bool {
+        false
+    }
+
     /// See [`System::predict_among`](crate::system::System::predict_among).
     fn predict(
         &self,

@@ -16,6 +16,11 @@ pub trait System {
         false
     }
 
+    /// Whether it takes hints from commas and other marks, and so should be shown them.
+    fn reads_punctuation(&self) -> bool {
+        false
+    }
+
     /// For each word, from one to `n_best` hypotheses, the best first, with labels only in
     /// the attempted tasks. A sentence's labels do not depend on the other sentences.
     fn predict(

@@ -42,20 +42,25 @@ impl TreebankText {
 }
 
 /// As [`predict`], but punctuation and enclitics are labelled by rule. The task of 2020 has neither
-/// as words, so its systems are not shown them.
+/// as words, so a system is shown them only if it asks.
 pub fn predict_with_rules(
     system: &mut dyn System,
     text: &TreebankText,
     n_best: NonZeroUsize,
 ) -> Result<Predictions, SystemError> {
     let knows_enclitics = system.knows_enclitics();
+    let reads_punctuation = system.reads_punctuation();
+    let is_shown = |ruled: &Option<Labels>| match ruled {
+        Some(labels) => reads_punctuation && labels.upos() == Some(Upos::Punct),
+        None => true,
+    };
     let mut ruled = Vec::new();
     let mut sentences = Vec::new();
     for words in &text.0 {
         let mut forms = Vec::new();
         for word in words {
             let labels = by_rule(word, knows_enclitics);
-            if labels.is_none() {
+            if is_shown(&labels) {
                 forms.push(word.form.clone());
             }
             ruled.push(labels);
@@ -64,11 +69,12 @@ pub fn predict_with_rules(
     }
     let tasks = system.tasks();
     let mut predicted = predict(system, &BlindText { sentences }, n_best)?.0.into_iter();
-    let of_word = |ruled: Option<Labels>| match ruled {
-        Some(labels) => {
-            Some(vec![Hypothesis::certain(labels.with(Task::Feats, BLANK).only(&tasks))])
-        }
-        None => predicted.next(),
+    let of_word = |ruled: Option<Labels>| {
+        let of_system = if is_shown(&ruled) { predicted.next() } else { None };
+        let certain = |labels: Labels| {
+            vec![Hypothesis::certain(labels.with(Task::Feats, BLANK).only(&tasks))]
+        };
+        ruled.map(certain).or(of_system)
     };
     Ok(Predictions(ruled.into_iter().flat_map(of_word).collect()))
 }

@@ -4,6 +4,7 @@
 mod abbreviations;
 mod characters;
 mod clues;
+mod commas;
 mod compounds;
 mod consonants;
 mod contractions;
@@ -34,6 +35,7 @@ pub(crate) use characters::{
     BRACKETS, is_apostrophe, is_bracket, is_interpolated, is_invisible, is_letter, is_separator,
 };
 pub(crate) use clues::{features_allowed_by, has_clues, lemmas_ruled_out_by, shows_v};
+pub(crate) use commas::is_set_off;
 pub(crate) use compounds::Compound;
 pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcement};
 pub(crate) use doctype::Doctype;

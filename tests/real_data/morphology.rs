@@ -100,3 +100,15 @@ pub fn the_text_format_parses_as_a_latinist_does() {
     );
     assert!(output("videbitis", "--format text --lemmas u").contains("  uideo  "));
 }
+
+pub fn a_word_alone_after_a_comma_is_likelier_to_be_a_vocative() {
+    let case = |sentence: &str, form: &str| {
+        let document = tagged_with(sentence, "");
+        let word = document.words().find(|word| word.form == form).unwrap();
+        features::value(word.label(Task::Feats), "Case").unwrap().to_owned()
+    };
+    assert_eq!(case("Quid agis, Pompei?", "Pompei"), "Voc");
+    assert_eq!(case("Quo usque tandem abutere, Catilina, patientia nostra?", "Catilina"), "Voc");
+    assert_eq!(case("Castra Pompei, quae prope erant, cepit.", "Pompei"), "Gen");
+    assert_eq!(case("Vidi milites, duces, reges.", "duces"), "Acc");
+}

@@ -23,7 +23,7 @@ use crate::submission::{Modality, Provenance};
 use crate::system::{TreebankText, predict_with_rules};
 
 /// See [`Key::revision`].
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 const MAY_KNOW_VALIDATION: &str = "its model may have learnt the validation sentences, because it was trained for another task or held out other sentences; use a model of this task";
 

@@ -78,6 +78,10 @@ impl System for Onnx {
         self.own_conventions().scheme == Scheme::Ud
     }
 
+    fn reads_punctuation(&self) -> bool {
+        self.front.reads_punctuation()
+    }
+
     fn predict(
         &mut self,
         text: &BlindText,

@@ -44,6 +44,16 @@ struct Choice {
     probability: f32,
 }
 
+/// What the text shows of a word, and the network does not see.
+#[derive(Clone, Copy)]
+pub(super) struct Typed<'a> {
+    /// With its case, `v` and macrons.
+    pub(super) form: &'a str,
+    pub(super) compound: Option<Compound>,
+    /// Whether commas suggest that it is a vocative.
+    pub(super) is_set_off: bool,
+}
+
 /// Reads the output for one batch.
 pub(super) struct Decoder<'a> {
     lexicon: &'a Lexicon,
@@ -67,15 +77,15 @@ impl<'a> Decoder<'a> {
         Self { lexicon, conventions, output, n_best, features }
     }
 
-    /// The hypotheses for the word at an index of the batch, which was typed as `form`. If it is a
-    /// compound, the analysis is that of its first part.
+    /// The hypotheses for the word at an index of the batch. If it is a compound, the analysis is that
+    /// of its first part.
     pub(super) fn hypotheses(
         &self,
         word: usize,
-        form: &str,
-        compound: Option<Compound>,
+        typed: Typed,
         analysis: &Analysis,
     ) -> Vec<Hypothesis> {
+        let Typed { form, compound, is_set_off } = typed;
         // The probabilities of a word's cells sum to 1, so the best is always above this floor.
         let floor = Probability::LEAST.get() as f32 / 2.0;
         let probabilities =
@@ -107,7 +117,8 @@ impl<'a> Decoder<'a> {
             let features = self.features.as_ref().map(|decoder| {
                 let possible = self.lexicon.possible_bundles(analysis, cell / TAGS, tag);
                 let possible = possible.as_deref().unwrap_or_default();
-                let request = Request { form, tag, query: self.query(word, rank), possible };
+                let query = self.query(word, rank);
+                let request = Request { form, is_set_off, tag, query, possible };
                 decoder.ranked(&request, self.n_best)
             });
             let mut ranked = features.into_iter().flatten();

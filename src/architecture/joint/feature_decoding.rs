@@ -21,6 +21,10 @@ const UNSEEN_PENALTY: f32 = 2.0;
 /// LASLA has much verse, where irregular forms such as the genitives `deum` and `uirum` are far commoner
 /// than elsewhere. They score so many nats less.
 const IRREGULAR_PENALTY: f32 = 1.5;
+/// A word that commas [set off](crate::text::is_set_off) scores so many nats more as a vocative. In the
+/// training sets of Perseus and UDante, a vocative is set off about 150 times as often as another word
+/// with a case. That is 5 nats, but the network guesses part of it from the words around.
+const SET_OFF_BONUS: f32 = 4.0;
 
 /// Reads the features of one batch.
 pub(super) struct FeatureDecoder<'a> {
@@ -36,6 +40,8 @@ pub(super) struct FeatureDecoder<'a> {
 pub(super) struct Request<'a> {
     /// The word as it was typed, which may have macrons.
     pub(super) form: &'a str,
+    /// Whether commas suggest that it is a vocative.
+    pub(super) is_set_off: bool,
     pub(super) tag: Upos,
     pub(super) query: &'a [f32],
     /// The bundles that the word can have. If there are none, it may have any of its tag.
@@ -59,6 +65,12 @@ impl<'a> FeatureDecoder<'a> {
         // A macron that rules out every bundle is mistaken, and is ignored.
         let mut likely =
             allowed.filter(|it| !it.is_empty()).unwrap_or_else(|| self.likely(request, |_| true));
+        if request.is_set_off {
+            let vocative = self.morphology.bits("Case=Voc");
+            for (_, score) in likely.iter_mut().filter(|(bundle, _)| bundle.atoms & vocative != 0) {
+                *score += SET_OFF_BONUS;
+            }
+        }
         likely.sort_by(|a, b| b.1.total_cmp(&a.1));
         let Some(&(_, best)) = likely.first() else { return Vec::new() };
 

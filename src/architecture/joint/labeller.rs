@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::analysis::Analysis;
 use super::batch::{Batch, CASINGS, Whole, casing};
-use super::decoding::{Decoder, Output};
+use super::decoding::{Decoder, Output, Typed};
 use super::lexicon::{Lexicon, TAGS};
 use super::memory::{Memory, Recalled};
 use super::respelling::{Spelling, readings};
@@ -15,7 +15,8 @@ use crate::corpus::{AllowedLemmas, BLANK, BlindText, Conventions, Labels, Scheme
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
 use crate::text::{
-    Compound, Enclitic, acclamation, fold, has_clues, is_immo, lemmas_ruled_out_by, shows_v,
+    Compound, Enclitic, acclamation, fold, has_clues, is_immo, is_set_off, lemmas_ruled_out_by,
+    shows_v,
 };
 
 /// On a CPU, a batch has about this many words.
@@ -53,6 +54,8 @@ struct Word<'a> {
     reading: &'a str,
     /// Set if `reading` is only the first part of a compound.
     compound: Option<Compound>,
+    /// Whether commas suggest that it is a vocative.
+    is_set_off: bool,
 }
 
 /// The analyses of a text's words.
@@ -137,8 +140,10 @@ impl Labeller {
                 }
             }
             let decoder = Decoder::new(&self.lexicon, conventions, output, n_best);
-            for (word, (Word { index, form, compound, .. }, row)) in words().zip(rows).enumerate() {
-                labels[*index] = decoder.hypotheses(word, form, *compound, analyses[row as usize]);
+            for (position, (word, row)) in words().zip(rows).enumerate() {
+                let Word { index, form, compound, is_set_off, .. } = *word;
+                let typed = Typed { form, compound, is_set_off };
+                labels[index] = decoder.hypotheses(position, typed, analyses[row as usize]);
             }
         }
         Ok(Predictions(labels))
@@ -164,6 +169,8 @@ impl Labeller {
         // A model of the conventions of 2020 has never seen an enclitic as a word.
         let labels_enclitics = heuristics.labels_bare_enclitics
             && self.lexicon.conventions().scheme == Scheme::Evalatin2020;
+        let heeds_commas = self.lexicon.heeds_commas();
+        let first_index = labels.len();
         let mut unruled = Vec::new();
         for form in forms {
             let spelling = &*spellings[&**form];
@@ -189,7 +196,11 @@ impl Labeller {
             let host = before.replace(reading).filter(|_| labels_enclitics).filter(is_host);
             match host.and_then(|host| Enclitic::split_off(host, form)?.labels()) {
                 Some(ruled) => labels[index] = certain(ruled),
-                None => words.push(Word { index, form, reading, compound: spelling.compound }),
+                None => {
+                    let is_set_off = heeds_commas && is_set_off(forms, index - first_index);
+                    let compound = spelling.compound;
+                    words.push(Word { index, form, reading, compound, is_set_off });
+                }
             }
         }
         Shown { writes_v: words.iter().any(|word| shows_v(word.form)), words }

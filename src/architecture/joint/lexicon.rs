@@ -225,6 +225,14 @@ impl Lexicon {
         self.morphology().is_some_and(|morphology| morphology.borrowed.is_some())
     }
 
+    /// Whether commas may mark a vocative. Borrowed features are learnt from text without punctuation,
+    /// and a rule must keep the marks from the network.
+    pub(super) fn heeds_commas(&self) -> bool {
+        self.heuristics().heeds_clues
+            && self.borrows_features()
+            && self.by_rule(",", self.conventions().scheme).is_some()
+    }
+
     /// None unless its features are borrowed.
     pub(super) fn inflector(&self) -> Option<&Inflector> {
         let morphology = self.morphology().filter(|_| self.borrows_features())?;

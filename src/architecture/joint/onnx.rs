@@ -48,6 +48,10 @@ impl Front for Labeller {
         (attested.frequency > 0.0).then_some(attested.capitals >= 0.5)
     }
 
+    fn reads_punctuation(&self) -> bool {
+        self.lexicon.heeds_commas()
+    }
+
     fn predict(
         &self,
         session: &mut Session,

@@ -22,6 +22,10 @@ impl System for Guided<'_> {
         self.system.knows_enclitics()
     }
 
+    fn reads_punctuation(&self) -> bool {
+        self.system.reads_punctuation()
+    }
+
     fn predict(
         &mut self,
         text: &BlindText,
