@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::SHIPPED;
+use super::parts::Parts;
 use super::proto::{Entry, Graph, Model, OperatorSet, RUNTIME_DOMAIN, Tensor, element};
 use crate::dataset::guard::Fingerprint;
 use crate::storage::{At, Bounded, Digest, FileError, Formats, read_bounded};
@@ -137,9 +138,12 @@ impl ModelFile {
         })
     }
 
-    /// The model as ONNX Runtime should get it.
-    pub(crate) fn graph(&self) -> Vec<u8> {
-        self.model.encode_to_vec()
+    /// The models that ONNX Runtime should get.
+    pub(crate) fn parts(&self) -> Parts<Vec<u8>> {
+        let whole = self.model.graph.as_ref().expect("a file without a graph is refused");
+        let as_model = |graph| Model { graph: Some(graph), ..self.model.clone() }.encode_to_vec();
+        let Parts { encoder, rest } = Parts::of(whole);
+        Parts { encoder: encoder.map(as_model), rest: as_model(rest) }
     }
 
     pub(crate) fn tables(&self) -> Result<Tables<'_>, OnnxError> {

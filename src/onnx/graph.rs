@@ -100,9 +100,15 @@ impl<'a> Graph<'a> {
 
     /// Cuts the last dimension in two.
     pub(crate) fn split(&mut self, value: &str, widths: [usize; 2]) -> [String; 2] {
-        let widths = self.integers(&widths.map(|width| width as i64));
-        let parts = [0, 1].map(|part| format!("Split_{}_{part}", self.proto.node.len()));
-        self.node("Split", &[value, &widths], parts.to_vec(), &[Attribute::integer("axis", -1)]);
+        self.split_into(value, &widths).try_into().expect("there is a part for each width")
+    }
+
+    /// Cuts the last dimension into parts of these widths.
+    pub(crate) fn split_into(&mut self, value: &str, widths: &[usize]) -> Vec<String> {
+        let sizes = self.integers(&Vec::from_iter(widths.iter().map(|&width| width as i64)));
+        let name = |part| format!("Split_{}_{part}", self.proto.node.len());
+        let parts = Vec::from_iter((0..widths.len()).map(name));
+        self.node("Split", &[value, &sizes], parts.clone(), &[Attribute::integer("axis", -1)]);
         parts
     }
 

@@ -3,6 +3,7 @@
 mod file;
 mod graph;
 mod lstm;
+mod parts;
 mod proto;
 mod sequences;
 mod session;
@@ -15,6 +16,7 @@ pub use session::Engine;
 pub use shipped::SHIPPED;
 
 pub(crate) use graph::Graph;
+pub(crate) use parts::Parts;
 pub(crate) use proto::element;
 pub(crate) use sequences::{SENTENCES, Sequences};
 pub(crate) use session::{Feed, Front, Session};

@@ -119,7 +119,7 @@ pub(crate) struct Tensor {
 #[derive(Clone, Message)]
 pub(crate) struct ValueInfo {
     #[prost(string, tag = "1")]
-    name: String,
+    pub(crate) name: String,
     #[prost(message, required, tag = "2")]
     kind: Type,
 }

@@ -14,6 +14,7 @@ use ort::value::{DynValue, PrimitiveTensorElementType, Tensor};
 
 use super::OnnxError;
 use super::graph::OUTPUT;
+use super::parts::Parts;
 use crate::corpus::{AllowedLemmas, BlindText, Conventions, Task};
 use crate::interrupt::checkpoint;
 use crate::submission::Predictions;
@@ -128,22 +129,41 @@ pub(crate) trait Front: Debug + Send + Sync {
 
 /// A graph, ready to run on one thread.
 #[derive(Debug)]
-pub(crate) struct Session(ort::session::Session);
+pub(crate) struct Session(Parts<ort::session::Session>);
 
 impl Session {
-    pub(crate) fn new(engine: Engine, model: &[u8]) -> Result<Self, OnnxError> {
-        let builder = ort::session::Session::builder(engine.0)
-            .map_err(failed)?
-            .with_intra_threads(1)
-            .map_err(failed)?;
-        // A plan of memory serves one shape, and ours do not repeat.
-        let session = builder.with_memory_pattern(false).map_err(failed)?.commit_from_memory(model);
-        session.map(Self).map_err(failed)
+    pub(crate) fn new(engine: Engine, models: &Parts<Vec<u8>>) -> Result<Self, OnnxError> {
+        let start = |model: &Vec<u8>| {
+            let builder = ort::session::Session::builder(engine.0)
+                .map_err(failed)?
+                .with_intra_threads(1)
+                .map_err(failed)?;
+            // A plan of memory serves one shape, and ours do not repeat.
+            builder
+                .with_memory_pattern(false)
+                .map_err(failed)?
+                .commit_from_memory(model)
+                .map_err(failed)
+        };
+        let encoder = models.encoder.as_ref().map(start).transpose()?;
+        Ok(Self(Parts { encoder, rest: start(&models.rest)? }))
     }
 
+    /// Whether the graph is in two [`Parts`].
+    pub(crate) fn has_encoder(&self) -> bool {
+        self.0.encoder.is_some()
+    }
+
+    /// Runs the first of those.
+    pub(crate) fn encode(&mut self, feed: Feed) -> Result<Outputs<'_>, OnnxError> {
+        let encoder = self.0.encoder.as_mut().ok_or_else(|| failed("the graph has no encoder"))?;
+        encoder.run(feed.0).map(Outputs).map_err(failed)
+    }
+
+    /// Runs the second, or the whole graph if it has no encoder.
     pub(crate) fn run(&mut self, feed: Feed) -> Result<Outputs<'_>, OnnxError> {
         checkpoint();
-        self.0.run(feed.0).map(Outputs).map_err(failed)
+        self.0.rest.run(feed.0).map(Outputs).map_err(failed)
     }
 }
 

@@ -149,6 +149,7 @@ fn main() -> ExitCode {
         [onnx, all_data] => routes::the_built_in_model_gets_one_figure_by_every_route,
         [onnx] => shipped::spelling_does_not_change_the_labels,
         [onnx] => shipped::abbreviations_and_false_enclitics_stay_whole,
+        [onnx] => shipped::a_sentence_gets_the_same_labels_after_others_as_alone,
         [onnx] => shipped::odd_input_gets_an_answer,
         [onnx] => editions::each_kind_of_edition_gets_the_right_lemmas,
         [onnx] => editions::the_reported_cases_get_their_labels,

@@ -111,6 +111,25 @@ pub fn abbreviations_and_false_enclitics_stay_whole() {
     assert!(words.labels(Task::Lemma).eq(["in", "finis", "atque", "ille", "quoque"]));
 }
 
+/// The model remembers the forms that it has encoded, and `volvit` and `voluit` fold to one form.
+pub fn a_sentence_gets_the_same_labels_after_others_as_alone() {
+    let analyses = |text: &str| {
+        let tagged = output(text, "--from lines --confidence --alternatives 3");
+        let words = tagged.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_digit()));
+        let without_offsets = |word: &str| {
+            let items = word.split(['\t', '|']).filter(|item| !item.starts_with("TokenRange="));
+            Vec::from_iter(items).join(" ")
+        };
+        Vec::from_iter(words.map(without_offsets))
+    };
+    let sentence = "Vir fessus saxum magnum volvit";
+    let alone = analyses(sentence);
+    assert!(alone[4].starts_with("5 volvit uoluo "), "{alone:?}");
+    // These fill several batches, which come first because their sentences are shorter.
+    let earlier = "Vir saxum voluit\nmagnum uoluit\n".repeat(200);
+    assert!(analyses(&(earlier + sentence)).ends_with(&alone));
+}
+
 pub fn odd_input_gets_an_answer() {
     assert_eq!(tagged(&"et tu ".repeat(2500)).words().len(), 5000);
     assert_eq!(tagged(&"a".repeat(1000)).words().len(), 1);

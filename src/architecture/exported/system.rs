@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use crate::architecture::{bacon, joint};
 use crate::corpus::{AllowedLemmas, BlindText, Conventions, Scheme, Task};
-use crate::onnx::{Engine, Front, ModelFile, OnnxError, Session};
+use crate::onnx::{Engine, Front, ModelFile, OnnxError, Parts, Session};
 use crate::submission::Predictions;
 use crate::system::{System, SystemError};
 
@@ -15,14 +15,14 @@ pub struct Onnx {
     /// A clone makes its own when it is first used.
     session: Option<Session>,
     engine: Engine,
-    graph: Arc<[u8]>,
+    graph: Arc<Parts<Vec<u8>>>,
     front: Arc<dyn Front>,
 }
 
 impl Onnx {
     /// Prepares a model to run.
     pub fn new(engine: Engine, file: &ModelFile) -> Result<Self, OnnxError> {
-        let graph: Arc<[u8]> = file.graph().into();
+        let graph = Arc::new(file.parts());
         let (front, session) = std::thread::scope(|scope| {
             let session = scope.spawn(|| Session::new(engine, &graph));
             (front(file), session.join().expect("ONNX Runtime reports its failures"))
@@ -45,7 +45,9 @@ impl Onnx {
 fn front(file: &ModelFile) -> Result<Arc<dyn Front>, OnnxError> {
     let tables = file.tables()?;
     Ok(match tables.kind {
-        joint::ONNX_KIND => Arc::new(joint::Labeller::new(tables.read::<joint::LexiconFile>()?.0)),
+        joint::ONNX_KIND => {
+            Arc::new(joint::JointFront::new(tables.read::<joint::LexiconFile>()?.0))
+        }
         bacon::ONNX_KIND => Arc::new(tables.read::<bacon::Tables>()?),
         _ => return Err(file.of_unknown_kind()),
     })

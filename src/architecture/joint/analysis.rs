@@ -3,6 +3,7 @@
 //! The numbers here only decide which lemmas are offered, or bring a fact near the range of 0 to 2.
 //! The network learns what they are worth, so a trained model depends on every one of them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Ablation;
@@ -48,6 +49,8 @@ pub(super) const CANDIDATE_FACTS: usize = 10;
 /// All that the network is told of a folded form, before training hides some of it.
 #[derive(Debug)]
 pub(super) struct Analysis {
+    /// No other analysis has this number. A form may have several analyses, with other candidates.
+    pub(super) serial: u64,
     form: Box<str>,
     pub(super) symbols: [i64; OF_FORM],
     /// [`FORM_FACTS`] numbers, and then its vector.
@@ -213,7 +216,9 @@ impl Lexicon {
                 .for_each(|(cell, code)| *cell = Level::of(code));
         }
         let facts = form_facts(form, Attestation::of(word_counts.get(form)), &vector);
+        static ANALYSES: AtomicU64 = AtomicU64::new(0);
         Analysis {
+            serial: ANALYSES.fetch_add(1, Ordering::Relaxed),
             form: form.into(),
             symbols: self.symbols.of_form(form),
             facts,

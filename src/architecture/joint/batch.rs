@@ -148,16 +148,16 @@ impl Batch {
         }
     }
 
-    /// Makes room in the widest arrays for what so many words usually need, which saves copying them.
-    pub(super) fn reserve(&mut self, words: usize) {
-        let rows_of_a_word = [
+    /// Makes room in the widest arrays for what so many forms usually need, which saves copying them.
+    pub(super) fn reserve(&mut self, forms: usize) {
+        let rows_of_a_form = [
             (&mut self.form_facts, 1),
             (&mut self.candidate_facts, 6),
             (&mut self.paradigms, 4),
             (&mut self.inflections, 3),
         ];
-        for (rows, count) in rows_of_a_word {
-            rows.values.reserve(words * count * rows.width);
+        for (rows, count) in rows_of_a_form {
+            rows.values.reserve(forms * count * rows.width);
         }
     }
 

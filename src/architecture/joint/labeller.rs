@@ -6,23 +6,19 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::analysis::Analysis;
-use super::batch::{Batch, CASINGS, Whole, casing};
+use super::batch::{Batch, CASINGS, casing};
 use super::decoding::{Decoder, Output, Typed};
+use super::group::{Form, Group};
 use super::lexicon::{Lexicon, TAGS};
 use super::memory::{Memory, Recalled};
 use super::respelling::{Spelling, readings};
 use crate::corpus::{AllowedLemmas, BLANK, BlindText, Conventions, Labels, Scheme, Task};
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
-use crate::text::{
-    Compound, Enclitic, acclamation, fold, has_clues, is_immo, is_set_off, lemmas_ruled_out_by,
-    shows_v,
-};
+use crate::text::{Compound, Enclitic, acclamation, fold, has_clues, is_immo, is_set_off, shows_v};
 
 /// On a CPU, a batch has about this many words.
-const BATCH_WORDS: usize = 1500;
-/// The penalty, in nats, for a lemma that a `v`, a macron or the shape of a name rules out.
-const RULED_OUT: f32 = 10.0;
+pub(super) const BATCH_WORDS: usize = 1500;
 /// The most hypotheses of a model with features, each of which costs it a query.
 const MAX_CHOICES: usize = 32;
 
@@ -84,9 +80,11 @@ impl Labeller {
         n_best: NonZeroUsize,
         conventions: Conventions,
         backend: Backend,
-        network: impl FnMut(Batch) -> Result<Output, E>,
+        mut network: impl FnMut(Batch) -> Result<Output, E>,
     ) -> Result<Predictions, E> {
-        self.label_among(text, &AllowedLemmas::new(), n_best, conventions, backend, network)
+        let batch_words = BATCH_WORDS * backend.breadth();
+        let network = |group: &Group| network(group.batch(&self.lexicon));
+        self.label_among(text, &AllowedLemmas::new(), n_best, conventions, batch_words, network)
     }
 
     /// As [`label`](Self::label), but the forms in `allowed` get one of their lemmas there.
@@ -96,8 +94,8 @@ impl Labeller {
         allowed: &AllowedLemmas,
         n_best: NonZeroUsize,
         conventions: Conventions,
-        backend: Backend,
-        mut network: impl FnMut(Batch) -> Result<Output, E>,
+        batch_words: usize,
+        mut network: impl FnMut(&Group) -> Result<Output, E>,
     ) -> Result<Predictions, E> {
         let mut labels = Vec::new();
         let spellings = self.spellings.get_all(text.forms(), |form| self.spelling(form));
@@ -119,31 +117,28 @@ impl Labeller {
         let known = Analyses { known, listed };
         let mut rest = &sentences[..];
         while !rest.is_empty() {
-            let fits = |(count, it): &(usize, &Shown)| {
-                count * it.words.len() <= BATCH_WORDS * backend.breadth()
-            };
+            let fits = |(count, it): &(usize, &Shown)| count * it.words.len() <= batch_words;
             let count = (1..).zip(rest).take_while(fits).count().max(1);
-            let group = rest.split_off(..count).expect("so many are left");
-            let (mut batch, analyses) = self.batch(group, &known, self.corpus_for(conventions));
-            let words = || group.iter().flat_map(|sentence| &sentence.words);
+            let taken = rest.split_off(..count).expect("so many are left");
+            let mut group = self.group(taken, &known, self.corpus_for(conventions));
+            let words = || taken.iter().flat_map(|sentence| &sentence.words);
             // The tag that the user wants may be one that the network thinks unlikely.
             let has_tag = |word: &Word| {
                 allowed.get(word.form).is_some_and(|all| all.iter().any(|it| it.upos.is_some()))
             };
             let choices = if words().any(has_tag) { TAGS.max(n_best.get()) } else { n_best.get() };
-            batch.choices = choices.min(MAX_CHOICES);
-            let rows = batch.forms.clone();
-            let output = &mut network(batch)?;
-            for (index, (word, &row)) in words().zip(&rows).enumerate() {
+            group.choices = choices.min(MAX_CHOICES);
+            let output = &mut network(&group)?;
+            for (position, word) in words().enumerate() {
                 if let Some(lemmas) = allowed.get(word.form) {
-                    output.restrict(index, analyses[row as usize], lemmas);
+                    output.restrict(position, group.analysis(position), lemmas);
                 }
             }
             let decoder = Decoder::new(&self.lexicon, conventions, output, n_best);
-            for (position, (word, row)) in words().zip(rows).enumerate() {
+            for (position, word) in words().enumerate() {
                 let Word { index, form, compound, is_set_off, .. } = *word;
                 let typed = Typed { form, compound, is_set_off };
-                labels[index] = decoder.hypotheses(position, typed, analyses[row as usize]);
+                labels[index] = decoder.hypotheses(position, typed, group.analysis(position));
             }
         }
         Ok(Predictions(labels))
@@ -229,57 +224,30 @@ impl Labeller {
         }
     }
 
-    /// Also returns the analysis of each of the batch's forms.
-    fn batch<'a>(
+    /// Some sentences as the network is to see them, in the style of a corpus.
+    fn group<'a>(
         &self,
         sentences: &'a [Shown],
-        analyses_of: &'a Analyses,
+        analyses: &'a Analyses,
         corpus: usize,
-    ) -> (Batch, Vec<&'a Analysis>) {
-        let lexicon = &self.lexicon;
-        let mut batch = Batch::new(lexicon);
-        batch.reserve(sentences.iter().map(|sentence| sentence.words.len()).sum());
-        let mut analyses = Vec::new();
+    ) -> Group<'a> {
+        let heeds_clues = self.lexicon.heuristics().heeds_clues;
+        let mut group = Group::default();
         let mut rows = HashMap::default();
         for Shown { words, writes_v } in sentences {
-            batch.lengths.push(words.len());
+            group.lengths.push(words.len());
             for (position, &Word { form, reading, .. }) in words.iter().enumerate() {
-                let clues = (lexicon.heuristics().heeds_clues && has_clues(form))
-                    .then_some((form, *writes_v));
-                let listed = analyses_of.listed.get(&(form, reading)).and_then(Option::as_ref);
-                let row =
-                    *rows.entry((reading, clues, listed.map(|_| form))).or_insert_with(|| {
-                        let analysis = listed.unwrap_or_else(|| &analyses_of.known[reading]);
-                        analyses.push(analysis);
-                        let row = batch.add_form(lexicon, analysis, &mut Whole);
-                        self.penalise(analysis, clues, batch.last_padding());
-                        row
-                    });
-                batch.forms.push(row);
-                batch.styles.push((corpus * CASINGS + casing(form, position)) as i64);
+                let clues = (heeds_clues && has_clues(form)).then_some((form, *writes_v));
+                let listed = analyses.listed.get(&(form, reading)).and_then(Option::as_ref);
+                let row = rows.entry((reading, clues, listed.map(|_| form))).or_insert_with(|| {
+                    let analysis = listed.unwrap_or_else(|| &analyses.known[reading]);
+                    group.distinct.push(Form::new(analysis, clues));
+                    group.distinct.len() as i64 - 1
+                });
+                group.forms.push(*row);
+                group.styles.push((corpus * CASINGS + casing(form, position)) as i64);
             }
         }
-        (batch, analyses)
-    }
-
-    /// Lowers the scores of a form's candidates by the evidence that the network does not see. `clues`
-    /// is the form as it was typed and whether its sentence writes `v`, if those may matter.
-    fn penalise(&self, analysis: &Analysis, clues: Option<(&str, bool)>, scores: &mut [f32]) {
-        let candidates = &analysis.candidates;
-        if let Some((form, writes_v)) = clues {
-            let is_new = candidates.iter().all(|candidate| candidate.own.is_empty());
-            let is_ruled_out = lemmas_ruled_out_by(form, writes_v, is_new);
-            let verdicts = Vec::from_iter(candidates.iter().map(|it| is_ruled_out(&it.lemma)));
-            // Clues that rule out every candidate are mistaken, and are ignored.
-            if verdicts.contains(&false) {
-                for (score, is_out) in scores.iter_mut().zip(verdicts) {
-                    *score -= RULED_OUT * f32::from(is_out);
-                }
-            }
-        }
-        let penalty = self.lexicon.heuristics().non_word_penalty;
-        for (score, candidate) in scores.iter_mut().zip(candidates) {
-            *score -= penalty * f32::from(!candidate.is_word);
-        }
+        group
     }
 }

@@ -1,26 +1,26 @@
 //! The network of `evalatin_systems::joint` as a graph.
+//!
+//! The graph first encodes the forms and their candidates, and then reads the sentences. It is cut
+//! between the two when it is loaded, so the second half takes nothing from the first but
+//! [`ENCODED_FORMS`] and [`ENCODED_CANDIDATES`].
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 
-use super::{
-    Batch, CANDIDATES, CASINGS, FeatureOutput, Joint, JointNetwork, Labeller, Lexicon, LexiconFile,
-    Output, Shape, TAGS,
-};
+use super::{CANDIDATES, CASINGS, Joint, JointNetwork, Lexicon, LexiconFile, Shape, TAGS};
 use crate::architecture::Export;
 use crate::architecture::network::Rows;
-use crate::corpus::{AllowedLemmas, BlindText, Conventions, Task};
 use crate::onnx::element::{FLOAT, INT64};
-use crate::onnx::{
-    Contents, Feed, Front, Graph, Numbers, OnnxError, SENTENCES, Session, Weight, Weights,
-};
-use crate::runtime::Backend;
+use crate::onnx::{Contents, Graph, Numbers, SENTENCES, Weight, Weights};
 use crate::runtime::protocol::Folders;
 use crate::storage::{FileError, read_binary};
-use crate::submission::Predictions;
 
 /// Marks a model file as one of this architecture.
 pub(crate) const ONNX_KIND: u32 = 0;
+
+/// The output with a row for each form, in which the members' parts lie side by side.
+pub(super) const ENCODED_FORMS: &str = "encoded_forms";
+/// Likewise for each candidate.
+pub(super) const ENCODED_CANDIDATES: &str = "encoded_candidates";
 
 impl Export for Joint {
     fn contents(&self, model: &Path, _: &Folders, numbers: Numbers) -> Result<Contents, FileError> {
@@ -34,45 +34,16 @@ impl Export for Joint {
     }
 }
 
-impl Front for Labeller {
-    fn tasks(&self) -> &[Task] {
-        self.lexicon.tasks()
-    }
-
-    fn conventions(&self) -> Conventions {
-        self.lexicon.conventions()
-    }
-
-    fn is_name(&self, word: &str) -> Option<bool> {
-        let attested = self.lexicon.word_counts.get(word);
-        (attested.frequency > 0.0).then_some(attested.capitals >= 0.5)
-    }
-
-    fn reads_punctuation(&self) -> bool {
-        self.lexicon.heeds_commas()
-    }
-
-    fn predict(
-        &self,
-        session: &mut Session,
-        text: &BlindText,
-        allowed: &AllowedLemmas,
-        n_best: NonZeroUsize,
-        conventions: Conventions,
-    ) -> Result<Predictions, OnnxError> {
-        self.label_among(text, allowed, n_best, conventions, Backend::Cpu, |batch| {
-            let borrows_features = self.lexicon.borrows_features();
-            let outputs = session.run(feed(batch, borrows_features))?;
-            let features = self.lexicon.morphology().map(|_| {
-                Ok::<_, OnnxError>(FeatureOutput {
-                    cells: if borrows_features { Vec::new() } else { outputs.get("cells")? },
-                    queries: outputs.get("queries")?,
-                    table: outputs.get("table")?,
-                })
-            });
-            Ok(Output { probabilities: outputs.probabilities()?, features: features.transpose()? })
-        })
-    }
+/// What a member network makes of the forms, whatever their sentences.
+struct MemberEncodings {
+    /// `[forms, wide]`
+    forms: String,
+    /// `[candidates, narrow]`
+    candidates: String,
+    /// `[candidates, TAGS]`: each candidate's score with each tag.
+    priors: String,
+    /// `[candidates, TAGS]`: what a corpus may add to those, if the features are borrowed.
+    disputed: Option<String>,
 }
 
 /// The names of one member network's outputs in the graph.
@@ -113,13 +84,33 @@ fn outputs(
         graph.input("inflection_rows", INT64, &["candidates"]);
         graph.input("inflections", FLOAT, &["inflections", "facts_of_inflection"]);
     }
-    let members = (0..settings.members.get()).map(|index| member(graph, index, settings, shape));
+    let indices = 0..settings.members.get();
+    let encodings = indices.map(|index| encode(graph, index, shape));
+    let mut encodings = encodings.collect::<Result<Vec<_>, _>>()?;
+    let has_cells = memberships.is_some() && !shape.borrows_features;
+    let mut inflections = has_cells.then(|| gather(graph, "inflections", "inflection_rows"));
+
+    let wide = 2 * settings.hidden.get();
+    let of_forms = encodings.iter_mut().map(|member| (&mut member.forms, wide));
+    pass_through(graph, ENCODED_FORMS, "forms", of_forms.collect());
+    let mut of_candidates = Vec::from_iter(inflections.as_mut().map(|it| (it, shape.inflections)));
+    for MemberEncodings { candidates, priors, disputed, .. } in &mut encodings {
+        of_candidates.extend([(candidates, settings.embeddings.get()), (priors, TAGS)]);
+        of_candidates.extend(disputed.as_mut().map(|disputed| (disputed, TAGS)));
+    }
+    pass_through(graph, ENCODED_CANDIDATES, "candidates", of_candidates);
+
+    let members = encodings.into_iter().enumerate();
+    let members = members.map(|(index, encodings)| read(graph, index, settings, encodings));
     let members = members.collect::<Result<Vec<_>, _>>()?;
-    let mean = graph.op("Mean", &Vec::from_iter(members.iter().map(|it| &*it.probabilities)));
+    let mean = match &members[..] {
+        [only] => only.probabilities.clone(),
+        _ => graph.op("Mean", &Vec::from_iter(members.iter().map(|it| &*it.probabilities))),
+    };
     if let Some(memberships) = memberships {
-        let queries = match shape.borrows_features {
-            true => queries_of_words(graph, &members)?,
-            false => queries_of_cells(graph, &mean, &members)?,
+        let queries = match &inflections {
+            Some(inflections) => queries_of_cells(graph, &mean, inflections, &members)?,
+            None => queries_of_words(graph, &members)?,
         };
         let mut queries = side_by_side(graph, &queries);
         if members.len() > 1 {
@@ -133,6 +124,20 @@ fn outputs(
         graph.output(&table, "table", FLOAT, &["bundles", "width"]);
     }
     Ok(mean)
+}
+
+/// Joins some matrices of given widths into an output, and renames each to its part of that output.
+fn pass_through(g: &mut Graph, output: &str, rows: &str, matrices: Vec<(&mut String, usize)>) {
+    let (names, widths): (Vec<_>, Vec<_>) = matrices.into_iter().unzip();
+    let joined = g.along(-1, "Concat", &Vec::from_iter(names.iter().map(|name| name.as_str())));
+    g.output(&joined, output, FLOAT, &[rows, &format!("width_of_{output}")]);
+    for (name, part) in names.into_iter().zip(g.split_into(output, &widths)) {
+        *name = part;
+    }
+}
+
+fn gather(g: &mut Graph, table: &str, rows: &str) -> String {
+    g.op("Gather", &[table, rows])
 }
 
 fn side_by_side(g: &mut Graph, parts: &[String]) -> String {
@@ -172,10 +177,11 @@ fn queries_of_words(g: &mut Graph, members: &[MemberOutputs]) -> Result<Vec<Stri
 }
 
 /// Each member's query for each word's likeliest cells: `[words, choices, narrow]`. It adds those
-/// cells to the outputs.
+/// cells to the outputs. `inflections` has a row for each candidate.
 fn queries_of_cells(
     g: &mut Graph,
     probabilities: &str,
+    inflections: &str,
     members: &[MemberOutputs],
 ) -> Result<Vec<String>, FileError> {
     g.input("choices", INT64, &["one"]);
@@ -184,8 +190,7 @@ fn queries_of_cells(
     let tags = g.op("Mod", &[&cells, &tag_count]);
     let terms = [g.op("Gather", &["slots", "forms"]), g.op("Div", &[&cells, &tag_count])];
     let chosen = g.along(1, "GatherElements", &[&terms[0], &terms[1]]);
-    let inflections = g.op("Gather", &["inflection_rows", &chosen]);
-    let inflections = g.op("Gather", &["inflections", &inflections]);
+    let inflections = gather(g, inflections, &chosen);
 
     let mut queries = Vec::new();
     for (index, MemberOutputs { states, candidates, .. }) in members.iter().enumerate() {
@@ -207,56 +212,15 @@ fn queries_of_cells(
     Ok(queries)
 }
 
-fn feed(batch: Batch, borrows_features: bool) -> Feed {
-    let mut feed = Feed::default();
-    SENTENCES.feed(&mut feed, &batch.lengths);
-    for (name, values) in [("forms", batch.forms), ("styles", batch.styles), ("stems", batch.stems)]
-    {
-        feed.vector(name, values);
-    }
-    for (name, rows) in [
-        ("form_symbols", batch.form_symbols),
-        ("slots", batch.slots),
-        ("candidate_symbols", batch.candidate_symbols),
-    ] {
-        feed.matrix(name, rows.values, rows.width);
-    }
-    for (name, rows) in [
-        ("form_facts", batch.form_facts),
-        ("padding", batch.padding),
-        ("candidate_facts", batch.candidate_facts),
-        ("paradigms", batch.paradigms),
-    ] {
-        feed.matrix(name, rows.values, rows.width);
-    }
-    if !batch.inflection_rows.is_empty() {
-        feed.vector("inflection_rows", batch.inflection_rows);
-        feed.matrix("inflections", batch.inflections.values, batch.inflections.width);
-        if !borrows_features {
-            feed.vector("choices", vec![batch.choices as i64]);
-        }
-    }
-    feed
-}
-
-fn member(
-    g: &mut Graph,
-    index: usize,
-    settings: &JointNetwork,
-    shape: Shape,
-) -> Result<MemberOutputs, FileError> {
+/// The first half of a member network.
+fn encode(g: &mut Graph, index: usize, shape: Shape) -> Result<MemberEncodings, FileError> {
     let name = |part: &str| format!("{index}.{part}");
     let symbols = g.weight(&name("symbols"))?;
-    let styles = g.weight(&name("styles"))?;
-    let gather = |g: &mut Graph, table: &str, rows: &str| g.op("Gather", &[table, rows]);
     let embedded = |g: &mut Graph, rows: &str| {
         // A sum over the first axis is the faster one.
         let columns = g.op("Transpose", &[rows]);
         let each = gather(g, &symbols, &columns);
         g.sum(&each, 0)
-    };
-    let activated = |g: &mut Graph, part: &str, rows: &str| {
-        g.linear(&name(part), rows).map(|sums| g.op("Relu", &[&sums]))
     };
 
     let paradigms = g.linear(&name("paradigm"), "paradigms")?;
@@ -271,17 +235,22 @@ fn member(
     }
     let evidence = g.op("Sum", &Vec::from_iter(terms.iter().map(String::as_str)));
     let evidence = g.op("Relu", &[&evidence]);
-    let candidates = activated(g, "candidate", &evidence)?;
+    let candidates = g.linear(&name("candidate"), &evidence)?;
+    let candidates = g.op("Relu", &[&candidates]);
     let verdicts = g.linear(&name("verdicts"), &candidates)?;
-    let terms = [gather(g, &verdicts, "slots"), g.reshape("padding", &[0, 0, 1])];
-    let verdicts = g.op("Add", &[&terms[0], &terms[1]]);
     let [weights, priors] = g.split(&verdicts, [1, TAGS]);
-    let in_slots = gather(g, &candidates, "slots"); // [forms, slots, narrow]
+    let padding = g.reshape("padding", &[0, 0, 1]);
+    let in_slots = |g: &mut Graph, scores: &str| {
+        let scores = gather(g, scores, "slots");
+        g.op("Add", &[&scores, &padding])
+    };
 
+    let weights = in_slots(g, &weights);
     let weights = g.reshape(&weights, &[0, 1, -1]);
-    let weights = g.op("Softmax", &[&weights]);
-    let summary = g.op("MatMul", &[&weights, &in_slots]);
-    let likely = g.reshape(&priors, &[0, -1]);
+    let factors = [g.op("Softmax", &[&weights]), gather(g, &candidates, "slots")];
+    let summary = g.op("MatMul", &[&factors[0], &factors[1]]);
+    let likely = in_slots(g, &priors);
+    let likely = g.reshape(&likely, &[0, -1]);
     let likely = g.op("Softmax", &[&likely]);
     let likely = g.reshape(&likely, &[0, CANDIDATES as i64, -1]);
     let parts = [
@@ -290,14 +259,28 @@ fn member(
         g.sum(&likely, 1),
         "form_facts".into(),
     ];
-    let forms = g.along(1, "Concat", &parts.each_ref().map(String::as_str));
+    let forms = side_by_side(g, &parts);
     let forms = g.linear(&name("form"), &forms)?;
+    let disputed = || g.linear(&name("conventions.verdicts"), &candidates);
+    let disputed = shape.borrows_features.then(disputed).transpose()?;
+    Ok(MemberEncodings { forms, candidates, priors, disputed })
+}
 
+/// The second half of a member network, which reads the sentences.
+fn read(
+    g: &mut Graph,
+    index: usize,
+    settings: &JointNetwork,
+    encodings: MemberEncodings,
+) -> Result<MemberOutputs, FileError> {
+    let name = |part: &str| format!("{index}.{part}");
+    let MemberEncodings { forms, candidates, mut priors, disputed } = encodings;
     let casings = g.integers(&[CASINGS as i64]);
-    let shown_styles = match shape.borrows_features {
-        true => g.op("Mod", &["styles", &casings]),
-        false => "styles".to_owned(),
+    let shown_styles = match disputed {
+        Some(_) => g.op("Mod", &["styles", &casings]),
+        None => "styles".to_owned(),
     };
+    let styles = g.weight(&name("styles"))?;
     let terms = [gather(g, &forms, "forms"), gather(g, &styles, &shown_styles)];
     let words = g.op("Add", &[&terms[0], &terms[1]]);
     let words = g.op("Relu", &[&words]);
@@ -307,31 +290,35 @@ fn member(
             g.residual_bilstm(&name(&format!("context{layer}.0")), &states, SENTENCES.lengths)?;
     }
     let states = SENTENCES.unpad(g, &states);
+
     let mut head = g.linear(&name("head"), &states)?;
-    let mut of_conventions = None;
-    if shape.borrows_features {
-        let corpora = g.op("Div", &["styles", &casings]);
-        let rows = g.weight(&name("conventions.head"))?;
-        let rows = gather(g, &rows, &corpora);
-        head = g.op("Add", &[&head, &rows]);
+    if let Some(disputed) = disputed {
+        // In prediction, all words of a batch have the style of one corpus.
+        let first_word = g.integers(&[0]);
+        let style = gather(g, "styles", &first_word);
+        let corpus = g.op("Div", &[&style, &casings]);
+        let biases = g.weight(&name("conventions.head"))?;
+        let bias = gather(g, &biases, &corpus);
+        head = g.op("Add", &[&head, &bias]);
         let gates = g.weight(&name("conventions.gates"))?;
-        let gates = gather(g, &gates, &corpora);
-        let verdicts = g.linear(&name("conventions.verdicts"), &candidates)?;
-        let slots = gather(g, "slots", "forms");
-        let factors = [gather(g, &verdicts, &slots), g.reshape(&gates, &[0, 1, -1])];
-        of_conventions = Some(g.op("Mul", &[&factors[0], &factors[1]]));
+        let gates = gather(g, &gates, &corpus);
+        let of_corpus = g.op("Mul", &[&disputed, &gates]);
+        priors = g.op("Add", &[&priors, &of_corpus]);
     }
     let head = g.op("Relu", &[&head]);
     let choice = g.linear(&name("choice"), &head)?;
     let [of_tags, wanted] = g.split(&choice, [TAGS, settings.embeddings.get()]);
-    let factors = [gather(g, &in_slots, "forms"), g.reshape(&wanted, &[0, -1, 1])];
+
+    let slots = gather(g, "slots", "forms"); // [words, slots]
+    let factors = [gather(g, &candidates, &slots), g.reshape(&wanted, &[0, -1, 1])];
+    let padding = gather(g, "padding", "forms");
+    let terms = [g.op("MatMul", &[&factors[0], &factors[1]]), g.reshape(&padding, &[0, 0, 1])];
     let terms = [
-        gather(g, &priors, "forms"),
-        g.op("MatMul", &[&factors[0], &factors[1]]),
+        gather(g, &priors, &slots),
+        g.op("Add", &[&terms[0], &terms[1]]),
         g.reshape(&of_tags, &[0, 1, -1]),
     ];
-    let terms = Vec::from_iter(terms.iter().chain(&of_conventions).map(String::as_str));
-    let scores = g.op("Sum", &terms);
+    let scores = g.op("Sum", &terms.each_ref().map(String::as_str));
     let scores = g.reshape(&scores, &[0, -1]);
     Ok(MemberOutputs { probabilities: g.op("Softmax", &[&scores]), states, candidates })
 }
