@@ -42,6 +42,8 @@ mod tests {
             ("tempus", "tempus", Values::THIRD | Values::NEUTER, "AccSing NomSing VocSing"),
             ("manibus", "manus", Values::FOURTH | Values::FEMININE, "AblPlur DatPlur"),
             ("rerum", "res", Values::FIFTH | Values::FEMININE, "GenPlur"),
+            ("aeneas", "aeneas", Values::FIRST | Values::MASCULINE, "NomSing"),
+            ("iesus", "iesus", Values::FOURTH | Values::MASCULINE, "NomSing"),
             ("abraham", "abraham", Values::NONE, ""),
         ] {
             assert_eq!(shown(noun_analyses(form, lemma, known), "Case Number"), right, "{form}");

@@ -6,10 +6,14 @@ use super::declensions::{self, Declension, best_cuts, citation_cases, cuts, ends
 /// The analyses of a noun's form. `known` has the lemma's declensions and genders; those that it lacks
 /// are guessed from the lemma's ending. A lemma that has a locative says so there too.
 pub(crate) fn noun_analyses(form: &str, lemma: &str, known: Values) -> Vec<Values> {
-    if (form, lemma) == ("iesu", "iesus") {
-        // The name keeps its Greek endings, which are the same in these cases.
-        let cases =
-            Values::of(&[Values::VOCATIVE, Values::GENITIVE, Values::DATIVE, Values::ABLATIVE]);
+    if lemma == "iesus" && ["iesus", "iesu"].contains(&form) {
+        // The name keeps its Greek endings, so `Iesus` is no genitive, and `Iesu` serves four cases.
+        let cases = match form {
+            "iesus" => Values::NOMINATIVE,
+            _ => {
+                Values::of(&[Values::VOCATIVE, Values::GENITIVE, Values::DATIVE, Values::ABLATIVE])
+            }
+        };
         let rest = Values::of(&[Values::SINGULAR, Values::MASCULINE, Values::FOURTH]);
         return cases.each().map(|case| case | rest).collect();
     }
@@ -77,6 +81,10 @@ fn declined(form: &str, lemma: &str, class: Values, gender: Values) -> Vec<Value
     match class {
         Values::FIRST if ends_in(lemma, &["a", "ae"]) => {
             by_endings(&declensions::FIRST, &["a", "ae"])
+        }
+        // Nearly all such words are men's names, so `Aeneas` is not taken for an accusative plural.
+        Values::FIRST if form == lemma && ends_in(lemma, &["as", "es"]) => {
+            vec![Values::NOMINATIVE | Values::SINGULAR | gender]
         }
         Values::FIRST => by_endings(&declensions::FIRST_GREEK, &["e", "as", "es"]),
         Values::SECOND => {
