@@ -150,6 +150,7 @@ fn main() -> ExitCode {
         [onnx] => shipped::spelling_does_not_change_the_labels,
         [onnx] => shipped::abbreviations_and_false_enclitics_stay_whole,
         [onnx] => shipped::a_sentence_gets_the_same_labels_after_others_as_alone,
+        [onnx] => shipped::a_capital_shows_a_name_that_is_also_a_form_of_a_common_word,
         [onnx] => shipped::odd_input_gets_an_answer,
         [onnx] => editions::each_kind_of_edition_gets_the_right_lemmas,
         [onnx] => editions::the_reported_cases_get_their_labels,

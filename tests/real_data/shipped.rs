@@ -130,6 +130,20 @@ pub fn a_sentence_gets_the_same_labels_after_others_as_alone() {
     assert!(analyses(&(earlier + sentence)).ends_with(&alone));
 }
 
+pub fn a_capital_shows_a_name_that_is_also_a_form_of_a_common_word() {
+    for (sentence, lemmas) in [
+        ("Venit Maria", "uenio maria"),
+        ("Ave Maria", "aueo maria"),
+        ("Scripsit Innocentius", "scribo innocentius"),
+        ("Vidit maria", "uideo mare"),
+        ("Maria transiit", "mare transeo"),
+        ("Venit a Cyrenis", "uenio ab cyrenae"),
+    ] {
+        let given = Vec::from_iter(tagged(sentence).labels(Task::Lemma).map(str::to_lowercase));
+        assert_eq!(given.join(" "), lemmas);
+    }
+}
+
 pub fn odd_input_gets_an_answer() {
     assert_eq!(tagged(&"et tu ".repeat(2500)).words().len(), 5000);
     assert_eq!(tagged(&"a".repeat(1000)).words().len(), 1);

@@ -51,7 +51,7 @@ pub(super) const CANDIDATE_FACTS: usize = 10;
 pub(super) struct Analysis {
     /// No other analysis has this number. A form may have several analyses, with other candidates.
     pub(super) serial: u64,
-    form: Box<str>,
+    pub(super) form: Box<str>,
     pub(super) symbols: [i64; OF_FORM],
     /// [`FORM_FACTS`] numbers, and then its vector.
     pub(super) facts: Vec<f32>,

@@ -28,6 +28,8 @@ pub(super) struct Heuristics {
     /// Whether `patremfamilias` is read as `patrem`, and `imo` as `immo` where that fits. Models of
     /// earlier formats do without, and so keep their labels.
     pub(super) reads_variants: bool,
+    /// Whether a capital may decide for a name, as in `Maria`. Those models do without this too.
+    pub(super) heeds_capitals: bool,
     /// The penalty, in nats, for a lemma that neither the annotated text nor the lemma list has.
     pub(super) non_word_penalty: f32,
     /// Candidate lemmas whose prior score is this far below the best are pruned, to save time.
@@ -43,6 +45,7 @@ impl InputKind {
             labels_acclamations: is_edition,
             labels_bare_enclitics: is_edition,
             reads_variants: is_edition && is_latest_format,
+            heeds_capitals: is_edition && is_latest_format,
             non_word_penalty: if is_edition { 0.5 } else { 0.0 },
             pruning_margin: if is_edition { 8.0 } else { f32::INFINITY },
         }

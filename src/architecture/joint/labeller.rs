@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::analysis::Analysis;
 use super::batch::{Batch, CASINGS, casing};
+use super::capitals::Capital;
 use super::decoding::{Decoder, Output, Typed};
 use super::group::{Form, Group};
 use super::lexicon::{Lexicon, TAGS};
@@ -48,6 +49,7 @@ struct Word<'a> {
     form: &'a str,
     /// Folded, and in classical spelling.
     reading: &'a str,
+    casing: usize,
     /// Set if `reading` is only the first part of a compound.
     compound: Option<Compound>,
     /// Whether commas suggest that it is a vocative.
@@ -60,6 +62,18 @@ struct Analyses<'a> {
     known: Recalled<'a, Analysis>,
     /// By form and reading, those that replace them because the user's lexicon lists the form.
     listed: HashMap<(&'a str, &'a str), Option<Analysis>>,
+    /// By reading, those that replace them in a word with a capital.
+    capitalised: HashMap<(&'a str, Capital), Option<Analysis>>,
+}
+
+impl<'a> Analyses<'a> {
+    fn of(&self, word: &Word<'a>) -> &Analysis {
+        let listed = self.listed.get(&(word.form, word.reading));
+        let capitalised = || self.capitalised.get(&(word.reading, Capital::of(word.casing)?));
+        // The user's own lemmas for a form go before the rule for capitals.
+        let replacement = listed.or_else(capitalised).and_then(Option::as_ref);
+        replacement.unwrap_or_else(|| &self.known[word.reading])
+    }
 }
 
 impl Labeller {
@@ -104,23 +118,13 @@ impl Labeller {
         sentences.retain(|shown| !shown.words.is_empty());
         // Sentences of similar length leave little padding.
         sentences.sort_by_key(|sentence| sentence.words.len());
-        let forms = sentences.iter().flat_map(|it| &it.words).map(|word| word.reading);
-        let margin = self.lexicon.heuristics().pruning_margin;
-        let known = self.analyses.get_all(forms, |form| self.lexicon.analyse_within(form, margin));
-        let mut listed = HashMap::default();
-        for &Word { form, reading, .. } in sentences.iter().flat_map(|it| &it.words) {
-            if let Some(lemmas) = allowed.get(form) {
-                let analyse = || self.lexicon.analyse_allowed(reading, lemmas);
-                listed.entry((form, reading)).or_insert_with(analyse);
-            }
-        }
-        let known = Analyses { known, listed };
+        let analyses = self.analyses_of(&sentences, allowed);
         let mut rest = &sentences[..];
         while !rest.is_empty() {
             let fits = |(count, it): &(usize, &Shown)| count * it.words.len() <= batch_words;
             let count = (1..).zip(rest).take_while(fits).count().max(1);
             let taken = rest.split_off(..count).expect("so many are left");
-            let mut group = self.group(taken, &known, self.corpus_for(conventions));
+            let mut group = self.group(taken, &analyses, self.corpus_for(conventions));
             let words = || taken.iter().flat_map(|sentence| &sentence.words);
             // The tag that the user wants may be one that the network thinks unlikely.
             let has_tag = |word: &Word| {
@@ -142,6 +146,27 @@ impl Labeller {
             }
         }
         Ok(Predictions(labels))
+    }
+
+    fn analyses_of<'a>(&self, sentences: &[Shown<'a>], allowed: &AllowedLemmas) -> Analyses<'a> {
+        let lexicon = &self.lexicon;
+        let heuristics = lexicon.heuristics();
+        let words = || sentences.iter().flat_map(|sentence| &sentence.words);
+        let analyse = |form: &str| lexicon.analyse_within(form, heuristics.pruning_margin);
+        let known = self.analyses.get_all(words().map(|word| word.reading), analyse);
+        let mut listed = HashMap::default();
+        let mut capitalised = HashMap::default();
+        for &Word { form, reading, casing, .. } in words() {
+            if let Some(lemmas) = allowed.get(form) {
+                let analyse = || lexicon.analyse_allowed(reading, lemmas);
+                listed.entry((form, reading)).or_insert_with(analyse);
+            } else if let Some(capital) = Capital::of(casing).filter(|_| heuristics.heeds_capitals)
+            {
+                let analyse = || lexicon.analyse_capitalised(&known[reading], capital);
+                capitalised.entry((reading, capital)).or_insert_with(analyse);
+            }
+        }
+        Analyses { known, listed, capitalised }
     }
 
     /// The analysis of a folded form, for training.
@@ -194,7 +219,8 @@ impl Labeller {
                 None => {
                     let is_set_off = heeds_commas && is_set_off(forms, index - first_index);
                     let compound = spelling.compound;
-                    words.push(Word { index, form, reading, compound, is_set_off });
+                    let casing = casing(form, words.len());
+                    words.push(Word { index, form, reading, casing, compound, is_set_off });
                 }
             }
         }
@@ -236,16 +262,15 @@ impl Labeller {
         let mut rows = HashMap::default();
         for Shown { words, writes_v } in sentences {
             group.lengths.push(words.len());
-            for (position, &Word { form, reading, .. }) in words.iter().enumerate() {
-                let clues = (heeds_clues && has_clues(form)).then_some((form, *writes_v));
-                let listed = analyses.listed.get(&(form, reading)).and_then(Option::as_ref);
-                let row = rows.entry((reading, clues, listed.map(|_| form))).or_insert_with(|| {
-                    let analysis = listed.unwrap_or_else(|| &analyses.known[reading]);
+            for word in words {
+                let clues = (heeds_clues && has_clues(word.form)).then_some((word.form, *writes_v));
+                let analysis = analyses.of(word);
+                let row = rows.entry((analysis.serial, clues)).or_insert_with(|| {
                     group.distinct.push(Form::new(analysis, clues));
                     group.distinct.len() as i64 - 1
                 });
                 group.forms.push(*row);
-                group.styles.push((corpus * CASINGS + casing(form, position)) as i64);
+                group.styles.push((corpus * CASINGS + word.casing) as i64);
             }
         }
         group

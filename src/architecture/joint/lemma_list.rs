@@ -85,6 +85,12 @@ impl Entry {
     }
 }
 
+/// Whether a lemma with these classes may be a proper noun.
+pub(super) fn is_listed_name(classes: u64) -> bool {
+    let mut parts = PARTS_OF_SPEECH.into_iter().enumerate();
+    parts.any(|(bit, part)| part == "proper_noun" && classes >> bit & 1 == 1)
+}
+
 impl LemmaList {
     /// Where a step's folder keeps it.
     pub const FILE: &str = "lemmas.bin";

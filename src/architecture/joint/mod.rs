@@ -6,6 +6,7 @@ mod allowed;
 mod analysis;
 mod batch;
 mod bundle_table;
+mod capitals;
 mod decoding;
 mod encodings;
 mod example;
