@@ -24,6 +24,16 @@ pub(crate) fn acclamation(word: &str) -> Option<Labels> {
     Some(Labels::new(*lemma, Upos::Intj))
 }
 
+/// The only lemma of a folded form that prayers and greetings often have, and that no rule for endings
+/// leads to.
+pub(crate) fn only_lemma(form: &str) -> Option<&'static str> {
+    match form {
+        "quaesumus" => Some("quaeso"),
+        "haue" | "hauete" => Some("aueo"),
+        _ => None,
+    }
+}
+
 /// Whether the folded word at a position is `imo` as scribes and early printers spell the particle
 /// `immo`. The ablative of `imus` has a preposition before it, or a noun in its case nearby.
 pub(crate) fn is_immo(words: &[&str], at: usize) -> bool {

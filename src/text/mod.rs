@@ -41,7 +41,7 @@ pub(crate) use contractions::{is_elided, unelided, with_verb, without_reinforcem
 pub(crate) use doctype::Doctype;
 pub(crate) use formats::{is_tesserae, packed_format, split_citation, without_citations};
 pub(crate) use language::{is_latin_tag, is_other_language};
-pub(crate) use late_words::{acclamation, is_immo};
+pub(crate) use late_words::{acclamation, is_immo, only_lemma};
 pub(crate) use pieces::Pieces;
 pub(crate) use signs::{MUFI_SEMICOLON, without_signs, word_for_sign};
 pub(crate) use spelling::usual_spelling;

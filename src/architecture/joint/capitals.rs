@@ -35,7 +35,7 @@ impl Lexicon {
     ) -> Option<Analysis> {
         let lemma = match (&*usual.form, capital) {
             // Classical text has more birds and grandfathers than greetings, but not with a capital.
-            ("aue" | "haue", _) => "aueo",
+            ("aue", _) => "aueo",
             (form, Capital::InsideSentence) if self.hides_name(usual) => form,
             _ => return None,
         };

@@ -25,8 +25,8 @@ pub(super) struct Heuristics {
     pub(super) labels_acclamations: bool,
     /// Whether a bare `que` or `ue` after a word may be labelled by rule as its enclitic.
     pub(super) labels_bare_enclitics: bool,
-    /// Whether `patremfamilias` is read as `patrem`, and `imo` as `immo` where that fits. Models of
-    /// earlier formats do without, and so keep their labels.
+    /// Whether `patremfamilias` is read as `patrem`, `imo` as `immo` where that fits, and `quaesumus`
+    /// as a form of `quaeso`. Models of earlier formats do without, and so keep their labels.
     pub(super) reads_variants: bool,
     /// Whether a capital may decide for a name, as in `Maria`. Those models do without this too.
     pub(super) heeds_capitals: bool,

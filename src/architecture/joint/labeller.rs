@@ -16,7 +16,9 @@ use super::respelling::{Spelling, readings};
 use crate::corpus::{AllowedLemmas, BLANK, BlindText, Conventions, Labels, Scheme, Task};
 use crate::runtime::Backend;
 use crate::submission::{Hypothesis, Predictions};
-use crate::text::{Compound, Enclitic, acclamation, fold, has_clues, is_immo, is_set_off, shows_v};
+use crate::text::{
+    Compound, Enclitic, acclamation, fold, has_clues, is_immo, is_set_off, only_lemma, shows_v,
+};
 
 /// On a CPU, a batch has about this many words.
 pub(super) const BATCH_WORDS: usize = 1500;
@@ -152,7 +154,10 @@ impl Labeller {
         let lexicon = &self.lexicon;
         let heuristics = lexicon.heuristics();
         let words = || sentences.iter().flat_map(|sentence| &sentence.words);
-        let analyse = |form: &str| lexicon.analyse_within(form, heuristics.pruning_margin);
+        let analyse = |form: &str| match only_lemma(form).filter(|_| heuristics.reads_variants) {
+            Some(lemma) => lexicon.analyse_among(form, &[lemma]),
+            None => lexicon.analyse_within(form, heuristics.pruning_margin),
+        };
         let known = self.analyses.get_all(words().map(|word| word.reading), analyse);
         let mut listed = HashMap::default();
         let mut capitalised = HashMap::default();

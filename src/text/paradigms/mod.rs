@@ -85,6 +85,7 @@ mod tests {
             ("dixti", "dico", Values::IN_CONSONANT, "2SingPastPerfIndAct"),
             ("aderunt", "assum", Values::IRREGULAR, "3PlurFutImpIndAct"),
             ("amatis", "amo", Values::IN_A, "2PlurPresImpIndAct PlurPerfPass"),
+            ("quaesumus", "quaeso", Values::IN_CONSONANT, "1PlurPresImpIndAct"),
             ("intelligunt", "intellego", Values::IN_CONSONANT, "3PlurPresImpIndAct"),
         ] {
             let analyses = verb_analyses(form, lemma, known, &is_word);

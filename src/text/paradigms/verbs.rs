@@ -36,6 +36,8 @@ pub(crate) fn verb_analyses(
     known: Values,
     is_word: &dyn Fn(&str) -> bool,
 ) -> Vec<Values> {
+    // This form keeps an old vowel that the other verbs of its conjugation have lost.
+    let form = if form == "quaesumus" { "quaesimus" } else { form };
     let classes = (known & Values::CONJUGATIONS).or_else(|| guessed_conjugations(lemma));
     let verbs = Vec::from_iter(classes.each().map(|class| {
         let (stem, conjugation) = present_stem(lemma, class);
