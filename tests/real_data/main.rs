@@ -143,6 +143,7 @@ fn main() -> ExitCode {
         [onnx] => morphology::features_do_not_depend_on_the_conventions,
         [onnx] => morphology::doubts_about_features_and_lemmas_are_shown,
         [onnx] => morphology::the_text_format_parses_as_a_latinist_does,
+        [onnx] => morphology::nihil_and_greek_names_get_the_case_of_their_place,
         [onnx] => morphology::a_word_alone_after_a_comma_is_likelier_to_be_a_vocative,
         [] => shipped::it_is_small_and_its_sources_allow_its_licence,
         [onnx, all_data] => shipped::it_scores_as_its_stored_runs,

@@ -101,12 +101,20 @@ pub fn the_text_format_parses_as_a_latinist_does() {
     assert!(output("videbitis", "--format text --lemmas u").contains("  uideo  "));
 }
 
+/// The case that a form gets in a sentence.
+fn case(sentence: &str, form: &str) -> String {
+    let document = tagged_with(sentence, "");
+    let word = document.words().find(|word| word.form == form).unwrap();
+    features::value(word.label(Task::Feats), "Case").unwrap().to_owned()
+}
+
+pub fn nihil_and_greek_names_get_the_case_of_their_place() {
+    assert_eq!(case("Nihil dico.", "Nihil"), "Acc");
+    assert_eq!(case("Nihil mihi deest.", "Nihil"), "Nom");
+    assert_eq!(case("Respondit autem Barnabas.", "Barnabas"), "Nom");
+}
+
 pub fn a_word_alone_after_a_comma_is_likelier_to_be_a_vocative() {
-    let case = |sentence: &str, form: &str| {
-        let document = tagged_with(sentence, "");
-        let word = document.words().find(|word| word.form == form).unwrap();
-        features::value(word.label(Task::Feats), "Case").unwrap().to_owned()
-    };
     assert_eq!(case("Quid agis, Pompei?", "Pompei"), "Voc");
     assert_eq!(case("Quo usque tandem abutere, Catilina, patientia nostra?", "Catilina"), "Voc");
     assert_eq!(case("Castra Pompei, quae prope erant, cepit.", "Pompei"), "Gen");
