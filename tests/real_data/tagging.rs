@@ -46,7 +46,8 @@ pub fn the_model_chooses_among_a_lexicons_entries() {
     let home = tempfile::tempdir().unwrap();
     let rows = "form,lemma,upos,feats\nrosae,rosa,NOUN,Case=Gen\nrosae,rosa,NOUN,Case=Nom\n\
                 canis,canus\ncanis,cano\nlegi,lex\nlegi,lego2\nest,esse\n\
-                Tunberctum,Tunberht,PROPN\nuenio,uenio,NOUN\nAug.,Augustinus,PROPN\n";
+                Tunberctum,Tunberht,PROPN\nuenio,uenio,NOUN\nAug.,Augustinus,PROPN\n\
+                Maria,Maria,PROPN\n";
     fs::write(home.path().join("mine.csv"), rows).unwrap();
     let cases = [
         ("Tu carmen canis.", 2, "cano VERB", "Person=2"),
@@ -59,6 +60,7 @@ pub fn the_model_chooses_among_a_lexicons_entries() {
         ("Regem Tunberctumque uocauit.", 1, "Tunberht PROPN", ""),
         ("Ego Romam uenio.", 2, "uenio NOUN", "Case="),
         ("Sic dicit Aug. Hieronymo scribens.", 2, "Augustinus PROPN", "Abbr=Yes"),
+        ("Venit Maria Magdalene.", 1, "Maria PROPN", "Gender=Fem"),
     ];
     fs::write(home.path().join("a.txt"), cases.map(|(text, ..)| text).join("\n\n")).unwrap();
     let output = printed(home.path(), "tag a.txt --lexicon mine.csv");

@@ -70,11 +70,11 @@ struct Analyses<'a> {
 
 impl<'a> Analyses<'a> {
     fn of(&self, word: &Word<'a>) -> &Analysis {
-        let listed = self.listed.get(&(word.form, word.reading));
-        let capitalised = || self.capitalised.get(&(word.reading, Capital::of(word.casing)?));
+        let listed = self.listed.get(&(word.form, word.reading)).and_then(Option::as_ref);
+        let capital = Capital::of(word.casing);
+        let capitalised = || self.capitalised.get(&(word.reading, capital?))?.as_ref();
         // The user's own lemmas for a form go before the rule for capitals.
-        let replacement = listed.or_else(capitalised).and_then(Option::as_ref);
-        replacement.unwrap_or_else(|| &self.known[word.reading])
+        listed.or_else(capitalised).unwrap_or_else(|| &self.known[word.reading])
     }
 }
 
@@ -165,8 +165,8 @@ impl Labeller {
             if let Some(lemmas) = allowed.get(form) {
                 let analyse = || lexicon.analyse_allowed(reading, lemmas);
                 listed.entry((form, reading)).or_insert_with(analyse);
-            } else if let Some(capital) = Capital::of(casing).filter(|_| heuristics.heeds_capitals)
-            {
+            }
+            if let Some(capital) = Capital::of(casing).filter(|_| heuristics.heeds_capitals) {
                 let analyse = || lexicon.analyse_capitalised(&known[reading], capital);
                 capitalised.entry((reading, capital)).or_insert_with(analyse);
             }
