@@ -138,9 +138,16 @@ pub fn a_capital_shows_a_name_that_is_also_a_form_of_a_common_word() {
         ("Vidit maria", "uideo mare"),
         ("Maria transiit", "mare transeo"),
         ("Venit a Cyrenis", "uenio ab cyrenae"),
+        ("Liber I", "liber numerus_romanus"),
     ] {
         let given = Vec::from_iter(tagged(sentence).labels(Task::Lemma).map(str::to_lowercase));
         assert_eq!(given.join(" "), lemmas);
+    }
+    for sentence in ["Sancta Maria ora pro nobis", "Ave Maria gratia plena"] {
+        let text = tagged(sentence);
+        let name = text.word(1);
+        assert_eq!(name.upos(), "PROPN", "{sentence}");
+        assert!(name.label(Task::Feats).contains("Gender=Fem"), "{sentence}");
     }
 }
 

@@ -3,7 +3,7 @@
 use super::analysis::{Analysis, Candidate};
 use super::lemma_list::is_listed_name;
 use super::lexicon::{Lexicon, TAGS};
-use crate::corpus::Upos;
+use crate::corpus::{AllowedLemma, Upos};
 
 /// A word with a capital in less than this share of its uses in the raw text is no name there.
 const MIN_CAPITALS_OF_NAME: f32 = 0.2;
@@ -26,20 +26,32 @@ impl Capital {
     }
 }
 
+/// How a form is read if it has a capital.
+pub(super) struct Capitalised {
+    /// It replaces the form's usual analysis.
+    pub(super) analysis: Analysis,
+    /// The only lemma that the word may get. A name has its tag too, or the network would keep that
+    /// of the common word.
+    pub(super) allowed: AllowedLemma,
+}
+
 impl Lexicon {
-    /// The analysis that replaces a form's usual one if the word has a capital. Most forms have none.
+    /// How a form is read if the word has a capital. Most forms are read as usual, and give none.
     pub(super) fn analyse_capitalised(
         &self,
         usual: &Analysis,
         capital: Capital,
-    ) -> Option<Analysis> {
-        let lemma = match (&*usual.form, capital) {
+    ) -> Option<Capitalised> {
+        let (lemma, upos) = match (&*usual.form, capital) {
             // Classical text has more birds and grandfathers than greetings, but not with a capital.
-            ("aue", _) => "aueo",
-            (form, Capital::InsideSentence) if self.hides_name(usual) => form,
+            ("aue", _) => ("aueo", None),
+            (form, Capital::InsideSentence) if self.hides_name(usual) => (form, Some(Upos::Propn)),
             _ => return None,
         };
-        Some(self.analyse_among(&usual.form, &[lemma]))
+        Some(Capitalised {
+            analysis: self.analyse_among(&usual.form, &[lemma]),
+            allowed: AllowedLemma { lemma: lemma.to_owned(), upos },
+        })
     }
 
     /// Whether a form is a name in the raw text and the lemma list, but in the annotated text only a
@@ -52,7 +64,9 @@ impl Lexicon {
         };
         let annotated = || analysis.candidates.iter().filter(|it| !it.own.is_empty());
         let classes = || self.lemma_list.as_ref()?.near(&analysis.form).get(&analysis.form);
-        annotated().next().is_some()
+        // A lone capital, such as `I`, is a numeral or an initial.
+        analysis.form.len() > 1
+            && annotated().next().is_some()
             && annotated().all(is_common)
             && is_name(&analysis.form)
             && classes().is_some_and(is_listed_name)

@@ -1,13 +1,14 @@
 //! Takes text to the network in batches: [`Labeller::label`].
 
 use std::num::NonZeroUsize;
+use std::slice;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::analysis::Analysis;
 use super::batch::{Batch, CASINGS, casing};
-use super::capitals::Capital;
+use super::capitals::{Capital, Capitalised};
 use super::decoding::{Decoder, Output, Typed};
 use super::group::{Form, Group};
 use super::lexicon::{Lexicon, TAGS};
@@ -65,16 +66,21 @@ struct Analyses<'a> {
     /// By form and reading, those that replace them because the user's lexicon lists the form.
     listed: HashMap<(&'a str, &'a str), Option<Analysis>>,
     /// By reading, those that replace them in a word with a capital.
-    capitalised: HashMap<(&'a str, Capital), Option<Analysis>>,
+    capitalised: HashMap<(&'a str, Capital), Option<Capitalised>>,
 }
 
 impl<'a> Analyses<'a> {
     fn of(&self, word: &Word<'a>) -> &Analysis {
         let listed = self.listed.get(&(word.form, word.reading)).and_then(Option::as_ref);
-        let capital = Capital::of(word.casing);
-        let capitalised = || self.capitalised.get(&(word.reading, capital?))?.as_ref();
+        let capitalised = || Some(&self.by_capital(word)?.analysis);
         // The user's own lemmas for a form go before the rule for capitals.
         listed.or_else(capitalised).unwrap_or_else(|| &self.known[word.reading])
+    }
+
+    /// The word's reading, if its capital decides it.
+    fn by_capital(&self, word: &Word<'a>) -> Option<&Capitalised> {
+        let capital = Capital::of(word.casing)?;
+        self.capitalised.get(&(word.reading, capital))?.as_ref()
     }
 }
 
@@ -136,7 +142,9 @@ impl Labeller {
             group.choices = choices.min(MAX_CHOICES);
             let output = &mut network(&group)?;
             for (position, word) in words().enumerate() {
-                if let Some(lemmas) = allowed.get(word.form) {
+                let listed = allowed.get(word.form).map(Vec::as_slice);
+                let by_capital = || Some(slice::from_ref(&analyses.by_capital(word)?.allowed));
+                if let Some(lemmas) = listed.or_else(by_capital) {
                     output.restrict(position, group.analysis(position), lemmas);
                 }
             }
