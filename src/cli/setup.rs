@@ -21,6 +21,8 @@ impl Setup {
         if self.onnx {
             let runtime = OnnxRuntime::find(&cache)
                 .or_else(|_| OnnxRuntime::install(&cache, &context.progress))?;
+            // `ORT_DYLIB_PATH` may name a file that is missing or too old, which `tag` would refuse.
+            runtime.load()?;
             return context.print(&format!("{}\n", runtime.path().display()));
         }
         let runtime = match Runtime::find(&cache) {

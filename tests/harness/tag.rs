@@ -7,7 +7,7 @@ use evalatin::submission::{Hypothesis, Predictions, Probability};
 use evalatin::system::{System, SystemError};
 use evalatin::tag::{Detail, Enclitics, InputFormat, Style, TagError, TagFormat, Tagger};
 
-use crate::support::{Desk, sentence};
+use crate::support::{Desk, Outcome, sentence};
 
 /// Gives each form itself in capitals as a noun, or else as it is as a verb.
 #[derive(Default)]
@@ -210,6 +210,17 @@ fn a_long_input_reaches_the_system_in_parts() {
         Tagger::new(&mut system, std::io::sink(), TagFormat::Conllu, Detail::default());
     assert_eq!(tagger.tag("in", input.as_bytes(), InputFormat::Auto).unwrap(), 200);
     assert!(system.longest_text < 40_000);
+}
+
+#[test]
+fn setup_refuses_a_named_runtime_that_does_not_load() {
+    let desk = Desk::new();
+    desk.write("notes.so", "notes");
+    for library in ["notes.so", "missing.so"] {
+        let mut command = desk.command(env!("CARGO_BIN_EXE_evalatin"));
+        command.args(["setup", "--onnx"]).env("ORT_DYLIB_PATH", desk.path(library));
+        Outcome::of(&mut command).fails_saying(&[library, "unset ORT_DYLIB_PATH"]);
+    }
 }
 
 #[test]
