@@ -19,15 +19,21 @@ fi
 "$evalatin" fetch --blind | xargs -d '\n' cat > "$work/test.conllu"
 words=$(grep -c '^[0-9]' "$work/test.conllu")
 
-# Prints the median rate of five runs, with the time to start and to load the model.
-rate() {
-    for _ in {1..5}; do
-        taskset --cpu-list 0 /usr/bin/time -f '%U %S' -o "$work/time" "${@:2}" < "$work/test.conllu" > /dev/null
-        awk '{ print $1 + $2 }' "$work/time"
-    done | sort -n | awk -v label="$1" -v words="$words" 'NR == 3 { printf "%-9s %6.0f tokens per CPU-second\n", label, words / $1 }'
+# Adds a command's CPU-seconds to a tagger's file of times. They include starting and loading the model.
+measure() {
+    taskset --cpu-list 0 /usr/bin/time -f '%U %S' -a -o "$work/$1.times" "${@:2}" < "$work/test.conllu" > /dev/null
 }
-rate evalatin "$evalatin" tag --quiet
-rate UDPipe "${adapter[@]}" tag "$work/features.udpipe"
+
+# The taggers take turns, because the speed of a shared machine changes from one minute to the next.
+rm -f "$work"/*.times
+for _ in {1..5}; do
+    measure evalatin "$evalatin" tag --quiet
+    measure UDPipe "${adapter[@]}" tag "$work/features.udpipe"
+done
+for tagger in evalatin UDPipe; do
+    awk -v words="$words" '{ printf "%.0f\n", words / ($1 + $2) }' "$work/$tagger.times" | sort -n | paste -s |
+        awk -v tagger=$tagger '{ printf "%-9s %6d tokens per CPU-second (median of five, from %d to %d)\n", tagger, $3, $1, $5 }'
+done
 
 echo 'Gallia est omnis divisa in partes tres.' |
     /usr/bin/time -f 'a first sentence: %e s' "$evalatin" tag > /dev/null
