@@ -53,20 +53,20 @@ impl SweepRecord {
             .then_some(covariance / (x.deviation? * y.deviation?))
     }
 
-    /// How large the search was, as in `12 settings on 2 of 5 folds`.
+    /// How large the search was, as in `12 settings on 2 of 5 folds`. A setting counts only once it
+    /// has a standing, so an unfinished search has `5 of 12 settings`.
     pub fn size(&self) -> String {
         let count = |number: usize, noun: &str| {
             format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
         };
-        let design = &self.design;
-        let settings = count(design.grid.values().map(Vec::len).product(), "setting");
-        let part = if design.screen < design.folds {
-            format!("{} of ", design.screen)
-        } else {
-            String::new()
+        let part_of = |part: usize, whole: usize, noun: &str| match part < whole {
+            true => format!("{part} of {}", count(whole, noun)),
+            false => count(whole, noun),
         };
-        let folds = count(design.folds, "fold");
-        let size = format!("{settings} on {part}{folds}, {}", count(design.seeds.len(), "seed"));
+        let design = &self.design;
+        let settings = part_of(self.standings().len(), self.all_settings(), "setting");
+        let folds = part_of(design.screen, design.folds, "fold");
+        let size = format!("{settings} on {folds}, {}", count(design.seeds.len(), "seed"));
         match self.is_complete() {
             true => size,
             false => format!(
@@ -114,10 +114,13 @@ impl SweepRecord {
         finished.map(pair).collect()
     }
 
+    fn all_settings(&self) -> usize {
+        self.design.grid.values().map(Vec::len).product()
+    }
+
     fn all_trials(&self) -> usize {
-        let SweepDesign { grid, folds, screen, seeds, .. } = &self.design;
-        let settings: usize = grid.values().map(Vec::len).product();
-        (settings * screen + folds.saturating_sub(*screen)) * seeds.len()
+        let SweepDesign { folds, screen, seeds, .. } = &self.design;
+        (self.all_settings() * screen + folds.saturating_sub(*screen)) * seeds.len()
     }
 
     fn standing<'a>(
@@ -182,6 +185,6 @@ mod tests {
         let sweep = sweep(&[(1, 1, Some(99)), (1, 2, None), (2, 1, Some(50)), (2, 2, Some(50))]);
         assert_eq!(sweep.standings().len(), 1);
         assert_eq!(sweep.best(), None, "the third fold has not run");
-        assert!(sweep.size().ends_with("; 3 of 7 trials finished"), "{}", sweep.size());
+        assert_eq!(sweep.size(), "1 of 3 settings on 2 of 3 folds, 1 seed; 3 of 7 trials finished");
     }
 }
