@@ -61,8 +61,8 @@ lint: harness $(LINTERS)/bin/udeval
 	cargo clippy --release --locked --package evalatin-python --features binding -- -D warnings
 
 # Rewrites the tables and the plot in README.md and REPRODUCE.md from the stored submissions.
-tables:
-	UPDATE_TABLES=1 cargo test $(CARGO_FLAGS) --test harness --test real_data docs
+tables: harness
+	$(WITH_RUNTIME) UPDATE_TABLES=1 cargo test $(CARGO_FLAGS) --test harness --test real_data docs
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 PACKAGE := evalatin-$(VERSION)-$(shell uname -m)-linux
